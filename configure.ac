@@ -1,0 +1,41 @@
+AC_PREREQ([2.69])
+AC_INIT([fg-tools], [0.1.0])
+AC_CONFIG_SRCDIR([src/base/slice.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+dnl ./dev turns this off and runs autoreconf itself, under a lock that several build folders share.
+AM_MAINTAINER_MODE([enable])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+AC_PROG_SED
+
+dnl FG_MISSING(WHAT, DEBIAN-PACKAGE)
+AC_DEFUN([FG_MISSING], [AC_MSG_ERROR([$1 is missing; on Debian, install $2])])
+
+AC_SEARCH_LIBS([pow], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([iconv_open], [iconv], [],
+	[AC_SEARCH_LIBS([libiconv_open], [iconv], [], [FG_MISSING([iconv], [libc6-dev])])])
+AC_CHECK_HEADER([xxhash.h], [], [FG_MISSING([xxhash.h], [libxxhash-dev])])
+AC_CHECK_HEADER([zlib.h], [], [FG_MISSING([zlib.h], [zlib1g-dev])])
+AC_SEARCH_LIBS([inflate], [z], [], [FG_MISSING([zlib], [zlib1g-dev])])
+
+AC_ARG_WITH([zstd], [AS_HELP_STRING([--without-zstd], [do not read zstd-compressed input])], [], [with_zstd=check])
+have_zstd=no
+AS_IF([test "$with_zstd" != no],
+	[AC_CHECK_HEADER([zstd.h], [AC_SEARCH_LIBS([ZSTD_decompressStream], [zstd], [have_zstd=yes])])])
+AS_IF([test "$have_zstd" = yes], [AC_DEFINE([HAVE_ZSTD], [1], [Define to read zstd-compressed input.])],
+	[test "$with_zstd" = yes], [FG_MISSING([libzstd], [libzstd-dev])])
+AM_CONDITIONAL([HAVE_ZSTD], [test "$have_zstd" = yes])
+
+AC_CHECK_HEADER([CUnit/CUnit.h], [], [AC_MSG_NOTICE([only 'make check' needs CUnit; on Debian, install libcunit1-dev])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
