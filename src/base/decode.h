@@ -1,0 +1,18 @@
+/* Undo the ways in which files are packed and saved, by pushing decoders onto an input. */
+#ifndef FG_BASE_DECODE_H
+#define FG_BASE_DECODE_H
+
+#include "base/input.h"
+
+/* Detect from content and undo gzip (several members too) and zstd, nested a few deep; then UTF-16 of either byte
+ * order, with or without a mark, and a UTF-8 byte order mark. A compressed stream that is cut off yields what it holds
+ * and counts as damage (input_damaged); a corrupt one is an error. Returns -1 after reporting. */
+int decode_detect(struct input *in);
+
+/* Whether `text` holds a terminal colour sequence: ESC, '[', digits and semicolons, 'm'. */
+bool decode_has_colour(struct slice text);
+
+/* Remove those sequences, and the ESC [ K that grep puts after them, from the rest of `in`. Other escapes stay. */
+void decode_strip_colour(struct input *in);
+
+#endif
