@@ -10,7 +10,8 @@ EXTRA_DIST = \
 	COPYING \
 	README.md \
 	docs \
-	samples
+	samples \
+	scripts/check-layers
 
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/src -I$(top_builddir)/src
 AM_CFLAGS = -std=gnu11 -Wall -Wextra

@@ -90,9 +90,8 @@ make_in() {
 	make --silent --no-print-directory -j "$JOBS" -C "$@"
 }
 
-# build_optimised [TARGET...]
 build_optimised() {
 	need_build_tools
 	configure_in "$BUILD" "-O2 -g -flto=auto"
-	make_in "$BUILD" all "$@"
+	make_in "$BUILD" all
 }
