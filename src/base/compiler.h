@@ -1,0 +1,19 @@
+/* Attributes and small macros that every layer uses. */
+#ifndef FG_BASE_COMPILER_H
+#define FG_BASE_COMPILER_H
+
+#define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
+#define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, for qsort. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+#define COLD __attribute__((cold, noinline))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* Call `release(&variable)` when the variable leaves its scope. */
+#define CLEANUP(release) __attribute__((cleanup(release)))
+
+#endif

@@ -1,0 +1,90 @@
+/* A buffered input that knows its name and line, for messages.
+ *
+ * Readers take lines with input_next_line, or look at the buffered bytes with input_window and input_fill and take
+ * them with input_consume. Slices borrow from the buffer and last until it is next filled. */
+#ifndef FG_BASE_INPUT_H
+#define FG_BASE_INPUT_H
+
+#include <sys/types.h>
+
+#include "base/buffer.h"
+#include "base/diag.h"
+
+#define INPUT_RECORD_MAX ((size_t)16 << 20)
+
+struct input;
+
+/* Where an input's bytes come from: a file, or a decoder that reads another input. */
+struct input_source {
+	/* Returns the number of bytes stored, 0 at the end, or -1 after reporting. `size` is at least 4096. */
+	ssize_t (*read)(struct input_source *source, struct input *in, char *bytes, size_t size);
+	void (*free)(struct input_source *source);
+};
+
+/* Others may read these fields; only input.c changes them. */
+struct input {
+	const char *name;
+	struct diag *diag;
+	uint64_t line;	 /* number of the last line taken; 0 before the first, and in binary formats */
+	uint64_t offset; /* bytes taken */
+	uint64_t fills;	 /* changes whenever earlier slices become invalid */
+	bool at_end;	 /* the window holds all that is left */
+	bool line_is_cut; /* the last line taken ended the input without a newline */
+
+	struct input_source *source;
+	struct input *inner; /* what a decoder reads; NULL below the last one */
+	struct buffer buffer;
+	size_t position;
+	uint64_t malformed_count;
+	struct buffer first_malformed;
+};
+
+/* "-" is standard input. `path` must outlive the input. Returns NULL after reporting. */
+struct input *input_open(const char *path, struct diag *diag);
+/* An input over a copy of `bytes`. */
+struct input *input_from_bytes(const char *name, struct slice bytes, struct diag *diag);
+/* Takes ownership of `source`. */
+struct input *input_new(const char *name, struct input_source *source, struct diag *diag);
+void input_free(struct input *in);
+void input_freep(struct input **in);
+
+/* From now on `in` yields what `decoder` makes of its remaining bytes, which move to `in->inner`. Takes ownership. */
+void input_push_decoder(struct input *in, struct input_source *decoder);
+
+/* The bytes that are buffered and not yet taken. */
+static inline struct slice input_window(const struct input *in)
+{
+	return slice_skip(buffer_slice(&in->buffer), in->position);
+}
+
+/* Read until the window holds `wanted` bytes or the input ends. Returns -1 after reporting. */
+int input_fill(struct input *in, size_t wanted);
+
+/* Take `bytes` bytes of the window, which hold `lines` newlines. */
+static inline void input_consume(struct input *in, size_t bytes, uint64_t lines)
+{
+	in->position += bytes;
+	in->offset += bytes;
+	in->line += lines;
+}
+
+/* Take the next line, without its terminator and trailing blanks. Returns 1 for a line, 0 at the end, or -1 after
+ * reporting a read error or a line longer than INPUT_RECORD_MAX. */
+int input_next_line(struct input *in, struct slice *line);
+
+/* Report "NAME:LINE: MESSAGE", or "NAME: MESSAGE" at line 0. Returns -1. */
+int input_error(struct input *in, const char *format, ...) PRINTF_LIKE(2);
+
+/* Note that a line, usually the current one, is skipped because of MESSAGE. Returns 0, or under --strict -1 after
+ * reporting it. */
+int input_malformed_at(struct input *in, uint64_t line, const char *format, ...) PRINTF_LIKE(3);
+#define input_malformed(in, ...) input_malformed_at(in, (in)->line, __VA_ARGS__)
+
+/* Something is wrong with the input as a whole, but what was read stands: a warning and 0, or under --strict an
+ * error and -1. */
+int input_damaged(struct input *in, const char *format, ...) PRINTF_LIKE(2);
+
+/* The closing warning that counts the malformed lines and shows the first. */
+void input_report_malformed(struct input *in);
+
+#endif

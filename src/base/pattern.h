@@ -1,0 +1,19 @@
+/* Unanchored POSIX extended regular expressions, any of which may match. A zeroed set matches nothing. */
+#ifndef FG_BASE_PATTERN_H
+#define FG_BASE_PATTERN_H
+
+#include "base/cli.h"
+
+struct pattern_set {
+	struct pattern *newest; /* NULL: the set is empty */
+};
+
+void pattern_set_release(struct pattern_set *set);
+
+/* Adds an expression to the struct pattern_set in `field`. */
+cli_parser pattern_set_parse;
+
+/* `text` must be followed by a NUL, as interned names are. */
+bool pattern_set_matches(const struct pattern_set *set, struct slice text);
+
+#endif

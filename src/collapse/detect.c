@@ -1,0 +1,109 @@
+#include "collapse/detect.h"
+
+#include "base/decode.h"
+
+/* Nearly every input shows what it is within this many bytes. */
+#define PROBE_SIZE_FIRST ((size_t)64 << 10)
+#define PROMPT_LEN_MAX 200
+
+static int look(struct input *in, size_t size, struct probe *probe)
+{
+	if (input_fill(in, size + 1) < 0)
+		return -1;
+	struct slice window = input_window(in);
+	*probe = (struct probe){ slice_take(window, MIN_OF(window.len, size)), window.len <= size };
+	return 0;
+}
+
+static bool is_text(struct slice head)
+{
+	return !slice_find_byte(head, '\0');
+}
+
+/* "$ ", "user@host:~/src$ ", "(env) [root@host src]# " or "PS C:\src> ". It has to be recognised, because a command
+ * such as `head -n 20` is also a valid folded stack. */
+static bool is_prompt(struct slice line)
+{
+	line.len = MIN_OF(line.len, PROMPT_LEN_MAX);
+	if (slice_starts_with(line, "PS ") && slice_contains(line, "> "))
+		return true;
+	struct slice word = slice_next_word(&line);
+	if (slice_starts_with(word, "(") && slice_ends_with(word, ")"))
+		word = slice_next_word(&line);
+
+	bool names_host = slice_find_byte(word, '@') || slice_contains(word, ":~") || slice_contains(word, ":/");
+	for (int taken = 0; taken < (names_host ? 3 : 1) && word.len && !slice_find_byte(word, ';'); taken++) {
+		char sign = slice_last(word);
+		if (names_host ? sign == '$' || sign == '#' || sign == '%' : slice_is(word, "$") || slice_is(word, "%"))
+			return names_host || slice_trim(line).len == 0 || !is_digit(slice_trim(line).ptr[0]);
+		word = slice_next_word(&line);
+	}
+	return false;
+}
+
+static void skip_prompts(struct input *in, struct probe probe)
+{
+	const char *taken_to = probe.head.ptr;
+	uint64_t lines = 0;
+	for (struct slice line; probe_next_line(&probe, &line);) {
+		lines++;
+		if (!line.len)
+			continue;
+		if (!is_prompt(line))
+			return;
+		input_consume(in, (size_t)(probe.head.ptr - taken_to), lines);
+		taken_to = probe.head.ptr;
+		lines = 0;
+	}
+}
+
+static int best_format(struct probe probe, enum probe_answer least)
+{
+	int possible = -1;
+	for (size_t i = 0; i < format_count; i++) {
+		enum probe_answer answer = formats[i]->probe(probe);
+		if (answer == PROBE_CERTAIN)
+			return (int)i;
+		if (answer >= least && possible < 0)
+			possible = (int)i;
+	}
+	return possible;
+}
+
+static int refuse(struct input *in, struct probe probe)
+{
+	static const char advice[] = "--list-formats shows what can be read, and --from overrides detection";
+	if (!is_text(probe.head))
+		return diag_error(in->diag, "%s: binary data that is not a profile in a known format; %s", in->name, advice);
+	struct slice line = { 0 };
+	while (!line.len && probe.head.len)
+		line = slice_trim(slice_next_field(&probe.head, '\n'));
+	return diag_error(in->diag, "%s: not a profile in a known format (it starts '%s'); %s", in->name,
+			  DIAG_EXCERPT(line), advice);
+}
+
+int detect_format(struct input *in, const struct format *forced)
+{
+	struct probe probe;
+	if (decode_detect(in) < 0 || look(in, PROBE_SIZE_FIRST, &probe) < 0)
+		return -1;
+	if (forced ? !forced->is_binary : is_text(probe.head)) {
+		if (decode_has_colour(probe.head))
+			decode_strip_colour(in);
+		if (look(in, PROBE_SIZE_FIRST, &probe) < 0)
+			return -1;
+		skip_prompts(in, probe);
+	}
+	if (forced)
+		return format_find(forced->name);
+
+	if (look(in, PROBE_SIZE_FIRST, &probe) < 0)
+		return -1;
+	int index = best_format(probe, PROBE_CERTAIN);
+	if (index >= 0)
+		return index;
+	if (look(in, PROBE_SIZE_MAX, &probe) < 0)
+		return -1;
+	index = best_format(probe, PROBE_POSSIBLE);
+	return index >= 0 ? index : refuse(in, probe);
+}

@@ -1,0 +1,11 @@
+/* From an opened file to its format. */
+#ifndef FG_COLLAPSE_DETECT_H
+#define FG_COLLAPSE_DETECT_H
+
+#include "collapse/format.h"
+
+/* Undo compression and encodings, pass over a shell prompt, and find the format, unless `forced` names it. Returns the
+ * format's index in the table, with `in` ready for its reader, or -1 after reporting. */
+int detect_format(struct input *in, const struct format *forced);
+
+#endif

@@ -1,0 +1,263 @@
+/* Folded text: "frame;frame;frame COUNT" or, for a differential, "frame;frame BEFORE AFTER". */
+#include "base/scan.h"
+#include "collapse/format.h"
+#include "model/folded-syntax.h"
+
+/* This many good lines and no bad one settle the format. */
+#define CERTAIN_LINES 8
+
+enum counts { COUNTS_UNDECIDED, COUNTS_ONE, COUNTS_TWO };
+
+/* A frame of the line before, and where its ';' ends. */
+struct step {
+	uint32_t end;
+	node_id node;
+};
+
+/* "a;worker 12 30" has two counts only if every line has. Until that is known, such lines wait here, merged. */
+struct held_line {
+	node_id parent;
+	uint32_t tail; /* "worker 12", in `tails` */
+	struct weight before, after;
+	bool before_overflowed;
+};
+
+struct folded_reader {
+	struct sink *sink;
+	enum counts counts;
+	struct buffer previous; /* the frames of `path`, each with its ';' */
+	VECTOR(struct step) path;
+	struct strtab tails;
+	VECTOR(struct held_line) held;
+	struct intmap held_by_stack; /* to the index in `held`, plus one */
+};
+
+static bool is_comment(struct slice line)
+{
+	return line.len && line.ptr[0] == '#' && (line.len == 1 || is_blank(line.ptr[1]));
+}
+
+static enum probe_answer folded_probe(struct probe probe)
+{
+	size_t good = 0, bad = 0, bad_above = 0;
+	bool has_separator = false, has_lines = false;
+	struct slice whole = probe.head;
+	for (struct slice line; probe_next_line(&probe, &line);) {
+		struct weight count;
+		has_lines = true;
+		if (!line.len || is_comment(line))
+			continue;
+		if (folded_take_count(&line, &count) == WEIGHT_NOT_A_NUMBER) {
+			bad++;
+			bad_above += !good;
+		} else {
+			good++;
+			has_separator = has_separator || slice_find_byte(line, ';');
+		}
+	}
+	if (!has_lines) /* nothing, or one very long line */
+		return slice_find_byte(whole, '\0') ? PROBE_NO : PROBE_POSSIBLE;
+	if (good >= CERTAIN_LINES && !bad && has_separator)
+		return PROBE_CERTAIN;
+	/* Above lines that are plainly stacks, a banner may have any length. */
+	return good >= bad - (has_separator ? bad_above : 0) ? PROBE_POSSIBLE : PROBE_NO;
+}
+
+static void *folded_reader_new(const void *opts, struct sink *sink)
+{
+	(void)opts;
+	struct folded_reader *reader = mem_alloc(1, sizeof(*reader));
+	reader->sink = sink;
+	return reader;
+}
+
+static void folded_reader_free(void *self)
+{
+	struct folded_reader *reader = self;
+	buffer_release(&reader->previous);
+	mem_free(reader->path.items);
+	strtab_release(&reader->tails);
+	mem_free(reader->held.items);
+	intmap_release(&reader->held_by_stack);
+	mem_free(reader);
+}
+
+/* Walk down all frames of `*stack` but the last, which is left in it. In sorted text a line shares most of its frames
+ * with the line before, and those cost only a comparison. */
+static int walk_callers(struct folded_reader *reader, struct slice *stack, node_id *caller)
+{
+	size_t shared = scan_common_prefix(*stack, buffer_slice(&reader->previous));
+	while (reader->path.count && reader->path.items[reader->path.count - 1].end > shared)
+		reader->path.count--;
+	struct step step = reader->path.count ? reader->path.items[reader->path.count - 1] : (struct step){ 0 };
+	reader->previous.len = step.end;
+
+	for (const char *separator; (separator = slice_find_byte(slice_skip(*stack, step.end), ';'));) {
+		if (sink_check_depth(reader->sink, reader->path.count) < 0)
+			return -1;
+		frame_id frame = sink_frame(reader->sink, slice_between(stack->ptr + step.end, separator));
+		step = (struct step){ (uint32_t)(separator + 1 - stack->ptr), sink_child(reader->sink, step.node, frame) };
+		VECTOR_PUSH(reader->path, step);
+	}
+	buffer_add(&reader->previous, slice_skip(slice_take(*stack, step.end), reader->previous.len));
+	*stack = slice_skip(*stack, step.end);
+	*caller = step.node;
+	return 0;
+}
+
+/* Empty names at the end of a stack are dropped. */
+static node_id add_leaf(struct sink *sink, node_id caller, struct slice name)
+{
+	if (name.len)
+		return sink_child(sink, caller, sink_frame(sink, name));
+	while (caller != PROFILE_ROOT && !profile_frame_name(sink->profile, sink->profile->nodes[caller].frame).len)
+		caller = sink->profile->nodes[caller].parent;
+	return caller;
+}
+
+static int refuse_large_count(struct input *in)
+{
+	return input_error(in, "a count or a sum is more than the limit of 2^64 - 1");
+}
+
+static int hold(struct folded_reader *reader, struct held_line line)
+{
+	uint32_t unmerged = 0, *place = &unmerged;
+	if (!reader->sink->opts.keeps_runs)
+		place = intmap_put(&reader->held_by_stack, intmap_pair(line.parent, line.tail));
+	if (!*place) {
+		VECTOR_PUSH(reader->held, line);
+		*place = (uint32_t)reader->held.count;
+		return 0;
+	}
+	struct held_line *known = &reader->held.items[*place - 1];
+	known->before_overflowed |= !weight_add(&known->before, line.before);
+	return weight_add(&known->after, line.after) ? 0 : refuse_large_count(reader->sink->in);
+}
+
+static int decide(struct folded_reader *reader, enum counts counts)
+{
+	struct sink *sink = reader->sink;
+	reader->counts = counts;
+	for (size_t i = 0; i < reader->held.count; i++) {
+		const struct held_line *line = &reader->held.items[i];
+		struct slice leaf = strtab_get(&reader->tails, line->tail);
+		int status;
+		if (counts == COUNTS_ONE) {
+			status = sink_sample(sink, add_leaf(sink, line->parent, leaf), line->after);
+		} else if (line->before_overflowed) {
+			status = refuse_large_count(sink->in);
+		} else {
+			folded_take_count(&leaf, &(struct weight){ 0 });
+			status = sink_sample_pair(sink, add_leaf(sink, line->parent, leaf), line->before, line->after);
+		}
+		if (status < 0)
+			return -1;
+	}
+	reader->held.count = 0;
+	return 0;
+}
+
+static COLD int refuse_count(struct input *in, struct slice line, enum weight_syntax syntax)
+{
+	struct slice rest = line, count = slice_last_word(&rest);
+	if (syntax == WEIGHT_TOO_LARGE)
+		return refuse_large_count(in);
+	if (syntax == WEIGHT_AMBIGUOUS)
+		return input_malformed(in, "the comma in '%s' could mark decimals or thousands; use a point or nothing",
+				       DIAG_EXCERPT(count));
+	if (in->line_is_cut)
+		return input_malformed(in, "the last line is cut off before its count");
+	return input_malformed(in, "expected a count at the end of the line, found '%s'", DIAG_EXCERPT(count));
+}
+
+static int read_stack(struct folded_reader *reader, struct input *in, struct slice line)
+{
+	struct sink *sink = reader->sink;
+	struct weight before, after;
+	enum weight_syntax syntax = folded_take_count(&line, &after);
+	if (unlikely(syntax != WEIGHT_VALID))
+		return refuse_count(in, line, syntax);
+
+	node_id caller;
+	if (walk_callers(reader, &line, &caller) < 0)
+		return -1;
+	struct slice leaf = line;
+	bool has_two = reader->counts != COUNTS_ONE && folded_take_count(&leaf, &before) == WEIGHT_VALID;
+	if (!has_two && in->line_is_cut && reader->counts != COUNTS_ONE &&
+	    (reader->counts == COUNTS_TWO || reader->held.count >= CERTAIN_LINES))
+		return input_malformed(in, "the last line is cut off before its second count");
+
+	sink->records++;
+	if (has_two && reader->counts == COUNTS_TWO)
+		return sink_sample_pair(sink, add_leaf(sink, caller, leaf), before, after);
+	if (has_two)
+		return hold(reader, (struct held_line){ caller, strtab_intern(&reader->tails, line), before, after, false });
+	if (reader->counts == COUNTS_TWO)
+		return input_error(in, "this line has one count, but the input says counts=2");
+	if (reader->counts == COUNTS_UNDECIDED && decide(reader, COUNTS_ONE) < 0)
+		return -1;
+	return sink_sample(sink, add_leaf(sink, caller, leaf), after);
+}
+
+static int read_setting(struct folded_reader *reader, struct input *in, struct slice key, struct slice value)
+{
+	struct profile_traits *traits = &reader->sink->profile->traits;
+	uint64_t number = 0;
+	slice_to_u64(value, &number);
+
+	if (slice_is(key, "unit") && value.len && !slice_is(value, "samples"))
+		return sink_unit(reader->sink, value);
+	if (slice_is(key, "counts") && (number == 1 || number == 2)) {
+		enum counts stated = number == 1 ? COUNTS_ONE : COUNTS_TWO;
+		if (reader->counts != COUNTS_UNDECIDED && reader->counts != stated)
+			return input_error(in, "counts=%s disagrees with the lines before it", DIAG_EXCERPT(value));
+		return decide(reader, stated);
+	}
+	if (slice_is(key, "version") && number > FOLDED_VERSION)
+		return input_damaged(in, "folded text of version %s is read as version %d; a newer release knows it",
+				     DIAG_EXCERPT(value), FOLDED_VERSION);
+	traits->icicle |= slice_is(key, "layout") && slice_is(value, "icicle");
+	traits->estimated |= slice_is(key, "estimated") && number == 1;
+	return 0;
+}
+
+/* "# key=value key=value 0". The zero makes other tools take it for an empty stack; their diff tools add another. */
+static int read_comment(struct folded_reader *reader, struct input *in, struct slice line)
+{
+	if (!slice_is(slice_last_word(&line), "0"))
+		return 0;
+	for (struct slice word; (word = slice_next_word(&line)).len;) {
+		struct slice key = slice_next_field(&word, '=');
+		if (read_setting(reader, in, key, word) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int folded_read(void *self, struct input *in)
+{
+	struct slice line;
+	int status;
+	while ((status = input_next_line(in, &line)) > 0)
+		if (line.len && (is_comment(line) ? read_comment(self, in, line) : read_stack(self, in, line)) < 0)
+			return -1;
+	return status;
+}
+
+static int folded_finish(void *self)
+{
+	struct folded_reader *reader = self;
+	const struct profile *profile = reader->sink->profile;
+	return decide(reader, profile->differential || profile_is_empty(profile) ? COUNTS_TWO : COUNTS_ONE);
+}
+
+const struct format folded_format = {
+	.name = "folded",
+	.description = "folded stacks, one \"frame;frame;frame COUNT\" a line",
+	.probe = folded_probe,
+	.reader_new = folded_reader_new,
+	.read = folded_read,
+	.finish = folded_finish,
+	.reader_free = folded_reader_free,
+};

@@ -1,0 +1,26 @@
+#include "collapse/format.h"
+
+extern const struct format perf_script_format, folded_format;
+
+const struct format *const formats[] = {
+	&perf_script_format,
+	&folded_format, /* the loosest syntax goes last */
+};
+
+const size_t format_count = ARRAY_LEN(formats);
+
+int format_find(const char *name)
+{
+	for (size_t i = 0; i < format_count; i++)
+		if (strcmp(formats[i]->name, name) == 0)
+			return (int)i;
+	return -1;
+}
+
+bool probe_next_line(struct probe *probe, struct slice *line)
+{
+	size_t available = probe->head.len;
+	struct slice text = slice_next_field(&probe->head, '\n');
+	*line = slice_trim_right(text);
+	return text.len < available || (available && probe->is_whole);
+}

@@ -1,0 +1,48 @@
+/* The table of input formats. Detection, --from, --list-formats and the readers' part of --help all come from it. */
+#ifndef FG_COLLAPSE_FORMAT_H
+#define FG_COLLAPSE_FORMAT_H
+
+#include "base/cli.h"
+#include "model/sink.h"
+
+#define PROBE_SIZE_MAX ((size_t)1 << 20)
+
+enum probe_answer { PROBE_NO, PROBE_POSSIBLE, PROBE_CERTAIN };
+
+/* The start of an input, already decompressed and in UTF-8. */
+struct probe {
+	struct slice head;
+	bool is_whole; /* else the last line of `head` may be incomplete */
+};
+
+struct format {
+	const char *name;
+	const char *description;
+	/* It may be asked twice: with a short head, and with up to PROBE_SIZE_MAX bytes if no format was certain. */
+	enum probe_answer (*probe)(struct probe probe);
+	bool is_binary; /* text has its colour escapes removed */
+
+	/* The reader's own flags, and the size of the zeroed struct that they fill; none if 0. */
+	const struct cli_option *options;
+	size_t opts_size;
+
+	/* A reader lives from its format's first input to the end of the run, so several files read as one stream. */
+	void *(*reader_new)(const void *opts, struct sink *sink);
+	/* Read one input into the sink. Returns 0, or -1 after reporting. */
+	int (*read)(void *reader, struct input *in);
+	/* After the last input: emit what was held back, and give the closing warnings. Returns as `read` does. */
+	int (*finish)(void *reader);
+	void (*reader_free)(void *reader);
+};
+
+/* In the order of probing: the first certain answer wins, and failing that the first possible one. */
+extern const struct format *const formats[];
+extern const size_t format_count;
+
+/* The format's index in the table, or -1. */
+int format_find(const char *name);
+
+/* Take the next complete line of a probe's head, without its terminator and trailing blanks. */
+bool probe_next_line(struct probe *probe, struct slice *line);
+
+#endif

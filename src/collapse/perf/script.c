@@ -1,0 +1,296 @@
+/* `perf script` text: which lines make a sample. */
+#include "collapse/format.h"
+#include "collapse/perf/block.h"
+#include "collapse/perf/syntax.h"
+
+#define COMM_LEN_MAX 15
+
+enum state {
+	BETWEEN_SAMPLES,
+	IN_DROPPED_SAMPLE,
+	IN_KEPT_SAMPLE,
+	AFTER_DOUBTFUL_HEADER, /* `doubtful` holds it */
+};
+
+struct script_reader {
+	const struct perf_opts *opts;
+	struct sink *sink;
+	struct perf_fold *fold;
+	struct perf_names *names;
+	struct line_memo memo;
+	struct block_reader *blocks;
+
+	/* What the lines of this input have been like. */
+	bool has_headers, had_event, had_ids;
+
+	enum state state;
+	struct buffer doubtful;
+	uint64_t doubtful_line;
+	struct perf_sample sample;
+	VECTOR(frame_id) frames; /* innermost first */
+	bool frames_are_from_header;
+	size_t source_line_owner; /* the index in `frames`, plus one; or 0 */
+};
+
+static bool is_tabbed_frame(struct slice line)
+{
+	return line.len && line.ptr[0] == '\t' && perf_parse_frame(line, &(struct perf_frame){ 0 }) != FRAME_NONE;
+}
+
+static enum probe_answer script_probe(struct probe probe)
+{
+	enum probe_answer answer = PROBE_NO;
+	enum perf_header_kind above = HEADER_NONE;
+	struct perf_header header = { 0 };
+	for (struct slice line; probe_next_line(&probe, &line);) {
+		struct perf_frame frame;
+		enum perf_frame_kind kind = perf_parse_frame(line, &frame);
+		bool is_frame = kind == FRAME_WITH_MODULE || is_tabbed_frame(line);
+		if (is_frame && above >= HEADER_IF_FRAMES && (header.head.tid.len || header.head.has_time))
+			return PROBE_CERTAIN;
+		if ((kind != FRAME_NONE && is_tabbed_frame(line) && frame.address.len + frame.symbol.len + 2 < line.len) ||
+		    slice_is(line, "# ========"))
+			answer = PROBE_POSSIBLE;
+
+		above = line.len && line.ptr[0] != '#' ? perf_parse_header(line, &header) : HEADER_NONE;
+		bool has_fields = header.head.event.len || header.head.has_period || !header.payload.len;
+		if (above == HEADER_RECORD && header.head.tid.len)
+			return PROBE_CERTAIN;
+		if (above == HEADER_SAMPLE && header.head.has_time && header.head.tid.len && has_fields)
+			return PROBE_CERTAIN;
+		if (above == HEADER_SAMPLE && perf_parse_header_frame(&header, &frame))
+			answer = PROBE_POSSIBLE;
+	}
+	return answer;
+}
+
+static void *script_reader_new(const void *opts, struct sink *sink)
+{
+	struct script_reader *reader = mem_alloc(1, sizeof(*reader));
+	reader->opts = opts;
+	reader->sink = sink;
+	reader->fold = perf_fold_new(opts, sink);
+	reader->names = perf_names_new(opts, sink);
+	reader->blocks = block_reader_new(&reader->memo, reader->names, sink);
+	return reader;
+}
+
+static void script_reader_free(void *self)
+{
+	struct script_reader *reader = self;
+	block_reader_free(reader->blocks);
+	line_memo_release(&reader->memo);
+	perf_names_free(reader->names);
+	perf_fold_free(reader->fold);
+	buffer_release(&reader->doubtful);
+	mem_free(reader->frames.items);
+	mem_free(reader);
+}
+
+static COLD int refuse_line(struct input *in, struct slice line)
+{
+	if (in->line_is_cut)
+		return input_malformed(in, "the last line is cut off: '%s'", DIAG_EXCERPT(slice_trim(line)));
+	return input_malformed(in, "expected a sample or a frame of perf script, found '%s'", DIAG_EXCERPT(line));
+}
+
+/* The line below a doubtful header has come and is no frame. */
+static COLD int refuse_doubtful_header(struct script_reader *reader, struct input *in)
+{
+	reader->state = BETWEEN_SAMPLES;
+	return input_malformed_at(in, reader->doubtful_line, "expected a sample or a frame of perf script, found '%s'",
+				     DIAG_EXCERPT(buffer_slice(&reader->doubtful)));
+}
+
+static int end_sample(struct script_reader *reader)
+{
+	bool is_kept = reader->state == IN_KEPT_SAMPLE;
+	reader->state = BETWEEN_SAMPLES;
+	if (!is_kept)
+		return 0;
+	for (size_t i = reader->frames.count; i--;)
+		reader->sample.stack = sink_child(reader->sink, reader->sample.stack, reader->frames.items[i]);
+	return perf_fold_add(reader->fold, &reader->sample);
+}
+
+static int add_frames(struct script_reader *reader, struct perf_named named)
+{
+	if (reader->frames_are_from_header) {
+		reader->frames_are_from_header = false;
+		reader->frames.count = 0;
+		reader->sample.frames = reader->sample.unknown_frames = 0;
+	}
+	reader->source_line_owner = named.takes_source_line ? reader->frames.count + 1 : 0;
+	for (uint32_t i = named.count; i--;)
+		VECTOR_PUSH(reader->frames, named.frames[i]);
+	reader->sample.frames++;
+	reader->sample.unknown_frames += named.is_unknown;
+	return sink_check_depth(reader->sink, reader->frames.count);
+}
+
+static int begin_sample(struct script_reader *reader, struct input *in, const struct perf_header *header)
+{
+	if (end_sample(reader) < 0)
+		return -1;
+	if (header->period_too_large)
+		return input_error(in, "the period is more than the limit of 2^64 - 1");
+	int kept = perf_fold_begin(reader->fold, &header->head, &reader->sample);
+	reader->state = kept > 0 ? IN_KEPT_SAMPLE : IN_DROPPED_SAMPLE;
+	reader->had_event |= header->head.event.len > 0;
+	reader->had_ids |= header->head.tid.len > 0;
+	reader->frames.count = reader->source_line_owner = 0;
+	reader->frames_are_from_header = false;
+
+	struct perf_frame frame;
+	if (kept > 0 && header->payload.len && perf_parse_header_frame(header, &frame)) {
+		kept = add_frames(reader, perf_names_resolve(reader->names, &frame, reader->sample.in_java));
+		reader->frames_are_from_header = true;
+	}
+	return kept < 0 ? -1 : 0;
+}
+
+static int read_header(struct script_reader *reader, struct input *in, const struct perf_header *header)
+{
+	unsigned thread = (unsigned char)slice_last(header->head.tid);
+	if (begin_sample(reader, in, header) < 0)
+		return -1;
+	if (reader->state != IN_KEPT_SAMPLE)
+		return 0;
+	int status = block_reader_read(reader->blocks, in, thread, &reader->sample);
+	if (status > 0)
+		reader->frames.count = 0;
+	return status < 0 ? -1 : 0;
+}
+
+/* A frame line has come with no sample open. */
+static int begin_late(struct script_reader *reader, struct input *in)
+{
+	struct perf_header header = { 0 };
+	if (reader->state == AFTER_DOUBTFUL_HEADER)
+		perf_parse_header(buffer_slice(&reader->doubtful), &header);
+	else if (reader->has_headers)
+		return 0;
+	return begin_sample(reader, in, &header);
+}
+
+/* A last line that lacks its newline, and also a module where the frames above had one, was cut off. Its name is whole
+ * only if an offset follows. Returns false if the line cannot be used. */
+static COLD bool mend_last_frame(const struct script_reader *reader, struct slice *line)
+{
+	struct perf_frame frame;
+	if (perf_parse_frame(*line, &frame) == FRAME_WITH_MODULE)
+		return true;
+	const char *offset = slice_find(*line, "+0x");
+	if (offset)
+		*line = slice_between(line->ptr, offset);
+	return offset || !reader->memo.had_module;
+}
+
+static int read_frame(struct script_reader *reader, struct input *in, struct slice line)
+{
+	if ((reader->state == BETWEEN_SAMPLES || reader->state == AFTER_DOUBTFUL_HEADER) && begin_late(reader, in) < 0)
+		return -1;
+	if (reader->state != IN_KEPT_SAMPLE)
+		return 0;
+	if (in->line_is_cut && !mend_last_frame(reader, &line))
+		return refuse_line(in, line);
+	struct perf_named named;
+	line_memo_resolve(&reader->memo, reader->names, line, reader->sample.in_java, &named);
+	return add_frames(reader, named);
+}
+
+static void read_source_line(struct script_reader *reader, struct slice line)
+{
+	if (reader->state == IN_KEPT_SAMPLE && reader->opts->srcline && reader->source_line_owner) {
+		frame_id *frame = &reader->frames.items[reader->source_line_owner - 1];
+		*frame = perf_names_add_source_line(reader->names, *frame, line);
+	}
+	reader->source_line_owner = 0;
+}
+
+/* With `-F comm,ip,sym` a header is a bare command; but among fuller headers, a line without an id is something else. */
+static bool could_be_header(const struct script_reader *reader, const struct perf_head *head)
+{
+	return head->tid.len || head->has_time || (!reader->had_ids && head->comm.len <= COMM_LEN_MAX);
+}
+
+static int read_line(struct script_reader *reader, struct input *in, struct slice line)
+{
+	if (line.len && line.ptr[0] == '#')
+		return 0;
+	if (is_tabbed_frame(line))
+		return read_frame(reader, in, line);
+
+	struct perf_header header;
+	enum perf_header_kind kind = line.len ? perf_parse_header(line, &header) : HEADER_NONE;
+	bool is_header = kind == HEADER_SAMPLE || kind == HEADER_RECORD;
+	/* perf leaves an empty line above a header, so only there can "dd 29776" be one and not a frame. */
+	bool is_between = reader->state == BETWEEN_SAMPLES && kind == HEADER_IF_FRAMES && header.head.tid.len;
+	if (!is_header && !is_between && perf_parse_frame(line, &(struct perf_frame){ 0 }) != FRAME_NONE)
+		return read_frame(reader, in, line);
+
+	if (unlikely(reader->state == AFTER_DOUBTFUL_HEADER) && refuse_doubtful_header(reader, in) < 0)
+		return -1;
+	if (!line.len || kind == HEADER_RECORD)
+		return end_sample(reader);
+	if (kind == HEADER_SAMPLE && !(in->line_is_cut && reader->had_event && !header.head.event.len))
+		return read_header(reader, in, &header);
+	if (slice_starts_with(line, "  ") && (reader->state != BETWEEN_SAMPLES || kind != HEADER_IF_FRAMES)) {
+		read_source_line(reader, line);
+		return 0;
+	}
+	if (kind != HEADER_IF_FRAMES || reader->state != BETWEEN_SAMPLES || !could_be_header(reader, &header.head))
+		return refuse_line(in, line);
+
+	reader->state = AFTER_DOUBTFUL_HEADER;
+	reader->doubtful_line = in->line;
+	reader->doubtful.len = 0;
+	buffer_add(&reader->doubtful, line);
+	return 0;
+}
+
+/* `-F ip,sym` prints no header at all. Otherwise, frames with none above them are the rest of a sample that was cut. */
+static bool starts_with_headers(const struct input *in)
+{
+	struct probe probe = { input_window(in), in->at_end };
+	for (struct slice line; probe_next_line(&probe, &line);)
+		if (line.len && line.ptr[0] != '\t' && line.ptr[0] != '#' &&
+		    perf_parse_header(line, &(struct perf_header){ 0 }) == HEADER_SAMPLE)
+			return true;
+	return false;
+}
+
+static int script_read(void *self, struct input *in)
+{
+	struct script_reader *reader = self;
+	block_reader_forget(reader->blocks);
+	reader->has_headers = starts_with_headers(in);
+	reader->had_event = reader->had_ids = false;
+
+	struct slice line;
+	int status;
+	while ((status = input_next_line(in, &line)) > 0)
+		if (read_line(reader, in, line) < 0)
+			return -1;
+	if (status == 0 && reader->state == AFTER_DOUBTFUL_HEADER)
+		status = refuse_line(in, buffer_slice(&reader->doubtful));
+	return status < 0 ? -1 : end_sample(reader);
+}
+
+static int script_finish(void *self)
+{
+	perf_fold_report(((struct script_reader *)self)->fold);
+	return 0;
+}
+
+const struct format perf_script_format = {
+	.name = "perf",
+	.description = "the output of perf script",
+	.probe = script_probe,
+	.options = perf_options,
+	.opts_size = sizeof(struct perf_opts),
+	.reader_new = script_reader_new,
+	.read = script_read,
+	.finish = script_finish,
+	.reader_free = script_reader_free,
+};

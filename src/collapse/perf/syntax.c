@@ -1,0 +1,251 @@
+#include "collapse/perf/syntax.h"
+
+#include "perf/events.h"
+
+/* A command has at most 15 bytes, so the fields that tell where it ends come within this many words. */
+#define LEADING_WORDS_MAX 16
+/* perf pads a period to ten columns, and puts a blank before it. */
+#define PERIOD_COLUMNS 11
+#define NS_PER_SECOND 1000000000U
+
+/* The words of a header up to its time or, if it has none, all the leading ones. */
+struct words {
+	struct slice line;
+	struct slice word[LEADING_WORDS_MAX];
+	size_t count;
+};
+
+static bool is_number(struct slice word)
+{
+	return slice_all(word, is_digit);
+}
+
+static bool is_one_id(struct slice word)
+{
+	return is_number(word) || slice_is(word, "-1");
+}
+
+static bool is_id_pair(struct slice word)
+{
+	return is_one_id(slice_next_field(&word, '/')) && is_one_id(word);
+}
+
+static bool is_id(struct slice word)
+{
+	return is_one_id(word) || is_id_pair(word);
+}
+
+static bool is_cpu(struct slice word)
+{
+	return slice_eat(&word, "[") && slice_chop(&word, "]") && (is_one_id(word) || slice_is(word, "-01"));
+}
+
+static bool is_event(struct slice word)
+{
+	return slice_chop(&word, ":") && word.len && (is_letter(word.ptr[0]) || is_letter(slice_last(word)) ||
+						      (is_digit(word.ptr[0]) && slice_find_byte(word, ':')));
+}
+
+static bool is_misc_letter(char c)
+{
+	return c && strchr("KUHGgMESp", c);
+}
+
+static bool is_date_or_clock_byte(char c)
+{
+	return is_digit(c) || c == '-' || c == ':' || c == '.';
+}
+
+/* What -F +misc and -F +tod put between the CPU and the time. */
+static bool is_extra_field(struct slice word)
+{
+	return (word.len <= 2 && slice_all(word, is_misc_letter)) ||
+	       (word.len >= 8 && slice_all(word, is_date_or_clock_byte) && !is_number(word));
+}
+
+/* SECONDS.FRACTION: */
+static bool parse_time(struct slice word, uint64_t *time_ns)
+{
+	if (!slice_chop(&word, ":"))
+		return false;
+	size_t point = 0;
+	while (point < word.len && is_digit(word.ptr[point]))
+		point++;
+	if (point == word.len || (word.ptr[point] != '.' && word.ptr[point] != ','))
+		return false;
+	struct slice decimals = slice_skip(word, point + 1);
+	uint64_t seconds, fraction;
+	if (decimals.len > 9 || !slice_to_u64(slice_take(word, point), &seconds) || !slice_to_u64(decimals, &fraction))
+		return false;
+	for (size_t len = decimals.len; len < 9; len++)
+		fraction *= 10;
+	*time_ns = seconds * NS_PER_SECOND + fraction;
+	return true;
+}
+
+/* Take the command and ids from the first `count` words, of which the last is the id if there is one. */
+static void set_thread(struct perf_head *head, const struct words *words, size_t count)
+{
+	if (count && is_id(words->word[count - 1])) {
+		head->tid = words->word[--count];
+		if (slice_find_byte(head->tid, '/'))
+			head->pid = slice_next_field(&head->tid, '/');
+	}
+	if (count)
+		head->comm = slice_between(words->word[0].ptr, slice_end(words->word[count - 1]));
+}
+
+/* [PERIOD] [EVENT:] [payload] */
+static enum perf_header_kind parse_tail(struct slice tail, struct perf_header *header)
+{
+	struct slice rest = tail, word = slice_next_word(&rest);
+	if (is_number(word)) {
+		struct slice after_next = rest, next = slice_next_word(&after_next);
+		/* With no event, a number that is padded to more columns is the sampled address. */
+		if (!next.len || is_event(next) || slice_end(word) - tail.ptr <= PERIOD_COLUMNS + 1) {
+			header->head.has_period = true;
+			header->period_too_large = !slice_to_u64(word, &header->head.period);
+			tail = rest;
+			rest = after_next;
+			word = next;
+		}
+	}
+	if (slice_starts_with(word, "PERF_RECORD_"))
+		return HEADER_RECORD;
+	if (is_event(word)) {
+		header->head.event = slice_take(word, word.len - 1);
+		tail = rest;
+	}
+	header->payload = tail;
+	return HEADER_SAMPLE;
+}
+
+/* How many of the words before the time make up the command and the id. */
+static size_t thread_words_before_time(const struct words *words, size_t time_index)
+{
+	size_t count = time_index;
+	while (count > 1 && time_index - count < 3 && is_extra_field(words->word[count - 1]))
+		count--;
+	if (count && is_cpu(words->word[count - 1]))
+		return count - 1;
+	return count && is_id(words->word[count - 1]) ? count : time_index;
+}
+
+/* With no time, the fields are found from the CPU, else backwards from the event or the end of the line. */
+static enum perf_header_kind parse_timeless(const struct words *words, struct perf_header *header)
+{
+	const struct slice *word = words->word;
+	size_t end = 0;
+	while (end < words->count && !slice_starts_with(word[end], "PERF_RECORD_") &&
+	       !(end && is_id(word[end - 1]) && (is_cpu(word[end]) || is_event(word[end]))) &&
+	       !(end + 1 == words->count && is_event(word[end])))
+		end++;
+	if (end == LEADING_WORDS_MAX)
+		return HEADER_NONE;
+
+	const char *tail = end ? slice_end(word[end - 1]) : words->line.ptr;
+	if (end < words->count && is_cpu(word[end])) {
+		tail = slice_end(word[end]);
+	} else if (end >= 2 && is_number(word[end - 1]) && is_id(word[end - 2]) &&
+		   (is_id_pair(word[end - 2]) || tail - slice_end(word[end - 2]) >= PERIOD_COLUMNS)) {
+		end--;
+		tail = slice_end(word[end - 1]);
+	}
+	set_thread(&header->head, words, end);
+	if (parse_tail(slice_between(tail, slice_end(words->line)), header) == HEADER_RECORD)
+		return HEADER_RECORD;
+	if (header->head.tid.len && header->head.event.len)
+		return HEADER_SAMPLE;
+	return header->payload.len ? HEADER_NONE : HEADER_IF_FRAMES;
+}
+
+enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *header)
+{
+	struct words words;
+	words.line = line;
+	words.count = 0;
+	*header = (struct perf_header){ 0 };
+
+	for (struct slice rest = line; rest.len && words.count < LEADING_WORDS_MAX; words.count++) {
+		words.word[words.count] = slice_next_word(&rest);
+		if (!parse_time(words.word[words.count], &header->head.time_ns))
+			continue;
+		header->head.has_time = true;
+		set_thread(&header->head, &words, thread_words_before_time(&words, words.count));
+		enum perf_header_kind kind = parse_tail(rest, header);
+		bool is_sparse = !header->head.tid.len && !header->head.event.len;
+		return kind == HEADER_SAMPLE && is_sparse ? HEADER_IF_FRAMES : kind;
+	}
+	return parse_timeless(&words, header);
+}
+
+/* The '(' of the balanced group that ends `text`, if a blank stands before it. */
+static const char *find_final_group(struct slice text)
+{
+	if (slice_last(text) != ')')
+		return NULL;
+	const char *open = slice_find_last_byte(text, '(');
+	if (open && slice_find_byte(slice_between(open, slice_end(text) - 1), ')')) {
+		int depth = 1;
+		for (open = slice_end(text) - 1; depth && open > text.ptr;) {
+			open--;
+			depth += (*open == ')') - (*open == '(');
+		}
+	}
+	return open && open > text.ptr && open[-1] == ' ' ? open : NULL;
+}
+
+/* The '(' of a path in parentheses that other fields follow, or that was cut off. */
+static const char *find_path_group(struct slice text)
+{
+	for (const char *open; (open = slice_find_last_byte(text, '('));) {
+		struct slice inside = slice_between(open + 1, slice_end(text));
+		text = slice_between(text.ptr, open);
+		if (slice_last(text) == ' ' && (slice_starts_with(inside, "/") || slice_starts_with(inside, "[")))
+			return open;
+	}
+	return NULL;
+}
+
+enum perf_frame_kind perf_parse_frame(struct slice line, struct perf_frame *frame)
+{
+	struct slice text = slice_trim_left(line);
+	size_t digits = 0;
+	while (digits < text.len && is_hex_digit(text.ptr[digits]))
+		digits++;
+	struct slice rest = slice_skip(text, digits);
+	if (!digits || (rest.len && !is_blank(rest.ptr[0])))
+		return FRAME_NONE;
+	*frame = (struct perf_frame){ slice_take(text, digits), slice_from(PERF_UNKNOWN), slice_from(PERF_UNKNOWN) };
+
+	const char *open = find_final_group(rest), *close = slice_end(rest) - 1;
+	if (unlikely(!open) && (open = find_path_group(rest)))
+		close = slice_find_last_byte(slice_between(open, slice_end(rest)), ')');
+	if (open) {
+		if (close)
+			frame->module = slice_between(open + 1, close);
+		rest = slice_between(rest.ptr, open - 1);
+	} else if (text.len == line.len || (!rest.len && line.ptr[0] != '\t')) {
+		return FRAME_NONE;
+	}
+
+	if (rest.len) {
+		frame->symbol = slice_trim_left(rest);
+		if (!frame->symbol.len)
+			frame->symbol = slice_from(" ");
+	}
+	return open ? FRAME_WITH_MODULE : FRAME_WITHOUT_MODULE;
+}
+
+bool perf_parse_header_frame(const struct perf_header *header, struct perf_frame *frame)
+{
+	struct slice text = header->payload, rest = text;
+	slice_next_word(&rest);
+	/* After `perf record -d` a data address comes first. The sampled one is padded to 16 columns. */
+	struct slice after_second = rest, second = slice_next_word(&after_second);
+	if (slice_all(second, is_hex_digit) && after_second.len && slice_end(second) - rest.ptr > 16)
+		text = rest;
+
+	enum perf_frame_kind kind = rest.len ? perf_parse_frame(text, frame) : FRAME_NONE;
+	return kind == FRAME_WITH_MODULE || (kind != FRAME_NONE && !perf_event_is_tracepoint(header->head.event));
+}

@@ -1,0 +1,32 @@
+/* The lines of `perf script` text. Lines come without trailing blanks, and results borrow from them. */
+#ifndef FG_COLLAPSE_PERF_SYNTAX_H
+#define FG_COLLAPSE_PERF_SYNTAX_H
+
+#include "perf/fold.h"
+#include "perf/names.h"
+
+/* COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [payload], of which `perf script -F` can leave out any. */
+struct perf_header {
+	struct perf_head head;
+	struct slice payload;
+	bool period_too_large;
+};
+
+enum perf_header_kind {
+	HEADER_NONE,
+	HEADER_RECORD,	  /* PERF_RECORD_COMM and the like: no sample */
+	HEADER_IF_FRAMES, /* so few fields that it is a header only if a frame line follows */
+	HEADER_SAMPLE,
+};
+
+enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *header);
+
+enum perf_frame_kind { FRAME_NONE, FRAME_WITHOUT_MODULE, FRAME_WITH_MODULE };
+
+/* ADDRESS SYMBOL (MODULE). Only an indented line may lack the module. */
+enum perf_frame_kind perf_parse_frame(struct slice line, struct perf_frame *frame);
+
+/* The sampled address that follows the event in a capture without call chains. */
+bool perf_parse_header_frame(const struct perf_header *header, struct perf_frame *frame);
+
+#endif

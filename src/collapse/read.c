@@ -1,0 +1,78 @@
+#include "collapse/read.h"
+
+#include "collapse/detect.h"
+
+struct read_run {
+	const struct read_opts *opts;
+	struct sink *sink;
+	struct input *latest; /* kept for the messages of readers that finish late */
+	void *readers[];      /* for each row of the format table; NULL until it is needed */
+};
+
+void read_opts_init(struct read_opts *opts)
+{
+	*opts = (struct read_opts){ .format_opts = mem_alloc(format_count, sizeof(void *)) };
+	for (size_t i = 0; i < format_count; i++)
+		opts->format_opts[i] = mem_alloc(1, formats[i]->opts_size);
+}
+
+void read_opts_release(struct read_opts *opts)
+{
+	for (size_t i = 0; i < format_count; i++)
+		mem_free(opts->format_opts[i]);
+	mem_free(opts->format_opts);
+}
+
+struct read_run *read_run_new(const struct read_opts *opts, struct sink *sink)
+{
+	struct read_run *run = mem_alloc(1, sizeof(*run) + format_count * sizeof(void *));
+	run->opts = opts;
+	run->sink = sink;
+	return run;
+}
+
+void read_run_free(struct read_run *run)
+{
+	if (!run)
+		return;
+	for (size_t i = 0; i < format_count; i++)
+		if (run->readers[i])
+			formats[i]->reader_free(run->readers[i]);
+	input_free(run->latest);
+	mem_free(run);
+}
+
+void read_run_freep(struct read_run **run)
+{
+	read_run_free(*run);
+}
+
+int read_run_add(struct read_run *run, struct input *in)
+{
+	input_free(run->latest);
+	run->latest = in;
+	sink_begin_input(run->sink, in);
+
+	int index = detect_format(in, run->opts->from);
+	if (index < 0)
+		return -1;
+	const struct format *format = formats[index];
+	if (!run->readers[index])
+		run->readers[index] = format->reader_new(run->opts->format_opts[index], run->sink);
+	if (format->read(run->readers[index], in) < 0)
+		return -1;
+
+	if (!run->sink->records && in->malformed_count)
+		return diag_error(in->diag, "%s; nothing in this input is in the format '%s'",
+				  buffer_string(&in->first_malformed), format->name);
+	input_report_malformed(in);
+	return sink_end_input(run->sink);
+}
+
+int read_run_finish(struct read_run *run)
+{
+	for (size_t i = 0; i < format_count; i++)
+		if (run->readers[i] && formats[i]->finish(run->readers[i]) < 0)
+			return -1;
+	return 0;
+}

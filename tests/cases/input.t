@@ -1,0 +1,90 @@
+# A capture and its result.
+$ printf 'app 7 5.000001: 1 cycles:\n\t11 größe+0x1 (/app)\n\t22 main+0x2 (/app)\n\napp 7 5.010001: 1 cycles:\n\t33 idle+0x1 (/app)\n\t22 main+0x2 (/app)\n\n' > capture
+> fg-collapse capture | tee folded
+app;main;größe 1
+app;main;idle 1
+
+# Both formats, saved in every way, give that result.
+$ for file in capture folded; do
+>   while IFS= read -r save; do
+>     eval "$save" < $file | fg-collapse --strict | cmp -s - folded || echo "$file: $save"
+>   done <<'END'
+> sed 's/$/\r/'
+> sed 's/$/ \t/'
+> sed '1s/^/\xef\xbb\xbf/'
+> sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16
+> iconv -f UTF-8 -t UTF-16BE
+> iconv -f UTF-8 -t UTF-16 | gzip
+> printf %s "$(cat)"
+> sed 's/^\t/        /'
+> sed 's/5\.0/5,0/'
+> sed 's/main/\x1b[01;31m&\x1b[0m/'
+> sed '1i me@box:~/src$ head -n 20'
+> sed '1i (env) [root@box src]# perf record -F 99 -g sleep 10'
+> sed '1i $ tail -n 20'
+> sed '1i PS C:\\Users\\me> Get-Content profile -Head 20'
+> END
+> done
+
+# A banner is skipped, with a warning.
+$ { echo '[ perf record: Woken up 1 times to write data ]'; echo 'Build 42'; echo; cat capture; } | fg-collapse
+app;main;größe 1
+app;main;idle 1
+! fg-collapse: warning: standard input:1: expected a sample or a frame of perf script, found '[ perf record: ...; skipped 2 malformed lines, ...
+
+# Inputs of different formats merge.
+$ gzip < capture | fg-collapse capture - folded
+app;main;größe 3
+app;main;idle 3
+
+# Empty input is a warning.
+$ fg-collapse
+! fg-collapse: warning: standard input has no samples
+
+# Prose is not a profile.
+$ printf 'Dear all,\nthe build is slow.\nSee ticket 42\n' > mail; fg-collapse mail
+! fg-collapse: mail: not a profile in a known format (it starts 'Dear all,'); --list-formats ...
+[1]
+
+# Text from the input reaches the terminal as text.
+$ printf 'wipe\033[2J\n' | fg-collapse
+! fg-collapse: standard input: not a profile in a known format (it starts 'wipe\x1b[2J'); ...
+[1]
+
+# Nor is a program.
+$ fg-collapse "$(command -v fg-collapse)"
+! fg-collapse: ...: binary data that is not a profile in a known format; ...
+[1]
+
+# The wrong --from.
+$ fg-collapse --from folded capture
+! fg-collapse: capture:1: expected a count at the end of the line, found 'cycles:'; nothing in this input is in the format 'folded'
+[1]
+
+# The formats that --from takes are listed.
+$ fg-collapse --list-formats | cut -d' ' -f1 | grep -x -e perf -e folded
+perf
+folded
+
+# A folder.
+$ fg-collapse .
+! fg-collapse: .: Is a directory
+[1]
+
+# A line past the limit, compressed.
+$ { echo 'a 1'; head -c 17000000 /dev/zero | tr '\0' x; } | gzip -1 > long.gz; fg-collapse long.gz
+! fg-collapse: long.gz:2: the line is longer than the limit of 16 MiB
+[1]
+
+# The memory limit; the earlier output stays.
+$ seq 200000 | sed 's/$/;f 1/' > many; fg-collapse --max-memory 2M -o folded many || cat folded
+app;main;größe 1
+app;main;idle 1
+! fg-collapse: the profile needs more than the memory limit of 2 MiB; --max-memory raises it
+
+# The first Ctrl-C is deferred to the end of a pipe. The padding is more than a pipe holds, so the tool is reading by then.
+$ mkfifo pipe; set -m; fg-collapse pipe & set +m
+> { echo 'a 1'; head -c 3000000 /dev/zero | tr '\0' '\n'; kill -INT $!; echo 'b 2'; } > pipe; wait $!
+a 1
+b 2
+! fg-collapse: warning: pipe: interrupted; the result holds what had been sent until then
