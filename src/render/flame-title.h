@@ -1,0 +1,26 @@
+/* The figures that follow the name in a frame's tooltip. */
+#ifndef FG_RENDER_FLAME_TITLE_H
+#define FG_RENDER_FLAME_TITLE_H
+
+#include "render/flame-layout.h"
+#include "render/flame.h"
+#include "render/xml.h"
+
+struct flame_titles {
+	struct buffer unit; /* escaped, after a blank */
+	bool as_time;
+	bool differential;
+	double change_sign;
+	double factor;
+	double total;
+};
+
+/* `total` is the weight that counts as 100%. */
+void flame_titles_init(struct flame_titles *titles, struct xml *xml, const struct profile *profile,
+                       const struct flame_opts *opts, struct weight total);
+void flame_titles_release(struct flame_titles *titles);
+
+/* " (1,234 samples, 5.67%)", " (1.21 s, 5.67%)" or " (30 samples, 71.43%; +47.62%)". */
+void flame_titles_write(const struct flame_titles *titles, struct xml *xml, const struct flame_box *box);
+
+#endif
