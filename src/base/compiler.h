@@ -12,6 +12,9 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
 #define COLD __attribute__((cold, noinline))
+#define NOINLINE __attribute__((noinline))
+/* Inline all that a hot loop calls. */
+#define FLATTEN __attribute__((flatten))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 /* Call `release(&variable)` when the variable leaves its scope. */
 #define CLEANUP(release) __attribute__((cleanup(release)))

@@ -24,22 +24,30 @@ size_t scan_common_suffix_portable(struct slice a, struct slice b)
 	return len;
 }
 
-size_t scan_tabbed_lines_portable(struct slice text)
+static bool add_tabbed_lines(struct slice text, size_t offset, struct scanned_lines *lines)
 {
-	for (struct slice rest = text;;) {
-		const char *newline = slice_find_byte(rest, '\n');
+	while (lines->count < SCAN_LINES_MAX) {
+		const char *newline = slice_find_byte(slice_skip(text, offset), '\n');
 		if (!newline || newline + 1 == slice_end(text))
-			return text.len;
+			break;
+		offset = (size_t)(newline + 1 - text.ptr);
+		lines->start[++lines->count] = (uint32_t)offset;
 		if (newline[1] != '\t')
-			return (size_t)(newline - text.ptr);
-		rest = slice_between(newline + 1, slice_end(text));
+			return true;
 	}
+	return false;
+}
+
+bool scan_tabbed_lines_portable(struct slice text, struct scanned_lines *lines)
+{
+	lines->count = lines->start[0] = 0;
+	return add_tabbed_lines(text, 0, lines);
 }
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2")))
+#define AVX2 __attribute__((target("avx2,bmi,popcnt")))
 #define STRIDE 64
 
 static inline AVX2 __m256i load(const char *bytes)
@@ -80,24 +88,38 @@ static AVX2 size_t common_suffix_avx2(struct slice a, struct slice b)
 	return len + scan_common_suffix_portable(slice_take(a, a.len - len), slice_take(b, b.len - len));
 }
 
-static inline AVX2 __m256i newlines_without_tab(const char *bytes)
+/* A bit for each of STRIDE bytes that is `wanted`. */
+static inline AVX2 uint64_t matches(const char *bytes, char wanted)
 {
-	return _mm256_andnot_si256(_mm256_cmpeq_epi8(load(bytes + 1), _mm256_set1_epi8('\t')),
-				   _mm256_cmpeq_epi8(load(bytes), _mm256_set1_epi8('\n')));
+	__m256i pattern = _mm256_set1_epi8(wanted);
+	return to_mask(_mm256_cmpeq_epi8(load(bytes), pattern), _mm256_cmpeq_epi8(load(bytes + 32), pattern));
 }
 
-static AVX2 size_t tabbed_lines_avx2(struct slice text)
+static AVX2 bool tabbed_lines_avx2(struct slice text, struct scanned_lines *lines)
 {
-	size_t len = 0;
-	for (; len + STRIDE < text.len; len += STRIDE) {
-		__m256i low = newlines_without_tab(text.ptr + len), high = newlines_without_tab(text.ptr + len + 32);
-		if (_mm256_movemask_epi8(_mm256_or_si256(low, high)))
-			return len + (size_t)__builtin_ctzll(to_mask(low, high));
+	size_t offset = 0, count = 0;
+	lines->start[0] = 0;
+	for (; offset + STRIDE < text.len && count + STRIDE < SCAN_LINES_MAX; offset += STRIDE) {
+		uint64_t newlines = matches(text.ptr + offset, '\n');
+		uint64_t second = _blsr_u64(newlines), further = _blsr_u64(second);
+		/* Two are stored whether they exist or not, because a branch on their number could not be predicted. */
+		lines->start[count + 1] = (uint32_t)(offset + _tzcnt_u64(newlines) + 1);
+		lines->start[count + 2] = (uint32_t)(offset + _tzcnt_u64(second) + 1);
+		for (size_t i = count + 3; unlikely(further); further = _blsr_u64(further))
+			lines->start[i++] = (uint32_t)(offset + _tzcnt_u64(further) + 1);
+
+		uint64_t untabbed = newlines & ~matches(text.ptr + offset + 1, '\t');
+		if (untabbed) {
+			lines->count = count + (size_t)__builtin_popcountll(newlines & _blsmsk_u64(untabbed));
+			return true;
+		}
+		count += (size_t)__builtin_popcountll(newlines);
 	}
-	return len + scan_tabbed_lines_portable(slice_skip(text, len));
+	lines->count = count;
+	return add_tabbed_lines(text, offset, lines);
 }
 
-#define BEST(avx2, portable) (__builtin_cpu_supports("avx2") ? (avx2) : (portable))
+#define BEST(avx2, portable) (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") ? (avx2) : (portable))
 #else
 #define BEST(avx2, portable) (portable)
 #endif
@@ -112,7 +134,7 @@ size_t scan_common_suffix(struct slice a, struct slice b)
 	return BEST(common_suffix_avx2(a, b), scan_common_suffix_portable(a, b));
 }
 
-size_t scan_tabbed_lines(struct slice text)
+bool scan_tabbed_lines(struct slice text, struct scanned_lines *lines)
 {
-	return BEST(tabbed_lines_avx2(text), scan_tabbed_lines_portable(text));
+	return BEST(tabbed_lines_avx2(text, lines), scan_tabbed_lines_portable(text, lines));
 }

@@ -8,13 +8,20 @@
 size_t scan_common_prefix(struct slice a, struct slice b);
 size_t scan_common_suffix(struct slice a, struct slice b);
 
-/* The offset of the first newline that is not followed by a tab, or `text.len` if there is none. What follows the last
- * byte is unknown, so a newline there does not count. */
-size_t scan_tabbed_lines(struct slice text);
+#define SCAN_LINES_MAX 4096
+
+struct scanned_lines {
+	size_t count;
+	uint32_t start[SCAN_LINES_MAX + 1]; /* offsets; one more than `count`, for the end of the last line */
+};
+
+/* Find the lines of `text` through the first whose newline is followed by something other than a tab. Returns false if
+ * there is no such line, or it is not among the first SCAN_LINES_MAX. `text` must be shorter than 4 GiB. */
+bool scan_tabbed_lines(struct slice text, struct scanned_lines *lines);
 
 /* The same without vector instructions, for other processors and for tests. */
 size_t scan_common_prefix_portable(struct slice a, struct slice b);
 size_t scan_common_suffix_portable(struct slice a, struct slice b);
-size_t scan_tabbed_lines_portable(struct slice text);
+bool scan_tabbed_lines_portable(struct slice text, struct scanned_lines *lines);
 
 #endif

@@ -147,8 +147,8 @@ UNIT_TEST(collapse, more_addresses_than_the_memo_holds)
 {
 	CLEANUP(buffer_release) struct buffer script = { 0 };
 	CLEANUP(buffer_release) struct buffer expected = { 0 };
-	for (unsigned i = 0; i < 40000; i++)
-		buffer_printf(&script, "app 1 1.0: cycles:\n\t1 leaf (/app)\n\t%x f%u (/%0300d)\n\n", i, i % 2, 0);
-	buffer_add_string(&expected, "app;f0;leaf 20000\napp;f1;leaf 20000\n");
+	for (unsigned i = 0; i < 400000; i++)
+		buffer_printf(&script, "app 1 1.0: cycles:\n\t1 leaf (/app)\n\t%x f%u (/app)\n\n", i, i % 2);
+	buffer_add_string(&expected, "app;f0;leaf 200000\napp;f1;leaf 200000\n");
 	CU_ASSERT(collapses_to(&script, SIZE_MAX, &expected));
 }

@@ -10,7 +10,7 @@
 
 struct block_reader;
 
-struct block_reader *block_reader_new(struct line_memo *memo, struct perf_names *names, struct sink *sink);
+struct block_reader *block_reader_new(struct line_memo *memo, struct sink *sink);
 void block_reader_free(struct block_reader *reader);
 
 /* Call before each input. */

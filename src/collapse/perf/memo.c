@@ -3,84 +3,132 @@
 #include "base/hash.h"
 #include "collapse/perf/syntax.h"
 
-#define MEMO_BYTES_MAX ((size_t)8 << 20)
+#define SLOTS_FIRST ((size_t)1 << 10)
+#define SLOTS_MAX ((size_t)1 << 19)
+#define SLOTS_GROWTH 8
+#define CHAINS_MAX ((size_t)1 << 20)
 
-struct memo_entry {
-	uint32_t line_len, frame_count;
-	bool in_java, is_unknown, takes_source_line;
-	frame_id frames[]; /* and then the line */
+/* A slot's value: flags, and either the line's only frame or where its frames are in `chains`. */
+enum { IS_USED = 1, IS_UNKNOWN = 2, TAKES_SOURCE_LINE = 4, IS_CHAIN = 8, FLAG_BITS = 4 };
+
+struct slot {
+	uint64_t high;
+	uint32_t low;
+	uint32_t value;
 };
 
-struct memo_slot {
-	uint64_t hash;
-	struct memo_entry *entry; /* NULL: free */
+struct line_memo {
+	struct perf_names *names;
+	struct slot *slots;
+	size_t count, slot_count;
+	VECTOR(frame_id) chains; /* each is a count and that many frames */
+	frame_id only_frame;
+	bool had_module;
 };
 
-void line_memo_release(struct line_memo *memo)
+static void start_again(struct line_memo *memo, size_t slot_count)
 {
 	mem_free(memo->slots);
-	arena_release(&memo->entries);
-	*memo = (struct line_memo){ 0 };
+	memo->slots = mem_alloc(slot_count, sizeof(*memo->slots));
+	memo->slot_count = slot_count;
+	memo->count = memo->chains.count = 0;
 }
 
-static struct slice line_of(const struct memo_entry *entry)
+struct line_memo *line_memo_new(struct perf_names *names)
 {
-	return (struct slice){ (const char *)(entry->frames + entry->frame_count), entry->line_len };
+	struct line_memo *memo = mem_alloc(1, sizeof(*memo));
+	memo->names = names;
+	start_again(memo, SLOTS_FIRST);
+	return memo;
+}
+
+void line_memo_free(struct line_memo *memo)
+{
+	if (!memo)
+		return;
+	mem_free(memo->slots);
+	mem_free(memo->chains.items);
+	mem_free(memo);
+}
+
+bool line_memo_had_module(const struct line_memo *memo)
+{
+	return memo->had_module;
+}
+
+/* The slot that holds the key, or the free one where it belongs. */
+static inline struct slot *find_slot(const struct line_memo *memo, struct line_key key)
+{
+	for (size_t index = key.low;; index++) {
+		struct slot *slot = &memo->slots[index & (memo->slot_count - 1)];
+		if ((slot->high == key.high && slot->low == (uint32_t)key.low) || !slot->value)
+			return slot;
+	}
 }
 
 static COLD void make_room(struct line_memo *memo)
 {
-	if (memo->entries.size > MEMO_BYTES_MAX)
-		line_memo_release(memo);
-	size_t slot_count = memo->slot_count ? memo->slot_count * 2 : 1024;
-	struct memo_slot *slots = mem_alloc(slot_count, sizeof(*slots));
-	for (size_t old = 0; old < memo->slot_count; old++) {
-		if (!memo->slots[old].entry)
-			continue;
-		size_t index = memo->slots[old].hash & (slot_count - 1);
-		while (slots[index].entry)
-			index = (index + 1) & (slot_count - 1);
-		slots[index] = memo->slots[old];
+	if (memo->slot_count == SLOTS_MAX || memo->chains.count > CHAINS_MAX) {
+		start_again(memo, memo->slot_count);
+		return;
 	}
-	mem_free(memo->slots);
-	memo->slots = slots;
-	memo->slot_count = slot_count;
+	CLEANUP(mem_freep) struct slot *old = memo->slots;
+	size_t old_count = memo->slot_count;
+	memo->slot_count *= SLOTS_GROWTH;
+	memo->slots = mem_alloc(memo->slot_count, sizeof(*memo->slots));
+	for (size_t i = 0; i < old_count; i++)
+		if (old[i].value)
+			*find_slot(memo, (struct line_key){ old[i].high, old[i].low }) = old[i];
 }
 
-static struct memo_entry *new_entry(struct line_memo *memo, struct slice line, bool in_java, struct perf_named named)
+static uint32_t pack(struct line_memo *memo, struct perf_named named)
 {
-	struct memo_entry *entry = arena_alloc(&memo->entries, sizeof(*entry) + named.count * sizeof(frame_id) + line.len);
-	*entry = (struct memo_entry){ (uint32_t)line.len, named.count, in_java, named.is_unknown, named.takes_source_line };
+	uint32_t flags = IS_USED | (named.is_unknown ? IS_UNKNOWN : 0) | (named.takes_source_line ? TAKES_SOURCE_LINE : 0);
+	if (named.count == 1 && named.frames[0] <= UINT32_MAX >> FLAG_BITS)
+		return named.frames[0] << FLAG_BITS | flags;
+
+	uint32_t start = (uint32_t)memo->chains.count;
+	VECTOR_PUSH(memo->chains, named.count);
 	for (uint32_t i = 0; i < named.count; i++)
-		entry->frames[i] = named.frames[i];
-	memcpy(entry->frames + named.count, line.ptr, line.len);
-	memo->count++;
-	return entry;
+		VECTOR_PUSH(memo->chains, named.frames[i]);
+	return start << FLAG_BITS | flags | IS_CHAIN;
 }
 
-bool line_memo_resolve(struct line_memo *memo, struct perf_names *names, struct slice line, bool in_java,
-		       struct perf_named *named)
+/* Returns the value for a line that is not in the memo, or 0 if it is no frame. */
+static NOINLINE uint32_t learn(struct line_memo *memo, struct line_key key, struct slice line, bool in_java)
 {
-	if (unlikely(memo->count * 2 >= memo->slot_count || memo->entries.size > MEMO_BYTES_MAX))
-		make_room(memo);
-
-	uint64_t hash = hash_bytes(line);
-	struct memo_slot *slot;
-	for (size_t index = hash; (slot = &memo->slots[index & (memo->slot_count - 1)])->entry; index++) {
-		const struct memo_entry *entry = slot->entry;
-		if (slot->hash == hash && entry->in_java == in_java && slice_equal(line_of(entry), line)) {
-			*named = (struct perf_named){ entry->frames, entry->frame_count, entry->is_unknown,
-						      entry->takes_source_line };
-			return true;
-		}
-	}
-
 	struct perf_frame frame;
 	enum perf_frame_kind kind = perf_parse_frame(slice_trim_right(line), &frame);
 	if (kind == FRAME_NONE)
-		return false;
+		return 0;
 	memo->had_module = kind == FRAME_WITH_MODULE;
-	*named = perf_names_resolve(names, &frame, in_java);
-	*slot = (struct memo_slot){ hash, new_entry(memo, line, in_java, *named) };
-	return true;
+
+	if (memo->count * 8 >= memo->slot_count * 5 || memo->chains.count > CHAINS_MAX)
+		make_room(memo);
+	uint32_t value = pack(memo, perf_names_resolve(memo->names, &frame, in_java));
+	*find_slot(memo, key) = (struct slot){ key.high, (uint32_t)key.low, value };
+	memo->count++;
+	return value;
+}
+
+struct line_key line_memo_prepare(const struct line_memo *memo, struct slice line, bool in_java)
+{
+	XXH128_hash_t hash = XXH3_128bits(line.ptr, line.len);
+	__builtin_prefetch(&memo->slots[hash.low64 & (memo->slot_count - 1)]);
+	return (struct line_key){ hash.high64 ^ in_java, hash.low64 };
+}
+
+bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,
+		       struct perf_named *named)
+{
+	uint32_t value = find_slot(memo, key)->value;
+	if (unlikely(!value))
+		value = learn(memo, key, line, in_java);
+	memo->only_frame = value >> FLAG_BITS;
+	*named = (struct perf_named){ &memo->only_frame, 1, value & IS_UNKNOWN, value & TAKES_SOURCE_LINE };
+	if (unlikely(value & IS_CHAIN)) {
+		named->count = memo->chains.items[value >> FLAG_BITS];
+		named->frames = memo->chains.items + (value >> FLAG_BITS) + 1;
+	}
+	return value != 0;
 }

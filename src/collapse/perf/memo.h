@@ -1,23 +1,31 @@
-/* Frame lines repeat, so each raw line is remembered with the frames that it gave. A long capture has any number of
- * distinct addresses, so the memo is bounded: when it is full it starts again. A zeroed memo is empty. */
+/* Frame lines repeat, so each is remembered with the frames that it gave.
+ *
+ * A line is known by its 128-bit hash and is not kept: the table then stays in the processor's cache, and two lines
+ * are confused with a chance of about 2^-96. A long capture has any number of distinct addresses, so the memo is
+ * bounded: when it is full it starts again. */
 #ifndef FG_COLLAPSE_PERF_MEMO_H
 #define FG_COLLAPSE_PERF_MEMO_H
 
-#include "base/arena.h"
 #include "perf/names.h"
 
-struct line_memo {
-	struct memo_slot *slots;
-	size_t count, slot_count;
-	struct arena entries;
-	bool had_module; /* whether the latest new line named its module */
+struct line_memo;
+
+struct line_key {
+	uint64_t high, low;
 };
 
-void line_memo_release(struct line_memo *memo);
+struct line_memo *line_memo_new(struct perf_names *names);
+void line_memo_free(struct line_memo *memo);
 
-/* The frames of a line, from the memo or else through `names`. Returns false if it is not a frame line. The result
- * lasts until the next call. */
-bool line_memo_resolve(struct line_memo *memo, struct perf_names *names, struct slice line, bool in_java,
+/* The first half of a look-up, which starts to fetch the line's slot. Doing this for many lines first lets their
+ * cache misses overlap. */
+struct line_key line_memo_prepare(const struct line_memo *memo, struct slice line, bool in_java);
+
+/* The frames of a line, until the next call. Returns false if it is not a frame line. */
+bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,
 		       struct perf_named *named);
+
+/* Whether the latest line that was new named its module. */
+bool line_memo_had_module(const struct line_memo *memo);
 
 #endif

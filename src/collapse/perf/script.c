@@ -17,7 +17,7 @@ struct script_reader {
 	struct sink *sink;
 	struct perf_fold *fold;
 	struct perf_names *names;
-	struct line_memo memo;
+	struct line_memo *memo;
 	struct block_reader *blocks;
 
 	/* What the lines of this input have been like. */
@@ -71,7 +71,8 @@ static void *script_reader_new(const void *opts, struct sink *sink)
 	reader->sink = sink;
 	reader->fold = perf_fold_new(opts, sink);
 	reader->names = perf_names_new(opts, sink);
-	reader->blocks = block_reader_new(&reader->memo, reader->names, sink);
+	reader->memo = line_memo_new(reader->names);
+	reader->blocks = block_reader_new(reader->memo, sink);
 	return reader;
 }
 
@@ -79,7 +80,7 @@ static void script_reader_free(void *self)
 {
 	struct script_reader *reader = self;
 	block_reader_free(reader->blocks);
-	line_memo_release(&reader->memo);
+	line_memo_free(reader->memo);
 	perf_names_free(reader->names);
 	perf_fold_free(reader->fold);
 	buffer_release(&reader->doubtful);
@@ -183,7 +184,7 @@ static COLD bool mend_last_frame(const struct script_reader *reader, struct slic
 	const char *offset = slice_find(*line, "+0x");
 	if (offset)
 		*line = slice_between(line->ptr, offset);
-	return offset || !reader->memo.had_module;
+	return offset || !line_memo_had_module(reader->memo);
 }
 
 static int read_frame(struct script_reader *reader, struct input *in, struct slice line)
@@ -195,7 +196,8 @@ static int read_frame(struct script_reader *reader, struct input *in, struct sli
 	if (in->line_is_cut && !mend_last_frame(reader, &line))
 		return refuse_line(in, line);
 	struct perf_named named;
-	line_memo_resolve(&reader->memo, reader->names, line, reader->sample.in_java, &named);
+	bool in_java = reader->sample.in_java;
+	line_memo_resolve(reader->memo, line_memo_prepare(reader->memo, line, in_java), line, in_java, &named);
 	return add_frames(reader, named);
 }
 
