@@ -63,7 +63,8 @@ static void restore_signals(const sigset_t *old)
 	sigprocmask(SIG_SETMASK, old, NULL);
 }
 
-#define BLOCK_SIGNALS_IN_SCOPE CLEANUP(restore_signals) const sigset_t old_signal_mask = block_signals()
+#define BLOCK_SIGNALS_IN_SCOPE                                                                                         \
+	CLEANUP(restore_signals) __attribute__((unused)) const sigset_t old_signal_mask = block_signals()
 
 /* Not mkstemp, which would keep the umask and the folder's default permissions from applying. */
 static int create_temporary(struct staged_file *file, mode_t mode)

@@ -75,7 +75,7 @@ static int signal_midway(const struct scenario *scenario, struct diag *diag)
 	signal(scenario->signal_number, SIG_DFL);
 	CLEANUP(output_freep) struct output *out = start_writing(scenario->path, diag);
 	raise(scenario->signal_number);
-	return 0;
+	return output_commit(out) < 0;
 }
 
 static volatile sig_atomic_t handled;
