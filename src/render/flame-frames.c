@@ -5,6 +5,7 @@
 
 #define LABEL_MIN_CHARACTERS 3
 #define ELLIPSIS ".."
+#define TAG_MAX (64 + 4 * NUMBER_TEXT_MAX)
 #define NO_DEPTH UINT32_MAX
 
 /* What is worked out once for a name, however many frames bear it. */
@@ -15,6 +16,11 @@ struct name_style {
 	const struct nameattr *nameattr;
 	rgb colour;
 	bool has_colour, is_separator;
+};
+
+struct place {
+	uint64_t left_tenths, width_tenths;
+	double top;
 };
 
 struct frame_writer {
@@ -133,16 +139,29 @@ static void write_title(struct frame_writer *writer, const struct flame_box *box
 		xml_text(xml, slice_from(style->nameattr->title));
 	} else {
 		output_write(xml->out, style->escaped);
-		flame_titles_write(&writer->titles, xml, box);
+		output_write(xml->out, flame_titles_figures(&writer->titles, xml, box));
 	}
 	output_string(xml->out, "</title>");
 }
 
-static inline void write_tenths(struct output *out, const char *before, uint64_t tenths)
+/* Copy a string literal to `at`, in reserved room, and return the end. */
+#define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal)) + sizeof(literal) - 1)
+
+static char *put_tenths(char *at, uint64_t tenths)
 {
-	output_string(out, before);
-	char *text = output_reserve(out, NUMBER_TEXT_MAX);
-	out->next += xml_format_tenths(text, tenths);
+	return at + xml_format_tenths(at, tenths);
+}
+
+static void write_rect(struct output *out, const struct place *place, double height, rgb colour)
+{
+	char *at = output_reserve(out, TAG_MAX);
+	at = put_tenths(PUT(at, "<rect x=\""), place->left_tenths);
+	at = put_tenths(PUT(at, "\" y=\""), flame_tenths(place->top));
+	at = put_tenths(PUT(at, "\" width=\""), place->width_tenths);
+	at = put_tenths(PUT(at, "\" height=\""), flame_tenths(height));
+	at = PUT(at, "\" fill=\"");
+	rgb_format(at, colour);
+	out->next = PUT(at + RGB_TEXT_LEN, "\"/>");
 }
 
 static struct slice skip_characters(struct slice text, size_t count)
@@ -163,36 +182,46 @@ static void write_label(struct xml *xml, const struct name_style *style, size_t 
 	output_string(xml->out, ELLIPSIS);
 }
 
+static void write_text(struct frame_writer *writer, const struct place *place, const struct name_style *style)
+{
+	struct output *out = writer->xml->out;
+	const struct flame_geometry *geometry = &writer->graph->geometry;
+	double room = (double)place->width_tenths / 10 / geometry->glyph_width;
+	char *at = output_reserve(out, TAG_MAX);
+	if (room < LABEL_MIN_CHARACTERS || !place->width_tenths) {
+		out->next = PUT(at, "<text/>");
+		return;
+	}
+	at = put_tenths(PUT(at, "<text x=\""), place->left_tenths + flame_tenths(FLAME_LABEL_INDENT_PX));
+	at = put_tenths(PUT(at, "\" y=\""), flame_tenths(place->top + geometry->label_baseline));
+	out->next = PUT(at, "\">");
+	write_label(writer->xml, style, (size_t)MIN_OF(room, UINT32_MAX));
+	output_string(out, "</text>");
+}
+
+/* Both edges are rounded, not the width, so that neighbours meet. */
+static struct place place_of(const struct flame_geometry *geometry, const struct flame_box *box)
+{
+	uint64_t left = flame_tenths(flame_geometry_x(geometry, box->start));
+	uint64_t right = flame_tenths(flame_geometry_x(geometry, weight_sum(box->start, box->weight[COLUMN_VALUE])));
+	return (struct place){ left, right - left, flame_geometry_y(geometry, box->depth) };
+}
+
 static void write_frame(struct frame_writer *writer, const struct flame_box *box)
 {
 	struct output *out = writer->xml->out;
 	const struct flame_geometry *geometry = &writer->graph->geometry;
 	struct name_style *style = style_of(writer, box->node);
-	uint64_t left = flame_tenths(flame_geometry_x(geometry, box->start));
-	uint64_t right = flame_tenths(flame_geometry_x(geometry, weight_sum(box->start, box->weight[COLUMN_VALUE])));
-	double top = flame_geometry_y(geometry, box->depth);
+	struct place place = place_of(geometry, box);
 
 	write_start_tag(writer->xml, style);
 	write_title(writer, box, style);
-	write_tenths(out, "<rect x=\"", left);
-	write_tenths(out, "\" y=\"", flame_tenths(top));
-	write_tenths(out, "\" width=\"", right - left);
-	write_tenths(out, "\" height=\"", flame_tenths(geometry->frame_height));
-	output_string(out, "\" fill=\"");
-	rgb_format(output_reserve(out, RGB_TEXT_LEN), colour_of(writer, box, style));
-	out->next += RGB_TEXT_LEN;
-
-	double room = (double)(right - left) / 10 / geometry->glyph_width;
-	if (room >= LABEL_MIN_CHARACTERS) {
-		write_tenths(out, "\"/><text x=\"", left + flame_tenths(FLAME_LABEL_INDENT_PX));
-		write_tenths(out, "\" y=\"", flame_tenths(top + geometry->label_baseline));
-		output_string(out, "\">");
-		write_label(writer->xml, style, (size_t)MIN_OF(room, UINT32_MAX));
-		output_string(out, "</text>");
-	} else {
-		output_string(out, "\"/><text/>");
-	}
-	output_string(out, style->nameattr && style->nameattr->is_link ? "</a>\n" : "</g>\n");
+	write_rect(out, &place, geometry->frame_height, colour_of(writer, box, style));
+	write_text(writer, &place, style);
+	if (style->nameattr && style->nameattr->is_link)
+		output_string(out, "</a>\n");
+	else
+		output_string(out, "</g>\n");
 }
 
 static double largest_change(const struct flame_layout *layout)

@@ -20,6 +20,7 @@ void flame_titles_init(struct flame_titles *titles, struct xml *xml, const struc
 void flame_titles_release(struct flame_titles *titles)
 {
 	buffer_release(&titles->unit);
+	buffer_release(&titles->last_text);
 }
 
 /* Returns false if the product does not fit. A whole factor keeps a whole count exact. */
@@ -52,65 +53,82 @@ static struct weight round_for_reading(struct weight weight)
 	return weight;
 }
 
-static void write_count(struct output *out, struct weight count)
+static void add_count(struct buffer *text, struct weight count)
 {
 	if (count.nanos)
 		count = round_for_reading(count);
-	char *text = output_reserve(out, NUMBER_TEXT_MAX);
-	out->next += number_format_grouped(text, count.whole);
+	char *digits = buffer_reserve(text, NUMBER_TEXT_MAX);
+	text->len += number_format_grouped(digits, count.whole);
 	if (count.nanos) {
 		char fraction[NUMBER_TEXT_MAX];
 		size_t len = weight_format(fraction, (struct weight){ 0, count.nanos });
-		output_write(out, (struct slice){ fraction + 1, len - 1 });
+		buffer_add(text, (struct slice){ fraction + 1, len - 1 });
 	}
 }
 
-static void write_amount(const struct flame_titles *titles, struct xml *xml, struct weight weight)
+static void add_amount(struct buffer *text, const struct flame_titles *titles, struct xml *xml, struct weight weight)
 {
 	struct weight amount;
 	if (unlikely(!multiply(weight, titles->factor, &amount))) {
-		output_printf(xml->out, "%.6Lg", (long double)weight_to_double(weight) * titles->factor);
+		buffer_printf(text, "%.6Lg", (long double)weight_to_double(weight) * titles->factor);
 	} else if (titles->as_time && amount.whole) {
-		char text[NUMBER_TEXT_MAX];
-		xml_text(xml, (struct slice){ text, number_format_duration(text, amount.whole) });
+		char duration[NUMBER_TEXT_MAX];
+		size_t len = number_format_duration(duration, amount.whole);
+		buffer_add(text, xml_escape(xml, (struct slice){ duration, len }));
 		return;
 	} else {
-		write_count(xml->out, amount);
+		add_count(text, amount);
 	}
-	output_write(xml->out, buffer_slice(&titles->unit));
+	buffer_add(text, buffer_slice(&titles->unit));
 }
 
 /* Two decimals; a tie goes to the even digit, as in printf. */
-static void write_percent(struct output *out, double part, double total)
+static void add_percent(struct buffer *text, double part, double total)
 {
 	double exact = MIN_OF(part * 10000 / total, TWO_TO_THE_64 / 2);
 	uint64_t hundredths = (uint64_t)exact;
 	double excess = exact - (double)hundredths;
 	hundredths += excess > 0.5 || (excess == 0.5 && hundredths % 2);
-	char *text = output_reserve(out, NUMBER_TEXT_MAX);
-	out->next += number_format_fixed(text, hundredths, 2);
-	output_byte(out, '%');
+	char *digits = buffer_reserve(text, NUMBER_TEXT_MAX);
+	text->len += number_format_fixed(digits, hundredths, 2);
+	buffer_add_byte(text, '%');
 }
 
-static void write_change(struct output *out, double change, double total)
+static void add_change(struct buffer *text, double change, double total)
 {
-	output_string(out, "; ");
+	buffer_add_string(text, "; ");
 	if (change != 0)
-		output_byte(out, change > 0 ? '+' : '-');
-	write_percent(out, change < 0 ? -change : change, total);
+		buffer_add_byte(text, change > 0 ? '+' : '-');
+	add_percent(text, change < 0 ? -change : change, total);
 }
 
-void flame_titles_write(const struct flame_titles *titles, struct xml *xml, const struct flame_box *box)
+static void add_figures(struct buffer *text, const struct flame_titles *titles, struct xml *xml,
+                        const struct flame_box *box)
 {
-	struct output *out = xml->out;
-	output_string(out, " (");
-	write_amount(titles, xml, box->weight[COLUMN_VALUE]);
-	output_string(out, ", ");
+	buffer_add_string(text, " (");
+	add_amount(text, titles, xml, box->weight[COLUMN_VALUE]);
+	buffer_add_string(text, ", ");
 	if (box->depth)
-		write_percent(out, weight_to_double(box->weight[COLUMN_VALUE]), titles->total);
+		add_percent(text, weight_to_double(box->weight[COLUMN_VALUE]), titles->total);
 	else
-		output_string(out, "100%");
+		buffer_add_string(text, "100%");
 	if (titles->differential)
-		write_change(out, titles->change_sign * flame_box_change(box), titles->total);
-	output_byte(out, ')');
+		add_change(text, titles->change_sign * flame_box_change(box), titles->total);
+	buffer_add_byte(text, ')');
+}
+
+static bool have_same_figures(const struct flame_box *a, const struct flame_box *b)
+{
+	return a->depth && b->depth && weight_compare(a->weight[COLUMN_VALUE], b->weight[COLUMN_VALUE]) == 0 &&
+	       weight_compare(a->weight[COLUMN_BEFORE], b->weight[COLUMN_BEFORE]) == 0;
+}
+
+struct slice flame_titles_figures(struct flame_titles *titles, struct xml *xml, const struct flame_box *box)
+{
+	if (!have_same_figures(box, &titles->last_box)) {
+		titles->last_box = *box;
+		titles->last_text.len = 0;
+		add_figures(&titles->last_text, titles, xml, box);
+	}
+	return buffer_slice(&titles->last_text);
 }

@@ -13,6 +13,9 @@ struct flame_titles {
 	double change_sign;
 	double factor;
 	double total;
+	/* A frame often weighs what its parent does, so the last result is kept. */
+	struct flame_box last_box;
+	struct buffer last_text;
 };
 
 /* `total` is the weight that counts as 100%. */
@@ -20,7 +23,8 @@ void flame_titles_init(struct flame_titles *titles, struct xml *xml, const struc
                        const struct flame_opts *opts, struct weight total);
 void flame_titles_release(struct flame_titles *titles);
 
-/* " (1,234 samples, 5.67%)", " (1.21 s, 5.67%)" or " (30 samples, 71.43%; +47.62%)". */
-void flame_titles_write(const struct flame_titles *titles, struct xml *xml, const struct flame_box *box);
+/* " (1,234 samples, 5.67%)", " (1.21 s, 5.67%)" or " (30 samples, 71.43%; +47.62%)": escaped, and valid until
+ * the next call. */
+struct slice flame_titles_figures(struct flame_titles *titles, struct xml *xml, const struct flame_box *box);
 
 #endif

@@ -5,6 +5,7 @@
 #include "model/profile.h"
 
 #define SHADE_BITS 21
+#define DARKEST_SHADE 0.25
 #define SPELLING_CHARACTERS 3
 #define PALEST_CHANGE 210
 
@@ -161,6 +162,8 @@ struct shade shade_from_seed(struct slice name, uint64_t seed)
 	uint64_t bits = hash_bytes_seeded(name, seed);
 	for (size_t i = 0; i < ARRAY_LEN(shade.v); i++, bits >>= SHADE_BITS)
 		shade.v[i] = (double)(bits % (1U << SHADE_BITS)) / (1U << SHADE_BITS);
+	/* The first number sets the lightness, and black labels are hard to read at its low end. */
+	shade.v[0] = DARKEST_SHADE + shade.v[0] * (1 - DARKEST_SHADE);
 	return shade;
 }
 
