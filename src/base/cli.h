@@ -19,26 +19,27 @@ typedef VECTOR(const char *) cli_list;
  * "a whole number", for the message "--width: expected a whole number, found 'wide'". */
 typedef const char *cli_parser(void *field, const char *value);
 
-cli_parser cli_flag;   /* bool */
-cli_parser cli_string; /* const char *, borrowed from argv */
-cli_parser cli_append; /* cli_list, for an option that may be repeated */
-cli_parser cli_u64;    /* uint64_t */
-cli_parser cli_positive_uint;	/* unsigned, from 1 to 1,000,000,000 */
+cli_parser cli_flag;            /* bool */
+cli_parser cli_string;          /* const char *, borrowed from argv */
+cli_parser cli_append;          /* cli_list, for an option that may be repeated */
+cli_parser cli_u64;             /* uint64_t */
+cli_parser cli_positive_uint;   /* unsigned, from 1 to 1,000,000,000 */
 cli_parser cli_positive_double; /* double, finite and above 0 */
-cli_parser cli_size;		/* uint64_t bytes above 0, with an optional K, M, G or T (powers of 1024; "MiB" too) */
+cli_parser cli_size;            /* uint64_t bytes above 0, with an optional K, M, G or T (powers of 1024; "MiB" too) */
 
 /* A table ends with a zeroed row. */
 struct cli_option {
 	const char *name;
 	const char *value_name; /* NULL: it takes no value */
 	cli_parser *parse;
-	size_t offset; /* of the field in the group's target */
+	size_t offset;    /* of the field in the group's target */
 	const char *help; /* NULL: not listed by --help */
-	char letter;	  /* the short form, or 0 */
+	char letter;      /* the short form, or 0 */
 	bool from_script; /* a flag of the Perl script that this group replaces */
 };
 
-/* The usual start of a row: { CLI_OPTION("width", "N", cli_positive_uint, struct flame_opts, width_px), .help = ... } */
+/* The usual start of a row: { CLI_OPTION("width", "N", cli_positive_uint, struct flame_opts, width_px), .help = ... }
+ */
 #define CLI_OPTION(name_, value_name_, parse_, type, field)                                                            \
 	.name = (name_), .value_name = (value_name_), .parse = (parse_), .offset = offsetof(type, field)
 
@@ -50,7 +51,7 @@ struct cli_group {
 };
 
 struct cli {
-	const char *usage;	 /* what follows the tool's name, such as "[OPTION]... [FILE]..." */
+	const char *usage;       /* what follows the tool's name, such as "[OPTION]... [FILE]..." */
 	const char *description; /* a paragraph and examples, ending in a newline */
 	VECTOR(struct cli_group) groups;
 	cli_list operands;

@@ -17,6 +17,6 @@
 #define FLATTEN __attribute__((flatten))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 /* Call `release(&variable)` when the variable leaves its scope. */
-#define CLEANUP(release) __attribute__((cleanup(release)))
+#define CLEANUP(release) __attribute__((cleanup(release), unused))
 
 #endif

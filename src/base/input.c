@@ -139,5 +139,5 @@ void input_report_malformed(struct input *in)
 		diag_warn(in->diag, "%s; skipped this line", buffer_string(&in->first_malformed));
 	else if (in->malformed_count)
 		diag_warn(in->diag, "%s; skipped %" PRIu64 " malformed lines, of which this is the first",
-			  buffer_string(&in->first_malformed), in->malformed_count);
+		          buffer_string(&in->first_malformed), in->malformed_count);
 }

@@ -30,7 +30,7 @@ static COLD _Noreturn void exit_over_limit(void)
 	for (; amount % 1024 == 0 && unit + 1 < ARRAY_LEN(units); unit++)
 		amount /= 1024;
 	fprintf(stderr, "%s: the profile needs more than the memory limit of %" PRIu64 " %s; --max-memory raises it\n",
-		tool_name, amount, units[unit]);
+	        tool_name, amount, units[unit]);
 	exit(EXIT_FAILURE);
 }
 

@@ -35,7 +35,7 @@ static bool is_prompt(struct slice line)
 	for (int taken = 0; taken < (names_host ? 3 : 1) && word.len && !slice_find_byte(word, ';'); taken++) {
 		char sign = slice_last(word);
 		if (names_host ? sign == '$' || sign == '#' || sign == '%' : slice_is(word, "$") || slice_is(word, "%"))
-			return names_host || slice_trim(line).len == 0 || !is_digit(slice_trim(line).ptr[0]);
+			return !slice_trim(line).len || !is_digit(slice_trim(line).ptr[0]);
 		word = slice_next_word(&line);
 	}
 	return false;
@@ -74,12 +74,13 @@ static int refuse(struct input *in, struct probe probe)
 {
 	static const char advice[] = "--list-formats shows what can be read, and --from overrides detection";
 	if (!is_text(probe.head))
-		return diag_error(in->diag, "%s: binary data that is not a profile in a known format; %s", in->name, advice);
+		return diag_error(in->diag, "%s: binary data that is not a profile in a known format; %s", in->name,
+		                  advice);
 	struct slice line = { 0 };
 	while (!line.len && probe.head.len)
 		line = slice_trim(slice_next_field(&probe.head, '\n'));
 	return diag_error(in->diag, "%s: not a profile in a known format (it starts '%s'); %s", in->name,
-			  DIAG_EXCERPT(line), advice);
+	                  DIAG_EXCERPT(line), advice);
 }
 
 int detect_format(struct input *in, const struct format *forced)
@@ -92,6 +93,9 @@ int detect_format(struct input *in, const struct format *forced)
 			decode_strip_colour(in);
 		if (look(in, PROBE_SIZE_FIRST, &probe) < 0)
 			return -1;
+		if (!slice_find_byte(probe.head, '\n') && slice_find_byte(slice_trim(probe.head), '\r'))
+			return input_error(in,
+			                   "lines end in a carriage return alone; convert them with tr '\\r' '\\n'");
 		skip_prompts(in, probe);
 	}
 	if (forced)

@@ -96,7 +96,8 @@ static int walk_callers(struct folded_reader *reader, struct slice *stack, node_
 		if (sink_check_depth(reader->sink, reader->path.count) < 0)
 			return -1;
 		frame_id frame = sink_frame(reader->sink, slice_between(stack->ptr + step.end, separator));
-		step = (struct step){ (uint32_t)(separator + 1 - stack->ptr), sink_child(reader->sink, step.node, frame) };
+		step = (struct step){ (uint32_t)(separator + 1 - stack->ptr),
+			              sink_child(reader->sink, step.node, frame) };
 		VECTOR_PUSH(reader->path, step);
 	}
 	buffer_add(&reader->previous, slice_skip(slice_take(*stack, step.end), reader->previous.len));
@@ -165,7 +166,7 @@ static COLD int refuse_count(struct input *in, struct slice line, enum weight_sy
 		return refuse_large_count(in);
 	if (syntax == WEIGHT_AMBIGUOUS)
 		return input_malformed(in, "the comma in '%s' could mark decimals or thousands; use a point or nothing",
-				       DIAG_EXCERPT(count));
+		                       DIAG_EXCERPT(count));
 	if (in->line_is_cut)
 		return input_malformed(in, "the last line is cut off before its count");
 	return input_malformed(in, "expected a count at the end of the line, found '%s'", DIAG_EXCERPT(count));
@@ -192,7 +193,8 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 	if (has_two && reader->counts == COUNTS_TWO)
 		return sink_sample_pair(sink, add_leaf(sink, caller, leaf), before, after);
 	if (has_two)
-		return hold(reader, (struct held_line){ caller, strtab_intern(&reader->tails, line), before, after, false });
+		return hold(reader,
+		            (struct held_line){ caller, strtab_intern(&reader->tails, line), before, after, false });
 	if (reader->counts == COUNTS_TWO)
 		return input_error(in, "this line has one count, but the input says counts=2");
 	if (reader->counts == COUNTS_UNDECIDED && decide(reader, COUNTS_ONE) < 0)
@@ -216,7 +218,7 @@ static int read_setting(struct folded_reader *reader, struct input *in, struct s
 	}
 	if (slice_is(key, "version") && number > FOLDED_VERSION)
 		return input_damaged(in, "folded text of version %s is read as version %d; a newer release knows it",
-				     DIAG_EXCERPT(value), FOLDED_VERSION);
+		                     DIAG_EXCERPT(value), FOLDED_VERSION);
 	traits->icicle |= slice_is(key, "layout") && slice_is(value, "icicle");
 	traits->estimated |= slice_is(key, "estimated") && number == 1;
 	return 0;

@@ -3,8 +3,7 @@
 extern const struct format perf_script_format, folded_format;
 
 const struct format *const formats[] = {
-	&perf_script_format,
-	&folded_format, /* the loosest syntax goes last */
+	&perf_script_format, &folded_format, /* the loosest syntax goes last */
 };
 
 const size_t format_count = ARRAY_LEN(formats);

@@ -64,7 +64,7 @@ int read_run_add(struct read_run *run, struct input *in)
 
 	if (!run->sink->records && in->malformed_count)
 		return diag_error(in->diag, "%s; nothing in this input is in the format '%s'",
-				  buffer_string(&in->first_malformed), format->name);
+		                  buffer_string(&in->first_malformed), format->name);
 	input_report_malformed(in);
 	return sink_end_input(run->sink);
 }

@@ -6,7 +6,7 @@
 
 struct read_opts {
 	const struct format *from; /* NULL: detect */
-	void **format_opts;	   /* for each row of the format table, the target of its options */
+	void **format_opts;        /* for each row of the format table, the target of its options */
 };
 
 void read_opts_init(struct read_opts *opts);

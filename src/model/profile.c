@@ -81,7 +81,8 @@ static COLD void grow_nodes(struct profile *profile)
 {
 	size_t capacity = profile->node_capacity * 2;
 	/* Asking for more than can exist ends with the message about memory, before node ids would wrap. */
-	profile->nodes = mem_resize(profile->nodes, capacity > UINT32_MAX ? SIZE_MAX : capacity, sizeof(*profile->nodes));
+	profile->nodes =
+		mem_resize(profile->nodes, capacity > UINT32_MAX ? SIZE_MAX : capacity, sizeof(*profile->nodes));
 	for (struct weight_column *column = profile->self; column < profile->self + COLUMN_COUNT; column++) {
 		if (column->whole)
 			column->whole = mem_resize(column->whole, capacity, sizeof(*column->whole));
@@ -188,6 +189,7 @@ struct weight_column profile_totals(const struct profile *profile, enum profile_
 		copy_items(profile->self[column].nanos, profile->node_count, sizeof(*totals.nanos)),
 	};
 	for (size_t node = profile->node_count; totals.whole && node-- > 1;)
-		add_to_column(&totals, profile->node_count, profile->nodes[node].parent, weight_column_get(&totals, node));
+		add_to_column(&totals, profile->node_count, profile->nodes[node].parent,
+		              weight_column_get(&totals, node));
 	return totals;
 }

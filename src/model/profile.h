@@ -33,7 +33,7 @@ struct profile_node {
 	node_id parent;
 	frame_id frame;
 	node_id first_child, next_sibling; /* 0: none */
-	uint32_t depth;			   /* the root's is 0 */
+	uint32_t depth;                    /* the root's is 0 */
 };
 
 /* Neighbouring samples with the same stack. */
@@ -44,8 +44,8 @@ struct profile_run {
 
 struct profile_traits {
 	char unit[PROFILE_UNIT_SIZE]; /* one word; empty for plain samples */
-	bool icicle;		      /* best drawn with the root on top */
-	bool estimated;		      /* paths were made from a call graph, not observed */
+	bool icicle;                  /* best drawn with the root on top */
+	bool estimated;               /* paths were made from a call graph, not observed */
 };
 
 struct profile {

@@ -5,7 +5,8 @@ bool reshape_move_weights(struct profile *target, const struct profile *source, 
 	if (source->keeps_runs) {
 		for (size_t i = 0; i < source->runs.count; i++) {
 			const struct profile_run *run = &source->runs.items[i];
-			if (destination[run->node] != RESHAPE_DROP && !profile_add(target, destination[run->node], run->weight))
+			if (destination[run->node] != RESHAPE_DROP &&
+			    !profile_add(target, destination[run->node], run->weight))
 				return false;
 		}
 		return true;
@@ -14,7 +15,7 @@ bool reshape_move_weights(struct profile *target, const struct profile *source, 
 		if (destination[node] == RESHAPE_DROP || !profile_has_self(source, node))
 			continue;
 		struct weight weight[COLUMN_COUNT] = { profile_self(source, COLUMN_VALUE, node),
-						       profile_self(source, COLUMN_BEFORE, node) };
+			                               profile_self(source, COLUMN_BEFORE, node) };
 		if (!profile_add(target, destination[node], weight))
 			return false;
 	}

@@ -14,7 +14,7 @@ void sink_release(struct sink *sink)
 void sink_begin_input(struct sink *sink, struct input *in)
 {
 	sink->in = in;
-	sink->records = 0;
+	sink->records = sink->records_of_other_kinds = 0;
 	sink->stated_unit = sink->used_weight = sink->has_times = false;
 }
 
@@ -31,7 +31,7 @@ static bool weight_is_native(const struct sink *sink)
 int sink_end_input(struct sink *sink)
 {
 	const char *name = sink->in->name;
-	if (!sink->records)
+	if (sink->records == sink->records_of_other_kinds)
 		return 0;
 	if (!sink->stated_unit && !sink->unitless_input)
 		sink->unitless_input = name;
@@ -39,7 +39,7 @@ int sink_end_input(struct sink *sink)
 		return diag_error(sink->diag, "%s: --time-range needs time stamps, and this input has none", name);
 	if (sink->opts.weight && !sink->used_weight && !weight_is_native(sink))
 		return diag_error(sink->diag, "%s: this input cannot be weighed by '%s'; it counts %s", name,
-				  sink->opts.weight, sink->stated_unit ? sink->profile->traits.unit : "samples");
+		                  sink->opts.weight, sink->stated_unit ? sink->profile->traits.unit : "samples");
 	return 0;
 }
 
@@ -48,7 +48,7 @@ struct profile *sink_take_profile(struct sink *sink)
 	struct profile *profile = sink->profile;
 	if (sink->unit_source && sink->unitless_input)
 		diag_warn(sink->diag, "%s states no unit; its counts are taken as %s, like those of %s",
-			  sink->unitless_input, profile->traits.unit, sink->unit_source);
+		          sink->unitless_input, profile->traits.unit, sink->unit_source);
 	sink->profile = NULL;
 	return profile;
 }
@@ -101,7 +101,7 @@ int sink_unit(struct sink *sink, struct slice unit)
 	char *known = sink->profile->traits.unit;
 	if (sink->unit_source && strcmp(known, word) != 0)
 		return input_error(sink->in, "counts in %s cannot be merged with the counts in %s of %s", word, known,
-				   sink->unit_source);
+		                   sink->unit_source);
 	if (!sink->unit_source)
 		sink->unit_source = sink->in->name;
 	memcpy(known, word, sizeof(word));

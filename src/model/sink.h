@@ -30,7 +30,8 @@ struct sink {
 
 	/* The current input. */
 	struct input *in;
-	uint64_t records; /* readers count every record that they understand, kept or not */
+	uint64_t records;                /* readers count every record that they understand, kept or not */
+	uint64_t records_of_other_kinds; /* of those, the ones that measure something else */
 	bool stated_unit, used_weight, has_times;
 	uint64_t start_ns;
 };

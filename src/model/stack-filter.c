@@ -34,8 +34,8 @@ static uint8_t *match_names(const struct stack_filter *filter, const struct prof
 	for (frame_id frame = 0; frame < profile->names->count; frame++) {
 		struct slice name = profile_frame_name(profile, frame);
 		matches[frame] = (pattern_set_matches(&filter->focus, name) ? FOCUSED : 0) |
-				 (pattern_set_matches(&filter->ignore, name) ? IGNORED : 0) |
-				 (pattern_set_matches(&filter->hide, name) ? HIDDEN : 0);
+		                 (pattern_set_matches(&filter->ignore, name) ? IGNORED : 0) |
+		                 (pattern_set_matches(&filter->hide, name) ? HIDDEN : 0);
 	}
 	return matches;
 }

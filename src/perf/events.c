@@ -22,7 +22,7 @@ static bool is_modifier(char c)
 bool perf_event_is_tracepoint(struct slice name)
 {
 	struct slice group = slice_next_field(&name, ':'), tail = slice_next_field(&name, ':');
-	return tail.len && !slice_all(tail, is_modifier) && !slice_find_byte(group, '/');
+	return tail.len && !slice_all(tail, is_modifier) && !slice_find_byte(group, '/') && !slice_is(group, "mem");
 }
 
 /* A hybrid processor has one counter for each kind of core. This leaves "cycles/u" of "cpu_atom/cycles/u". */
@@ -97,8 +97,8 @@ static size_t list_events(struct buffer *list, const struct perf_events *events,
 		const struct perf_event *event = &events->seen.items[id];
 		if (event->is_kept == kept && ++count <= LISTED_MAX)
 			buffer_printf(list, "%s%s (%" PRIu64 " sample%s)", count > 1 ? ", " : "",
-				      DIAG_EXCERPT(strtab_get(&events->names, id)), event->samples,
-				      event->samples == 1 ? "" : "s");
+			              DIAG_EXCERPT(strtab_get(&events->names, id)), event->samples,
+			              event->samples == 1 ? "" : "s");
 	}
 	if (count > LISTED_MAX)
 		buffer_printf(list, " and %zu more", count - LISTED_MAX);
@@ -113,8 +113,8 @@ void perf_events_report(const struct perf_events *events, struct diag *diag)
 		return;
 	if (!list_events(&kept, events, true))
 		diag_warn(diag, "no sample is of the event '%s'; the capture has %s", events->filter,
-			  buffer_string(&dropped));
+		          buffer_string(&dropped));
 	else if (!events->filter)
 		diag_warn(diag, "using the event %s and leaving out %s; pick another with --event-filter=EVENT",
-			  buffer_string(&kept), buffer_string(&dropped));
+		          buffer_string(&kept), buffer_string(&dropped));
 }

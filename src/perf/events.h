@@ -9,7 +9,7 @@
 struct perf_event {
 	uint64_t samples;
 	bool is_kept;
-	bool is_time;	   /* its periods are nanoseconds */
+	bool is_time;      /* its periods are nanoseconds */
 	struct slice unit; /* what its periods count */
 };
 
@@ -30,7 +30,7 @@ const struct perf_event *perf_events_count(struct perf_events *events, struct sl
 /* Say which event was used, if others were left out unasked, or that --event-filter matched nothing. */
 void perf_events_report(const struct perf_events *events, struct diag *diag);
 
-/* GROUP:NAME, as opposed to NAME:MODIFIERS. */
+/* GROUP:NAME, as opposed to NAME:MODIFIERS and the breakpoint mem:ADDRESS. */
 bool perf_event_is_tracepoint(struct slice name);
 
 #endif

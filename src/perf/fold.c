@@ -59,7 +59,8 @@ static node_id root_of(struct perf_fold *fold, const struct perf_head *head)
 		add_id(name, '/', head->tid);
 
 	const struct profile *profile = fold->sink->profile;
-	if (!fold->root || !slice_equal(buffer_slice(name), profile_frame_name(profile, profile->nodes[fold->root].frame)))
+	if (!fold->root ||
+	    !slice_equal(buffer_slice(name), profile_frame_name(profile, profile->nodes[fold->root].frame)))
 		fold->root = sink_child(fold->sink, PROFILE_ROOT, sink_frame(fold->sink, buffer_slice(name)));
 	return fold->root;
 }
@@ -71,8 +72,10 @@ int perf_fold_begin(struct perf_fold *fold, const struct perf_head *head, struct
 	bool by_period = !sink_weighs(sink, "samples") && head->has_period;
 	bool in_range = !head->has_time || sink_keeps_time(sink, head->time_ns);
 	const struct perf_event *event = head->event.len ? perf_events_count(&fold->events, head->event) : NULL;
-	if (event && !event->is_kept)
+	if (event && !event->is_kept) {
+		sink->records_of_other_kinds++;
 		return 0;
+	}
 
 	/* While every period is 1, the counts are plain samples. */
 	bool has_unit = event && by_period && (event->is_time || head->period > 1);
@@ -105,13 +108,15 @@ void perf_fold_report(const struct perf_fold *fold)
 		return;
 	if (fold->shallow_samples * 2 > fold->samples)
 		diag_warn(diag,
-			  "%" PRIu64 "%% of the stacks are one frame deep at most; record with `perf record -g` and build "
-			  "with -fno-omit-frame-pointer, or use `perf record --call-graph dwarf`",
-			  fold->shallow_samples * 100 / fold->samples);
+		          "%" PRIu64
+		          "%% of the stacks are one frame deep at most; record with `perf record -g` and build "
+		          "with -fno-omit-frame-pointer, or use `perf record --call-graph dwarf`",
+		          fold->shallow_samples * 100 / fold->samples);
 	if (fold->unknown_frames * 2 > fold->frames)
 		diag_warn(diag,
-			  "%" PRIu64 "%% of the frames are [unknown]; install debug symbols or keep binaries unstripped, "
-			  "have a JIT write /tmp/perf-PID.map (node --perf-basic-prof), and without frame pointers use "
-			  "`perf record --call-graph dwarf`",
-			  fold->unknown_frames * 100 / fold->frames);
+		          "%" PRIu64
+		          "%% of the frames are [unknown]; install debug symbols or keep binaries unstripped, "
+		          "have a JIT write /tmp/perf-PID.map (node --perf-basic-prof), and without frame pointers use "
+		          "`perf record --call-graph dwarf`",
+		          fold->unknown_frames * 100 / fold->frames);
 }

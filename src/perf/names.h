@@ -18,7 +18,7 @@ struct perf_frame {
 struct perf_named {
 	const frame_id *frames;
 	uint32_t count;
-	bool is_unknown;	/* perf had no symbol */
+	bool is_unknown;        /* perf had no symbol */
 	bool takes_source_line; /* under --srcline */
 };
 

@@ -54,6 +54,7 @@ static void push_children(task_stack *tasks, const struct profile *profile, node
 	size_t first = tasks->count;
 	for (node_id node = profile->nodes[parent].first_child; node; node = profile->nodes[node].next_sibling) {
 		struct slice name = profile_frame_name(profile, profile->nodes[node].frame);
+		__builtin_prefetch(&profile->nodes[profile->nodes[node].first_child]);
 		if (profile->nodes[node].first_child)
 			VECTOR_PUSH(*tasks, (struct task){ name, node, true, prefix_len });
 		if (profile_has_self(profile, node))
@@ -61,6 +62,20 @@ static void push_children(task_stack *tasks, const struct profile *profile, node
 	}
 	if (tasks->count - first > 1)
 		sort_tasks(tasks->items + first, tasks->count - first);
+}
+
+/* Add the name of `node` to `stack`, and go on through callees that are alone and end no stack: most are. Returns the
+ * last node added. */
+static node_id add_chain(struct buffer *stack, const struct profile *profile, node_id node)
+{
+	for (;;) {
+		buffer_add(stack, profile_frame_name(profile, profile->nodes[node].frame));
+		buffer_add_byte(stack, ';');
+		node_id child = profile->nodes[node].first_child;
+		if (!child || profile->nodes[child].next_sibling || profile_has_self(profile, child))
+			return node;
+		node = child;
+	}
 }
 
 static void write_count(struct output *out, struct weight count)
@@ -123,9 +138,8 @@ void folded_write(struct output *out, const struct profile *profile, bool plain)
 		struct task task = tasks.items[--tasks.count];
 		stack.len = task.prefix_len;
 		if (task.is_callees) {
-			buffer_add(&stack, task.name);
-			buffer_add_byte(&stack, ';');
-			push_children(&tasks, profile, task.node, stack.len);
+			node_id last = add_chain(&stack, profile, task.node);
+			push_children(&tasks, profile, last, stack.len);
 		} else {
 			output_write(out, buffer_slice(&stack));
 			output_write(out, task.name);

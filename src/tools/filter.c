@@ -16,8 +16,8 @@ static bool parse_seconds(struct slice text, uint64_t *time_ns)
 {
 	struct weight seconds;
 	return !text.len || (weight_parse(text, &seconds) == WEIGHT_VALID &&
-			     !__builtin_mul_overflow(seconds.whole, WEIGHT_NANOS_PER_WHOLE, time_ns) &&
-			     !__builtin_add_overflow(*time_ns, seconds.nanos, time_ns));
+	                     !__builtin_mul_overflow(seconds.whole, WEIGHT_NANOS_PER_WHOLE, time_ns) &&
+	                     !__builtin_add_overflow(*time_ns, seconds.nanos, time_ns));
 }
 
 static const char *parse_time_range(void *field, const char *value)
@@ -71,7 +71,8 @@ void filter_release(struct filter *filter)
 static void add_common_groups(struct filter *filter)
 {
 	VECTOR_PUSH(filter->cli.groups, (struct cli_group){ "Input and output", common_options, filter, false });
-	VECTOR_PUSH(filter->cli.groups, (struct cli_group){ "Stack filters", stack_filter_options, &filter->stacks, false });
+	VECTOR_PUSH(filter->cli.groups,
+	            (struct cli_group){ "Stack filters", stack_filter_options, &filter->stacks, false });
 
 	CLEANUP(buffer_release) struct buffer title = { 0 };
 	for (size_t i = 0; i < format_count; i++) {

@@ -25,7 +25,8 @@ struct filter {
 
 struct filter_description {
 	const char *tool, *usage, *text;
-	const char *script_format; /* the format whose flags may be shortened, as in the script that the tool replaces */
+	const char
+		*script_format; /* the format whose flags may be shortened, as in the script that the tool replaces */
 };
 
 void filter_init(struct filter *filter, const struct filter_description *description);

@@ -88,3 +88,14 @@ $ mkfifo pipe; set -m; fg-collapse pipe & set +m
 a 1
 b 2
 ! fg-collapse: warning: pipe: interrupted; the result holds what had been sent until then
+
+# Folded lines that resemble a prompt or a perf header stay folded.
+$ printf 'f::~f operator%% 5\nmain;step 2 0.5: 7\n\tadd 3\n' | fg-collapse --strict | tr '\t' '>'
+| >add 3
+f::~f operator% 5
+main;step 2 0.5: 7
+
+# Carriage returns alone are not taken for one long line.
+$ printf 'a 5\rb 3\r' | fg-collapse
+! fg-collapse: standard input: lines end in a carriage return alone; ...
+[1]

@@ -145,3 +145,28 @@ app;main;leaf 15
 $ sed 's/ 5 / 18446744073709551616 /' whole | fg-collapse
 ! fg-collapse: standard input:1: the period is more than the limit of 2^64 - 1
 [1]
+
+# Thread names that look like other fields.
+$ for head in 'x 1.5: y 77 2.0: 9 cycles:' '#hash 7 2.0: 9 cycles:'; do printf '%s\n\t a1 leaf (/app)\n\t b2 main (/app)\n\n' "$head"; done | fg-collapse --plain
+| #hash;main;leaf 9
+x_1.5:_y;main;leaf 9
+
+# Without ids, a number in one thread's name does not lose the others.
+$ for head in 'db 2 cycles:' 'worker cycles:'; do printf '%s\n\t a1 leaf (/app)\n\t b2 main (/app)\n\n' "$head"; done | fg-collapse --strict
+db;main;leaf 1
+worker;main;leaf 1
+
+# Without call chains and with few fields, a command is not taken for an address.
+$ for fields in '  2310.087484:' ' cycles:' '  7'; do
+>   for comm in dd worker; do printf '%16s%s %16s add (/t)\n' $comm "$fields" 5576a218c175; done | fg-collapse --strict | paste -sd '|'; done
+dd;add 1|worker;add 1
+dd;add 1|worker;add 1
+dd;add 1|worker;add 1
+
+# A payload that has the shape of a frame is still a payload.
+$ echo ' app 1 [000] 1.0: raw:call: 1 (2, 3)' | fg-collapse
+app 1
+
+# A capture that was split inside a sample.
+$ split -l 2 whole part; fg-collapse --plain partaa partab
+app;main;leaf 5

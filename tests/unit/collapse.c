@@ -48,9 +48,9 @@ static void collapse(const struct buffer *text, size_t chunk, struct buffer *fol
 }
 
 struct capture {
-	struct buffer script;	  /* as perf prints it */
+	struct buffer script;     /* as perf prints it */
 	struct buffer reindented; /* with blanks for tabs, which keeps it off the fast path */
-	struct buffer folded;	  /* a line for each sample */
+	struct buffer folded;     /* a line for each sample */
 };
 
 static void capture_release(struct capture *capture)
@@ -65,7 +65,7 @@ static struct capture make_capture(uint64_t seed, size_t samples)
 {
 	static const char *const names[] = { "f", "ff", "f.cold", "f g", "f<int>", "g" };
 	struct capture capture = { 0 };
-	size_t stack[DEPTH_MAX], depth = 0;
+	size_t stack[DEPTH_MAX] = { 0 }, depth = 0;
 	while (samples--) {
 		size_t wanted = unit_random(&seed) % DEPTH_MAX;
 		for (depth = unit_random(&seed) % (MIN_OF(depth, wanted) + 1); depth < wanted; depth++)
@@ -76,7 +76,8 @@ static struct capture make_capture(uint64_t seed, size_t samples)
 		buffer_printf(&capture.folded, "t%u", thread % 3);
 		for (size_t i = 0; i < depth; i++) {
 			size_t inner = stack[depth - 1 - i];
-			buffer_printf(&capture.script, "\t%.*s %s+0x1 (/app)\n", (int)(1 + inner % 3), "aaa", names[inner / 3]);
+			buffer_printf(&capture.script, "\t%.*s %s+0x1 (/app)\n", (int)(1 + inner % 3), "aaa",
+			              names[inner / 3]);
 			buffer_printf(&capture.folded, ";%s", names[stack[i] / 3]);
 		}
 		buffer_add_byte(&capture.script, '\n');

@@ -15,10 +15,10 @@ UNIT_TEST(scan, finds_the_one_difference)
 		for (size_t at = 0; at < len; at++) {
 			right[at] = 'x';
 			UNIT_CHECK(scan_common_prefix(a, b) == at && scan_common_prefix_portable(a, b) == at,
-				   "prefix %zu of %zu", at, len);
+			           "prefix %zu of %zu", at, len);
 			UNIT_CHECK(scan_common_suffix(a, b) == len - at - 1 &&
-					   scan_common_suffix_portable(a, b) == len - at - 1,
-				   "suffix %zu of %zu", at, len);
+			                   scan_common_suffix_portable(a, b) == len - at - 1,
+			           "suffix %zu of %zu", at, len);
 			right[at] = 0;
 		}
 	}
@@ -45,7 +45,8 @@ static void check_tabbed_lines(size_t len, size_t changed_at)
 	struct slice text = { bytes, len };
 	size_t count = changed_at / LINE_LEN <= SCAN_LINES_MAX ? changed_at / LINE_LEN : 0;
 	UNIT_CHECK(found_lines(scan_tabbed_lines(text, &lines), &lines, count), "byte %zu of %zu", changed_at, len);
-	UNIT_CHECK(found_lines(scan_tabbed_lines_portable(text, &lines), &lines, count), "byte %zu of %zu", changed_at, len);
+	UNIT_CHECK(found_lines(scan_tabbed_lines_portable(text, &lines), &lines, count), "byte %zu of %zu", changed_at,
+	           len);
 }
 
 UNIT_TEST(scan, finds_tabbed_lines)

@@ -12,7 +12,8 @@ static const struct {
 	{ "spaced (int)", "spaced " },
 	{ "Codec<(Mode)1>::encode(int)", "Codec<(Mode)1>::encode" },
 	{ "f::{lambda(int)#2}::operator()(int) const", "f::{lambda(int)#2}::operator()" },
-	{ "(anonymous namespace)::a::(anonymous namespace)::b(int)", "(anonymous namespace)::a::(anonymous namespace)::b" },
+	{ "(anonymous namespace)::a::(anonymous namespace)::b(int)",
+	  "(anonymous namespace)::a::(anonymous namespace)::b" },
 	{ "Key::operator<(Key const&)", "Key::operator<" },
 	{ "Key::operator>=(Key const&)", "Key::operator>=" },
 	{ "Key::operator<=>(Key const&)", "Key::operator<=>" },
@@ -41,6 +42,6 @@ UNIT_TEST(tidy, symbols)
 			buffer_add(&got, tidy_strip_arguments(function));
 		}
 		UNIT_CHECK(slice_is(buffer_slice(&got), cases[i].functions), "%s gave %s", cases[i].symbol,
-			   buffer_string(&got));
+		           buffer_string(&got));
 	}
 }

@@ -64,7 +64,8 @@ static int find_block(struct input *in, struct scanned_lines *lines)
 }
 
 /* Keep the steps for the lines with which both blocks end, and return how many lines are left above those. */
-static size_t keep_shared_steps(struct lane *lane, const struct input *in, const struct scanned_lines *lines, node_id root)
+static size_t keep_shared_steps(struct lane *lane, const struct input *in, const struct scanned_lines *lines,
+                                node_id root)
 {
 	struct slice block = slice_take(input_window(in), lines->start[lines->count]);
 	size_t fresh = lines->count;
@@ -96,7 +97,8 @@ static FLATTEN bool add_steps(struct block_reader *reader, struct lane *lane, si
 	struct step step = lane->steps.items[lane->steps.count - 1];
 	for (size_t i = fresh; i--;) {
 		struct perf_named named;
-		if (!line_memo_resolve(reader->memo, reader->keys[i], line_at(lane->block, &reader->lines, i), in_java, &named))
+		if (!line_memo_resolve(reader->memo, reader->keys[i], line_at(lane->block, &reader->lines, i), in_java,
+		                       &named))
 			return false;
 		for (uint32_t frame = 0; frame < named.count; frame++)
 			step.stack = sink_child(reader->sink, step.stack, named.frames[frame]);

@@ -83,7 +83,8 @@ static COLD void make_room(struct line_memo *memo)
 
 static uint32_t pack(struct line_memo *memo, struct perf_named named)
 {
-	uint32_t flags = IS_USED | (named.is_unknown ? IS_UNKNOWN : 0) | (named.takes_source_line ? TAKES_SOURCE_LINE : 0);
+	uint32_t flags =
+		IS_USED | (named.is_unknown ? IS_UNKNOWN : 0) | (named.takes_source_line ? TAKES_SOURCE_LINE : 0);
 	if (named.count == 1 && named.frames[0] <= UINT32_MAX >> FLAG_BITS)
 		return named.frames[0] << FLAG_BITS | flags;
 
@@ -119,7 +120,7 @@ struct line_key line_memo_prepare(const struct line_memo *memo, struct slice lin
 }
 
 bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,
-		       struct perf_named *named)
+                       struct perf_named *named)
 {
 	uint32_t value = find_slot(memo, key)->value;
 	if (unlikely(!value))

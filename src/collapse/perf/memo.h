@@ -23,7 +23,7 @@ struct line_key line_memo_prepare(const struct line_memo *memo, struct slice lin
 
 /* The frames of a line, until the next call. Returns false if it is not a frame line. */
 bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,
-		       struct perf_named *named);
+                       struct perf_named *named);
 
 /* Whether the latest line that was new named its module. */
 bool line_memo_had_module(const struct line_memo *memo);

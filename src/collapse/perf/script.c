@@ -21,7 +21,7 @@ struct script_reader {
 	struct block_reader *blocks;
 
 	/* What the lines of this input have been like. */
-	bool has_headers, had_event, had_ids;
+	bool has_headers, had_event, had_times;
 
 	enum state state;
 	struct buffer doubtful;
@@ -48,11 +48,13 @@ static enum probe_answer script_probe(struct probe probe)
 		bool is_frame = kind == FRAME_WITH_MODULE || is_tabbed_frame(line);
 		if (is_frame && above >= HEADER_IF_FRAMES && (header.head.tid.len || header.head.has_time))
 			return PROBE_CERTAIN;
-		if ((kind != FRAME_NONE && is_tabbed_frame(line) && frame.address.len + frame.symbol.len + 2 < line.len) ||
-		    slice_is(line, "# ========"))
+		if (is_tabbed_frame(line) &&
+		    (kind == FRAME_WITH_MODULE || frame.address.ptr + frame.address.len - line.ptr > 8))
 			answer = PROBE_POSSIBLE;
 
 		above = line.len && line.ptr[0] != '#' ? perf_parse_header(line, &header) : HEADER_NONE;
+		if (above != HEADER_NONE && !header.head.event.len && slice_find_byte(header.head.comm, ';'))
+			above = HEADER_NONE; /* folded text */
 		bool has_fields = header.head.event.len || header.head.has_period || !header.payload.len;
 		if (above == HEADER_RECORD && header.head.tid.len)
 			return PROBE_CERTAIN;
@@ -100,7 +102,7 @@ static COLD int refuse_doubtful_header(struct script_reader *reader, struct inpu
 {
 	reader->state = BETWEEN_SAMPLES;
 	return input_malformed_at(in, reader->doubtful_line, "expected a sample or a frame of perf script, found '%s'",
-				     DIAG_EXCERPT(buffer_slice(&reader->doubtful)));
+	                          DIAG_EXCERPT(buffer_slice(&reader->doubtful)));
 }
 
 static int end_sample(struct script_reader *reader)
@@ -138,7 +140,7 @@ static int begin_sample(struct script_reader *reader, struct input *in, const st
 	int kept = perf_fold_begin(reader->fold, &header->head, &reader->sample);
 	reader->state = kept > 0 ? IN_KEPT_SAMPLE : IN_DROPPED_SAMPLE;
 	reader->had_event |= header->head.event.len > 0;
-	reader->had_ids |= header->head.tid.len > 0;
+	reader->had_times |= header->head.has_time;
 	reader->frames.count = reader->source_line_owner = 0;
 	reader->frames_are_from_header = false;
 
@@ -210,15 +212,23 @@ static void read_source_line(struct script_reader *reader, struct slice line)
 	reader->source_line_owner = 0;
 }
 
-/* With `-F comm,ip,sym` a header is a bare command; but among fuller headers, a line without an id is something else. */
+/* With `-F comm,ip,sym` a header is a bare command; but among fuller headers, such a line is something else. */
 static bool could_be_header(const struct script_reader *reader, const struct perf_head *head)
 {
-	return head->tid.len || head->has_time || (!reader->had_ids && head->comm.len <= COMM_LEN_MAX);
+	return head->tid.len || head->has_time || (!reader->had_times && head->comm.len <= COMM_LEN_MAX);
+}
+
+/* A thread may be called "#1". */
+static bool is_comment(struct slice line)
+{
+	struct perf_header header;
+	return slice_eat(&line, "#") && (!line.len || is_blank(line.ptr[0]) ||
+	                                 perf_parse_header(line, &header) != HEADER_SAMPLE || !header.head.has_time);
 }
 
 static int read_line(struct script_reader *reader, struct input *in, struct slice line)
 {
-	if (line.len && line.ptr[0] == '#')
+	if (is_comment(line))
 		return 0;
 	if (is_tabbed_frame(line))
 		return read_frame(reader, in, line);
@@ -266,22 +276,27 @@ static int script_read(void *self, struct input *in)
 {
 	struct script_reader *reader = self;
 	block_reader_forget(reader->blocks);
-	reader->has_headers = starts_with_headers(in);
-	reader->had_event = reader->had_ids = false;
+	reader->has_headers = reader->has_headers || starts_with_headers(in);
+	reader->had_event = reader->had_times = false;
 
 	struct slice line;
 	int status;
 	while ((status = input_next_line(in, &line)) > 0)
 		if (read_line(reader, in, line) < 0)
 			return -1;
-	if (status == 0 && reader->state == AFTER_DOUBTFUL_HEADER)
-		status = refuse_line(in, buffer_slice(&reader->doubtful));
-	return status < 0 ? -1 : end_sample(reader);
+	if (status == 0 && reader->state == AFTER_DOUBTFUL_HEADER) {
+		reader->state = BETWEEN_SAMPLES;
+		return refuse_line(in, buffer_slice(&reader->doubtful));
+	}
+	return status; /* the last sample stays open: a capture that was split may go on in the next file */
 }
 
 static int script_finish(void *self)
 {
-	perf_fold_report(((struct script_reader *)self)->fold);
+	struct script_reader *reader = self;
+	if (end_sample(reader) < 0)
+		return -1;
+	perf_fold_report(reader->fold);
 	return 0;
 }
 

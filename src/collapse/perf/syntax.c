@@ -6,6 +6,8 @@
 #define LEADING_WORDS_MAX 16
 /* perf pads a period to ten columns, and puts a blank before it. */
 #define PERIOD_COLUMNS 11
+/* And an address to sixteen. */
+#define ADDRESS_COLUMNS 17
 #define NS_PER_SECOND 1000000000U
 
 /* The words of a header up to its time or, if it has none, all the leading ones. */
@@ -42,8 +44,9 @@ static bool is_cpu(struct slice word)
 
 static bool is_event(struct slice word)
 {
-	return slice_chop(&word, ":") && word.len && (is_letter(word.ptr[0]) || is_letter(slice_last(word)) ||
-						      (is_digit(word.ptr[0]) && slice_find_byte(word, ':')));
+	return slice_chop(&word, ":") && word.len &&
+	       (is_letter(word.ptr[0]) || is_letter(slice_last(word)) ||
+	        (is_digit(word.ptr[0]) && slice_find_byte(word, ':')));
 }
 
 static bool is_misc_letter(char c)
@@ -131,14 +134,33 @@ static size_t thread_words_before_time(const struct words *words, size_t time_in
 	return count && is_id(words->word[count - 1]) ? count : time_index;
 }
 
+/* Whether `text` starts with the sampled address, padded as perf pads it, and has more after it. */
+static bool starts_with_address(struct slice text)
+{
+	struct slice rest = text, word = slice_next_word(&rest);
+	return slice_all(word, is_hex_digit) && rest.len && text.len - rest.len >= ADDRESS_COLUMNS;
+}
+
+/* Whether the command, the id and the period end before this word. */
+static bool starts_tail(const struct words *words, size_t index)
+{
+	struct slice word = words->word[index];
+	struct slice after = slice_between(slice_end(word), slice_end(words->line));
+	if (slice_starts_with(word, "PERF_RECORD_") || (is_event(word) && (!after.len || starts_with_address(after))))
+		return true;
+	if (!index)
+		return false;
+	struct slice before = words->word[index - 1];
+	return (is_id(before) && (is_cpu(word) || is_event(word))) ||
+	       starts_with_address(slice_between(slice_end(before), slice_end(words->line)));
+}
+
 /* With no time, the fields are found from the CPU, else backwards from the event or the end of the line. */
 static enum perf_header_kind parse_timeless(const struct words *words, struct perf_header *header)
 {
 	const struct slice *word = words->word;
 	size_t end = 0;
-	while (end < words->count && !slice_starts_with(word[end], "PERF_RECORD_") &&
-	       !(end && is_id(word[end - 1]) && (is_cpu(word[end]) || is_event(word[end]))) &&
-	       !(end + 1 == words->count && is_event(word[end])))
+	while (end < words->count && !starts_tail(words, end))
 		end++;
 	if (end == LEADING_WORDS_MAX)
 		return HEADER_NONE;
@@ -147,16 +169,27 @@ static enum perf_header_kind parse_timeless(const struct words *words, struct pe
 	if (end < words->count && is_cpu(word[end])) {
 		tail = slice_end(word[end]);
 	} else if (end >= 2 && is_number(word[end - 1]) && is_id(word[end - 2]) &&
-		   (is_id_pair(word[end - 2]) || tail - slice_end(word[end - 2]) >= PERIOD_COLUMNS)) {
+	           (is_id_pair(word[end - 2]) || tail - slice_end(word[end - 2]) >= PERIOD_COLUMNS)) {
 		end--;
 		tail = slice_end(word[end - 1]);
 	}
 	set_thread(&header->head, words, end);
 	if (parse_tail(slice_between(tail, slice_end(words->line)), header) == HEADER_RECORD)
 		return HEADER_RECORD;
-	if (header->head.tid.len && header->head.event.len)
+	if ((header->head.tid.len && header->head.event.len) || starts_with_address(header->payload))
 		return HEADER_SAMPLE;
 	return header->payload.len ? HEADER_NONE : HEADER_IF_FRAMES;
+}
+
+/* The fields round the time, which is word `index`. */
+static enum perf_header_kind parse_timed(const struct words *words, size_t index, struct perf_header *header)
+{
+	header->head.has_time = true;
+	set_thread(&header->head, words, thread_words_before_time(words, index));
+	enum perf_header_kind kind =
+		parse_tail(slice_between(slice_end(words->word[index]), slice_end(words->line)), header);
+	bool is_sparse = !header->head.tid.len && !header->head.event.len && !starts_with_address(header->payload);
+	return kind == HEADER_SAMPLE && is_sparse ? HEADER_IF_FRAMES : kind;
 }
 
 enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *header)
@@ -166,17 +199,24 @@ enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *h
 	words.count = 0;
 	*header = (struct perf_header){ 0 };
 
-	for (struct slice rest = line; rest.len && words.count < LEADING_WORDS_MAX; words.count++) {
-		words.word[words.count] = slice_next_word(&rest);
-		if (!parse_time(words.word[words.count], &header->head.time_ns))
+	/* A command may hold something like a time, so one that follows an id is preferred. */
+	size_t time_index = SIZE_MAX;
+	for (struct slice rest = line; rest.len && words.count < LEADING_WORDS_MAX;) {
+		size_t index = words.count++;
+		uint64_t time_ns;
+		words.word[index] = slice_next_word(&rest);
+		if (!parse_time(words.word[index], &time_ns))
 			continue;
-		header->head.has_time = true;
-		set_thread(&header->head, &words, thread_words_before_time(&words, words.count));
-		enum perf_header_kind kind = parse_tail(rest, header);
-		bool is_sparse = !header->head.tid.len && !header->head.event.len;
-		return kind == HEADER_SAMPLE && is_sparse ? HEADER_IF_FRAMES : kind;
+		bool follows_id =
+			index && (is_id(words.word[index - 1]) || thread_words_before_time(&words, index) < index);
+		if (follows_id || time_index == SIZE_MAX) {
+			time_index = index;
+			header->head.time_ns = time_ns;
+		}
+		if (follows_id)
+			break;
 	}
-	return parse_timeless(&words, header);
+	return time_index == SIZE_MAX ? parse_timeless(&words, header) : parse_timed(&words, time_index, header);
 }
 
 /* The '(' of the balanced group that ends `text`, if a blank stands before it. */
@@ -195,13 +235,18 @@ static const char *find_final_group(struct slice text)
 	return open && open > text.ptr && open[-1] == ' ' ? open : NULL;
 }
 
+static bool is_path(struct slice module)
+{
+	return slice_starts_with(module, "/") || slice_starts_with(module, "[");
+}
+
 /* The '(' of a path in parentheses that other fields follow, or that was cut off. */
 static const char *find_path_group(struct slice text)
 {
 	for (const char *open; (open = slice_find_last_byte(text, '('));) {
 		struct slice inside = slice_between(open + 1, slice_end(text));
 		text = slice_between(text.ptr, open);
-		if (slice_last(text) == ' ' && (slice_starts_with(inside, "/") || slice_starts_with(inside, "[")))
+		if (slice_last(text) == ' ' && is_path(inside))
 			return open;
 	}
 	return NULL;
@@ -242,10 +287,11 @@ bool perf_parse_header_frame(const struct perf_header *header, struct perf_frame
 	struct slice text = header->payload, rest = text;
 	slice_next_word(&rest);
 	/* After `perf record -d` a data address comes first. The sampled one is padded to 16 columns. */
-	struct slice after_second = rest, second = slice_next_word(&after_second);
-	if (slice_all(second, is_hex_digit) && after_second.len && slice_end(second) - rest.ptr > 16)
+	if (starts_with_address(rest))
 		text = rest;
 
 	enum perf_frame_kind kind = rest.len ? perf_parse_frame(text, frame) : FRAME_NONE;
-	return kind == FRAME_WITH_MODULE || (kind != FRAME_NONE && !perf_event_is_tracepoint(header->head.event));
+	if (perf_event_is_tracepoint(header->head.event))
+		return kind == FRAME_WITH_MODULE && is_path(frame->module);
+	return kind != FRAME_NONE;
 }

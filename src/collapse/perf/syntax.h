@@ -14,7 +14,7 @@ struct perf_header {
 
 enum perf_header_kind {
 	HEADER_NONE,
-	HEADER_RECORD,	  /* PERF_RECORD_COMM and the like: no sample */
+	HEADER_RECORD,    /* PERF_RECORD_COMM and the like: no sample */
 	HEADER_IF_FRAMES, /* so few fields that it is a header only if a frame line follows */
 	HEADER_SAMPLE,
 };
