@@ -22,6 +22,7 @@ FG_LIBS = \
 	libtools.a \
 	libcollapse.a \
 	librender.a \
+	libanalysis.a \
 	libperf.a \
 	libsymbols.a \
 	libmodel.a \
@@ -34,6 +35,7 @@ include src/model/Makemodule.am
 include src/symbols/Makemodule.am
 include src/perf/Makemodule.am
 include src/collapse/Makemodule.am
+include src/analysis/Makemodule.am
 include src/render/Makemodule.am
 include src/tools/Makemodule.am
 include bench/Makemodule.am

@@ -29,6 +29,29 @@ enum weight_syntax weight_parse(struct slice text, struct weight *weight)
 	return weight_add(weight, (struct weight){ 0, round_up }) ? WEIGHT_VALID : WEIGHT_TOO_LARGE;
 }
 
+/* A weight in billionths takes 94 bits. */
+typedef unsigned __int128 billionths;
+
+static billionths to_billionths(struct weight weight)
+{
+	return (billionths)weight.whole * WEIGHT_NANOS_PER_WHOLE + weight.nanos;
+}
+
+struct weight weight_share(struct weight amount, struct weight part, struct weight whole)
+{
+	if (weight_is_zero(part))
+		return part;
+	/* Long multiplication and division, 32 bits of `amount` at a time, keeps every step within 128 bits. */
+	billionths factor = to_billionths(part), divisor = to_billionths(whole), quotient = 0, remainder = 0;
+	for (int shift = 64; shift >= 0; shift -= 32) {
+		remainder = (remainder << 32) + (uint32_t)(to_billionths(amount) >> shift) * factor;
+		quotient = (quotient << 32) + remainder / divisor;
+		remainder %= divisor;
+	}
+	return (struct weight){ (uint64_t)(quotient / WEIGHT_NANOS_PER_WHOLE),
+		                (uint32_t)(quotient % WEIGHT_NANOS_PER_WHOLE) };
+}
+
 size_t weight_format(char *text, struct weight weight)
 {
 	size_t len = number_format(text, weight.whole);

@@ -59,6 +59,16 @@ static inline double weight_to_double(struct weight weight)
 	return (double)weight.whole + (double)weight.nanos / WEIGHT_NANOS_PER_WHOLE;
 }
 
+/* 0 if `whole` is. */
+static inline double weight_percent(struct weight part, struct weight whole)
+{
+	return weight_is_zero(whole) ? 0 : 100 * weight_to_double(part) / weight_to_double(whole);
+}
+
+/* `amount` × `part` / `whole`, exact but for rounding down to nine decimals. `whole` must be above 0 and at least
+ * `part`. */
+struct weight weight_share(struct weight amount, struct weight part, struct weight whole);
+
 enum weight_syntax {
 	WEIGHT_VALID,
 	WEIGHT_NOT_A_NUMBER,

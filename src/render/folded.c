@@ -124,22 +124,23 @@ static void write_settings(struct output *out, const struct profile *profile)
 	output_printf(out, " version=%d 0\n", FOLDED_VERSION);
 }
 
-void folded_write(struct output *out, const struct profile *profile, bool plain)
+void folded_write(struct output *out, const struct profile *profile, const struct folded_opts *opts)
 {
-	if (!plain && !profile_is_empty(profile))
+	const struct profile *listed = opts->stacks_of ? opts->stacks_of : profile;
+	if (!opts->plain && !profile_is_empty(profile))
 		write_settings(out, profile);
-	if (profile_has_self(profile, PROFILE_ROOT))
+	if (profile_has_self(listed, PROFILE_ROOT))
 		write_counts(out, profile, PROFILE_ROOT);
 
 	CLEANUP(buffer_release) struct buffer stack = { 0 };
 	task_stack tasks = { 0 };
-	push_children(&tasks, profile, PROFILE_ROOT, 0);
+	push_children(&tasks, listed, PROFILE_ROOT, 0);
 	while (tasks.count) {
 		struct task task = tasks.items[--tasks.count];
 		stack.len = task.prefix_len;
 		if (task.is_callees) {
-			node_id last = add_chain(&stack, profile, task.node);
-			push_children(&tasks, profile, last, stack.len);
+			node_id last = add_chain(&stack, listed, task.node);
+			push_children(&tasks, listed, last, stack.len);
 		} else {
 			output_write(out, buffer_slice(&stack));
 			output_write(out, task.name);

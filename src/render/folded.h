@@ -5,7 +5,13 @@
 #include "base/output.h"
 #include "model/profile.h"
 
-/* With `plain`, the leading line that states the unit and layout is left out. */
-void folded_write(struct output *out, const struct profile *profile, bool plain);
+struct folded_opts {
+	bool plain; /* no leading line that states the unit and layout */
+	/* A profile with the same nodes whose stacks get a line, even where they weigh nothing here. NULL: the same
+	 * one. */
+	const struct profile *stacks_of;
+};
+
+void folded_write(struct output *out, const struct profile *profile, const struct folded_opts *opts);
 
 #endif

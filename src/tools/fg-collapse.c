@@ -1,10 +1,6 @@
 #include "render/folded.h"
 #include "tools/filter.h"
 
-struct collapse_opts {
-	bool plain;
-};
-
 static const struct filter_description description = {
 	.tool = "fg-collapse",
 	.usage = "[OPTION]... [FILE]...",
@@ -16,12 +12,12 @@ static const struct filter_description description = {
 };
 
 static const struct cli_option options[] = {
-	{ CLI_OPTION("plain", NULL, cli_flag, struct collapse_opts, plain),
+	{ CLI_OPTION("plain", NULL, cli_flag, struct folded_opts, plain),
 	  .help = "leave out the leading line that states the unit" },
 	{ 0 },
 };
 
-static int collapse(struct filter *filter, const struct collapse_opts *opts)
+static int collapse(struct filter *filter, const struct folded_opts *opts)
 {
 	CLEANUP(profile_freep)
 	struct profile *profile = filter_load(filter, filter->cli.operands.items, filter->cli.operands.count);
@@ -33,13 +29,13 @@ static int collapse(struct filter *filter, const struct collapse_opts *opts)
 	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
 	if (!out)
 		return -1;
-	folded_write(out, profile, opts->plain);
+	folded_write(out, profile, opts);
 	return output_commit(out);
 }
 
 int main(int argc, char **argv)
 {
-	struct collapse_opts opts = { 0 };
+	struct folded_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
 	filter_init(&filter, &description);
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Output", options, &opts, false });

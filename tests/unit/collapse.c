@@ -43,7 +43,7 @@ static void collapse(const struct buffer *text, size_t chunk, struct buffer *fol
 	CU_ASSERT(read_run_add(run, input_new("in", &trickle.source, &diag)) == 0 && read_run_finish(run) == 0);
 
 	CLEANUP(output_freep) struct output *out = output_to_buffer(folded);
-	folded_write(out, sink.profile, true);
+	folded_write(out, sink.profile, &(struct folded_opts){ .plain = true });
 	output_flush(out);
 }
 

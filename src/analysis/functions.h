@@ -1,0 +1,19 @@
+/* A profile summed by function. */
+#ifndef FG_ANALYSIS_FUNCTIONS_H
+#define FG_ANALYSIS_FUNCTIONS_H
+
+#include "model/profile.h"
+
+struct function_weights {
+	struct weight self;
+	struct weight total; /* of the stacks that hold the function, each counted once however deep it recurses */
+};
+
+/* An array by frame id, which the caller frees. The profile must have the column. */
+struct function_weights *functions_weigh(const struct profile *profile, enum profile_column column);
+
+/* For each node, whether no node above it has the same key; the caller frees it. `keys` is by node id, and below
+ * `key_count`. Adding the totals of these nodes counts each stack once for each key. */
+bool *functions_find_outermost(const struct profile *profile, const uint32_t *keys, size_t key_count);
+
+#endif

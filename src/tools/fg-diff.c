@@ -1,0 +1,180 @@
+#include <strings.h>
+
+#include "analysis/diff.h"
+#include "render/flame.h"
+#include "render/folded.h"
+#include "tools/filter.h"
+
+#define STATUS_GREW 3
+#define GROWN_LISTED_MAX 30
+
+struct growth_limit {
+	bool given;
+	double points;
+};
+
+struct diff_opts {
+	bool normalize, strip_hex, plain;
+	struct growth_limit fail_above;
+	struct flame_opts flame;
+};
+
+static const struct filter_description description = {
+	.tool = "fg-diff",
+	.usage = "[OPTION]... BEFORE AFTER",
+	.text = "Compare two profiles of any format: print each stack with its two counts or,\n"
+		"with -o FILE.svg, draw what grew in red and what shrank in blue. Either file\n"
+		"may be - for standard input.\n"
+		"\n"
+		"  fg-diff -n -o diff.svg old.svg new.folded\n",
+};
+
+static const char *parse_limit(void *field, const char *value)
+{
+	struct slice text = slice_from(value);
+	struct weight points;
+	slice_chop(&text, "%");
+	if (weight_parse(text, &points) != WEIGHT_VALID || weight_compare(points, weight_of(100)) > 0)
+		return "percentage points from 0 to 100";
+	*(struct growth_limit *)field = (struct growth_limit){ true, weight_to_double(points) };
+	return NULL;
+}
+
+static const struct cli_option options[] = {
+	{ CLI_OPTION("normalize", NULL, cli_flag, struct diff_opts, normalize), .letter = 'n',
+	  .help = "scale BEFORE to the total of AFTER" },
+	{ CLI_OPTION("strip-hex", NULL, cli_flag, struct diff_opts, strip_hex), .letter = 's',
+	  .help = "write each hexadecimal number in a name as 0x..." },
+	{ CLI_OPTION("fail-above", "PERCENT", parse_limit, struct diff_opts, fail_above),
+	  .help = "exit with 3 if a function's share of the total grew by more than this many points" },
+	{ CLI_OPTION("plain", NULL, cli_flag, struct diff_opts, plain),
+	  .help = "leave out the leading line that states the unit" },
+	{ 0 },
+};
+
+struct side {
+	const char *name;
+	struct profile *profile;
+};
+
+static void side_release(struct side *side)
+{
+	profile_free(side->profile);
+}
+
+static int load_side(struct filter *filter, const struct diff_opts *opts, size_t operand, struct side *side)
+{
+	struct diag *diag = &filter->diag;
+	side->profile = filter_load(filter, &filter->cli.operands.items[operand], 1);
+	if (!side->profile)
+		return -1;
+	side->name = filter->input_name;
+	if (side->profile->differential)
+		return diag_error(diag, "%s already has two counts for each stack; compare two ordinary profiles",
+		                  side->name);
+	if (!profile_is_empty(side->profile))
+		return 0;
+	if (opts->fail_above.given || (opts->normalize && operand == 0))
+		return diag_error(diag, "%s %s, so there are no shares to compare", side->name, filter->why_empty);
+	diag_warn(diag, "%s %s", side->name, filter->why_empty);
+	return 0;
+}
+
+static int check_units(const struct side *before, const struct side *after, bool must_state, struct diag *diag)
+{
+	const char *unit_before = before->profile->traits.unit, *unit_after = after->profile->traits.unit;
+	if (strcmp(unit_before, unit_after) == 0)
+		return 0;
+	if (unit_before[0] && unit_after[0])
+		return diag_error(diag, "%s counts %s and %s counts %s, which cannot be compared", before->name,
+		                  unit_before, after->name, unit_after);
+
+	const struct side *stated = unit_before[0] ? before : after, *silent = unit_before[0] ? after : before;
+	if (must_state)
+		return diag_error(
+			diag, "%s counts %s, but %s states no unit; if it is the same, add the line '# unit=%s 0'",
+			stated->name, stated->profile->traits.unit, silent->name, stated->profile->traits.unit);
+	if (!profile_is_empty(silent->profile))
+		diag_warn(diag, "%s states no unit; its counts are taken as %s, like those of %s", silent->name,
+		          stated->profile->traits.unit, stated->name);
+	return 0;
+}
+
+static bool draws(const struct filter *filter)
+{
+	const char *extension = filter->output_path ? strrchr(filter->output_path, '.') : NULL;
+	return extension && strcasecmp(extension, ".svg") == 0;
+}
+
+static int write_pair(struct filter *filter, const struct diff_opts *opts, const struct profile *pair)
+{
+	CLEANUP(profile_freep) struct profile *scaled = opts->normalize ? diff_normalize(pair) : NULL;
+	const struct profile *shown = scaled ? scaled : pair;
+	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
+	if (!out)
+		return -1;
+	if (!draws(filter))
+		folded_write(out, shown, &(struct folded_opts){ .plain = opts->plain, .stacks_of = pair });
+	else if (flame_write(out, shown, &opts->flame, &filter->diag) < 0)
+		return -1;
+	if (output_commit(out) < 0)
+		return -1;
+	return draws(filter) && profile_is_empty(pair) ? diag_error(&filter->diag, "nothing to draw") : 0;
+}
+
+static bool report_growth(const struct profile *pair, double points, struct diag *diag)
+{
+	share_changes grown = diff_find_growth(pair, points);
+	for (size_t i = 0; i < grown.count && i < GROWN_LISTED_MAX; i++) {
+		const struct share_change *change = &grown.items[i];
+		diag_error(diag, "%+.2f points (%.2f%% to %.2f%%): %s", change->after - change->before, change->before,
+		           change->after, profile_frame_name(pair, change->frame).ptr);
+	}
+	if (grown.count > GROWN_LISTED_MAX)
+		diag_error(diag, "and %zu more functions gained over %g points", grown.count - GROWN_LISTED_MAX,
+		           points);
+	mem_free(grown.items);
+	return grown.count > 0;
+}
+
+static int compare(struct filter *filter, const struct diff_opts *opts)
+{
+	CLEANUP(side_release) struct side before = { 0 };
+	CLEANUP(side_release) struct side after = { 0 };
+	if (load_side(filter, opts, 0, &before) < 0 || load_side(filter, opts, 1, &after) < 0 ||
+	    check_units(&before, &after, opts->fail_above.given, &filter->diag) < 0)
+		return STATUS_FAILED;
+
+	CLEANUP(profile_freep) struct profile *pair = diff_pair(before.profile, after.profile, opts->strip_hex);
+	if (write_pair(filter, opts, pair) < 0)
+		return STATUS_FAILED;
+	return opts->fail_above.given && report_growth(pair, opts->fail_above.points, &filter->diag) ? STATUS_GREW
+	                                                                                             : STATUS_DONE;
+}
+
+static int check_usage(struct filter *filter, const struct diff_opts *opts)
+{
+	const cli_list *files = &filter->cli.operands;
+	if (files->count != 2)
+		return diag_error(&filter->diag, "expected two files, BEFORE and AFTER; see fg-diff --help");
+	if (strcmp(files->items[0], "-") == 0 && strcmp(files->items[1], "-") == 0)
+		return diag_error(&filter->diag, "only one of the two files can be standard input");
+	if (opts->flame.flamechart)
+		return diag_error(&filter->diag, "--flamechart keeps the order of one input, and there are two");
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	struct diff_opts opts = { 0 };
+	CLEANUP(filter_release) struct filter filter;
+	filter_init(&filter, &description);
+	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Comparing", options, &opts, false });
+	VECTOR_PUSH(filter.cli.groups,
+	            (struct cli_group){ "Drawing, with -o FILE.svg", flame_options, &opts.flame, false });
+
+	int status;
+	if (!filter_parse(&filter, argc, argv, &status))
+		return status;
+	return check_usage(&filter, &opts) < 0 ? STATUS_BAD_USAGE : compare(&filter, &opts);
+}
