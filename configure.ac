@@ -26,6 +26,8 @@ AC_SEARCH_LIBS([iconv_open], [iconv], [],
 AC_CHECK_HEADER([xxhash.h], [], [FG_MISSING([xxhash.h], [libxxhash-dev])])
 AC_CHECK_HEADER([zlib.h], [], [FG_MISSING([zlib.h], [zlib1g-dev])])
 AC_SEARCH_LIBS([inflate], [z], [], [FG_MISSING([zlib], [zlib1g-dev])])
+AC_CHECK_HEADER([expat.h], [], [FG_MISSING([expat.h], [libexpat1-dev])])
+AC_SEARCH_LIBS([XML_ParserCreate_MM], [expat], [], [FG_MISSING([expat], [libexpat1-dev])])
 
 AC_ARG_WITH([zstd], [AS_HELP_STRING([--without-zstd], [do not read zstd-compressed input])], [], [with_zstd=check])
 have_zstd=no

@@ -41,7 +41,7 @@ need() {
 
 need_build_tools() {
 	need "${CC:-gcc}:gcc" make:make autoconf:autoconf automake:automake flock:util-linux \
-		stdio.h:libc6-dev zlib.h:zlib1g-dev zstd.h:libzstd-dev xxhash.h:libxxhash-dev
+		stdio.h:libc6-dev zlib.h:zlib1g-dev zstd.h:libzstd-dev xxhash.h:libxxhash-dev expat.h:libexpat1-dev
 }
 
 # locked COMMAND...: one at a time for what writes to the source tree, which all build folders share.
