@@ -76,8 +76,8 @@ $ { echo 'a 1'; head -c 17000000 /dev/zero | tr '\0' x; } | gzip -1 > long.gz; f
 ! fg-collapse: long.gz:2: the line is longer than the limit of 16 MiB
 [1]
 
-# The memory limit; the earlier output stays.
-$ seq 200000 | sed 's/$/;f 1/' > many; fg-collapse --max-memory 2M -o folded many || cat folded
+# The memory limit, which exits without freeing; the earlier output stays.
+$ seq 200000 | sed 's/$/;f 1/' > many; ASAN_OPTIONS=detect_leaks=0 fg-collapse --max-memory 2M -o folded many || cat folded
 app;main;größe 1
 app;main;idle 1
 ! fg-collapse: the profile needs more than the memory limit of 2 MiB; --max-memory raises it
