@@ -75,9 +75,10 @@ static rgb choose_colour(struct flame_graph *graph, struct slice name, uint64_t 
 	return opts->use_palette_map ? palette_map_settle(&graph->palette_map, name, colour) : colour;
 }
 
-/* A waker's frame is coloured as if it had the annotation. */
-static rgb choose_waker_colour(struct flame_graph *graph, struct slice name, uint64_t seed)
+rgb flame_name_colour(struct flame_graph *graph, struct slice name, uint64_t seed, bool as_waker)
 {
+	if (!as_waker)
+		return choose_colour(graph, name, seed);
 	CLEANUP(buffer_release) struct buffer annotated = { 0 };
 	buffer_add(&annotated, name);
 	buffer_add_string(&annotated, "_[w]");
@@ -106,7 +107,7 @@ static rgb colour_of(struct frame_writer *writer, const struct flame_box *box, s
 
 	uint64_t seed = graph->seed + (opts->random ? (uint64_t)(box - graph->layout.boxes.items) : 0);
 	if (is_waker)
-		return choose_waker_colour(graph, style->name, seed);
+		return flame_name_colour(graph, style->name, seed, true);
 	if (!style->has_colour || opts->random)
 		style->colour = choose_colour(graph, style->name, seed);
 	style->has_colour = true;
@@ -123,7 +124,7 @@ static void write_start_tag(struct xml *xml, const struct name_style *style)
 	output_string(xml->out, nameattr->is_link ? "<a" : "<g");
 	for (size_t i = 0; i < nameattr->attributes.count; i++)
 		xml_attr(xml, nameattr->attributes.items[i].name, nameattr->attributes.items[i].value);
-	if (nameattr->title) { /* the viewer cannot take the name from the tooltip */
+	if (nameattr->title) { /* a reader cannot take the name from the tooltip */
 		output_string(xml->out, " data-fg-name=\"");
 		output_write(xml->out, style->escaped);
 		output_byte(xml->out, '"');

@@ -20,6 +20,9 @@ struct flame_graph {
 	struct palette_map palette_map;
 };
 
+/* A waker's frame is coloured as if it had the annotation "_[w]". */
+rgb flame_name_colour(struct flame_graph *graph, struct slice name, uint64_t seed, bool as_waker);
+
 /* Under --cp, this adds the names that it draws to the graph's palette map. */
 void flame_frames_write(struct xml *xml, struct flame_graph *graph);
 

@@ -4,13 +4,17 @@
 #define DEFAULT_ROW_HEIGHT_PX 16
 #define DEFAULT_FONT_SIZE_PX 12
 #define DEFAULT_GLYPH_WIDTH_EM 0.59
-#define DEFAULT_MIN_WIDTH_PX 0.1
+#define STATIC_MIN_WIDTH_PX 0.1
+/* With the whole profile in the file, the picture needs only what can be seen. */
+#define VISIBLE_MIN_WIDTH_PX 1.0
 
-static double min_weight(struct flame_min_width min_width, double total, double span_px)
+static double min_weight(const struct flame_opts *opts, double total, double span_px)
 {
+	struct flame_min_width min_width = opts->min_width;
+	double default_px = opts->no_script ? STATIC_MIN_WIDTH_PX : VISIBLE_MIN_WIDTH_PX;
 	if (min_width.unit == MIN_WIDTH_PERCENT)
 		return total * min_width.amount / 100;
-	return total * (min_width.unit == MIN_WIDTH_PX ? min_width.amount : DEFAULT_MIN_WIDTH_PX) / span_px;
+	return total * (min_width.unit == MIN_WIDTH_PX ? min_width.amount : default_px) / span_px;
 }
 
 void flame_geometry_init(struct flame_geometry *geometry, const struct flame_opts *opts, struct weight total,
@@ -32,7 +36,7 @@ void flame_geometry_init(struct flame_geometry *geometry, const struct flame_opt
 		.icicle = icicle,
 		.total = total,
 		.px_per_weight = weight_is_zero(total) ? 0 : span / weight_to_double(total),
-		.min_weight = min_weight(opts->min_width, weight_to_double(total), span),
+		.min_weight = min_weight(opts, weight_to_double(total), span),
 	};
 }
 

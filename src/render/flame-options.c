@@ -88,7 +88,8 @@ const struct cli_option flame_options[] = {
 	PERLS("notes", "TEXT", cli_string, notes, "a comment to keep in the file"),
 	PERLS("width", "PX", parse_width, width_px, "the width of the image (default: 1200)"),
 	PERLS("height", "PX", cli_positive_uint, row_height_px, "the height of one row (default: 16)"),
-	PERLS("minwidth", "PX|N%", parse_min_width, min_width, "leave out narrower frames (default: 0.1)"),
+	PERLS("minwidth", "PX|N%", parse_min_width, min_width,
+	      "draw no narrower frames (default: 1; with --static 0.1)"),
 	PERLS("fonttype", "FONT", cli_string, font_family, "the font family (default: Verdana)"),
 	PERLS("fontsize", "PX", parse_font_size, font_size_px, "the font size (default: 12)"),
 	PERLS("fontwidth", "RATIO", cli_positive_double, glyph_width_em, "glyph width over font size (default: 0.59)"),
@@ -109,6 +110,6 @@ const struct cli_option flame_options[] = {
 	PERLS("factor", "X", cli_positive_double, factor, "multiply the counts that are shown"),
 	PERLS("nameattr", "FILE", cli_string, nameattr_path, "tooltips, links and attributes for named functions"),
 	PERLS("encoding", "NAME", parse_encoding, encoding, "the file's encoding (default: UTF-8)"),
-	OURS("static", NULL, cli_flag, no_script, "write only the picture, with no script"),
+	OURS("static", NULL, cli_flag, no_script, "write only the picture, with no viewer and no hidden frames"),
 	{ 0 },
 };

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "model/reshape.h"
 #include "render/assets.h"
-#include "render/flame-frames.h"
+#include "render/flame-viewer.h"
 
 /* Raise it when a reader of older files would misread new ones. */
 #define FORMAT_VERSION "1"
@@ -91,20 +91,11 @@ static int plan(struct flame_graph *graph, struct diag *diag)
 	                    graph->subtitle != NULL);
 	if (!weight_is_zero(sum))
 		lay_out(graph);
-	else if (!profile_is_empty(profile))
+	else if (!profile_is_empty(profile) && opts->no_script)
 		diag_warn(diag,
 		          "every second count is 0, so no frame has a width; swap the two profiles and use --negate");
 	flame_geometry_set_depth(&graph->geometry, graph->layout.max_depth);
 	return 0;
-}
-
-/* The viewer learns its settings from these. */
-static void write_viewer_attrs(struct xml *xml, const struct flame_graph *graph)
-{
-	const struct flame_geometry *geometry = &graph->geometry;
-	xml_attr(xml, "data-name-type", graph->opts->name_type ? graph->opts->name_type : "Function:");
-	output_printf(xml->out, " data-glyph-width=\"%g\" data-label-baseline=\"%g\"", geometry->glyph_width,
-	              geometry->label_baseline);
 }
 
 static void write_root_tag(struct xml *xml, const struct flame_graph *graph, bool has_viewer)
@@ -118,8 +109,8 @@ static void write_root_tag(struct xml *xml, const struct flame_graph *graph, boo
 	output_printf(xml->out, " width=\"%s\" height=\"%s\" viewBox=\"0 0 %s %s\" font-size=\"%g\"", width, height,
 	              width, height, graph->geometry.font_size);
 	xml_attr(xml, "font-family", graph->opts->font_family ? graph->opts->font_family : DEFAULT_FONT_FAMILY);
-	if (has_viewer)
-		write_viewer_attrs(xml, graph);
+	if (!has_viewer && graph->profile->traits.unit[0])
+		xml_attr(xml, "data-unit", graph->profile->traits.unit);
 	output_string(xml->out, ">\n");
 }
 
@@ -154,14 +145,15 @@ static void write_headings(struct xml *xml, const struct flame_graph *graph)
 		write_heading(xml, "subtitle", 4 * geometry->font_size, " fill=\"#606060\"", graph->subtitle);
 	if (!graph->layout.boxes.count)
 		write_heading(xml, "error", geometry->header_height + 2 * geometry->font_size, "",
-		              "Nothing to draw: the profile has no samples");
+		              profile_is_empty(graph->profile) ? "Nothing to draw: the profile has no samples"
+		                                               : "Nothing to draw: every second count is 0");
 }
 
-static void write_document(struct output *out, struct flame_graph *graph)
+static void write_document(struct output *out, struct flame_graph *graph, const struct profile *original)
 {
 	const struct flame_opts *opts = graph->opts;
 	bool has_frames = graph->layout.boxes.count > 0;
-	bool has_viewer = has_frames && !opts->no_script;
+	bool has_viewer = !profile_is_empty(original) && !opts->no_script;
 
 	CLEANUP(xml_release) struct xml xml;
 	xml_begin(&xml, out, opts->encoding);
@@ -169,12 +161,12 @@ static void write_document(struct output *out, struct flame_graph *graph)
 	if (opts->notes)
 		xml_comment(&xml, "NOTES:", opts->notes);
 	xml_code(&xml, "style", has_viewer ? asset_viewer_style : slice_from("#frames rect { rx: 2px; }\n"));
+	if (has_viewer)
+		flame_viewer_write(&xml, graph, original);
 	write_background(out, opts);
 	write_headings(&xml, graph);
 	if (has_frames)
 		flame_frames_write(&xml, graph);
-	if (has_viewer)
-		xml_code(&xml, "script", asset_viewer_script);
 	output_string(out, "</svg>\n");
 }
 
@@ -184,7 +176,7 @@ int flame_write(struct output *out, const struct profile *profile, const struct 
 	CLEANUP(graph_release) struct flame_graph graph = { .opts = opts, .profile = reversed ? reversed : profile };
 	if (plan(&graph, diag) < 0)
 		return -1;
-	write_document(out, &graph);
+	write_document(out, &graph, profile);
 	if (opts->use_palette_map && graph.palette_map.colours.count)
 		return palette_map_save(&graph.palette_map, PALETTE_MAP_PATH, diag);
 	return 0;

@@ -1,0 +1,67 @@
+/* exported button, context2d, copyText, html, icon, placeNear, setText */
+
+/**
+ * Make an HTML element. Strings among the children become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children
+ */
+function html(tag, attributes = {}, ...children) {
+	const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
+	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+	element.append(...children);
+	return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+}
+
+/** @param {Node | string} label @param {Record<string, string>} attributes @param {() => void} action */
+function button(label, attributes, action) {
+	const element = html("button", { type: "button", ...attributes }, label);
+	if (typeof label !== "string") element.setAttribute("aria-label", attributes.title);
+	element.addEventListener("click", action);
+	return element;
+}
+
+/** A line drawing on a grid of 16 by 16. @param {string} path */
+function icon(path) {
+	const [svg, line] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+	svg.setAttribute("viewBox", "0 0 16 16");
+	svg.setAttribute("class", "icon");
+	line.setAttribute("d", path);
+	svg.append(line);
+	return svg;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function context2d(canvas) {
+	return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+/** Leaves the page alone if nothing changes. @param {Element} element @param {string} text */
+function setText(element, text) {
+	if (element.textContent !== text) element.textContent = text;
+}
+
+/** Show a floating element beside a point, inside the window. @param {HTMLElement} element @param {number} x @param {number} y @param {number} gap */
+function placeNear(element, x, y, gap) {
+	element.hidden = false;
+	const { offsetWidth: width, offsetHeight: height } = element;
+	const left = Math.max(4, Math.min(x + gap, innerWidth - width - 4));
+	const top = y + gap + height < innerHeight - 28 ? y + gap : Math.max(4, y - gap - height);
+	element.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
+}
+
+/** Resolves to whether it worked. @param {string} text @param {HTMLElement} host where a scratch field may be put */
+async function copyText(text, host) {
+	// The old way comes first: it needs no permission, which frames and file: pages often lack.
+	const focused = document.activeElement;
+	const field = host.appendChild(html("textarea", { class: "offscreen" }, text));
+	field.select();
+	const isCopied = document.execCommand?.("copy");
+	field.remove();
+	if (focused instanceof HTMLElement) focused.focus();
+	try {
+		if (!isCopied) await navigator.clipboard.writeText(text);
+		return true;
+	} catch {
+		return false;
+	}
+}
