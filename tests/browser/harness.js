@@ -5,10 +5,14 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after, before, describe, it } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
+
+export const PROFILE = "main;parse;lex 30\nmain;parse 10\nmain;emit;lex 15\nmain;emit;write 45\n";
+export const PROFILE_ROWS = ["all", "main", "emit parse", "lex write lex"];
 
 function findChromium() {
 	const folders = process.env.PATH.split(delimiter);
@@ -39,9 +43,53 @@ class Bench {
 		await this.page.goto(this.draw(input, ...flags));
 	}
 
-	/** The rectangle of the first frame whose tooltip starts with `name`. */
-	rect(name) {
-		return this.page.locator(`xpath=//*[@id="frames"]/*[starts-with(*[1], "${name}")]/*[2]`).first();
+	/** The label of the first frame called `name`. */
+	frame(name) {
+		return this.page.getByRole("treeitem", { name, exact: true }).first();
+	}
+
+	/** The labelled frames, as one string for each row from the root's on. */
+	rows() {
+		return this.page.evaluate(() => {
+			const rows = [];
+			for (const label of document.querySelectorAll(".frame:not([hidden])"))
+				(rows[label.getAttribute("aria-level") - 1] ??= []).push(label.getAttribute("aria-label"));
+			return rows.map((row) => row.join(" ")).filter(Boolean);
+		});
+	}
+
+	async expectRows(...expected) {
+		// Back and resizing take effect a moment later.
+		for (let tries = 0; tries < 100 && String(await this.rows()) !== String(expected); tries++)
+			await setTimeout(20);
+		assert.deepEqual(await this.rows(), expected);
+	}
+
+	/** The canvas's [red, green, blue, alpha] under a frame's label. */
+	fill(name) {
+		return this.frame(name).evaluate((label) => {
+			const canvas = document.querySelector("canvas");
+			const [box, origin] = [label, canvas].map((element) => element.getBoundingClientRect());
+			return [...canvas.getContext("2d").getImageData(box.x - origin.x + 5, box.y - origin.y + 5, 1, 1).data];
+		});
+	}
+
+	/** The cells of each row of the table in the element `id`, joined by "|". */
+	cells(id) {
+		const rows = this.page.locator(`#${id} tr`);
+		return rows.evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent).join("|")));
+	}
+
+	click(name) {
+		return this.page.getByRole("button", { name, exact: true }).first().click();
+	}
+
+	async press(...keys) {
+		for (const key of keys) await this.page.keyboard.press(key);
+	}
+
+	search(pattern) {
+		return this.page.locator("#search-input").fill(pattern);
 	}
 
 	text(id) {
@@ -49,19 +97,21 @@ class Bench {
 	}
 }
 
-/** Run `tests`, which maps names to functions of a Bench, in one browser. */
-export function browserSuite(title, tests) {
+/** Run `tests`, which maps names to functions of a Bench, in one browser context with these options. */
+export function browserSuite(title, tests, options = {}) {
 	describe(title, () => {
-		let browser;
+		let browser, context;
 		before(async () => {
 			browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
+			context = await browser.newContext(options);
+			context.setDefaultTimeout(10000);
 		});
 		after(() => browser?.close());
 
 		for (const [name, run] of Object.entries(tests)) {
 			it(name, async () => {
 				const folder = mkdtempSync(join(tmpdir(), "fg-browser-"));
-				const page = await browser.newPage();
+				const page = await context.newPage();
 				const errors = [];
 				page.on("pageerror", (error) => errors.push(error.message));
 				page.on("console", (message) => message.type() === "error" && errors.push(message.text()));

@@ -136,8 +136,9 @@ up #ff0000
 up #0000ff
 up (80 samples, 40.00%; -30.00%)
 
-# A differential in which everything vanished says how to see it.
-$ . ./lib; printf 'a 5 0\nb 1 0\n' | titles
+# A differential in which everything vanished has only the viewer to show it; without that, it says how to see it.
+$ . ./lib; printf 'a 5 0\nb 1 0\n' > gone; titles gone; query 'count(//*[local-name()="script"])'; titles --static gone
+1
 ! fg-svg: warning: every second count is 0, ...
 
 # Colours follow the name and the seed alone.
@@ -208,6 +209,21 @@ gr&#246;&#223;e (1.50 &#181;s, 100.00%)
 $ . ./lib; for flag in --hash --static; do draw $flag p; query 'count(//*[local-name()="script"])'; done
 1
 0
+
+# The picture stops at a pixel, or at a tenth of one under --static, whose file holds no other name.
+$ . ./lib; printf 'big 100000\nthin 50\ntiny 1\n' > thin; boxes thin | cut -d' ' -f1 | xargs; grep -c '^tiny$' out.svg
+> boxes --static thin | cut -d' ' -f1 | xargs; ! grep tiny out.svg
+all big
+1
+all big thin
+
+# --static states the unit.
+$ . ./lib; draw --static t; query /*/@data-unit
+ns
+
+# The viewer gets a colour for the root and each name, in the order of the names.
+$ . ./lib; echo 'main;- 1' | draw --hash; query '//*[local-name()="colours"]'
+ffe637c8c8c8f7532e
 
 # The deepest stack is drawn whole.
 $ . ./lib; awk 'BEGIN { for (i = 1; i < 100000; i++) printf "f;"; print "g 1" }' > deep

@@ -2,6 +2,7 @@
 /* exported Painter */
 
 const LABEL_PADDING_PX = 4;
+const MIN_OUTLINED_PX = 3;
 const FADED_ALPHA = 0.3;
 
 /** Draws a range of rows: every box on a canvas, and over it an element for each frame that has room for a label. */
@@ -121,7 +122,7 @@ class Painter {
 		const marks = [];
 		for (let depth = this.first; depth < this.end; depth++) {
 			for (const { frame, count, x, width } of layout.row(depth)) {
-				if (count || (frame !== cursor && (name < 0 || frame.name !== name))) continue;
+				if (count || (frame !== cursor && (name < 0 || frame.name !== name || width < MIN_OUTLINED_PX))) continue;
 				const mark = html("div", { class: frame === cursor ? "cursor" : "same" });
 				mark.style.cssText = this.position(depth, Math.round(x), Math.max(Math.round(width) - 1, 1));
 				marks.push(mark);

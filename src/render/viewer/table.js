@@ -54,7 +54,7 @@ class FunctionTable {
 				const share = formatShare(lanes[column][name], model.whole(column));
 				const bar = html("span", { class: "share" }, share);
 				bar.style.setProperty("--share", share.replace("<", ""));
-				return html("span", {}, amount, " ", bar);
+				return html("span", {}, html("span", { class: "amount" }, amount), " ", bar);
 			},
 		});
 		/** @param {string} label @param {Float64Array[]} lanes @returns {TableColumn} */

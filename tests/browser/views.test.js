@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { browserSuite, PROFILE, PROFILE_ROWS } from "./harness.js";
+
+const DIFF = "m;gone 20 0\nm;up;x 10 40\nm;down;y 45 30\nm;same 30 30\n";
+
+async function choose(t, name, command) {
+	await t.frame(name).click({ button: "right" });
+	await t.page.getByRole("menuitem", { name: command }).click();
+}
+
+browserSuite("views", {
+	async "direction, merging and order switch in place, and survive a reload"(t) {
+		await t.open(PROFILE);
+		const isIcicle = async () => (await t.frame("all").boundingBox()).y < (await t.frame("main").boundingBox()).y;
+		assert.equal(await isIcicle(), false);
+		await t.click("Icicle");
+		await t.click("Heaviest");
+		await t.expectRows("all", "main", "emit parse", "write lex lex");
+		await t.click("Bottom-up");
+		await t.page.reload();
+		await t.expectRows("all", "lex write parse", "parse emit emit main", "main main main");
+		assert.equal(await isIcicle(), true);
+	},
+
+	async "callers and callees are merged across the graph"(t) {
+		await t.open("a;f;x 10\nb;f;x 20\nb;f;y;f 30\nc 40\n");
+		await choose(t, "f", "Show callees");
+		await t.expectRows("all", "f", "x y", "f");
+		await t.click("Callers");
+		await t.expectRows("all", "f", "a b");
+		await t.frame("b").hover();
+		assert.equal(await t.text("details"), "Function: b (50 samples, 50.00%)");
+		await t.page.locator("#focus").click();
+		await t.expectRows("all", "a b c", "f f", "x x y", "f");
+	},
+
+	async "a hidden subtree stays hidden in other views and in a link"(t) {
+		await t.open(PROFILE, "--reverse");
+		await choose(t, "lex", "Hide this subtree");
+		await t.click("Top-down");
+		await t.page.reload();
+		await t.expectRows("all", "main", "emit parse", "write");
+		await choose(t, "emit", "Hide this subtree");
+		await t.expectRows("all", "main", "parse");
+		await t.page.locator("#hidden").click();
+		await t.expectRows(...PROFILE_ROWS);
+	},
+
+	async "recursion folds"(t) {
+		await t.open("m;f;f;f;g 1\nm;f;g 1\nm;h 1\n");
+		await t.click("Fold recursion");
+		await t.expectRows("all", "m", "f h", "g");
+	},
+
+	async "the table sorts, follows the search and leads to a function"(t) {
+		await t.open("m;f;f 30\nm;g 50\nm;f;g 20\n");
+		await t.press("t");
+		const rows = ["g|70 70.00%|70 70.00%", "f|30 30.00%|50 50.00%", "m|0 0.00%|100 100.00%"];
+		assert.deepEqual(await t.cells("table"), ["Function|Self|Total", ...rows]);
+		await t.click("Total");
+		assert.deepEqual((await t.cells("table")).slice(1), [rows[2], rows[0], rows[1]]);
+		await t.search("f");
+		assert.deepEqual((await t.cells("table")).slice(1), [rows[1]]);
+		await t.click("f");
+		await t.expectRows("all", "f", "f g");
+	},
+
+	async "a name and a stack can be copied"(t) {
+		await t.open(PROFILE);
+		await choose(t, "write", "Copy stack");
+		await t.press("/", "Control+v");
+		assert.equal(await t.page.locator("#search-input").evaluate((input) => input.value), "main;emit;write");
+		await t.press("Escape", "ArrowUp", "m", "y", "/", "Control+v");
+		assert.equal(await t.page.locator("#search-input").evaluate((input) => input.value), "main");
+	},
+
+	async "a flame chart keeps its order, and a link tells equal paths apart"(t) {
+		await t.open("m;b;x 1\nm;a 1\nm 1\nm;b;y 1\n", "--flamechart");
+		await t.expectRows("all", "m", "b a b", "x y");
+		await t.frame("y").click();
+		await t.page.reload();
+		await t.expectRows("all", "m", "b", "y");
+		await t.press("Escape", "o");
+		await t.expectRows("all", "m", "a b", "x y");
+	},
+
+	async "a differential has both profiles and both kinds of change"(t) {
+		await t.open(DIFF);
+		const hue = async (name) => {
+			const [red, , blue] = await t.fill(name);
+			return Math.abs(red - blue) < 10 ? "grey" : red > blue ? "red" : "blue";
+		};
+		assert.deepEqual([await hue("up"), await hue("down"), await hue("same")], ["red", "blue", "grey"]);
+		await t.frame("up").hover();
+		assert.deepEqual((await t.cells("tooltip")).slice(0, 2), [
+			"samples|Before|After|Change",
+			"Total|10|40|+30 (+300.00%)",
+		]);
+		await t.click("Self change");
+		assert.deepEqual([await hue("up"), await hue("x")], ["grey", "red"]);
+		await t.click("Before");
+		await t.expectRows("all", "m", "down gone same up", "y x");
+		await t.press("t");
+		assert.deepEqual((await t.cells("table")).slice(1, 4), [
+			"x|10|40|+30|+30",
+			"gone|20|0|-20|-20",
+			"y|45|30|-15|-15",
+		]);
+		assert.equal(await t.text("legend"), "shrankunchangedgrew");
+		await t.open(DIFF, "--negate");
+		assert.equal(await hue("up"), "blue");
+	},
+
+	async "a differential in which everything vanished opens on before"(t) {
+		await t.open("a 5 0\nb 1 0\n");
+		await t.expectRows("all", "a b");
+		await t.click("After");
+		assert.match(await t.text("breadcrumb"), /Nothing to draw/);
+	},
+});
