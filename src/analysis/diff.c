@@ -29,6 +29,8 @@ static void add_column(struct profile *pair, enum profile_column column, const s
 	CLEANUP(mem_freep) frame_id *frames = mem_alloc(source->names->count, sizeof(*frames));
 	for (frame_id frame = 0; frame < source->names->count; frame++) {
 		struct slice name = profile_frame_name(source, frame);
+		if (pair->traits.from_picture)
+			name = profile_without_annotation(name);
 		frames[frame] = profile_frame(pair, strip_hex ? without_hex(&text, name) : name);
 	}
 
@@ -50,6 +52,7 @@ struct profile *diff_pair(const struct profile *before, const struct profile *af
 	pair->traits = after->traits.unit[0] ? after->traits : before->traits;
 	pair->traits.icicle = before->traits.icicle || after->traits.icicle;
 	pair->traits.estimated = before->traits.estimated || after->traits.estimated;
+	pair->traits.from_picture = before->traits.from_picture || after->traits.from_picture;
 	add_column(pair, COLUMN_BEFORE, before, strip_hex);
 	add_column(pair, COLUMN_VALUE, after, strip_hex);
 	return pair;

@@ -77,6 +77,13 @@ frame_id profile_frame(struct profile *profile, struct slice name)
 	return strtab_intern(profile->names, buffer_slice(&safe));
 }
 
+struct slice profile_without_annotation(struct slice name)
+{
+	(void)(slice_chop(&name, "_[k]") || slice_chop(&name, "_[j]") || slice_chop(&name, "_[i]") ||
+	       slice_chop(&name, "_[w]"));
+	return name;
+}
+
 static COLD void grow_nodes(struct profile *profile)
 {
 	size_t capacity = profile->node_capacity * 2;

@@ -46,6 +46,7 @@ struct profile_traits {
 	char unit[PROFILE_UNIT_SIZE]; /* one word; empty for plain samples */
 	bool icicle;                  /* best drawn with the root on top */
 	bool estimated;               /* paths were made from a call graph, not observed */
+	bool from_picture;            /* recovered from drawn frames, so narrow ones and annotations are missing */
 };
 
 struct profile {
@@ -77,6 +78,9 @@ static inline struct slice profile_frame_name(const struct profile *profile, fra
 {
 	return strtab_get(profile->names, frame);
 }
+
+/* Without a final _[k], _[j], _[i] or _[w], which mark kernel, JIT, inlined and waker frames. */
+struct slice profile_without_annotation(struct slice name);
 
 /* The child of `parent` with that name, added if it is new. */
 node_id profile_child(struct profile *profile, node_id parent, frame_id frame);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define VERSION 1
+#define FORMAT_VERSION 1
 /* libxml2, and so rsvg, refuses a text of 10 MB. */
 #define CHUNK_SIZE ((size_t)1 << 20)
 #define NUMBER_LEN_MAX 13
@@ -202,7 +202,7 @@ static void write_start_tag(const struct embedder *embedder)
 {
 	const struct profile_traits *traits = &embedder->profile->traits;
 	struct output *out = embedder->out;
-	output_printf(out, "<profile xmlns=\"urn:fg-tools:profile\" version=\"%d\"", VERSION);
+	output_printf(out, "<profile xmlns=\"urn:fg-tools:profile\" version=\"%d\"", FORMAT_VERSION);
 	if (traits->unit[0]) {
 		output_string(out, " unit=\"");
 		for (const char *at = traits->unit; *at; at++) {

@@ -33,14 +33,6 @@ struct frame_writer {
 	uint32_t waker_depth; /* that of the first "--" in the current stack */
 };
 
-/* _[k], _[j], _[i] and _[w] mark kernel, JIT, inlined and waker frames. */
-static struct slice without_annotation(struct slice name)
-{
-	(void)(slice_chop(&name, "_[k]") || slice_chop(&name, "_[j]") || slice_chop(&name, "_[i]") ||
-	       slice_chop(&name, "_[w]"));
-	return name;
-}
-
 static struct name_style *new_style(struct frame_writer *writer, struct slice name, struct slice shown)
 {
 	struct name_style *style = arena_alloc(&writer->arena, sizeof(*style));
@@ -62,7 +54,7 @@ static struct name_style *style_of(struct frame_writer *writer, node_id node)
 	frame_id frame = profile->nodes[node].frame;
 	if (!writer->styles[frame]) {
 		struct slice name = profile_frame_name(profile, frame);
-		writer->styles[frame] = new_style(writer, name, without_annotation(name));
+		writer->styles[frame] = new_style(writer, name, profile_without_annotation(name));
 	}
 	return writer->styles[frame];
 }

@@ -72,6 +72,11 @@ static int load_side(struct filter *filter, const struct diff_opts *opts, size_t
 	if (side->profile->differential)
 		return diag_error(diag, "%s already has two counts for each stack; compare two ordinary profiles",
 		                  side->name);
+	if (side->profile->traits.from_picture)
+		diag_warn(diag,
+		          "%s holds only the frames that were wide enough to draw; a function that is spread over "
+		          "narrower ones counts too little there",
+		          side->name);
 	if (!profile_is_empty(side->profile))
 		return 0;
 	if (opts->fail_above.given || (opts->normalize && operand == 0))
@@ -91,9 +96,11 @@ static int check_units(const struct side *before, const struct side *after, bool
 
 	const struct side *stated = unit_before[0] ? before : after, *silent = unit_before[0] ? after : before;
 	if (must_state)
-		return diag_error(
-			diag, "%s counts %s, but %s states no unit; if it is the same, add the line '# unit=%s 0'",
-			stated->name, stated->profile->traits.unit, silent->name, stated->profile->traits.unit);
+		return diag_error(diag,
+		                  "%s counts %s, but %s states no unit; if it is the same, add the line '# unit=%s 0' "
+		                  "to what fg-collapse makes of it",
+		                  stated->name, stated->profile->traits.unit, silent->name,
+		                  stated->profile->traits.unit);
 	if (!profile_is_empty(silent->profile))
 		diag_warn(diag, "%s states no unit; its counts are taken as %s, like those of %s", silent->name,
 		          stated->profile->traits.unit, stated->name);

@@ -50,7 +50,7 @@ app;f 500 1
 
 # But a gate does not guess.
 $ fg-diff --fail-above 1 capture after
-! fg-diff: capture counts ns, but after states no unit; if it is the same, add the line '# unit=ns 0'
+! fg-diff: capture counts ns, but after states no unit; if it is the same, add the line '# unit=ns 0' to what fg-collapse makes of it
 [1]
 
 # Nor does it pass for lack of samples.
@@ -67,3 +67,9 @@ $ fg-diff diff.svg after
 $ fg-diff before
 ! fg-diff: expected two files, BEFORE and AFTER; see fg-diff --help
 [2]
+
+# A still picture has lost annotations and narrow frames; the first are no change, and the second get a warning.
+$ printf 'm;read_[k] 5\nm 5\n' > marked; fg-svg --static marked > still.svg; fg-diff --fail-above 1 still.svg marked
+m 5 5
+m;read 5 5
+! fg-diff: warning: still.svg holds only the frames that were wide enough to draw; ...

@@ -90,6 +90,7 @@ static int svg_read(void *sink, struct input *in)
 		return -1;
 	if (document.stage == AFTER_PROFILE || (document.picture.says_empty && !document.picture.boxes.count))
 		return 0;
+	((struct sink *)sink)->profile->traits.from_picture = true;
 	return recover_stacks(&document.picture, sink);
 }
 
