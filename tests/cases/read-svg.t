@@ -7,6 +7,16 @@ $ cat >forms.sh <<'END'
 > tree() { profile "version=\"1\" columns=\"1\" nodes=\"$1\"${4:-}" "<names>a&#10;b&#10;</names><tree>$2</tree>${3:-}"; }
 > END
 
+# A stored file of version 1 (less its script and style), which every release must read. Never regenerate it.
+$ fg-collapse "$DATA/version-1.svg" | cat -v
+| # unit=ns layout=icicle estimated=1 counts=2 version=1 0
+main 3 0
+main;a%M-i 0 7
+main;b<T> 5 6.5
+
+$ fg-svg -q --flamechart --static "$DATA/version-1.svg" | sed -n 's/.*<title>\([abm]\)[^l].*/\1/p' | xargs
+m b a b
+
 # The embedded profile: the example of docs/svg-format.md, with its texts in several elements.
 $ . ./forms.sh; profile 'version="1" unit="ns" columns="1" nodes="3"' \
 >   '<names>lex&#10;ma</names><names>in&#10;</names><tree>?C@b</tree><tree>@</tree>' | fg-collapse
@@ -121,6 +131,13 @@ c;b 1
 
 $ printf 'm;b 1\nm 2\nm;a 3\nm;b 4\n' >chart; fg-svg -q --static --flamechart chart >chart.svg
 > fg-svg -q --static --flamechart chart.svg | cmp - chart.svg
+
+# Times are rounded to three digits: the width tells that "1.00 s" is 1.004 s.
+$ printf '# unit=ns 0\na 1004000000\nb 996000000\n' | fg-svg --static | fg-collapse --plain |
+>   awk '{ print $1, int($2 / 1e6 + 0.5) }'
+a 1004
+b 996
+! fg-collapse: warning: ...: the picture has rounded figures, so the counts are approximate
 
 $ fg-svg </dev/null >empty.svg 2>/dev/null; fg-collapse -q empty.svg
 
