@@ -52,8 +52,8 @@ function searchForFunction(viewer, frame) {
 /** @param {Viewer} viewer @param {Frame} frame */
 function hideSubtree(viewer, frame) {
 	const { hidden, fold, focus, reverse, column } = viewer.state;
-	const path = frame.path().map(({ name }) => name);
-	viewer.change({ hidden: [...hidden, { path, fold, focus, reverse, column }] });
+	const { zoom: path, at } = viewer.zoomState(frame);
+	viewer.change({ hidden: [...hidden, { path, at, fold, focus, reverse, column }] });
 }
 
 /** As in folded text: callers first. @param {Viewer} viewer @param {Frame} frame */

@@ -55,7 +55,12 @@ async function copyText(text, host) {
 	const focused = document.activeElement;
 	const field = host.appendChild(html("textarea", { class: "offscreen" }, text));
 	field.select();
-	const isCopied = document.execCommand?.("copy");
+	let isCopied = false;
+	try {
+		isCopied = document.execCommand("copy");
+	} catch {
+		// Some browsers have it only in HTML documents.
+	}
 	field.remove();
 	if (focused instanceof HTMLElement) focused.focus();
 	try {

@@ -35,7 +35,11 @@ class Graph {
 		element.addEventListener("pointerleave", () => viewer.hover());
 		element.addEventListener("click", (event) => {
 			const box = this.boxUnder(event);
-			if (box) viewer.activate(box.frame, event.ctrlKey || event.metaKey);
+			if (!box) return;
+			viewer.activate(box.frame, event.ctrlKey || event.metaKey);
+			// A finger cannot hover.
+			const isTouch = event instanceof PointerEvent && event.pointerType === "touch";
+			if (isTouch) viewer.details.showTooltip(viewer.zoom, event);
 		});
 		element.addEventListener("contextmenu", (event) => {
 			const box = this.boxUnder(event);

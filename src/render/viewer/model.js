@@ -42,13 +42,13 @@ class Model {
 	/** The stacks that are not hidden. @param {State} state */
 	kept(state) {
 		return this.memos.kept.get([JSON.stringify(state.hidden)], () => {
-			const all = this.profile.stacks;
-			const numbers = state.hidden.flatMap((hidden) => {
-				const view = makeView(reshape(all, hidden), hidden.column, "name", hidden.reverse);
-				const frame = view.find(hidden.path);
-				return frame.parent && frame.depth === hidden.path.length ? view.stacksOf(frame) : [];
-			});
-			return numbers.length ? all.without(numbers) : all;
+			let kept = this.profile.stacks;
+			for (const hidden of state.hidden) {
+				const view = makeView(reshape(kept, hidden), hidden.column, hidden.at ? "time" : "name", hidden.reverse);
+				const frame = view.find(hidden.path, hidden.at);
+				if (frame.parent && frame.depth === hidden.path.length) kept = kept.without(view.stacksOf(frame));
+			}
+			return kept;
 		});
 	}
 

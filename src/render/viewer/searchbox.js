@@ -48,6 +48,15 @@ class SearchBox {
 		this.input.select();
 	}
 
+	/** In a differential, what matches may have a width only on the other side. */
+	absence() {
+		const { state, model } = this.viewer;
+		const { named } = model.query(state);
+		const other = 1 - state.column;
+		const isOnOtherSide = model.isDiff && model.functions(state).total[other].some((total, name) => total && named?.[name]);
+		return isOnOtherSide ? `Only ${other === model.before ? "before" : "after"} (w)` : "No match";
+	}
+
 	update() {
 		const { state, model, matches } = this.viewer;
 		const { error } = model.query(state);
@@ -56,7 +65,7 @@ class SearchBox {
 		this.ignoreCase.setAttribute("aria-pressed", String(state.ignoreCase));
 		const count = matches?.functionCount ?? 0;
 		for (const step of this.steps) step.disabled = !count;
-		const share = matches && (count ? formatShare(matches.weight, model.whole(state.column)) : "No match");
+		const share = matches && (count ? formatShare(matches.weight, model.whole(state.column)) : this.absence());
 		setText(this.matched, error || (share ?? ""));
 		this.matched.title =
 			error || `Share of all stacks that hold a match, in ${count} function${count === 1 ? "" : "s"}`;

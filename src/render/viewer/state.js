@@ -2,8 +2,8 @@
 /* exported Address, frameOfScriptLink */
 
 /**
- * A subtree that is left out: its path, in the view where it was chosen.
- * @typedef {{path: number[], fold: boolean, focus: number, reverse: boolean, column: number}} Hidden
+ * A subtree that is left out: its path and, in time order, its place, in the view where it was chosen.
+ * @typedef {{path: number[], at: number, fold: boolean, focus: number, reverse: boolean, column: number}} Hidden
  *
  * All that a link holds. Functions are the numbers of their names.
  * @typedef {object} State
@@ -77,9 +77,9 @@ class Address {
 		if (state.column !== initial.column) fields.push(`column=${state.column}`);
 		if (state.search !== initial.search) fields.push(`s=${encodeURIComponent(state.search)}`);
 		if (state.focus >= 0) fields.push(`focus=${this.names.toUrl(state.focus)}`);
-		for (const { path, fold, focus, reverse, column } of state.hidden) {
+		for (const { path, at, fold, focus, reverse, column } of state.hidden) {
 			const flags = (fold ? "f" : "") + (focus >= 0 ? "c" : "") + (reverse ? "r" : "") + (column ? "b" : "");
-			fields.push(`hide=${flags},${this.pathToUrl(path)}`);
+			fields.push(`hide=${flags},${this.pathToUrl(path)}${at ? `,${at}` : ""}`);
 		}
 		if (state.zoom.length) fields.push(`zoom=${this.pathToUrl(state.zoom)}`);
 		if (state.at) fields.push(`at=${state.at}`);
@@ -102,10 +102,11 @@ class Address {
 		state.zoom = this.pathFromUrl(field("zoom"));
 		state.at = Number(field("at")) || 0;
 		state.hidden = (fields.get("hide") ?? []).map((text) => {
-			const [flags, names] = text.split(",");
+			const [flags, names, at] = text.split(",");
 			const path = this.pathFromUrl(names);
 			const [fold, isFocused, reverse, isBefore] = [..."fcrb"].map((flag) => flags.includes(flag));
-			return { path, fold, reverse, focus: isFocused ? path[0] : Names.NONE, column: Number(isDiff && isBefore) };
+			const focus = isFocused ? path[0] : Names.NONE;
+			return { path, at: Number(at) || 0, fold, reverse, focus, column: Number(isDiff && isBefore) };
 		});
 		state.hidden = state.hidden.filter(({ path }) => path.length && !path.includes(Names.NONE));
 		return state;

@@ -77,8 +77,9 @@ class FunctionTable {
 	/** @param {number} name */
 	nameCell(name) {
 		const { names, labels } = this.viewer;
-		const title = [names.shown(name), names.kind(name)].filter(Boolean).join("\n");
-		return html("button", { type: "button", title, "data-key": `name-${name}` }, labels.fit(name, 240));
+		const kind = names.kind(name) && html("span", { class: "muted" }, ` ${names.kind(name)}`);
+		const attributes = { type: "button", title: names.shown(name), "data-key": `name-${name}` };
+		return html("button", attributes, labels.fit(name, kind ? 190 : 240), kind);
 	}
 
 	fill() {
@@ -131,7 +132,12 @@ class FunctionTable {
 		const isFocus = name === viewer.state.focus;
 		row.classList.toggle("chosen", isFocus);
 		row.addEventListener("pointerenter", () => viewer.highlight(name));
-		row.addEventListener("click", () => viewer.change({ focus: isFocus ? Names.NONE : name, zoom: [] }));
+		row.addEventListener("click", () => {
+			// A function that vanished, or is new, has a width on one side only.
+			const { state, model } = viewer;
+			const column = model.functions(state).total[state.column][name] ? state.column : 1 - state.column;
+			viewer.change({ focus: isFocus ? Names.NONE : name, zoom: [], column });
+		});
 		return row;
 	}
 }

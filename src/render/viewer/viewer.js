@@ -89,7 +89,9 @@ class Viewer {
 		this.table.update();
 		if (wasTableHidden !== this.table.element.hidden) this.graph.width = 0;
 		for (const part of [this.toolbar, this.searchBox, this.breadcrumb]) part.update();
-		this.details.showStatus(this.subject);
+		if (this.zoom.depth < state.zoom.length && state.zoom.includes(Names.NONE))
+			this.details.say("The frame that the link names is not in this profile");
+		else this.details.showStatus(this.subject);
 		this.graph.draw();
 	}
 
