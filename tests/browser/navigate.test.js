@@ -99,10 +99,12 @@ browserSuite("navigation", {
 		}
 	},
 
-	async "the deepest stack opens at its root, and draws only what is in view"(t) {
-		await t.open("f;".repeat(99999) + "leaf 1\n");
+	async "a deep stack opens at its root, and draws only what is in view"(t) {
+		await t.open("f;".repeat(2000) + "leaf 1\n");
 		assert.equal((await t.rows())[0], "all");
 		assert.ok((await t.rows()).length < 100);
+		// Beside a wide frame, the deepest stack stays out of the static picture, which is slow to parse.
+		await t.open("wide 10000\n" + "f;".repeat(99999) + "leaf 1\n");
 		await t.search("leaf");
 		await t.press("Enter");
 		const { y } = await t.frame("leaf").boundingBox();
@@ -110,6 +112,7 @@ browserSuite("navigation", {
 		await t.page.locator("#graph").evaluate((graph) => (graph.scrollTop = 0));
 		await t.frame("all").waitFor();
 		await t.click("Bottom-up");
+		await t.page.locator("#next").click();
 		assert.deepEqual((await t.rows()).slice(0, 3), ["all", "leaf", "f"]);
 	},
 });

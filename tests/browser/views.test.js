@@ -65,13 +65,18 @@ browserSuite("views", {
 		await t.expectRows("all", "f", "f g");
 	},
 
-	async "a name and a stack can be copied"(t) {
+	async "a name and a stack can be copied, by hand where there is no clipboard"(t) {
+		const paste = async () => {
+			await t.press("Control+f", "Control+v");
+			return t.page.locator("#search-input").evaluate((input) => input.value);
+		};
 		await t.open(PROFILE);
 		await choose(t, "write", "Copy stack");
-		await t.press("/", "Control+v");
-		assert.equal(await t.page.locator("#search-input").evaluate((input) => input.value), "main;emit;write");
-		await t.press("Escape", "ArrowUp", "m", "y", "/", "Control+v");
-		assert.equal(await t.page.locator("#search-input").evaluate((input) => input.value), "main");
+		await t.page.getByText("Copied the stack").waitFor();
+		assert.equal(await paste(), "main;emit;write");
+		await t.page.evaluate(() => delete Navigator.prototype.clipboard);
+		await t.press("Escape", "ArrowUp", "m", "y", "Control+c");
+		assert.equal(await paste(), "main");
 	},
 
 	async "a flame chart keeps its order, and a link tells equal paths apart"(t) {

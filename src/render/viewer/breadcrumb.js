@@ -53,7 +53,9 @@ class Breadcrumb {
 		const shown = innerWidth < 700 ? 2 : CRUMBS_SHOWN;
 		/** @param {Frame} frame @param {string} label */
 		const crumb = (frame, label = viewer.labels.fit(frame.name, 180)) =>
-			button(label, { title: viewer.names.shown(frame.name), "aria-label": viewer.names.shown(frame.name) }, () => viewer.zoomTo(frame));
+			button(label, { title: viewer.names.shown(frame.name), "aria-label": viewer.names.shown(frame.name) }, () =>
+				viewer.zoomTo(frame),
+			);
 		const skipped = path.length > shown ? [crumb(path[path.length - shown - 1], ELLIPSIS)] : [];
 		return [crumb(viewer.view.root), ...skipped, ...path.slice(-shown).map((frame) => crumb(frame))];
 	}

@@ -15,6 +15,7 @@ class Details {
 	/** @param {Frame} frame */
 	showStatus(frame) {
 		const { view, model, amounts, names, settings } = this.viewer;
+		if (this.status.contains(document.activeElement)) return;
 		const total = this.totalOf(frame);
 		let figures = `${amounts.text(total, view.column)}, ${formatShare(frame.width, model.whole(view.column))}`;
 		if (model.isDiff) figures += `; ${amounts.withUnit(amounts.change(total, model.before, model.after))}`;
@@ -29,6 +30,16 @@ class Details {
 	/** @param {string} message */
 	say(message) {
 		this.status.replaceChildren(html("span", { class: "name" }, message));
+	}
+
+	/** Show selected text, for the user to copy. @param {string} message @param {string} text */
+	offer(message, text) {
+		const field = html("input", { readonly: "", value: text, "aria-label": message });
+		field.addEventListener("keydown", (event) => event.key === "Escape" && this.viewer.graph.element.focus());
+		field.addEventListener("blur", () => field.setAttribute("disabled", ""));
+		this.status.replaceChildren(message, field);
+		field.focus();
+		field.select();
 	}
 
 	/** Under --total the root stands for more than was sampled. @param {Frame} frame @returns {Lanes} */

@@ -1,4 +1,4 @@
-/* exported button, context2d, copyText, html, icon, placeNear, setText */
+/* exported button, context2d, html, icon, placeNear, setText */
 
 /**
  * Make an HTML element. Strings among the children become text, never markup.
@@ -47,26 +47,4 @@ function placeNear(element, x, y, gap) {
 	const left = Math.max(4, Math.min(x + gap, innerWidth - width - 4));
 	const top = y + gap + height < innerHeight - 28 ? y + gap : Math.max(4, y - gap - height);
 	element.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
-}
-
-/** Resolves to whether it worked. @param {string} text @param {HTMLElement} host where a scratch field may be put */
-async function copyText(text, host) {
-	// The old way comes first: it needs no permission, which frames and file: pages often lack.
-	const focused = document.activeElement;
-	const field = host.appendChild(html("textarea", { class: "offscreen" }, text));
-	field.select();
-	let isCopied = false;
-	try {
-		isCopied = document.execCommand("copy");
-	} catch {
-		// Some browsers have it only in HTML documents.
-	}
-	field.remove();
-	if (focused instanceof HTMLElement) focused.focus();
-	try {
-		if (!isCopied) await navigator.clipboard.writeText(text);
-		return true;
-	} catch {
-		return false;
-	}
 }

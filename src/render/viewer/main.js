@@ -13,6 +13,7 @@ function startViewer(svg) {
 	const profile = decodeProfile(svg.getElementsByTagName("profile")[0], settings.flamechart);
 	const isDocument = svg.parentNode === document;
 	const viewBox = svg.getAttribute("viewBox") ?? "";
+	const height = Number(svg.getAttribute("height"));
 	const page = html("div", { class: "fg-theme fg-viewer" });
 	const host = document.createElementNS("http://www.w3.org/2000/svg", "foreignObject");
 	host.setAttribute("width", "100%");
@@ -22,7 +23,7 @@ function startViewer(svg) {
 		host.append(html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));
 		document.title = settings.title;
 	}
-	svg.setAttribute("height", String(Number(svg.getAttribute("height")) + CONTROLS_HEIGHT_PX));
+	svg.setAttribute("height", String(height + CONTROLS_HEIGHT_PX));
 	svg.removeAttribute("viewBox");
 	svg.classList.add("fg-live");
 	svg.append(host);
@@ -33,6 +34,7 @@ function startViewer(svg) {
 		host.remove();
 		svg.classList.remove("fg-live");
 		svg.setAttribute("viewBox", viewBox);
+		svg.setAttribute("height", String(height));
 		throw error;
 	}
 }

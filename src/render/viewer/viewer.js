@@ -1,5 +1,5 @@
 /* global Address, Amounts, Breadcrumb, Colours, Details, FrameMenu, FunctionTable, Graph, Help, Labels, Names,
-   SearchBox, Theme, Toolbar, copyText, frameOfScriptLink, handleKey, html, makeLegend, neighbouringMatch */
+   SearchBox, Theme, Toolbar, frameOfScriptLink, handleKey, html, makeLegend, neighbouringMatch */
 /* exported Viewer */
 
 /** A chosen frame narrower than this is zoomed towards. */
@@ -176,7 +176,12 @@ class Viewer {
 
 	/** @param {string} what @param {string} text */
 	async copy(what, text) {
-		const isCopied = await copyText(text, this.element);
-		this.details.say(isCopied ? `Copied the ${what}` : `The browser refused to copy the ${what}: ${text}`);
+		try {
+			await navigator.clipboard.writeText(text);
+			this.details.say(`Copied the ${what}`);
+		} catch {
+			// Frames and plain HTTP may have no clipboard, and an SVG document has no execCommand.
+			this.details.offer(`Press Ctrl-C to copy the ${what}: `, text);
+		}
 	}
 }
