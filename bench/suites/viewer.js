@@ -25,6 +25,8 @@ import { isOnPath, printTable, tool, verdict, writeOutput } from "../harness.js"
 const MUST = { load: 3, zoom: 30, search: 3, size: 2 };
 const FIGURES = /** @type {(keyof Figures)[]} */ (Object.keys(MUST));
 const FRAME_MS = 16;
+/** A new window keeps the browser's other processes busy for a while. */
+const SETTLE_MS = 1500;
 const LARGE = { nodes: 1e6, mustWithin: 10 };
 /** It matches frames all over any profile. */
 const PATTERN = "[a-z]e[a-z]";
@@ -111,6 +113,7 @@ async function measureViewer(browser, viewer, folded, target) {
 		for (const action of /** @type {const} */ (["zoom", "search"])) {
 			const page = await browser.newPage({ viewport: VIEWPORT });
 			best.load = Math.min(best.load, await timeLoad(page, file, viewer.ready));
+			await page.waitForTimeout(SETTLE_MS);
 			const ms = await (action === "zoom" ? timeZoom(page, viewer, target) : viewer.search(page, PATTERN));
 			best[action] = Math.min(best[action], ms);
 			await page.close();

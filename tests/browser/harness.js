@@ -70,7 +70,8 @@ class Bench {
 		return this.frame(name).evaluate((label) => {
 			const canvas = document.querySelector("canvas");
 			const [box, origin] = [label, canvas].map((element) => element.getBoundingClientRect());
-			return [...canvas.getContext("2d").getImageData(box.x - origin.x + 5, box.y - origin.y + 5, 1, 1).data];
+			const line = Math.floor(((box.y - origin.y + 5) / origin.height) * canvas.height);
+			return [...canvas.getContext("2d").getImageData(box.x - origin.x + 5, line, 1, 1).data];
 		});
 	}
 

@@ -1,9 +1,9 @@
-/* global channelsOf, context2d, html */
+/* global context2d, html */
 /* exported RowBitmap */
 
 /**
- * A canvas painted a row of frames at a time. A row is two lines of pixels, copied down to its height, which is far
- * cheaper than a call to the canvas for each of many thousand frames.
+ * A canvas painted a row of frames at a time. A row is two lines of pixels, which the browser stretches to its height.
+ * That is far cheaper than a call to the canvas for each of many thousand frames.
  */
 class RowBitmap {
 	constructor() {
@@ -13,12 +13,13 @@ class RowBitmap {
 		/** The line for the half of a row that is nearer the root, and that for the other half. */
 		this.near = new Uint32Array(1);
 		this.far = new Uint32Array(1);
-		/** @type {Map<string, number>[]} by alpha */
-		this.packed = [];
+		/** @type {Map<string, number>} */
+		this.packed = new Map();
 	}
 
-	/** @param {number} width @param {number} height */
-	resize(width, height) {
+	/** @param {number} width @param {number} rows */
+	resize(width, rows) {
+		const height = 2 * rows;
 		if (width === this.image.width && height === this.image.height) return;
 		Object.assign(this.canvas, { width, height });
 		this.image = new ImageData(width, height);
@@ -29,11 +30,13 @@ class RowBitmap {
 
 	/** @param {string} colour #rrggbb @param {number} alpha from 0 to 255 */
 	pixel(colour, alpha = 255) {
-		const known = (this.packed[alpha] ??= new Map());
-		let pixel = known.get(colour);
-		if (pixel === undefined)
-			known.set(colour, (pixel = new Int32Array(Uint8Array.of(...channelsOf(colour), alpha).buffer)[0]));
-		return pixel;
+		let pixel = this.packed.get(colour);
+		if (pixel === undefined) {
+			// In memory the bytes are red, green, blue and alpha; browsers are little-endian.
+			const rgb = parseInt(colour.slice(1), 16);
+			this.packed.set(colour, (pixel = (rgb >> 16) | (rgb & 0xff00) | ((rgb & 0xff) << 16)));
+		}
+		return pixel | (alpha << 24);
 	}
 
 	/** At least one pixel is filled. @param {number} left @param {number} right @param {number} pixel */
@@ -49,10 +52,10 @@ class RowBitmap {
 		for (let x = left; x < right; x++) this.near[x] ||= pixel;
 	}
 
-	/** Copy the row into the image, and start an empty one. @param {number} top @param {number} height @param {boolean} isRootAbove */
-	finishRow(top, height, isRootAbove) {
-		for (let y = 0; y < height; y++)
-			this.pixels.set(y < height / 2 === isRootAbove ? this.near : this.far, (top + y) * this.near.length);
+	/** Copy the row into the image, and start an empty one. @param {number} row from the top @param {boolean} isRootAbove */
+	finishRow(row, isRootAbove) {
+		this.pixels.set(isRootAbove ? this.near : this.far, 2 * row * this.near.length);
+		this.pixels.set(isRootAbove ? this.far : this.near, (2 * row + 1) * this.near.length);
 		this.near.fill(0);
 		this.far.fill(0);
 	}

@@ -1,5 +1,5 @@
 /* global Memo */
-/* exported Colours, channelsOf, isDarkFill */
+/* exported Colours, isDarkFill */
 
 /** The fill of each frame: from fg-svg's palette, or in a differential by its change. */
 class Colours {

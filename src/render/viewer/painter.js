@@ -13,7 +13,9 @@ class Painter {
 		this.bitmap = new RowBitmap();
 		this.labelLayer = html("div", { role: "none" });
 		this.markLayer = html("div", { class: "marks", "aria-hidden": "true" });
-		sheet.append(this.bitmap.canvas, this.labelLayer, this.markLayer);
+		/** The gaps between rows. */
+		this.ruleLayer = html("div", { class: "rules", "aria-hidden": "true" });
+		sheet.append(this.bitmap.canvas, this.ruleLayer, this.labelLayer, this.markLayer);
 		/** @type {HTMLElement[]} */
 		this.pool = [];
 		this.labelCount = 0;
@@ -34,8 +36,10 @@ class Painter {
 		const { bitmap } = this;
 		[this.first, this.end] = [first, end];
 		const height = (end - first) * rowHeight;
-		bitmap.resize(Math.max(1, Math.round(width * devicePixelRatio)), height);
+		bitmap.resize(Math.max(1, Math.round(width * devicePixelRatio)), end - first);
 		bitmap.canvas.style.cssText = `${this.position(first, 0, width)};height:${height}px`;
+		this.ruleLayer.style.cssText = bitmap.canvas.style.cssText;
+		while (rowHeight > 3 && this.ruleLayer.childElementCount < end - first) this.ruleLayer.append(html("div"));
 		const fillOf = colours.filler();
 		const shownLabels = this.labelCount;
 		this.labelCount = 0;
@@ -43,8 +47,7 @@ class Painter {
 			const row = layout.row(depth);
 			this.paintRow(row, fillOf, depth < layout.zoom.depth);
 			if (matches) this.paintHiddenMatches(row, matches);
-			const top = (state.icicle ? depth - first : end - 1 - depth) * rowHeight;
-			bitmap.finishRow(top, rowHeight > 3 ? rowHeight - 1 : rowHeight, state.icicle);
+			bitmap.finishRow(state.icicle ? depth - first : end - 1 - depth, state.icicle);
 		}
 		bitmap.show();
 		for (let i = this.labelCount; i < shownLabels; i++) this.pool[i].hidden = true;

@@ -47,8 +47,10 @@ class Viewer {
 		element.style.setProperty("--row", `${settings.rowHeight}px`);
 		element.style.setProperty("--frame-size", `${settings.fontSize}px`);
 		element.style.setProperty("--frame-family", settings.fontFamily);
-		if (settings.background)
+		if (settings.background) {
 			element.style.setProperty("--given-background", `linear-gradient(${settings.background})`);
+			element.style.setProperty("--given-rule", "#ffffff60");
+		}
 		element.append(
 			this.toolbar.element,
 			this.breadcrumb.element,
