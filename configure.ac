@@ -29,6 +29,13 @@ AC_SEARCH_LIBS([inflate], [z], [], [FG_MISSING([zlib], [zlib1g-dev])])
 AC_CHECK_HEADER([expat.h], [], [FG_MISSING([expat.h], [libexpat1-dev])])
 AC_SEARCH_LIBS([XML_ParserCreate_MM], [expat], [], [FG_MISSING([expat], [libexpat1-dev])])
 
+AC_CHECK_HEADER([gelf.h], [], [FG_MISSING([gelf.h], [libelf-dev])])
+AC_SEARCH_LIBS([elf_begin], [elf], [], [FG_MISSING([libelf], [libelf-dev])])
+AC_CHECK_HEADER([elfutils/libdw.h], [], [FG_MISSING([elfutils/libdw.h], [libdw-dev])])
+AC_SEARCH_LIBS([dwarf_begin_elf], [dw], [], [FG_MISSING([libdw], [libdw-dev])])
+AC_CHECK_HEADER([libiberty/demangle.h], [], [FG_MISSING([libiberty/demangle.h], [libiberty-dev])])
+AC_SEARCH_LIBS([cplus_demangle], [iberty], [], [FG_MISSING([libiberty], [libiberty-dev])])
+
 AC_ARG_WITH([zstd], [AS_HELP_STRING([--without-zstd], [do not read zstd-compressed input])], [], [with_zstd=check])
 have_zstd=no
 AS_IF([test "$with_zstd" != no],
