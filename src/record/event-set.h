@@ -1,0 +1,56 @@
+/* The perf events of one recording: the sampled event, and context switches for --off-cpu, on every CPU and for every
+ * thread that is added, all writing to one ring per CPU. */
+#ifndef FG_RECORD_EVENT_SET_H
+#define FG_RECORD_EVENT_SET_H
+
+#include <linux/perf_event.h>
+
+#include "perf/decoder.h"
+#include "record/event-names.h"
+#include "record/ring.h"
+#include "record/sampler.h"
+
+#if defined(__x86_64__)
+#define EVENT_SET_ARCH ARCH_X86_64
+#elif defined(__aarch64__)
+#define EVENT_SET_ARCH ARCH_AARCH64
+#else
+#define EVENT_SET_ARCH ARCH_OTHER
+#endif
+
+#define EVENT_SET_ALL_THREADS (-1)
+
+/* How every sample begins. */
+struct sample_start {
+	struct perf_event_header header;
+	uint64_t id, ip;
+	uint32_t pid, tid;
+};
+
+/* Starts zeroed but for `decoder`, which is told of each event. */
+struct event_set {
+	struct decoder *decoder;
+	VECTOR(struct ring) rings;
+	VECTOR(int) fds;
+	struct perf_event_attr attrs[2];
+	size_t attr_count;
+	struct event_choice choice;
+	unsigned frequency_hz; /* within the kernel's limit */
+	bool kernel_is_refused;
+};
+
+/* Make the rings and settle what the kernel allows. Returns -1 after reporting, or after appending to `refusal`. */
+int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, const struct target *target,
+                      struct buffer *refusal, struct diag *diag);
+void event_set_release(struct event_set *set);
+
+/* Sample a thread and those that it starts: a command's from its exec, others at once. Returns 0 or an errno. */
+int event_set_add(struct event_set *set, pid_t tid);
+void event_set_stop(struct event_set *set);
+
+/* How many samples a ring holds. */
+size_t event_set_ring_capacity(const struct event_set *set);
+/* Records that found a ring full, even if no later one has said so; 0 before Linux 6.0. */
+uint64_t event_set_lost(const struct event_set *set);
+
+#endif

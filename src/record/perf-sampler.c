@@ -1,0 +1,202 @@
+/* The sampler built on perf events: when to look at the rings, and what to say at the end. */
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <sys/resource.h>
+
+#include "record/perf-advice.h"
+#include "record/perf-attach.h"
+
+#define MS UINT64_C(1000000)
+#define TICK_NS (100 * MS)
+#define BATCH_MAX_NS (50 * MS)
+#define BATCH_MIN_NS (2 * MS)
+/* How many stacks in a row must fit their snapshots before samples are left to gather. */
+#define FITTING_STACKS_FOR_BATCHES 100
+
+struct perf_sampler {
+	struct sampler sampler; /* first */
+	struct sampler_opts opts;
+	struct target *target;
+	struct diag *diag;
+	struct perf_feed feed;
+	struct pollfd *polled; /* the target, then the rings */
+
+	uint64_t batch_ns; /* how long the rings may be left alone; 0 if there is no telling */
+	uint64_t cut_stacks, samples_at_last_cut;
+	uint64_t lost_at_rescan;
+	struct cpu_times times_at_start, times;
+};
+
+static struct perf_sampler *from_sampler(struct sampler *sampler)
+{
+	return (struct perf_sampler *)sampler;
+}
+
+/* Only a clock fills a ring at a known rate. */
+static uint64_t batch_time(const struct event_set *events, bool off_cpu)
+{
+	uint64_t quarter_ns = event_set_ring_capacity(events) * 1000 * MS / events->frequency_hz / 4;
+
+	if (off_cpu || !events->choice.is_clock || !events->attrs[0].wakeup_events || quarter_ns < BATCH_MIN_NS)
+		return 0;
+	return MIN_OF(quarter_ns, BATCH_MAX_NS);
+}
+
+/* Waking costs more than unwinding, so wake for each sample only while stacks need the program's live memory. */
+static bool should_batch(struct perf_sampler *self)
+{
+	const struct machine_counts *counts = machine_counts(self->feed.machine);
+	uint64_t cut = counts->stack_ends[STACK_COMPLETED_LIVE] + counts->stack_ends[STACK_JOINED] +
+	               counts->stack_ends[STACK_TRUNCATED];
+
+	if (cut != self->cut_stacks) {
+		self->cut_stacks = cut;
+		self->samples_at_last_cut = counts->samples;
+	}
+	return self->batch_ns && counts->samples - self->samples_at_last_cut >= FITTING_STACKS_FOR_BATCHES;
+}
+
+static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
+{
+	uint64_t now_ns = perf_feed_now_ns();
+	uint64_t wait_ns = until_ns > now_ns ? until_ns - now_ns : 0;
+	nfds_t count = 1;
+
+	if (should_batch(self))
+		wait_ns = MIN_OF(wait_ns, self->batch_ns);
+	else
+		count += self->feed.events.rings.count;
+	if (poll(self->polled, count, (int)((wait_ns + MS - 1) / MS)) < 0 && errno != EINTR)
+		return diag_error(self->diag, "cannot wait for samples: %s", strerror(errno));
+	return 0;
+}
+
+static int tick(struct perf_sampler *self)
+{
+	uint64_t lost = decoder_counts(self->feed.events.decoder)->lost;
+
+	if (lost != self->lost_at_rescan) {
+		self->lost_at_rescan = lost;
+		machine_rescan(self->feed.machine);
+	}
+	if (self->feed.events.kernel_is_refused)
+		system_cpu_times(self->target->pid, &self->times);
+	return machine_tick(self->feed.machine);
+}
+
+static int sample_until_stopped(struct perf_sampler *self)
+{
+	uint64_t start_ns = perf_feed_now_ns(), tick_ns = start_ns + TICK_NS;
+	uint64_t end_ns = self->target->duration_ns ? start_ns + self->target->duration_ns : UINT64_MAX;
+
+	for (;;) {
+		if (wait_for_records(self, MIN_OF(tick_ns, end_ns)) < 0 || perf_feed_pump(&self->feed) < 0)
+			return -1;
+		uint64_t now_ns = self->feed.drained_ns;
+		bool is_due = now_ns >= MIN_OF(tick_ns, end_ns);
+
+		if ((is_due || self->polled[0].revents) && target_should_stop(self->target, true))
+			return 0;
+		if (!is_due)
+			continue;
+		if (now_ns >= end_ns)
+			end_ns = UINT64_MAX;
+		if (tick(self) < 0)
+			return -1;
+		tick_ns = now_ns + TICK_NS;
+	}
+}
+
+static uint64_t timeval_ns(struct timeval time)
+{
+	return (uint64_t)time.tv_sec * 1000 * MS + (uint64_t)time.tv_usec * 1000;
+}
+
+static struct cpu_times cpu_time_spent(const struct perf_sampler *self)
+{
+	struct rusage usage;
+
+	if (self->target->is_command && self->target->has_ended && getrusage(RUSAGE_CHILDREN, &usage) == 0)
+		return (struct cpu_times){ timeval_ns(usage.ru_utime), timeval_ns(usage.ru_stime) };
+	return (struct cpu_times){ self->times.user_ns - self->times_at_start.user_ns,
+		                   self->times.kernel_ns - self->times_at_start.kernel_ns };
+}
+
+static void report(const struct perf_sampler *self)
+{
+	const struct event_set *events = &self->feed.events;
+	const struct decoder_counts *counts = decoder_counts(events->decoder);
+	uint64_t lost = event_set_lost(events);
+
+	lost = MAX_OF(lost, counts->lost);
+	if (lost)
+		diag_warn(self->diag,
+		          "lost %" PRIu64 " samples or other events, which came faster than they were read; %s", lost,
+		          self->opts.off_cpu ? "waits may be too short or too long, and --call-graph fp keeps up better"
+		                             : "try a lower -F");
+	if (counts->throttles)
+		diag_warn(self->diag,
+		          "the kernel throttled sampling %" PRIu64 " times, so samples are missing; try a lower -F",
+		          counts->throttles);
+	if (counts->malformed)
+		diag_warn(self->diag, "skipped %" PRIu64 " malformed records from the kernel", counts->malformed);
+	if (events->kernel_is_refused)
+		perf_advise_on_kernel_time(cpu_time_spent(self), self->diag);
+}
+
+static int run(struct sampler *sampler)
+{
+	struct perf_sampler *self = from_sampler(sampler);
+	struct perf_feed *feed = &self->feed;
+	struct target *target = self->target;
+
+	system_cpu_times(target->pid, &self->times_at_start);
+	self->times = self->times_at_start;
+	if (self->opts.off_cpu && !target->is_command && !target->whole_system &&
+	    perf_attach_waits(feed, target->pid, self->opts.event) < 0)
+		return -1;
+	target_release(target);
+	int status = sample_until_stopped(self);
+	event_set_stop(&feed->events);
+	if (status < 0)
+		return -1;
+	perf_feed_drain(feed);
+	if (decoder_apply_until(feed->events.decoder, UINT64_MAX) < 0 ||
+	    machine_unblock_all(feed->machine, feed->drained_ns) < 0)
+		return -1;
+	report(self);
+	return 0;
+}
+
+static void free_sampler(struct sampler *sampler)
+{
+	struct perf_sampler *self = from_sampler(sampler);
+
+	perf_feed_release(&self->feed);
+	mem_free(self->polled);
+	mem_free(self);
+}
+
+struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target *target, struct machine *machine,
+                                 struct buffer *refusal, struct diag *diag)
+{
+	struct perf_sampler *self = mem_alloc(1, sizeof(*self));
+	struct event_set *events = &self->feed.events;
+
+	*self = (struct perf_sampler){
+		.sampler = { run, free_sampler }, .opts = *opts, .target = target, .diag = diag
+	};
+	perf_feed_init(&self->feed, machine);
+	if (event_set_prepare(events, opts, target, refusal, diag) < 0 ||
+	    perf_attach(&self->feed, target, refusal, diag) < 0) {
+		free_sampler(&self->sampler);
+		return NULL;
+	}
+	self->batch_ns = batch_time(events, opts->off_cpu);
+	self->polled = mem_alloc(1 + events->rings.count, sizeof(*self->polled));
+	self->polled[0] = (struct pollfd){ .fd = target_fd(target), .events = POLLIN };
+	for (size_t i = 0; i < events->rings.count; i++)
+		self->polled[1 + i] = (struct pollfd){ .fd = events->rings.items[i].fd, .events = POLLIN };
+	return &self->sampler;
+}

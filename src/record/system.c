@@ -1,0 +1,119 @@
+#include "record/system.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define PATH_SIZE 96
+#define TEXT_SIZE 4096
+
+/* A small file's text, without its last newline; empty if it cannot be read. */
+static struct slice read_text(const char *path, char text[TEXT_SIZE])
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t len = fd < 0 ? 0 : read(fd, text, TEXT_SIZE - 1);
+	struct slice whole = { text, len < 0 ? 0 : (size_t)len };
+
+	if (fd >= 0)
+		close(fd);
+	text[whole.len] = '\0';
+	slice_chop(&whole, "\n");
+	return whole;
+}
+
+long system_setting(const char *name, long fallback)
+{
+	char path[PATH_SIZE], text[TEXT_SIZE];
+
+	snprintf(path, sizeof(path), "/proc/sys/kernel/%s", name);
+	return read_text(path, text).len ? strtol(text, NULL, 10) : fallback;
+}
+
+void system_online_cpus(struct id_list *cpus)
+{
+	char text[TEXT_SIZE];
+	struct slice ranges = read_text("/sys/devices/system/cpu/online", text); /* 0-3,8 */
+
+	cpus->count = 0;
+	while (ranges.len) {
+		struct slice range = slice_next_field(&ranges, ',');
+		uint64_t first, last;
+
+		if (!slice_to_u64(slice_next_field(&range, '-'), &first))
+			continue;
+		if (!slice_to_u64(range, &last))
+			last = first;
+		for (uint64_t cpu = first; cpu <= last; cpu++)
+			VECTOR_PUSH(*cpus, (int)cpu);
+	}
+	if (cpus->count)
+		return;
+	for (long cpu = 0, count = sysconf(_SC_NPROCESSORS_CONF); cpu < MAX_OF(count, 1); cpu++)
+		VECTOR_PUSH(*cpus, (int)cpu);
+}
+
+static void list_numbered_entries(const char *path, struct id_list *ids)
+{
+	DIR *folder = opendir(path);
+	uint64_t id;
+
+	ids->count = 0;
+	if (!folder)
+		return;
+	for (const struct dirent *entry; (entry = readdir(folder));)
+		if (slice_to_u64(slice_from(entry->d_name), &id))
+			VECTOR_PUSH(*ids, (int)id);
+	closedir(folder);
+}
+
+void system_processes(struct id_list *pids)
+{
+	list_numbered_entries("/proc", pids);
+}
+
+void system_threads(pid_t pid, struct id_list *tids)
+{
+	char path[PATH_SIZE];
+
+	snprintf(path, sizeof(path), "/proc/%d/task", pid);
+	list_numbered_entries(path, tids);
+}
+
+void system_cpu_times(pid_t pid, struct cpu_times *times)
+{
+	enum { FIELDS_BEFORE_TIMES = 11 };
+	char path[PATH_SIZE], text[TEXT_SIZE];
+	uint64_t ticks[4]; /* user, kernel, and the same of children */
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
+	struct slice line = read_text(path, text);
+	const char *name_end = slice_find_last_byte(line, ')');
+	if (!name_end)
+		return;
+	line = slice_between(name_end + 1, slice_end(line));
+	for (int i = 0; i < FIELDS_BEFORE_TIMES; i++)
+		slice_next_word(&line);
+	for (size_t i = 0; i < ARRAY_LEN(ticks); i++)
+		if (!slice_to_u64(slice_next_word(&line), &ticks[i]))
+			return;
+	uint64_t tick_ns = 1000000000 / (uint64_t)sysconf(_SC_CLK_TCK);
+	*times = (struct cpu_times){ (ticks[0] + ticks[2]) * tick_ns, (ticks[1] + ticks[3]) * tick_ns };
+}
+
+static bool take_last_address(struct slice *line, uint64_t *address)
+{
+	struct slice word = slice_last_word(line);
+
+	return slice_eat(&word, "0x") && slice_hex_to_u64(word, address) && *address;
+}
+
+bool system_blocked_at(pid_t pid, pid_t tid, uint64_t *sp, uint64_t *pc)
+{
+	char path[PATH_SIZE], text[TEXT_SIZE];
+
+	snprintf(path, sizeof(path), "/proc/%d/task/%d/syscall", pid, tid);
+	struct slice line = read_text(path, text);
+	return take_last_address(&line, pc) && take_last_address(&line, sp);
+}
