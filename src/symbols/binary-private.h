@@ -1,0 +1,46 @@
+/* What binary.c, which finds files, shares with binary-names.c, which names their addresses. */
+#ifndef FG_SYMBOLS_BINARY_PRIVATE_H
+#define FG_SYMBOLS_BINARY_PRIVATE_H
+
+#include "base/buffer.h"
+#include "base/intmap.h"
+#include "base/strtab.h"
+#include "symbols/debug-file.h"
+#include "symbols/inlines.h"
+#include "symbols/symtab.h"
+
+struct binary_names {
+	bool is_loaded;
+	struct symtab symbols;
+	struct inlines *inlines; /* NULL: none */
+	struct intmap demangled; /* from where a name lies in the file to 1 + its number among the set's names */
+};
+
+struct binary {
+	struct binary_set *set;
+	uint32_t id;
+	struct binary_key key; /* its path lacks " (deleted)" */
+	bool is_used;
+	const char *problem; /* why the file at the path does not serve, or NULL */
+	Elf *elf;
+	void *vdso_image;
+	VECTOR(GElf_Phdr) segments; /* the loaded ones, executable first */
+	struct debug_file debug;
+	struct binary_names names;
+};
+
+struct binary_set {
+	bool inlined_frames;
+	struct diag *diag;
+	VECTOR(struct binary *) binaries;
+	struct strtab identities;
+	VECTOR(struct binary *) by_identity;
+	struct strtab names; /* of functions and files */
+	struct strtab warned_paths;
+	struct buffer scratch;
+	VECTOR(struct symbol) answer;
+};
+
+void binary_names_release(struct binary_names *names);
+
+#endif

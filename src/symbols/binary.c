@@ -1,0 +1,288 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "symbols/binary-private.h"
+#include "symbols/elf-file.h"
+
+#define CHANGED "it has changed since it was run"
+
+/* Where the file of a live process may be found, in the order of trying. */
+enum place { UNDER_ITS_ROOT, AT_THE_PATH, AS_ITS_PROGRAM, AS_ITS_MAPPING, PLACE_COUNT };
+
+struct binary_set *binary_set_new(bool inlined_frames, struct diag *diag)
+{
+	struct binary_set *set = mem_alloc(1, sizeof(*set));
+	*set = (struct binary_set){ .inlined_frames = inlined_frames, .diag = diag };
+	return set;
+}
+
+void binary_set_free(struct binary_set *set)
+{
+	if (!set)
+		return;
+	for (size_t i = 0; i < set->binaries.count; i++) {
+		struct binary *binary = set->binaries.items[i];
+		binary_names_release(&binary->names);
+		debug_file_release(&binary->debug);
+		elf_end(binary->elf);
+		mem_free(binary->vdso_image);
+		mem_free(binary->segments.items);
+		mem_free(binary);
+	}
+	mem_free(set->binaries.items);
+	mem_free(set->by_identity.items);
+	mem_free(set->answer.items);
+	strtab_release(&set->identities);
+	strtab_release(&set->names);
+	strtab_release(&set->warned_paths);
+	buffer_release(&set->scratch);
+	mem_free(set);
+}
+
+static struct binary *add_binary(struct binary_set *set, const struct binary_key *key)
+{
+	struct binary *binary = mem_alloc(1, sizeof(*binary));
+	*binary = (struct binary){ .set = set, .id = (uint32_t)set->binaries.count, .key = *key };
+	VECTOR_PUSH(set->binaries, binary);
+	return binary;
+}
+
+static bool is_vdso(const struct binary_key *key)
+{
+	return !strcmp(key->path, "[vdso]");
+}
+
+static bool is_32_bit_vdso(const struct binary_key *key)
+{
+	return is_vdso(key) && key->end && key->end <= UINT32_MAX && sizeof(void *) > 4;
+}
+
+/* Where the binary for a key is kept, until the next call; with `status`, that for one state of one file. */
+static struct binary **slot_of(struct binary_set *set, const struct binary_key *key, const struct stat *status)
+{
+	struct buffer *identity = &set->scratch;
+	identity->len = 0;
+	buffer_add(identity, (struct slice){ key->path, strlen(key->path) + 1 });
+	buffer_add_byte(identity, (char)key->build_id.len);
+	buffer_add(identity, (struct slice){ (const char *)key->build_id.bytes, key->build_id.len });
+	if (status) {
+		uint64_t state[] = { status->st_dev, status->st_ino, (uint64_t)status->st_size,
+			             (uint64_t)status->st_mtim.tv_sec, (uint64_t)status->st_mtim.tv_nsec };
+		buffer_add(identity, (struct slice){ (const char *)state, sizeof(state) });
+	} else if (!key->build_id.len) {
+		buffer_printf(identity, "%" PRIu64 " %" PRIu64 " %d", key->inode, key->inode_generation,
+		              is_32_bit_vdso(key));
+	}
+	uint32_t id = strtab_intern(&set->identities, buffer_slice(identity));
+	if (id == set->by_identity.count)
+		VECTOR_PUSH(set->by_identity, NULL);
+	return &set->by_identity.items[id];
+}
+
+/* A build id outranks the inode, since a copy serves as well. Overlay file systems use the high bits for themselves. */
+static bool inode_differs(const struct binary_key *key, const struct stat *status)
+{
+	return !key->build_id.len && key->inode && (uint32_t)key->inode != (uint32_t)status->st_ino;
+}
+
+/* A program that is built again often gets the inode of the one that it replaces. */
+static bool inode_was_reused(const struct binary_key *key, int fd)
+{
+	long generation = 0;
+	return !key->build_id.len && key->inode_generation && ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
+	       (uint32_t)generation != (uint32_t)key->inode_generation;
+}
+
+static const char *describe_errno(void)
+{
+	switch (errno) {
+	case ENOENT:
+	case ENOTDIR:
+		return "it is missing";
+	case EACCES:
+	case EPERM:
+		return "there is no permission to read it";
+	case EINVAL:
+		return "it is not a regular file";
+	default:
+		return "it cannot be opened";
+	}
+}
+
+/* Returns NULL, and sets `*problem`, unless the file at `path` fits the key. */
+static Elf *open_fitting(const struct binary_key *key, const char *path, const char **problem)
+{
+	struct stat status;
+	int fd = regular_file_open(AT_FDCWD, path, &status);
+	if (fd < 0) {
+		*problem = describe_errno();
+		return NULL;
+	}
+	bool is_other = inode_differs(key, &status) || inode_was_reused(key, fd);
+	Elf *elf = elf_file_adopt(fd);
+	if (elf && !is_other && (!key->build_id.len || build_id_equal(elf_file_build_id(elf), key->build_id)))
+		return elf;
+	*problem = elf ? CHANGED : "it is not an ELF file";
+	elf_end(elf);
+	return NULL;
+}
+
+/* False if the place cannot be trusted to hold the file. */
+static bool path_of_place(struct buffer *path, const struct binary_key *key, bool is_deleted, enum place place)
+{
+	bool can_check = key->inode || key->build_id.len;
+	path->len = 0;
+	switch (place) {
+	case UNDER_ITS_ROOT:
+		buffer_printf(path, "/proc/%d/root%s", key->pid, key->path);
+		return can_check || !is_deleted;
+	case AT_THE_PATH:
+		buffer_add_string(path, key->path);
+		return can_check || !is_deleted;
+	case AS_ITS_PROGRAM:
+		buffer_printf(path, "/proc/%d/exe", key->pid);
+		return can_check;
+	default:
+		buffer_printf(path, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, key->pid, key->start, key->end);
+		return true;
+	}
+}
+
+static struct binary *find_live(struct binary_set *set, const struct binary_key *key, bool is_deleted)
+{
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	for (enum place place = 0; place < PLACE_COUNT; place++) {
+		struct stat status;
+		if (!path_of_place(&path, key, is_deleted, place) || stat(buffer_string(&path), &status) < 0 ||
+		    inode_differs(key, &status))
+			continue;
+		struct binary **slot = slot_of(set, key, &status);
+		const char *problem;
+		Elf *elf = *slot ? NULL : open_fitting(key, buffer_string(&path), &problem);
+		if (elf) {
+			*slot = add_binary(set, key);
+			(*slot)->elf = elf;
+		}
+		if (*slot)
+			return *slot;
+	}
+	return NULL;
+}
+
+struct binary *binary_set_get(struct binary_set *set, const struct binary_key *given)
+{
+	struct binary_key key = *given;
+	struct slice path = slice_from(key.path);
+	bool is_deleted = slice_chop(&path, " (deleted)");
+	uint32_t path_id = strtab_intern(&set->names, path);
+	key.path = strtab_get(&set->names, path_id).ptr;
+	key.build_id.len = MIN_OF(key.build_id.len, BUILD_ID_MAX);
+
+	struct binary *binary = *slot_of(set, &key, NULL);
+	if (key.pid && key.path[0] == '/' && !(binary && binary->elf && key.build_id.len)) {
+		struct binary *live = find_live(set, &key, is_deleted);
+		binary = live ? live : binary;
+	}
+	if (!binary) {
+		binary = add_binary(set, &key);
+		if (is_deleted && !key.build_id.len)
+			binary->problem = "it was deleted";
+	}
+	return *slot_of(set, &key, NULL) = binary;
+}
+
+static void seek_vdso(struct binary *binary)
+{
+	struct build_id wanted = binary->key.build_id;
+	Elf *own = is_32_bit_vdso(&binary->key) ? NULL : elf_file_own_vdso(&binary->vdso_image);
+	if (own && (!wanted.len || build_id_equal(elf_file_build_id(own), wanted))) {
+		binary->elf = own;
+		return;
+	}
+	elf_end(own);
+	binary->elf = elf_file_from_perf_cache(wanted, "vdso");
+	if (!binary->elf)
+		binary->problem = "it is that of another kernel or architecture";
+}
+
+static void seek_file(struct binary *binary)
+{
+	if (!binary->problem)
+		binary->elf = open_fitting(&binary->key, binary->key.path, &binary->problem);
+	if (!binary->elf)
+		binary->elf = elf_file_from_perf_cache(binary->key.build_id, "elf");
+}
+
+static void report_problem(struct binary *binary)
+{
+	struct binary_set *set = binary->set;
+	size_t warned_count = set->warned_paths.count;
+	if (strtab_intern(&set->warned_paths, slice_from(binary->key.path)) < warned_count)
+		return;
+	diag_warn(set->diag, "%s: %s; %s", binary->key.path, binary->problem,
+	          binary->elf ? "using the copy in perf's build-id cache" : "its functions are not named");
+}
+
+static void add_segments(struct binary *binary, uint32_t executable_flag)
+{
+	GElf_Phdr segment;
+	for (int i = 0; gelf_getphdr(binary->elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) == executable_flag)
+			VECTOR_PUSH(binary->segments, segment);
+}
+
+static COLD void first_use(struct binary *binary)
+{
+	binary->is_used = true;
+	if (is_vdso(&binary->key))
+		seek_vdso(binary);
+	else if (!binary->elf && binary->key.path[0] != '[') /* [vsyscall] and its like have no file */
+		seek_file(binary);
+	if (binary->problem)
+		report_problem(binary);
+	if (!binary->elf)
+		return;
+	binary->debug = (struct debug_file){ .mapped = binary->elf, .path = binary->key.path, .pid = binary->key.pid };
+	add_segments(binary, PF_X);
+	add_segments(binary, 0);
+}
+
+uint32_t binary_id(const struct binary *binary)
+{
+	return binary->id;
+}
+
+const char *binary_path(const struct binary *binary)
+{
+	return binary->key.path;
+}
+
+Elf *binary_elf(struct binary *binary)
+{
+	if (unlikely(!binary->is_used))
+		first_use(binary);
+	return binary->elf;
+}
+
+Dwarf *binary_dwarf(struct binary *binary)
+{
+	return binary_elf(binary) ? debug_file_dwarf(&binary->debug) : NULL;
+}
+
+bool binary_address_of(struct binary *binary, uint64_t file_offset, uint64_t *address)
+{
+	if (!binary_elf(binary))
+		return false;
+	for (size_t i = 0; i < binary->segments.count; i++) {
+		const GElf_Phdr *segment = &binary->segments.items[i];
+		if (file_offset - segment->p_offset < segment->p_filesz) {
+			*address = file_offset - segment->p_offset + segment->p_vaddr;
+			return true;
+		}
+	}
+	return false;
+}

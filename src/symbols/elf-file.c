@@ -1,0 +1,124 @@
+#include "symbols/elf-file.h"
+
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+int regular_file_open(int folder, const char *path, struct stat *status)
+{
+	if (fstatat(folder, path, status, 0) < 0)
+		return -1;
+	if (S_ISREG(status->st_mode)) {
+		/* It may be replaced between the two looks. */
+		int fd = openat(folder, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+		if (fd < 0 || (fstat(fd, status) == 0 && S_ISREG(status->st_mode)))
+			return fd;
+		close(fd);
+	}
+	errno = EINVAL;
+	return -1;
+}
+
+Elf *elf_file_adopt(int fd)
+{
+	elf_version(EV_CURRENT);
+	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) < 0)) {
+		elf_end(elf);
+		elf = NULL;
+	}
+	close(fd);
+	return elf;
+}
+
+Elf *elf_file_open(const char *path)
+{
+	struct stat status;
+	int fd = regular_file_open(AT_FDCWD, path, &status);
+	return fd < 0 ? NULL : elf_file_adopt(fd);
+}
+
+Elf *elf_file_open_build(const char *path, struct build_id id)
+{
+	Elf *elf = elf_file_open(path);
+	if (!elf || build_id_equal(elf_file_build_id(elf), id))
+		return elf;
+	elf_end(elf);
+	return NULL;
+}
+
+Elf *elf_file_from_perf_cache(struct build_id id, const char *name)
+{
+	const char *folder = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
+	if (!id.len || (!folder && !home))
+		return NULL;
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	buffer_printf(&path, "%s%s", folder ? folder : home, folder ? "" : "/.debug");
+	build_id_add_path(&path, id);
+	buffer_printf(&path, "/%s", name);
+	return elf_file_open_build(buffer_string(&path), id);
+}
+
+Elf *elf_file_own_vdso(void **image)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number */
+	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+	if (!header)
+		return NULL;
+	size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+	*image = memcpy(mem_alloc(size, 1), header, size);
+	elf_version(EV_CURRENT);
+	return elf_memory(*image, size);
+}
+
+Elf_Scn *elf_file_section_of_type(Elf *elf, uint32_t type)
+{
+	GElf_Shdr header;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, &header) && header.sh_type == type)
+			return section;
+	return NULL;
+}
+
+const char *elf_file_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+	size_t names;
+	*header = (GElf_Shdr){ 0 };
+	if (!gelf_getshdr(section, header) || elf_getshdrstrndx(elf, &names) < 0)
+		return "";
+	const char *name = elf_strptr(elf, names, header->sh_name);
+	return name ? name : "";
+}
+
+struct build_id elf_file_build_id(Elf *elf)
+{
+	const void *bytes = NULL;
+	ssize_t len = dwelf_elf_gnu_build_id(elf, &bytes);
+	return len > 0 ? build_id_from(bytes, (size_t)len) : (struct build_id){ 0 };
+}
+
+struct build_id build_id_from(const void *bytes, size_t len)
+{
+	struct build_id id = { .len = (uint8_t)MIN_OF(len, BUILD_ID_MAX) };
+	memcpy(id.bytes, bytes, id.len);
+	return id;
+}
+
+bool build_id_equal(struct build_id a, struct build_id b)
+{
+	for (size_t i = 0; i < BUILD_ID_MAX; i++)
+		if ((i < a.len ? a.bytes[i] : 0) != (i < b.len ? b.bytes[i] : 0))
+			return false;
+	return a.len && b.len;
+}
+
+void build_id_add_path(struct buffer *path, struct build_id id)
+{
+	buffer_add_string(path, "/.build-id/");
+	for (size_t i = 0; i < MIN_OF(id.len, BUILD_ID_MAX); i++)
+		buffer_printf(path, "%02x%s", id.bytes[i], i ? "" : "/");
+}

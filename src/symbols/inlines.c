@@ -1,0 +1,176 @@
+#include "symbols/inlines.h"
+
+#include <dwarf.h>
+#include <sys/stat.h>
+
+#include "base/buffer.h"
+#include "symbols/range-index.h"
+
+struct unit {
+	Dwarf_Die die;
+	bool is_indexed;
+	struct range_index calls;
+};
+
+struct call {
+	void *die; /* Dwarf_Die.addr */
+	Dwarf_CU *unit;
+	const char *name; /* NULL until it is asked for */
+	uint32_t outer;
+};
+
+struct inlines {
+	VECTOR(struct unit) units;
+	struct range_index unit_index;
+	VECTOR(struct call) calls;
+};
+
+/* An entry that is yet to be visited, with its later siblings. */
+struct visit {
+	Dwarf_Die die;
+	uint32_t call; /* the innermost around it */
+};
+
+/* Linkers put the code that they drop at address 0 or 1, or at the very top. */
+static bool is_dropped(Dwarf_Addr start)
+{
+	return start <= 1 || start >= UINT64_MAX - 1;
+}
+
+static void add_ranges(struct range_index *index, Dwarf_Die *die, size_t value)
+{
+	Dwarf_Addr base, start, end;
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+		if (!is_dropped(start))
+			range_index_add(index, start, end, (uint32_t)value);
+}
+
+struct inlines *inlines_new(Dwarf *dwarf)
+{
+	struct inlines *inlines = mem_alloc(1, sizeof(*inlines));
+	Dwarf_Die die;
+	uint8_t type;
+	/* The units' own ranges serve, because clang writes no .debug_aranges. */
+	for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;) {
+		if (type != DW_UT_compile && type != DW_UT_skeleton)
+			continue;
+		add_ranges(&inlines->unit_index, &die, inlines->units.count);
+		VECTOR_PUSH(inlines->units, (struct unit){ .die = die });
+	}
+	range_index_sort(&inlines->unit_index);
+	return inlines;
+}
+
+void inlines_free(struct inlines *inlines)
+{
+	if (!inlines)
+		return;
+	for (size_t i = 0; i < inlines->units.count; i++)
+		range_index_release(&inlines->units.items[i].calls);
+	range_index_release(&inlines->unit_index);
+	mem_free(inlines->units.items);
+	mem_free(inlines->calls.items);
+	mem_free(inlines);
+}
+
+static const char *string_of(Dwarf_Die *die, unsigned name)
+{
+	Dwarf_Attribute attribute;
+	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+/* With -gsplit-dwarf the entries are in a .dwo file. libdw opens that itself, and would wait on a FIFO. */
+static Dwarf_Die root_of(Dwarf_Die *unit)
+{
+	uint8_t type;
+	if (dwarf_cu_info(unit->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) != 0 || type != DW_UT_skeleton)
+		return *unit;
+	Dwarf_Attribute attribute;
+	const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+	const char *name = dwarf_formstring(dwarf_attr(unit, DW_AT_dwo_name, &attribute));
+	if (!name)
+		name = dwarf_formstring(dwarf_attr(unit, DW_AT_GNU_dwo_name, &attribute));
+	if (!name)
+		return *unit;
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	buffer_printf(&path, "%s/%s", folder && name[0] != '/' ? folder : "", name);
+	struct stat status;
+	Dwarf_Die split;
+	if (stat(buffer_string(&path), &status) < 0 || !S_ISREG(status.st_mode) ||
+	    dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) != 0 || !split.addr)
+		return *unit;
+	return split;
+}
+
+/* Note the entry if it is an inlined call, set the call around its children, and say whether they may hold code. */
+static bool enter(struct inlines *inlines, struct unit *unit, Dwarf_Die *die, uint32_t *call)
+{
+	Dwarf_Addr start;
+	switch (dwarf_tag(die)) {
+	case DW_TAG_inlined_subroutine:
+		VECTOR_PUSH(inlines->calls, (struct call){ .die = die->addr, .unit = die->cu, .outer = *call });
+		*call = (uint32_t)inlines->calls.count;
+		add_ranges(&unit->calls, die, *call);
+		return true;
+	case DW_TAG_subprogram:
+		*call = 0;
+		return dwarf_lowpc(die, &start) != 0 || !is_dropped(start);
+	case DW_TAG_compile_unit:
+	case DW_TAG_namespace:
+	case DW_TAG_module:
+	case DW_TAG_lexical_block:
+	case DW_TAG_try_block:
+	case DW_TAG_catch_block:
+	case DW_TAG_structure_type: /* lambdas, local classes and Rust's methods */
+	case DW_TAG_class_type:
+	case DW_TAG_union_type:
+		return true;
+	default:
+		return false;
+	}
+}
+
+static void index_unit(struct inlines *inlines, struct unit *unit)
+{
+	unit->is_indexed = true;
+	VECTOR(struct visit) stack = { 0 };
+	Dwarf_Die root = root_of(&unit->die), next;
+	if (dwarf_child(&root, &next) == 0)
+		VECTOR_PUSH(stack, (struct visit){ next, 0 });
+	while (stack.count) {
+		struct visit visit = stack.items[--stack.count];
+		if (dwarf_siblingof(&visit.die, &next) == 0)
+			VECTOR_PUSH(stack, (struct visit){ next, visit.call });
+		if (enter(inlines, unit, &visit.die, &visit.call) && dwarf_child(&visit.die, &next) == 0)
+			VECTOR_PUSH(stack, (struct visit){ next, visit.call });
+	}
+	mem_free(stack.items);
+	range_index_sort(&unit->calls);
+}
+
+uint32_t inlines_find(struct inlines *inlines, uint64_t address)
+{
+	const struct range *range = range_index_find(&inlines->unit_index, address);
+	if (!range)
+		return 0;
+	struct unit *unit = &inlines->units.items[range->value];
+	if (!unit->is_indexed)
+		index_unit(inlines, unit);
+	range = range_index_find(&unit->calls, address);
+	return range ? range->value : 0;
+}
+
+uint32_t inlines_outer(const struct inlines *inlines, uint32_t call)
+{
+	return inlines->calls.items[call - 1].outer;
+}
+
+const char *inlines_name(struct inlines *inlines, uint32_t call)
+{
+	static const unsigned attributes[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
+	struct call *entry = &inlines->calls.items[call - 1];
+	Dwarf_Die die = { .addr = entry->die, .cu = entry->unit };
+	for (size_t i = 0; i < ARRAY_LEN(attributes) && !entry->name; i++)
+		entry->name = string_of(&die, attributes[i]);
+	return entry->name;
+}

@@ -1,0 +1,23 @@
+/* Names for the running kernel's addresses. */
+#ifndef FG_SYMBOLS_KALLSYMS_H
+#define FG_SYMBOLS_KALLSYMS_H
+
+#include "symbols/binary.h"
+
+struct kallsyms;
+
+/* Reads /proc/kallsyms, or a file like it. If that fails or the addresses are hidden, it warns with the remedy and the
+ * result has no names. */
+struct kallsyms *kallsyms_new(const char *path, struct diag *diag);
+void kallsyms_free(struct kallsyms *kallsyms);
+
+/* `module` becomes "[kernel.kallsyms]" or a module's name in brackets, even where there is no symbol. */
+bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module);
+
+/* The address of a symbol such as "_text", or 0. */
+uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name);
+
+/* That of the running kernel; its length is 0 if it cannot be read. */
+struct build_id kallsyms_running_build_id(void);
+
+#endif
