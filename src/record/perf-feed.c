@@ -1,6 +1,6 @@
 #include "record/perf-feed.h"
 
-#include <time.h>
+#include "base/clock.h"
 
 struct fork_record {
 	struct perf_event_header header;
@@ -17,14 +17,6 @@ void perf_feed_release(struct perf_feed *feed)
 	event_set_release(&feed->events);
 	decoder_free(feed->events.decoder);
 	buffer_release(&feed->scratch);
-}
-
-uint64_t perf_feed_now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static void take_record(void *context, struct slice record)
@@ -46,7 +38,7 @@ static void take_record(void *context, struct slice record)
 
 void perf_feed_drain(struct perf_feed *feed)
 {
-	feed->drained_ns = perf_feed_now_ns();
+	feed->drained_ns = clock_now_ns();
 	for (size_t i = 0; i < feed->events.rings.count; i++)
 		ring_drain(&feed->events.rings.items[i], &feed->scratch, take_record, feed);
 }

@@ -16,9 +16,6 @@ struct perf_feed {
 void perf_feed_init(struct perf_feed *feed, struct machine *machine);
 void perf_feed_release(struct perf_feed *feed);
 
-/* The time by the events' clock. */
-uint64_t perf_feed_now_ns(void);
-
 /* Empty the rings into the decoder, which holds the records. */
 void perf_feed_drain(struct perf_feed *feed);
 /* Drain, and bring the machine up to date. Returns -1 when its consumer has failed. */

@@ -4,13 +4,13 @@
 #include <poll.h>
 #include <sys/resource.h>
 
+#include "base/clock.h"
 #include "record/perf-advice.h"
 #include "record/perf-attach.h"
 
-#define MS UINT64_C(1000000)
-#define TICK_NS (100 * MS)
-#define BATCH_MAX_NS (50 * MS)
-#define BATCH_MIN_NS (2 * MS)
+#define TICK_NS (100 * NS_PER_MS)
+#define BATCH_MAX_NS (50 * NS_PER_MS)
+#define BATCH_MIN_NS (2 * NS_PER_MS)
 /* How many stacks in a row must fit their snapshots before samples are left to gather. */
 #define FITTING_STACKS_FOR_BATCHES 100
 
@@ -36,7 +36,7 @@ static struct perf_sampler *from_sampler(struct sampler *sampler)
 /* Only a clock fills a ring at a known rate. */
 static uint64_t batch_time(const struct event_set *events, bool off_cpu)
 {
-	uint64_t quarter_ns = event_set_ring_capacity(events) * 1000 * MS / events->frequency_hz / 4;
+	uint64_t quarter_ns = event_set_ring_capacity(events) * 1000 * NS_PER_MS / events->frequency_hz / 4;
 
 	if (off_cpu || !events->choice.is_clock || !events->attrs[0].wakeup_events || quarter_ns < BATCH_MIN_NS)
 		return 0;
@@ -59,7 +59,7 @@ static bool should_batch(struct perf_sampler *self)
 
 static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
 {
-	uint64_t now_ns = perf_feed_now_ns();
+	uint64_t now_ns = clock_now_ns();
 	uint64_t wait_ns = until_ns > now_ns ? until_ns - now_ns : 0;
 	nfds_t count = 1;
 
@@ -67,7 +67,7 @@ static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
 		wait_ns = MIN_OF(wait_ns, self->batch_ns);
 	else
 		count += self->feed.events.rings.count;
-	if (poll(self->polled, count, (int)((wait_ns + MS - 1) / MS)) < 0 && errno != EINTR)
+	if (poll(self->polled, count, (int)((wait_ns + NS_PER_MS - 1) / NS_PER_MS)) < 0 && errno != EINTR)
 		return diag_error(self->diag, "cannot wait for samples: %s", strerror(errno));
 	return 0;
 }
@@ -87,7 +87,7 @@ static int tick(struct perf_sampler *self)
 
 static int sample_until_stopped(struct perf_sampler *self)
 {
-	uint64_t start_ns = perf_feed_now_ns(), tick_ns = start_ns + TICK_NS;
+	uint64_t start_ns = clock_now_ns(), tick_ns = start_ns + TICK_NS;
 	uint64_t end_ns = self->target->duration_ns ? start_ns + self->target->duration_ns : UINT64_MAX;
 
 	for (;;) {
@@ -110,7 +110,7 @@ static int sample_until_stopped(struct perf_sampler *self)
 
 static uint64_t timeval_ns(struct timeval time)
 {
-	return (uint64_t)time.tv_sec * 1000 * MS + (uint64_t)time.tv_usec * 1000;
+	return (uint64_t)time.tv_sec * 1000 * NS_PER_MS + (uint64_t)time.tv_usec * 1000;
 }
 
 static struct cpu_times cpu_time_spent(const struct perf_sampler *self)
