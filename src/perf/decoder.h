@@ -1,0 +1,60 @@
+/* The kernel's event records, from ring buffers or from a perf.data file, put in time order and applied to a machine.
+ */
+#ifndef FG_PERF_DECODER_H
+#define FG_PERF_DECODER_H
+
+#include "perf/machine.h"
+
+#define DECODER_KERNEL_PATH "[kernel.kallsyms]"
+
+/* When more bytes than this wait for a round to end, the oldest records are applied at once. */
+#define DECODER_QUEUE_SIZE_MAX ((size_t)128 << 20)
+
+/* What a perf_event_attr says about the records of one event. */
+struct event_layout {
+	const char *name; /* copied */
+	uint64_t sample_type, read_format, branch_sample_type, user_register_mask;
+	uint64_t fixed_period;  /* for samples that carry none */
+	size_t chain_depth_max; /* a call chain of this many addresses is marked as truncated; 0: none is */
+	bool ignores_period;    /* each sample counts as 1 */
+	bool sample_id_all;
+	/* Its samples are context switches: each starts a wait, which lasts until the thread is switched in again,
+	 * unless it was preempted. The wait is added under `name`. */
+	bool marks_waits;
+};
+
+struct decoder_counts {
+	uint64_t lost, throttles, malformed;
+	uint64_t lost_samples; /* as perf and the hardware count them; this overlaps `lost` */
+};
+
+struct decoder;
+
+struct decoder *decoder_new(enum arch arch, struct machine *machine);
+/* The names of the events go with it, so call machine_finish first. */
+void decoder_free(struct decoder *decoder);
+
+/* Returns the event's number. With several events, samples are matched to them by the ids that are added. */
+size_t decoder_add_event(struct decoder *decoder, const struct event_layout *layout);
+void decoder_add_id(struct decoder *decoder, size_t event, uint64_t id);
+bool decoder_find_event(const struct decoder *decoder, uint64_t id, size_t *event);
+
+/* What a recording tells apart from its records. It holds for those that are not yet applied. */
+void decoder_set_arch(struct decoder *decoder, enum arch arch);
+void decoder_name_event(struct decoder *decoder, size_t event, struct slice name);
+void decoder_add_build_id(struct decoder *decoder, struct slice path, struct build_id build_id);
+
+/* Take one whole record, header included, in this machine's byte order; what is needed of it is copied. Returns false
+ * if it is malformed. */
+bool decoder_push(struct decoder *decoder, struct slice record);
+
+/* These apply records to the machine, and return -1 when its consumer has failed. */
+
+/* Every source has been drained once: apply the records no newer than the newest of the round before. */
+int decoder_end_round(struct decoder *decoder);
+/* For a caller that knows that no record older than `time_ns` can still come; UINT64_MAX applies all. */
+int decoder_apply_until(struct decoder *decoder, uint64_t time_ns);
+
+const struct decoder_counts *decoder_counts(const struct decoder *decoder);
+
+#endif
