@@ -1,0 +1,41 @@
+/* What /proc says of one thread. None of this disturbs the thread. */
+#ifndef FG_RECORD_TASK_H
+#define FG_RECORD_TASK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define TASK_NAME_SIZE 64
+
+/* The files that are read at every tick stay open while descriptors are plentiful. */
+struct task {
+	pid_t tid;
+	int times_fd, status_fd;
+};
+
+struct task_times {
+	uint64_t cpu_ns; /* exact once the thread is off its CPU; until then up to a kernel tick behind */
+	uint64_t turns;  /* how often it has been given a CPU */
+};
+
+struct task_status {
+	char name[TASK_NAME_SIZE];
+	char state; /* 'R' runnable, 'S' asleep, 'D' asleep and deaf to signals, 'T' or 't' stopped, 'Z' ended */
+	pid_t pid, parent_pid, tracer;
+	uint64_t sleeps; /* how often it gave up its CPU by itself; stops for a tracer count too */
+};
+
+void task_init(struct task *task, pid_t tid);
+void task_release(struct task *task);
+
+/* These return false if the thread is gone or the kernel does not tell. */
+bool task_read_times(struct task *task, struct task_times *times);
+bool task_read_status(struct task *task, struct task_status *status);
+/* Where a thread that is not running entered the kernel. */
+bool task_read_position(const struct task *task, uint64_t *stack_pointer, uint64_t *pc);
+
+/* A number that changes with the executable mappings of the thread's process; 0 if they cannot be read. */
+uint64_t task_code_fingerprint(const struct task *task);
+
+#endif
