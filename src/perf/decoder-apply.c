@@ -33,14 +33,13 @@ static void map_user(struct decoder *decoder, const struct record *record)
 	struct binary_key file = {
 		.path = path_string(decoder, record->parts[PART_TEXT]),
 		.build_id = record->map.build_id,
+		.inode = record->map.inode,
+		.inode_generation = record->map.inode_generation,
 		.start = record->map.start,
 		.end = record->map.start + record->map.length,
 	};
 	if (!file.build_id.len && decoder->build_ids.count)
 		file.build_id = *decoder_build_id_of(decoder, record->parts[PART_TEXT]);
-	/* A copy with the right build id is as good as the file itself. */
-	if (!file.build_id.len)
-		file.inode = record->map.inode;
 	if (file.start < file.end)
 		machine_map(decoder->machine, record->pid, &file, record->map.file_offset);
 }
@@ -58,16 +57,10 @@ static void apply_map(struct decoder *decoder, const struct record *record)
 
 static void apply_fork(struct decoder *decoder, const struct record *record)
 {
-	switches_note_start(&decoder->switches, record->tid);
 	machine_fork(decoder->machine, record->pid, record->tid, record->parent.pid, record->parent.tid);
 	/* perf makes up such a record for a process that was running already, and lists its mappings next. */
 	if (record->misc & MISC_FORK_EXEC && record->pid != record->parent.pid && record->pid == record->tid)
 		machine_exec(decoder->machine, record->pid);
-}
-
-static struct raw_sample raw_sample_of(struct decoder *decoder, const struct record *record)
-{
-	return sample_from_record(record, &decoder->events.items[record->event], decoder->arch, &decoder->sample_room);
 }
 
 /* Any sign of life ends a wait, so that it does not go on for ever when the switch back was lost. */
@@ -80,32 +73,30 @@ static int apply_sample(struct decoder *decoder, const struct record *record)
 {
 	if (end_wait(decoder, record) < 0)
 		return -1;
-	if (decoder->events.items[record->event].marks_waits) {
-		switches_hold(&decoder->switches, record);
-		return 0;
-	}
-	struct raw_sample sample = raw_sample_of(decoder, record);
-	return machine_sample(decoder->machine, &sample);
+	const struct event_layout *layout = &decoder->events.items[record->event];
+	struct raw_sample sample = sample_from_record(record, layout, decoder->arch, &decoder->sample_room);
+	if (!layout->marks_waits)
+		return machine_sample(decoder->machine, &sample);
+
+	/* The idle task, 0, waits for nothing, nor does a thread that is so far gone that its id is -1. */
+	sample.is_waiting = true;
+	if (sample.tid > 0)
+		machine_block(decoder->machine, &sample);
+	return 0;
 }
 
+/* The sample of a switch comes before the record that says why. A wait that ends at time 0 is dropped. */
 static int apply_switch(struct decoder *decoder, const struct record *record)
 {
-	const struct record *held = switches_take(&decoder->switches, record->tid);
 	if (!(record->misc & MISC_SWITCH_OUT))
 		return end_wait(decoder, record);
-	if (held && !(record->misc & MISC_SWITCH_PREEMPTED)) {
-		struct raw_sample sample = raw_sample_of(decoder, held);
-		sample.is_waiting = true;
-		machine_block(decoder->machine, &sample);
-	}
-	return 0;
+	return record->misc & MISC_SWITCH_PREEMPTED ? machine_unblock(decoder->machine, record->tid, 0) : 0;
 }
 
 static int apply_exit(struct decoder *decoder, const struct record *record)
 {
 	if (end_wait(decoder, record) < 0)
 		return -1;
-	switches_note_exit(&decoder->switches, record->tid);
 	machine_exit(decoder->machine, record->pid, record->tid);
 	return 0;
 }

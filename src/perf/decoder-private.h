@@ -3,11 +3,11 @@
 #define FG_PERF_DECODER_PRIVATE_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/intmap.h"
 #include "base/strtab.h"
 #include "perf/queue.h"
 #include "perf/sample.h"
-#include "perf/switches.h"
 
 struct decoder {
 	enum arch arch;
@@ -26,7 +26,6 @@ struct decoder {
 	uint64_t newest_ns, round_newest_ns;
 	bool has_failed;
 
-	struct switches switches;
 	struct sample_room sample_room;
 	struct buffer path;
 };

@@ -21,7 +21,6 @@ void decoder_free(struct decoder *decoder)
 	strtab_release(&decoder->paths);
 	mem_free(decoder->build_ids.items);
 	record_queue_release(&decoder->queue);
-	switches_release(&decoder->switches);
 	sample_room_release(&decoder->sample_room);
 	buffer_release(&decoder->path);
 	mem_free(decoder);

@@ -116,7 +116,7 @@ static void read_file_identity(struct cursor *cursor, struct record *record)
 	} else {
 		cursor_u64(cursor); /* the device */
 		record->map.inode = cursor_u64(cursor);
-		cursor_u64(cursor); /* the inode's generation */
+		record->map.inode_generation = cursor_u64(cursor);
 	}
 	cursor_u64(cursor); /* protection and flags */
 }

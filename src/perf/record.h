@@ -25,7 +25,7 @@ struct record {
 			uint64_t ip, period, register_abi;
 		} sample;
 		struct {
-			uint64_t start, length, file_offset, inode;
+			uint64_t start, length, file_offset, inode, inode_generation;
 			struct build_id build_id;
 		} map;
 		struct {
