@@ -1,0 +1,273 @@
+/* Names from ELF files, on small programs that are compiled for each test. */
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base-fixtures.h"
+#include "symbols/demangle.h"
+#include "symbols/elf-file.h"
+#include "unit.h"
+
+#define SKIPPED 77
+
+/* The label `mark` lies in inner, which is inlined in middle, which is inlined in outer. */
+static const char prelude[] =
+	"set -e; cd \"$1\"\n"
+	"need() { command -v \"$1\" >/dev/null || { echo \"skipped: no $1\" >&2; exit 77; }; }\n"
+	"at() { nm a | awk -v name=\"$1\" '$3 == name { print $1 }' >address; }\n"
+	"stub() { \"${2}objdump\" -d a | awk -v name=\"<$1@plt>:\" '$2 == name { print $1 }' >address; }\n"
+	"split() { objcopy --only-keep-debug $1 a a.debug; strip a; objcopy --add-gnu-debuglink=a.debug a; }\n"
+	"cat >a.c <<'END'\n"
+	"#include <stdio.h>\n"
+	"#define INLINE inline __attribute__((always_inline))\n"
+	"#ifdef __cplusplus\n"
+	"namespace app { template <class T> INLINE void inner(T) { asm volatile(\"nop; mark: nop\"); }\n"
+	"struct box { INLINE void middle() { inner(1); } };\n"
+	"__attribute__((noinline)) void outer(int) { box().middle(); puts(\"x\"); } } using app::outer;\n"
+	"#else\n"
+	"static INLINE void inner(void) { __asm__ volatile(\"nop; mark: nop\"); }\n"
+	"static INLINE void middle(void) { inner(); }\n"
+	"__attribute__((noinline)) void outer(int n) { middle(); puts(\"x\"); }\n"
+	"#endif\n"
+	"int main(int argc, char **argv) { outer(argc); return 0; }\n"
+	"END\n"
+	"eval \"$2\"";
+
+#define BUILD "cc -O2 -g a.c -o a "
+#define C_NAMES "inner (inlined);middle (inlined);outer"
+#define CPP_NAMES "app::inner<int> (inlined);app::box::middle (inlined);app::outer"
+#define AARCH64 "aarch64-linux-gnu-"
+
+/* A script makes the file `a`, and writes an address within it to the file `address`. */
+static const struct name_case {
+	const char *name, *script, *expected, *warning;
+} name_cases[] = {
+	{ "inlined C", BUILD "; at mark", .expected = C_NAMES },
+	{ "not PIE, DWARF 4", BUILD "-no-pie -gdwarf-4; at mark", .expected = C_NAMES },
+	{ "no aranges", BUILD "; objcopy -R .debug_aranges a; at mark", .expected = C_NAMES },
+	{ "split DWARF", "cc -O2 -g -gsplit-dwarf -c a.c; cc a.o -o a; at mark", .expected = C_NAMES },
+	{ "a FIFO for split DWARF", "cc -O2 -g -gsplit-dwarf -c a.c; cc a.o -o a; at mark; rm a.dwo; mkfifo a.dwo",
+	  .expected = "outer" },
+	{ "link-time optimised", BUILD "-flto -rdynamic; at mark", .expected = C_NAMES },
+	{ "inlined C++", "need g++; g++ -O2 -g -x c++ a.c -o a; at mark", .expected = CPP_NAMES },
+	{ "clang and lld", "need clang++; need ld.lld; clang++ -O2 -g -fuse-ld=lld -x c++ a.c -o a; at mark",
+	  .expected = CPP_NAMES },
+	{ "stripped", BUILD "; at mark; strip a", .expected = "" },
+	{ "dynamic symbols", BUILD "-rdynamic; at mark; strip a", .expected = "outer" },
+	{ "debug link", BUILD "; at mark; split", .expected = C_NAMES },
+	{ "compressed, in .debug", BUILD "; at mark; split --compress-debug-sections; mkdir .debug; mv a.debug .debug",
+	  .expected = C_NAMES },
+	{ "debug link by CRC", BUILD "-Wl,--build-id=none; at mark; split", .expected = C_NAMES },
+	{ "wrong CRC", BUILD "-Wl,--build-id=none; at mark; split; echo >>a.debug", .expected = "" },
+	{ "debug file of another build",
+	  BUILD "-Wl,--build-id; at mark; split; cc -O2 -g -Wl,--build-id -Douter=other a.c -o a.debug",
+	  .expected = "" },
+	{ "a FIFO for a debug file", BUILD "; at mark; split; rm a.debug; mkfifo a.debug", .expected = "" },
+	{ "dwz", "need dwz;" BUILD "; cp a b; dwz -m shared a b; at mark", .expected = C_NAMES },
+	{ "dwz's file is a FIFO",
+	  "need dwz;" BUILD "; cp a b; dwz -m $PWD/shared a b; at mark; rm shared; mkfifo shared", "outer",
+	  "dwz split" },
+	{ "aliases",
+	  "echo 'static void f(void) {} void __good(void) __attribute__((alias(\"f\"))), "
+	  "good(void) __attribute__((alias(\"f\"))), weaker(void) __attribute__((weak, alias(\"f\")));' >>a.c;" BUILD
+	  "; at good",
+	  .expected = "good" },
+	{ "PLT", BUILD "; stub puts", .expected = "puts@plt" },
+	{ "PLT for IBT", "[ $(uname -m) = x86_64 ] || exit 77;" BUILD "-fcf-protection -Wl,-z,ibtplt; stub puts",
+	  .expected = "puts@plt" },
+	{ "PLT without lazy binding", BUILD "-pie -fPIE; stub __cxa_finalize", .expected = "__cxa_finalize@plt" },
+	{ "lld's PLT", "need ld.lld;" BUILD "-fuse-ld=lld; stub puts", .expected = "puts@plt" },
+	{ "aarch64's PLT", "need " AARCH64 "gcc;" AARCH64 "gcc -O2 a.c -o a; stub puts " AARCH64,
+	  .expected = "puts@plt" },
+	{ "missing", "echo 1 >address", "", "/a: it is missing; its functions are not named" },
+	{ "a FIFO", "echo 1 >address; mkfifo a", "", "/a: it is not a regular file" },
+	{ "not ELF", "echo 1 >address; cp a.c a", "", "/a: it is not an ELF file" },
+};
+
+struct scene {
+	char folder[32], path[64];
+	struct messages messages;
+	struct binary_set *set;
+	struct buffer names;
+};
+
+static bool run(struct scene *scene, const char *script)
+{
+	const char *const argv[] = { "sh", "-c", prelude, "sh", scene->folder, script, NULL };
+	pid_t pid;
+	int status = -1;
+	if (posix_spawnp(&pid, "sh", NULL, NULL, (char *const *)argv, environ) == 0)
+		waitpid(pid, &status, 0);
+	UNIT_CHECK(!status || (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED), "failed: %s", script);
+	return !status;
+}
+
+static void scene_init(struct scene *scene)
+{
+	*scene = (struct scene){ .folder = "/tmp/fg-binary-XXXXXX" };
+	if (!mkdtemp(scene->folder))
+		abort();
+	snprintf(scene->path, sizeof(scene->path), "%s/a", scene->folder);
+	messages_init(&scene->messages);
+	scene->set = binary_set_new(true, &scene->messages.diag);
+}
+
+static void scene_release(struct scene *scene)
+{
+	binary_set_free(scene->set);
+	messages_release(&scene->messages);
+	buffer_release(&scene->names);
+	run(scene, "rm -r \"$1\"");
+}
+
+static uint64_t marked_address(const struct scene *scene)
+{
+	char path[64], line[32] = "";
+	snprintf(path, sizeof(path), "%s/address", scene->folder);
+	FILE *file = fopen(path, "r");
+	UNIT_CHECK(file && fgets(line, sizeof(line), file), "no address in %s", path);
+	if (file)
+		fclose(file);
+	return strtoull(line, NULL, 16);
+}
+
+static void expect_names(struct scene *scene, const char *row_name, struct binary *binary, const char *expected)
+{
+	const struct symbol *symbols;
+	size_t count = binary_symbols(binary, marked_address(scene), &symbols);
+	scene->names.len = 0;
+	for (size_t i = 0; i < count; i++) {
+		buffer_add(&scene->names, symbols[i].name);
+		buffer_add_string(&scene->names, symbols[i].is_inlined ? " (inlined);" : "");
+	}
+	const char *names = buffer_string(&scene->names);
+	UNIT_CHECK(!strcmp(names, expected), "%s: got '%s'", row_name, names);
+}
+
+static struct binary_key key_by_inode(const char *path)
+{
+	struct stat status = { 0 };
+	CU_ASSERT(stat(path, &status) == 0);
+	return (struct binary_key){ .path = path, .inode = status.st_ino };
+}
+
+UNIT_TEST(binary, names)
+{
+	for (const struct name_case *row = name_cases; row < name_cases + ARRAY_LEN(name_cases); row++) {
+		CLEANUP(scene_release) struct scene scene;
+		scene_init(&scene);
+		if (!run(&scene, row->script))
+			continue;
+		struct binary_key key = { .path = scene.path };
+		expect_names(&scene, row->name, binary_set_get(scene.set, &key), row->expected);
+		if (row->warning)
+			UNIT_CHECK(messages_contain(&scene.messages, row->warning), "%s: no warning", row->name);
+		else
+			messages_expect(&scene.messages, row->name, NULL);
+	}
+}
+
+UNIT_TEST(binary, a_changed_file_gives_no_names_unless_perf_kept_a_copy)
+{
+	CLEANUP(scene_release) struct scene scene;
+	scene_init(&scene);
+	run(&scene, BUILD "-Wl,--build-id=0x01020304; at mark");
+	struct binary_key by_inode = key_by_inode(scene.path);
+	struct binary_key by_id = { .path = scene.path, .build_id = { { 1, 2, 3, 4 }, BUILD_ID_MAX } };
+	run(&scene, "mkdir -p .build-id/01/020304; mv a .build-id/01/020304/elf;" BUILD "-Douter=other");
+	expect_names(&scene, "by build id", binary_set_get(scene.set, &by_id), "");
+	CU_ASSERT(messages_contain(&scene.messages, "/a: it has changed since it was run; its functions are not"));
+	expect_names(&scene, "by inode", binary_set_get(scene.set, &by_inode), "");
+
+	by_id.build_id.len = 4;
+	setenv("PERF_BUILDID_DIR", scene.folder, 1);
+	expect_names(&scene, "from the cache", binary_set_get(scene.set, &by_id), C_NAMES);
+	unsetenv("PERF_BUILDID_DIR");
+}
+
+UNIT_TEST(binary, a_live_file_outlasts_its_path_without_a_descriptor)
+{
+	CLEANUP(scene_release) struct scene scene;
+	scene_init(&scene);
+	run(&scene, BUILD "; at mark");
+	struct binary_key key = key_by_inode(scene.path);
+	key.pid = getpid();
+	int lowest_free = dup(STDERR_FILENO);
+	close(lowest_free);
+	struct binary *binary = binary_set_get(scene.set, &key);
+	CU_ASSERT(dup(STDERR_FILENO) == lowest_free);
+	close(lowest_free);
+
+	run(&scene, "rm a;" BUILD "-Douter=other");
+	CU_ASSERT(binary_set_get(scene.set, &key) == binary);
+	expect_names(&scene, "the first", binary, C_NAMES);
+	key.inode = key_by_inode(scene.path).inode;
+	expect_names(&scene, "the second", binary_set_get(scene.set, &key), "inner (inlined);middle (inlined);other");
+	messages_expect(&scene.messages, "live", NULL);
+}
+
+UNIT_TEST(binary, a_deleted_program_is_read_through_its_process)
+{
+	CLEANUP(scene_release) struct scene scene;
+	scene_init(&scene);
+	struct binary_key key = key_by_inode("/proc/self/exe");
+	key.path = "/no/such/program (deleted)";
+	key.pid = getpid();
+	struct binary *binary = binary_set_get(scene.set, &key);
+	CU_ASSERT(binary_elf(binary) != NULL);
+	CU_ASSERT_STRING_EQUAL(binary_path(binary), "/no/such/program");
+}
+
+UNIT_TEST(binary, file_offsets_become_addresses)
+{
+	CLEANUP(scene_release) struct scene scene;
+	scene_init(&scene);
+	/* objdump prints "ADDRESS <outer> (File Offset: 0xOFFSET):" */
+	if (!run(&scene,
+	         "need ld.lld;" BUILD "-fuse-ld=lld; objdump -dF a | awk '$2 == \"<outer>\" { print $5 }' >address"))
+		return;
+	struct binary *binary = binary_set_get(scene.set, &(struct binary_key){ .path = scene.path });
+	uint64_t offset = marked_address(&scene), address = 0;
+	run(&scene, "at outer");
+	CU_ASSERT(binary_address_of(binary, offset, &address) && address == marked_address(&scene));
+	CU_ASSERT(address != offset);
+	CU_ASSERT(!binary_address_of(binary, UINT32_MAX, &address));
+}
+
+UNIT_TEST(binary, the_vdso_serves_only_for_its_own_kernel)
+{
+	CLEANUP(scene_release) struct scene scene;
+	scene_init(&scene);
+	struct binary_key key = { .path = "[vdso]" };
+	Elf *own = binary_elf(binary_set_get(scene.set, &key));
+	if (!own) {
+		fputs("skipped: no vdso\n", stderr);
+		return;
+	}
+	key.build_id = elf_file_build_id(own);
+	CU_ASSERT(binary_elf(binary_set_get(scene.set, &key)) != NULL);
+	messages_expect(&scene.messages, "the same kernel", NULL);
+	key.build_id = build_id_from("other", 5);
+	CU_ASSERT(binary_elf(binary_set_get(scene.set, &key)) == NULL);
+	CU_ASSERT(messages_contain(&scene.messages, "[vdso]: it is that of another kernel"));
+}
+
+UNIT_TEST(binary, demangling)
+{
+	static const char *const rows[][2] = {
+		{ "memcpy@@GLIBC_2.14", "memcpy" },
+		{ "_ZNSt6vectorIiSaIiEE9push_backERKi@@V1", "std::vector<int, std::allocator<int> >::push_back" },
+		{ "_ZN3app5outerEi.cold", "app::outer" },
+		{ "_ZN4core3ptr13drop_in_place17h0123456789abcdefE", "core::ptr::drop_in_place" },
+		{ "_RNvNtCs1234_7mycrate3foo3bar", "mycrate::foo::bar" },
+		{ "_Z", "_Z" },
+		{ "_Random", "_Random" },
+		{ "example.com/lib@v1.Run", "example.com/lib@v1.Run" },
+	};
+	for (size_t i = 0; i < ARRAY_LEN(rows); i++) {
+		CLEANUP(buffer_release) struct buffer name = { 0 };
+		demangle(&name, rows[i][0]);
+		UNIT_CHECK(slice_is(buffer_slice(&name), rows[i][1]), "%s: got %s", rows[i][0], buffer_string(&name));
+	}
+}
