@@ -1,0 +1,61 @@
+/* From a thread's registers and a copy of its stack to the addresses of its callers, by the frame rules of its binaries.
+ * Any supported architecture can be unwound on any other. */
+#ifndef FG_SYMBOLS_UNWIND_H
+#define FG_SYMBOLS_UNWIND_H
+
+#include "symbols/space.h"
+
+enum arch { ARCH_OTHER, ARCH_X86_64, ARCH_AARCH64 };
+
+#define UNWIND_REGISTER_COUNT 32
+
+struct unwind_registers {
+	uint64_t pc;
+	uint64_t value[UNWIND_REGISTER_COUNT]; /* by DWARF number: the stack pointer is 7 on x86-64, 31 on aarch64 */
+	uint32_t known;			       /* a bit for each value */
+};
+
+/* The thread's memory as it is now, which is later than the sample. `read` returns how many bytes it could read. */
+struct live_memory {
+	size_t (*read)(pid_t pid, uint64_t address, void *bytes, size_t size); /* NULL: not available */
+	pid_t pid;
+};
+
+/* A thread's latest complete stack, to which a later one that is cut can be joined. NULL at first. */
+struct unwind_history;
+void unwind_history_free(struct unwind_history *history);
+
+struct unwind_request {
+	enum arch arch;
+	struct unwind_registers registers;
+	struct slice stack; /* the bytes from the stack pointer upwards */
+	const struct space *space;
+	struct live_memory live;
+	struct unwind_history **history; /* NULL: never join */
+};
+
+enum stack_end {
+	STACK_COMPLETE,	      /* it reached the start of the thread within the copy */
+	STACK_COMPLETED_LIVE, /* with the help of live memory, checked against the copy */
+	STACK_JOINED,	      /* by joining it to the history */
+	STACK_TRUNCATED,      /* its outermost frames are missing */
+	STACK_END_COUNT,
+};
+
+/* Innermost first. Each address lies within the instruction to be named: return addresses have had 1 taken off. */
+struct unwound {
+	const uint64_t *addresses;
+	size_t count;
+	enum stack_end end;
+};
+
+struct unwinder;
+
+struct unwinder *unwinder_new(void);
+void unwinder_free(struct unwinder *unwinder);
+
+/* The addresses last until the next call. There are at most UNWIND_DEPTH_MAX. */
+#define UNWIND_DEPTH_MAX 20000
+struct unwound unwinder_walk(struct unwinder *unwinder, const struct unwind_request *request);
+
+#endif
