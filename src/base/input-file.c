@@ -4,10 +4,11 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/input.h"
 
 #define PIPE_SIZE (1 << 20)
@@ -21,6 +22,7 @@ struct file_source {
 	bool defers_interrupt;
 	uint64_t size, done; /* in bytes; the size of a pipe is 0 */
 	uint64_t next_progress_ms;
+	off_t origin; /* where in the file the input's first byte is, once it is seekable */
 };
 
 static volatile sig_atomic_t interrupted;
@@ -39,17 +41,10 @@ static bool defer_interrupt(void)
 	return sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler == SIG_DFL && sigaction(SIGINT, &action, NULL) == 0;
 }
 
-static uint64_t now_ms(void)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 /* The clock starts with the first byte: waiting for a producer is not our work. */
 static void show_progress(struct file_source *file, struct input *in)
 {
-	uint64_t now = now_ms();
+	uint64_t now = clock_now_ns() / NS_PER_MS;
 	if (!file->next_progress_ms)
 		file->next_progress_ms = now + PROGRESS_DELAY_MS;
 	if (now < file->next_progress_ms)
@@ -99,6 +94,20 @@ static void file_free(struct input_source *source)
 	mem_free(file);
 }
 
+static struct file_source *file_new(int fd, bool owns_fd)
+{
+	struct file_source *file = mem_alloc(1, sizeof(*file));
+	*file = (struct file_source){ .source = { file_read, file_free }, .fd = fd, .owns_fd = owns_fd };
+	return file;
+}
+
+/* Reading any other directory fails with the system's own message. */
+static bool is_perf_directory(int fd)
+{
+	return faccessat(fd, "data", F_OK, 0) == 0 &&
+	       (faccessat(fd, "data.0", F_OK, 0) == 0 || faccessat(fd, "kcore_dir", F_OK, 0) == 0);
+}
+
 struct input *input_open(const char *path, struct diag *diag)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
@@ -110,8 +119,14 @@ struct input *input_open(const char *path, struct diag *diag)
 		return NULL;
 	}
 
-	struct file_source *file = mem_alloc(1, sizeof(*file));
-	*file = (struct file_source){ .source = { file_read, file_free }, .fd = fd, .owns_fd = !is_stdin };
+	struct file_source *file = file_new(fd, !is_stdin);
+	if (S_ISDIR(status.st_mode) && is_perf_directory(fd)) {
+		diag_error(diag,
+		           "%s: a recording in perf's directory format; convert it: perf script -i DIRECTORY | %s",
+		           name, diag->tool);
+		file_free(&file->source);
+		return NULL;
+	}
 	if (S_ISREG(status.st_mode)) {
 		file->size = (uint64_t)status.st_size;
 	} else if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
@@ -121,4 +136,86 @@ struct input *input_open(const char *path, struct diag *diag)
 #endif
 	}
 	return input_new(name, &file->source, diag);
+}
+
+static int report_no_copy(struct input *in, const char *directory)
+{
+	return diag_error(in->diag, "%s: cannot keep a temporary copy in %s: %s; set TMPDIR, or name a plain file",
+	                  in->name, directory, strerror(errno));
+}
+
+static int copy_rest(struct input *in, struct file_source *copy, const char *directory)
+{
+	for (;;) {
+		if (input_fill(in, 1) < 0)
+			return -1;
+		struct slice window = input_window(in);
+		if (!window.len)
+			return 0;
+		ssize_t count = pwrite(copy->fd, window.ptr, window.len, (off_t)copy->size);
+		if (count < 0)
+			return report_no_copy(in, directory);
+		input_consume(in, (size_t)count, 0);
+		copy->size += (uint64_t)count;
+	}
+}
+
+static int read_from_copy(struct input *in)
+{
+	const char *directory = getenv("TMPDIR");
+	if (!directory || !directory[0])
+		directory = "/tmp";
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	buffer_printf(&path, "%s/fg-input-XXXXXX", directory);
+	buffer_add_byte(&path, '\0');
+	int fd = mkostemp(path.data, O_CLOEXEC);
+	if (fd < 0)
+		return report_no_copy(in, directory);
+	unlink(path.data);
+
+	uint64_t offset = in->offset;
+	struct file_source *copy = file_new(fd, true);
+	if (copy_rest(in, copy, directory) < 0) {
+		file_free(&copy->source);
+		return -1;
+	}
+	if (in->source)
+		in->source->free(in->source);
+	copy->origin = -(off_t)offset;
+	in->source = &copy->source;
+	in->offset = offset;
+	in->at_end = false;
+	return 0;
+}
+
+int input_make_seekable(struct input *in, uint64_t *size)
+{
+	struct file_source *file =
+		in->source && in->source->read == file_read ? (struct file_source *)in->source : NULL;
+	off_t position = file && file->size ? lseek(file->fd, 0, SEEK_CUR) : -1;
+	if (position >= 0)
+		file->origin = position - (off_t)(in->offset + input_window(in).len);
+	else if (read_from_copy(in) < 0)
+		return -1;
+	file = (struct file_source *)in->source;
+	*size = file->size - (uint64_t)file->origin;
+	return 0;
+}
+
+int input_read_at(struct input *in, uint64_t offset, size_t size, struct buffer *bytes)
+{
+	const struct file_source *file = (struct file_source *)in->source;
+	uint64_t end = file->size - (uint64_t)file->origin;
+	size = offset < end ? (size_t)MIN_OF(size, end - offset) : 0;
+	for (bytes->len = 0; bytes->len < size;) {
+		size_t wanted = size - bytes->len;
+		ssize_t count = pread(file->fd, buffer_reserve(bytes, wanted), wanted,
+		                      file->origin + (off_t)(offset + bytes->len));
+		if (count < 0)
+			return diag_error(in->diag, "%s: %s", in->name, strerror(errno));
+		if (count == 0)
+			break;
+		bytes->len += (size_t)count;
+	}
+	return 0;
 }

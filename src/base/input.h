@@ -72,6 +72,14 @@ static inline void input_consume(struct input *in, size_t bytes, uint64_t lines)
  * reporting a read error or a line longer than INPUT_RECORD_MAX. */
 int input_next_line(struct input *in, struct slice *line);
 
+/* For formats whose index follows their data: allow input_read_at, and say at which offset the input ends. Unless the
+ * input is a plain file, the rest of it is first copied to an unlinked file in $TMPDIR. Returns -1 after reporting. */
+int input_make_seekable(struct input *in, uint64_t *size);
+
+/* Replace `bytes` with the `size` bytes at `offset`, or as many of them as there are, and leave the window as it is.
+ * They must not have been taken before input_make_seekable. Returns -1 after reporting. */
+int input_read_at(struct input *in, uint64_t offset, size_t size, struct buffer *bytes);
+
 /* Report "NAME:LINE: MESSAGE", or "NAME: MESSAGE" at line 0. Returns -1. */
 int input_error(struct input *in, const char *format, ...) PRINTF_LIKE(2);
 

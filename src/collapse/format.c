@@ -1,9 +1,9 @@
 #include "collapse/format.h"
 
-extern const struct format svg_format, perf_script_format, folded_format;
+extern const struct format perf_data_format, svg_format, perf_script_format, folded_format;
 
 const struct format *const formats[] = {
-	&svg_format, &perf_script_format, &folded_format, /* the loosest syntax goes last */
+	&perf_data_format, &svg_format, &perf_script_format, &folded_format, /* the loosest syntax goes last */
 };
 
 const size_t format_count = ARRAY_LEN(formats);

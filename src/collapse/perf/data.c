@@ -1,0 +1,125 @@
+/* The format perf-data: what `perf record` writes, unwound and named as the recorder does it. */
+#include <inttypes.h>
+
+#include "collapse/format.h"
+#include "collapse/perf/data-records.h"
+
+struct data_opts {
+	struct perf_opts perf;
+	bool no_inline;
+};
+
+struct data_reader {
+	struct perf_opts fold_opts;
+	struct machine_opts machine_opts;
+	struct stack_consumer *folder;
+};
+
+/* --help lists these under the text format. */
+#define AS_FOR_TEXT(name, field)                                                                                       \
+	{                                                                                                              \
+		CLI_OPTION(name, NULL, cli_flag, struct data_opts, perf.field), .from_script = true                    \
+	}
+
+static const struct cli_option data_options[] = {
+	AS_FOR_TEXT("pid", pid),
+	AS_FOR_TEXT("tid", tid),
+	AS_FOR_TEXT("kernel", kernel),
+	AS_FOR_TEXT("jit", jit),
+	AS_FOR_TEXT("all", all),
+	AS_FOR_TEXT("addrs", addrs),
+	AS_FOR_TEXT("inline", inlines),
+	AS_FOR_TEXT("context", context),
+	AS_FOR_TEXT("srcline", srcline),
+	{ CLI_OPTION("event-filter", "EVENT", cli_string, struct data_opts, perf.event_filter), .from_script = true },
+	{ CLI_OPTION("no-inline", NULL, cli_flag, struct data_opts, no_inline),
+	  .help = "leave inlined frames out; the options for perf input apply too" },
+	{ 0 },
+};
+
+/* The header's size follows the magic, and has zeros in it, which tells it from a stack that starts with these letters.
+ */
+static enum probe_answer data_probe(struct probe probe)
+{
+	struct slice head = probe.head;
+	if (!slice_eat(&head, "PERFILE2") && !slice_eat(&head, "2ELIFREP") && !slice_eat(&head, "PERFFILE"))
+		return PROBE_NO;
+	return head.len < 2 || !head.ptr[1] ? PROBE_CERTAIN : PROBE_NO;
+}
+
+static void *data_reader_new(const void *options, struct sink *sink)
+{
+	const struct data_opts *opts = options;
+	struct data_reader *reader = mem_alloc(1, sizeof(*reader));
+	reader->fold_opts = opts->perf;
+	/* We find inlined frames ourselves; addr2line is needed only for their files and lines. */
+	reader->fold_opts.inlines = opts->perf.inlines && opts->perf.context && !opts->no_inline;
+	reader->machine_opts.no_inlined_frames = opts->no_inline || reader->fold_opts.inlines;
+	if (opts->perf.srcline)
+		diag_warn(sink->diag, "--srcline needs the text of perf script -F +srcline; for perf.data, try "
+		                      "--inline --context");
+	reader->folder = stack_folder_new(&reader->fold_opts, sink);
+	return reader;
+}
+
+static void data_reader_free(void *self)
+{
+	struct data_reader *reader = self;
+	reader->folder->free(reader->folder);
+	mem_free(reader);
+}
+
+static void report_losses(struct input *in, const struct decoder_counts *counts, uint64_t samples)
+{
+	uint64_t lost = MAX_OF(counts->lost, counts->lost_samples);
+	if (lost)
+		diag_warn(in->diag,
+		          "%s: perf lost %" PRIu64
+		          " sample%s (%.1f%%); record with larger buffers (-m) or a lower rate (-F)",
+		          in->name, lost, lost == 1 ? "" : "s", 100 * (double)lost / ((double)lost + (double)samples));
+	if (counts->throttles)
+		diag_warn(in->diag, "%s: the kernel throttled sampling %" PRIu64 " time%s; record at a lower rate (-F)",
+		          in->name, counts->throttles, counts->throttles == 1 ? "" : "s");
+}
+
+static int read_recording(struct input *in, struct decoder *decoder, struct machine *machine)
+{
+	struct data_extent extent = { 0 };
+	if (data_header_read(in, decoder, &extent) < 0 || data_records_read(in, &extent, decoder) < 0 ||
+	    decoder_apply_until(decoder, UINT64_MAX) < 0 || machine_finish(machine) < 0)
+		return -1;
+	report_losses(in, decoder_counts(decoder), machine_counts(machine)->samples);
+	return 0;
+}
+
+/* Each recording has its own processes, events and binaries. */
+static int data_read(void *self, struct input *in)
+{
+	struct data_reader *reader = self;
+	struct machine *machine = machine_new(&reader->machine_opts, reader->folder, in->diag);
+	struct decoder *decoder = decoder_new(ARCH_OTHER, machine);
+	int status = read_recording(in, decoder, machine);
+	machine_free(machine);
+	decoder_free(decoder);
+	return status;
+}
+
+static int data_finish(void *self)
+{
+	struct data_reader *reader = self;
+	stack_folder_report(reader->folder);
+	return 0;
+}
+
+const struct format perf_data_format = {
+	.name = "perf-data",
+	.description = "the perf.data of perf record, from a file or a pipe",
+	.probe = data_probe,
+	.is_binary = true,
+	.options = data_options,
+	.opts_size = sizeof(struct data_opts),
+	.reader_new = data_reader_new,
+	.read = data_read,
+	.finish = data_finish,
+	.reader_free = data_reader_free,
+};
