@@ -77,7 +77,7 @@ static int access_register(unw_addr_space_t space, unw_regnum_t number, unw_word
 	const struct unwind_registers *registers = &current_walk->snapshot->registers;
 	if (is_write)
 		return -UNW_EREADONLYREG;
-	if (number == (TRACEE_ARCH == ARCH_X86_64 ? 16 : 32))
+	if (number == TRACEE_PC)
 		*value = registers->pc;
 	else if (number >= 0 && number < UNWIND_REGISTER_COUNT && registers->known >> number & 1)
 		*value = registers->value[number];

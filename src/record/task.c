@@ -25,17 +25,17 @@ void task_release(struct task *task)
 	task_init(task, task->tid);
 }
 
-static int open_file(const struct task *task, const char *name)
+static int open_file(pid_t tid, const char *name)
 {
 	char path[64];
-	snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", task->tid, task->tid, name);
+	snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", tid, tid, name);
 	return open(path, O_RDONLY | O_CLOEXEC);
 }
 
 /* Empty on failure. `kept_fd` may be NULL. */
-static struct slice read_file(const struct task *task, const char *name, int *kept_fd, char *text, size_t size)
+static struct slice read_file(pid_t tid, const char *name, int *kept_fd, char *text, size_t size)
 {
-	int fd = kept_fd && *kept_fd >= 0 ? *kept_fd : open_file(task, name);
+	int fd = kept_fd && *kept_fd >= 0 ? *kept_fd : open_file(tid, name);
 	if (fd < 0)
 		return slice_from("");
 	ssize_t len = pread(fd, text, size, 0);
@@ -49,7 +49,7 @@ static struct slice read_file(const struct task *task, const char *name, int *ke
 bool task_read_times(struct task *task, struct task_times *times)
 {
 	char text[96];
-	struct slice rest = read_file(task, "schedstat", &task->times_fd, text, sizeof(text));
+	struct slice rest = read_file(task->tid, "schedstat", &task->times_fd, text, sizeof(text));
 	slice_chop(&rest, "\n");
 	struct task_times found;
 	if (!slice_to_u64(slice_next_word(&rest), &found.cpu_ns) || !slice_to_u64(slice_last_word(&rest), &found.turns))
@@ -82,7 +82,7 @@ static void copy_name(char name[TASK_NAME_SIZE], struct slice escaped)
 bool task_read_status(struct task *task, struct task_status *status)
 {
 	char text[16384];
-	struct slice rest = read_file(task, "status", &task->status_fd, text, sizeof(text));
+	struct slice rest = read_file(task->tid, "status", &task->status_fd, text, sizeof(text));
 	*status = (struct task_status){ 0 };
 	while (rest.len) {
 		struct slice line = slice_next_field(&rest, '\n');
@@ -111,7 +111,7 @@ static bool take_last_address(struct slice *rest, uint64_t *address)
 bool task_read_position(const struct task *task, uint64_t *stack_pointer, uint64_t *pc)
 {
 	char text[256];
-	struct slice rest = read_file(task, "syscall", NULL, text, sizeof(text));
+	struct slice rest = read_file(task->tid, "syscall", NULL, text, sizeof(text));
 	slice_chop(&rest, "\n");
 	return take_last_address(&rest, pc) && take_last_address(&rest, stack_pointer) && *pc;
 }

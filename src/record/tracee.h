@@ -5,12 +5,15 @@
 #include "base/buffer.h"
 #include "symbols/unwind.h"
 
+/* Registers go by their DWARF numbers. */
 #if defined(__x86_64__)
 #define TRACEE_ARCH ARCH_X86_64
 #define TRACEE_STACK_POINTER 7
+#define TRACEE_PC 16
 #elif defined(__aarch64__)
 #define TRACEE_ARCH ARCH_AARCH64
 #define TRACEE_STACK_POINTER 31
+#define TRACEE_PC 32
 #else
 #error "fg-record supports x86-64 and aarch64; configure with --disable-record"
 #endif

@@ -6,7 +6,7 @@
 
 /* More than a thread needs to restart a system call. */
 #define GOING_BACK_NS 200000
-/* A thread that is only ever found waking up is sampled there after this many periods of CPU time. */
+/* A thread that is only ever found waking up is sampled there after this many tries. */
 #define WAKING_PATIENCE 16
 
 static uint64_t uncharged_ns(const struct traced_thread *thread)
@@ -75,20 +75,20 @@ void tracer_visit(struct tracer *tracer, struct traced_thread *thread)
 }
 
 /* A thread that has woken but is still in the queue for a CPU stands where it slept, not where it spent its time. */
-static bool was_only_waking(const struct tracer *tracer, const struct traced_thread *thread, uint64_t turns_when_asked)
+static bool was_only_waking(struct traced_thread *thread, uint64_t turns_when_asked)
 {
-	return thread->has_slept && thread->times.turns != turns_when_asked &&
-	       uncharged_ns(thread) < WAKING_PATIENCE * tracer->period_ns;
+	return thread->has_slept && thread->times.turns != turns_when_asked && ++thread->wakings <= WAKING_PATIENCE;
 }
 
 static void sample_running(struct tracer *tracer, struct traced_thread *thread, bool in_system_call,
                            uint64_t turns_when_asked)
 {
 	if (uncharged_ns(thread) < tracer->period_ns / 4 ||
-	    (in_system_call && was_only_waking(tracer, thread, turns_when_asked))) {
+	    (in_system_call && was_only_waking(thread, turns_when_asked))) {
 		tracee_resume(thread->task.tid, 0);
 		return;
 	}
+	thread->wakings = 0;
 	thread->latest.registers = tracer->scratch.registers;
 	tracer_copy_stack(tracer, thread, &thread->latest);
 	tracee_resume(thread->task.tid, 0);

@@ -35,6 +35,7 @@ struct traced_thread {
 	bool was_idle;           /* when last seen it was asleep or stopped, and `times` is from then */
 	uint64_t sleeps;         /* as last read, plus the stops since */
 	bool has_slept;          /* between the last two looks at it */
+	unsigned wakings;        /* how often it was found just waking since its last CPU sample */
 	struct snapshot latest;  /* its last CPU sample; the pc is 0 if there is none */
 
 	bool is_blocked;     /* the machine holds the stack that it waits in */

@@ -1,0 +1,100 @@
+# fg-record is built, and may trace its children here
+$ command -v fg-record >/dev/null || { echo "built without fg-record"; exit 77; }
+> cc -O2 -fomit-frame-pointer -pthread "$DATA/ptrace-subject.c" -o subject && cc "$DATA/refuse-call.c" -o refuse-call || exit
+> fg-record -q --sampler ptrace -o out.folded -- true 2>why || ! grep 'cannot trace' why || exit 77
+
+# "takes PATTERN LOW HIGH" checks the milliseconds in the stacks of out.folded that match
+$ cat >takes <<'END'
+> #!/bin/sh
+> pattern=$1 awk -v low="$2" -v high="$3" '
+>   { ms = $NF / 1e6; sub(/ [0-9]+$/, "") }
+>   $0 ~ ENVIRON["pattern"] { sum += ms }
+>   END { if (sum < low || sum > high) { print ENVIRON["pattern"] " takes " sum " ms"; exit 1 } }' out.folded
+> END
+> printf '#!/bin/sh\nexec fg-record -q --sampler ptrace -F 999 -o out.folded "$@"\n' >trace
+> chmod +x takes trace
+
+# stacks are complete without frame pointers, and weigh the CPU time that was used
+$ ./trace -- ./subject shares && ./takes '^subject;_start;.*;main;scene_shares;major;burn' 220 380 &&
+> ./takes ';main;scene_shares;minor;burn' 40 180 && ./takes . 390 480
+
+# threads go by the names that they take, and waiting for a CPU is not CPU time
+$ ./trace -- ./subject crew && for name in a b c d; do ./takes "^crew-$name;.*;crew_member;minor;burn" 60 140 || exit; done
+
+# forks, vforks and execs are followed
+$ ./trace -- sh -c './subject shares; ./subject shares & wait' && ./takes '^subject;.*;scene_shares;' 700 900
+
+# so is an exec by a thread that is not the leader
+$ ./trace -- ./subject exec && ./takes ';become_shares;minor;' 60 140 && ./takes ';main;scene_shares;' 340 460
+
+# processes that live for less than a tick keep their time
+$ ./trace -F 99 -- ./subject mayflies && ./takes '^subject' 380 700
+
+# a signal reaches its handler, and the stack goes on through the signal frame
+$ ./trace -- ./subject handler && ./takes ';main;scene_handler;.*;on_signal;minor;burn' 70 140
+
+# a job-control stop holds until SIGCONT
+$ ./trace -- ./subject stops
+
+# sleeping is not CPU time
+$ ./trace -- ./subject waits && ./takes . 0 50
+
+# --off-cpu puts each wait on the stack that blocked, even one that needs more registers than /proc shows
+$ ./trace --off-cpu -- ./subject waits && ./takes ';main;scene_waits;wait_in_plain;.*;.waiting.$' 150 3000 &&
+> ./takes ';main;scene_waits;wait_in_framed;.*;.waiting.$' 150 3000
+
+# the command's status is passed on
+$ ./trace -- sh -c 'exit 7'
+[7]
+
+$ ./trace -- sh -c 'kill -TERM $$'
+[143]
+
+$ ./trace -- ./absent
+! fg-record: cannot run ./absent: No such file or directory
+[127]
+
+# a descendant that outlives the command runs on, untraced
+$ mkfifo go answer && ./trace -- sh -c '(read -r _ <go; grep TracerPid /proc/self/status >answer) &' &&
+> echo >go && tr -d '\t' <answer
+TracerPid:0
+
+# -d ends a command that would go on
+$ ./trace -d 1 -- ./subject service >/dev/null && ./takes '^server;.*;serve;minor;burn' 10 1500
+
+# a process has only one tracer
+$ ./trace -- sh -c 'ASAN_OPTIONS=detect_leaks=0 fg-record -q --sampler ptrace -o inner.folded -p $$'
+! fg-record: cannot trace process ...: process ... already traces it; end that debugger or tracer, or use --sampler perf
+[125]
+
+# seccomp filters can be set here
+$ ./refuse-call perf true
+
+# where perf events are refused, ptrace takes over and says so once
+$ ./refuse-call perf fg-record -F 999 -o out.folded -- ./subject shares 2>messages && grep -c 'with ptrace' messages &&
+> ./takes ';main;scene_shares;major;burn' 220 380
+1
+
+# where ptrace is refused, the error has a remedy and the command does not run
+$ ./refuse-call ptrace env ASAN_OPTIONS=detect_leaks=0 ./trace -- echo ran
+! fg-record: cannot trace process ...: Operation not permitted: ... --cap-add SYS_PTRACE
+[125]
+
+# processes other than children may be traced here
+$ scope=$(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null)
+> [ "${scope:-0}" = 0 ] || [ "$(id -u)" = 0 ] || { echo "kernel.yama.ptrace_scope forbids -p"; exit 77; }
+
+# -p samples every thread, wakes no sleeper, and leaves the process running and untraced
+$ mkfifo ready; ./subject service >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
+> until grep -q 'State:.S' /proc/$pid/status; do sleep 0.01; done; sleep 0.1
+> before=$(grep ^voluntary /proc/$pid/status)
+> ./trace -p $pid -d 1 && ./takes '^server;.*;serve;minor;burn' 10 1500 && ./takes '^subject' 0 0 &&
+> [ "$before" = "$(grep ^voluntary /proc/$pid/status)" ] && cat /proc/$pid/task/*/status | grep TracerPid | tr -d '\t'
+TracerPid:0
+TracerPid:0
+
+# interrupted calls can be restarted on this processor
+$ [ "$(uname -m)" = x86_64 ] || { echo "only x86-64 lets a tracer restart epoll_wait"; exit 77; }
+
+# epoll_wait never fails with EINTR, whether a sample, --off-cpu or an ignored signal cuts it short
+$ ./trace -F 5000 -- ./subject naps && ./trace -F 5000 --off-cpu -- ./subject naps
