@@ -36,6 +36,7 @@ include src/symbols/Makemodule.am
 include src/perf/Makemodule.am
 include src/collapse/Makemodule.am
 include src/analysis/Makemodule.am
+include src/record/Makemodule.am
 include src/render/Makemodule.am
 include src/tools/Makemodule.am
 include bench/Makemodule.am

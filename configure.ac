@@ -8,6 +8,7 @@ AM_SILENT_RULES([yes])
 dnl ./dev turns this off and runs autoreconf itself, under a lock that several build folders share.
 AM_MAINTAINER_MODE([enable])
 
+AC_CANONICAL_HOST
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
@@ -43,6 +44,13 @@ AS_IF([test "$with_zstd" != no],
 AS_IF([test "$have_zstd" = yes], [AC_DEFINE([HAVE_ZSTD], [1], [Define to read zstd-compressed input.])],
 	[test "$with_zstd" = yes], [FG_MISSING([libzstd], [libzstd-dev])])
 AM_CONDITIONAL([HAVE_ZSTD], [test "$have_zstd" = yes])
+
+AC_ARG_ENABLE([record], [AS_HELP_STRING([--disable-record], [do not build fg-record, which needs Linux])], [],
+	[AS_CASE([$host_os/$host_cpu], [linux*/x86_64 | linux*/aarch64], [enable_record=yes], [enable_record=no])])
+AS_IF([test "$enable_record" != no],
+	[AC_CHECK_HEADER([libunwind-ptrace.h], [], [FG_MISSING([libunwind], [libunwind-dev or pass --disable-record])])
+	 AC_SUBST([RECORD_LIBS], ["-lunwind-ptrace -lunwind-generic"])])
+AM_CONDITIONAL([RECORD], [test "$enable_record" != no])
 
 AC_CHECK_HEADER([CUnit/CUnit.h], [], [AC_MSG_NOTICE([only 'make check' needs CUnit; on Debian, install libcunit1-dev])])
 

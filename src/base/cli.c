@@ -229,6 +229,7 @@ static enum cli_result parse_words(struct parser *parser, struct cli *cli, const
 			options_ended = true;
 		else if (apply_word(parser, word) < 0)
 			return CLI_BAD_USAGE;
+		options_ended |= cli->operand_ends_options && cli->operands.count;
 
 		if (requests->help)
 			return cli_print_help(cli, &parser->entries, parser->diag) < 0 ? CLI_FAILED : CLI_DONE;

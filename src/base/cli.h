@@ -54,6 +54,7 @@ struct cli {
 	const char *usage;       /* what follows the tool's name, such as "[OPTION]... [FILE]..." */
 	const char *description; /* a paragraph and examples, ending in a newline */
 	VECTOR(struct cli_group) groups;
+	bool operand_ends_options; /* for a tool that runs a command */
 	cli_list operands;
 };
 

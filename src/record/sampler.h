@@ -1,0 +1,36 @@
+/* The two ways to sample: perf events, and ptrace for where those are refused. */
+#ifndef FG_RECORD_SAMPLER_H
+#define FG_RECORD_SAMPLER_H
+
+#include "perf/machine.h"
+#include "record/target.h"
+
+#define SAMPLER_DEFAULT_HZ 99
+#define SAMPLER_CLOCK_EVENT "cpu-clock"
+
+enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF };
+
+struct sampler_opts {
+	unsigned frequency_hz;
+	const char *event; /* SAMPLER_CLOCK_EVENT, or another of perf's names */
+	enum call_graph call_graph;
+	bool off_cpu;
+};
+
+struct sampler {
+	/* Release the target and feed the machine, ticking it, until the target says to stop. Then let go of every
+	 * thread and give the closing warnings. Returns -1 after reporting. */
+	int (*run)(struct sampler *sampler);
+	void (*free)(struct sampler *sampler);
+};
+
+/* Returns NULL after reporting. If the kernel refuses perf events, or the part of them that `opts` needs, it instead
+ * reports nothing and appends to `refusal` why, and the command that would enable them. */
+struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target *target, struct machine *machine,
+                                 struct buffer *refusal, struct diag *diag);
+
+/* Only for SAMPLER_CLOCK_EVENT and one process with its descendants. Returns NULL after reporting. */
+struct sampler *ptrace_sampler_new(const struct sampler_opts *opts, struct target *target, struct machine *machine,
+                                   struct diag *diag);
+
+#endif

@@ -1,0 +1,225 @@
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "record/event-names.h"
+#include "record/sampler.h"
+#include "tools/record-output.h"
+
+#define STATUS_OWN_FAILURE 125
+#define DURATION_MAX_SECONDS 1e9
+/* With fewer samples, a picture is mostly chance. */
+#define FEW_SAMPLES 10
+
+enum sampler_choice { SAMPLER_AUTO, SAMPLER_PERF, SAMPLER_PTRACE };
+
+struct record_opts {
+	struct sampler_opts sampler;
+	enum sampler_choice choice;
+	struct machine_opts machine;
+	unsigned pid;
+	bool whole_system, call_chains;
+	double duration_s;
+	const char *output_path;
+	struct diag diag;
+	struct flame_opts flame;
+};
+
+static const char description[] = "Sample a command, a process or the whole system, with complete stacks and with no\n"
+				  "need for perf or frame pointers. At a terminal it writes flamegraph.svg; to a pipe\n"
+				  "or a file it writes the text of perf script. It exits as the command did.\n"
+				  "\n"
+				  "  fg-record -- ./run.exe\n"
+				  "  fg-record -p 1234 -d 10 -o server.svg\n";
+
+static const char *parse_call_graph(void *field, const char *value)
+{
+	struct slice rest = slice_from(value), mode = slice_next_field(&rest, ','); /* perf takes "dwarf,SIZE" */
+	if (!slice_is(mode, "auto") && !slice_is(mode, "fp") && !slice_is(mode, "dwarf"))
+		return "auto, fp or dwarf";
+	*(enum call_graph *)field = slice_is(mode, "fp")      ? CALL_GRAPH_FP
+	                            : slice_is(mode, "dwarf") ? CALL_GRAPH_DWARF
+	                                                      : CALL_GRAPH_AUTO;
+	return NULL;
+}
+
+static const char *parse_sampler(void *field, const char *value)
+{
+	static const char *const names[] = {
+		[SAMPLER_AUTO] = "auto", [SAMPLER_PERF] = "perf", [SAMPLER_PTRACE] = "ptrace"
+	};
+	for (enum sampler_choice choice = 0; choice < ARRAY_LEN(names); choice++) {
+		if (strcmp(value, names[choice]) == 0) {
+			*(enum sampler_choice *)field = choice;
+			return NULL;
+		}
+	}
+	return "auto, perf or ptrace";
+}
+
+static const char *parse_event(void *field, const char *value)
+{
+	return perf_event_name_is_known(value) ? cli_string(field, value) : perf_event_names();
+}
+
+#define RECORD_OPTION(name, value_name, parse, field) CLI_OPTION(name, value_name, parse, struct record_opts, field)
+
+static const struct cli_option options[] = {
+	{ RECORD_OPTION("output", "FILE", cli_string, output_path), .letter = 'o',
+	  .help = "write a .svg, a .folded, or under any other name perf script text" },
+	{ RECORD_OPTION("freq", "HZ", cli_positive_uint, sampler.frequency_hz), .letter = 'F',
+	  .help = "samples a second for each running thread (99)" },
+	{ RECORD_OPTION("event", "EVENT", parse_event, sampler.event), .letter = 'e',
+	  .help = "what to sample, such as cycles or page-faults (cpu-clock)" },
+	{ RECORD_OPTION("pid", "PID", cli_positive_uint, pid), .letter = 'p', .help = "record a running process" },
+	{ RECORD_OPTION("all-cpus", NULL, cli_flag, whole_system), .letter = 'a', .help = "record the whole system" },
+	{ RECORD_OPTION("duration", "SECONDS", cli_positive_double, duration_s), .letter = 'd',
+	  .help = "stop after this long" },
+	{ RECORD_OPTION("off-cpu", NULL, cli_flag, sampler.off_cpu),
+	  .help = "add the time that threads are blocked, under [waiting]" },
+	{ RECORD_OPTION("stacks", NULL, cli_flag, call_chains), .letter = 'g',
+	  .help = "record stacks, as it always does" },
+	{ RECORD_OPTION("call-graph", "HOW", parse_call_graph, sampler.call_graph),
+	  .help = "auto or dwarf: by frame rules; fp: by frame pointers alone" },
+	{ RECORD_OPTION("no-inline", NULL, cli_flag, machine.no_inlined_frames), .help = "leave out inlined frames" },
+	{ RECORD_OPTION("sampler", "NAME", parse_sampler, choice),
+	  .help = "perf, ptrace, or auto: ptrace if perf events are refused" },
+	{ RECORD_OPTION("quiet", NULL, cli_flag, diag.quiet), .letter = 'q', .help = "no warnings or summary" },
+	{ 0 },
+};
+
+/* Why the ptrace sampler cannot do what is asked, or NULL. */
+static const char *beyond_ptrace(const struct record_opts *opts)
+{
+	if (opts->whole_system)
+		return "-a needs perf events";
+	return strcmp(opts->sampler.event, SAMPLER_CLOCK_EVENT) != 0 ? "events other than " SAMPLER_CLOCK_EVENT
+	                                                               " need perf events"
+	                                                             : NULL;
+}
+
+static int check_usage(struct record_opts *opts, const struct cli *cli)
+{
+	struct diag *diag = &opts->diag;
+	if (!cli->operands.count && !opts->pid && !opts->whole_system) {
+		cli_print_usage(cli, diag);
+		return -1;
+	}
+	if (opts->pid && (cli->operands.count || opts->whole_system))
+		return diag_error(diag, "-p goes with neither a command nor -a; -d SECONDS limits the time");
+	if (opts->duration_s > DURATION_MAX_SECONDS)
+		return diag_error(diag, "-d: %g seconds is too long", opts->duration_s);
+	if (opts->sampler.off_cpu && !slice_starts_with(slice_from(opts->sampler.event), SAMPLER_CLOCK_EVENT))
+		return diag_error(
+			diag, "--off-cpu goes only with " SAMPLER_CLOCK_EVENT ": waiting time cannot be added to %s",
+			opts->sampler.event);
+	if (opts->choice == SAMPLER_PTRACE && beyond_ptrace(opts))
+		return diag_error(diag, "--sampler ptrace: %s", beyond_ptrace(opts));
+	return 0;
+}
+
+static struct sampler *choose_sampler(struct record_opts *opts, struct target *target, struct machine *machine)
+{
+	struct diag *diag = &opts->diag;
+	CLEANUP(buffer_release) struct buffer refusal = { 0 };
+	if (opts->choice != SAMPLER_PTRACE) {
+		struct sampler *sampler = perf_sampler_new(&opts->sampler, target, machine, &refusal, diag);
+		if (sampler || !refusal.len)
+			return sampler;
+		if (opts->choice == SAMPLER_PERF || beyond_ptrace(opts)) {
+			diag_error(diag, "%s", buffer_string(&refusal));
+			return NULL;
+		}
+	}
+	diag_note(diag, "sampling with ptrace, which stops a thread for each sample and sees no kernel frames%s%s",
+	          refusal.len ? ", because " : "", buffer_string(&refusal));
+	return ptrace_sampler_new(&opts->sampler, target, machine, diag);
+}
+
+static void report_counts(struct record_opts *opts, const struct machine_counts *counts)
+{
+	const uint64_t *ends = counts->stack_ends;
+	uint64_t mended = ends[STACK_COMPLETED_LIVE] + ends[STACK_JOINED];
+	uint64_t stacks = ends[STACK_COMPLETE] + mended + ends[STACK_TRUNCATED];
+	CLEANUP(buffer_release) struct buffer summary = { 0 };
+	buffer_printf(&summary, "%" PRIu64 " sample%s", counts->samples, counts->samples == 1 ? "" : "s");
+	if (stacks && opts->sampler.call_graph != CALL_GRAPH_FP)
+		buffer_printf(&summary, ", %.1f%% with complete stacks",
+		              100 - 100.0 * (double)ends[STACK_TRUNCATED] / (double)stacks);
+	if (mended)
+		buffer_printf(&summary, " (%" PRIu64 " completed from live memory, %" PRIu64 " from an earlier stack)",
+		              ends[STACK_COMPLETED_LIVE], ends[STACK_JOINED]);
+	if (ends[STACK_TRUNCATED])
+		buffer_printf(&summary, "; %" PRIu64 " are under " STACK_TRUNCATED_NAME, ends[STACK_TRUNCATED]);
+
+	if (counts->samples >= FEW_SAMPLES)
+		diag_note(&opts->diag, "%s", buffer_string(&summary));
+	else
+		diag_warn(&opts->diag,
+		          "only %" PRIu64 " samples: the run was too short or mostly idle for %u Hz; "
+		          "raise the rate with -F, repeat the work, or add --off-cpu to see waiting",
+		          counts->samples, opts->sampler.frequency_hz);
+}
+
+static int sample(struct record_opts *opts, struct target *target, struct machine *machine)
+{
+	struct sampler *sampler = choose_sampler(opts, target, machine);
+	if (!sampler)
+		return -1;
+	int status = sampler->run(sampler);
+	sampler->free(sampler);
+	return status;
+}
+
+/* `command` ends with NULL, or is NULL. */
+static int record(struct record_opts *opts, const char *const *command)
+{
+	CLEANUP(record_output_release) struct record_output output;
+	if (record_output_init(&output, opts->output_path, &opts->flame, &opts->diag) < 0)
+		return STATUS_OWN_FAILURE;
+
+	struct target_opts wanted = {
+		.command = command,
+		.output_to_stderr = output.uses_stdout,
+		.pid = (pid_t)opts->pid,
+		.whole_system = opts->whole_system,
+		.duration_ns = (uint64_t)(opts->duration_s * 1000 * NS_PER_MS),
+	};
+	struct target target;
+	struct machine *machine = machine_new(&opts->machine, output.consumer, &opts->diag);
+	bool failed = target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, &target, machine) < 0;
+	target_finish(&target);
+	if (!failed && !target.failed_to_start) {
+		failed = machine_finish(machine) < 0;
+		report_counts(opts, machine_counts(machine));
+		failed = failed || record_output_commit(&output) < 0;
+	}
+	machine_free(machine);
+	return failed ? STATUS_OWN_FAILURE : target.exit_status;
+}
+
+int main(int argc, char **argv)
+{
+	struct record_opts opts = {
+		.sampler = { .frequency_hz = SAMPLER_DEFAULT_HZ, .event = SAMPLER_CLOCK_EVENT },
+		.machine = { .is_live = true },
+		.diag = { .tool = "fg-record" },
+	};
+	CLEANUP(cli_release)
+	struct cli cli = {
+		.usage = "[OPTION]... {-- COMMAND [ARGUMENT]... | -p PID | -a}",
+		.description = description,
+		.operand_ends_options = true,
+	};
+	VECTOR_PUSH(cli.groups, (struct cli_group){ "Recording", options, &opts, false });
+	VECTOR_PUSH(cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.flame, false });
+	mem_set_limit(MEM_DEFAULT_LIMIT, opts.diag.tool);
+
+	enum cli_result result = cli_parse(&cli, argc, argv, &opts.diag);
+	if (result == CLI_DONE)
+		return STATUS_DONE;
+	if (result != CLI_RUN || check_usage(&opts, &cli) < 0)
+		return STATUS_OWN_FAILURE;
+	if (cli.operands.count)
+		VECTOR_PUSH(cli.operands, NULL);
+	return record(&opts, cli.operands.items);
+}

@@ -1,0 +1,107 @@
+#include "tools/record-output.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "analysis/functions.h"
+#include "render/folded.h"
+
+#define DEFAULT_PICTURE "flamegraph.svg"
+#define HOTTEST_COUNT 5
+
+static int choose_kind(struct record_output *output)
+{
+	struct slice path = slice_from(output->path ? output->path : "");
+	if (slice_ends_with(path, ".data"))
+		return diag_error(output->diag, "%s: perf.data is not written; name a .svg, a .folded or a text file",
+		                  output->path);
+	if (slice_ends_with(path, ".pb.gz") || slice_ends_with(path, ".json"))
+		return diag_error(
+			output->diag,
+			"%s: pprof and speedscope files cannot be written; name a .svg, a .folded or a text file",
+			output->path);
+	if (slice_ends_with(path, ".svg"))
+		output->kind = RECORD_SVG;
+	else if (slice_ends_with(path, ".folded"))
+		output->kind = RECORD_FOLDED;
+	return 0;
+}
+
+int record_output_init(struct record_output *output, const char *path, const struct flame_opts *flame,
+                       struct diag *diag)
+{
+	*output = (struct record_output){ .path = path, .flame = flame, .diag = diag };
+	output->is_default_picture = !path && isatty(STDOUT_FILENO);
+	if (output->is_default_picture)
+		output->path = DEFAULT_PICTURE;
+	output->uses_stdout = !output->path || strcmp(output->path, "-") == 0;
+	if (choose_kind(output) < 0)
+		return -1;
+	output->out = output_open(output->path, diag);
+	if (!output->out)
+		return -1;
+
+	if (output->kind == RECORD_TEXT) {
+		output->consumer = stack_printer_new(output->out);
+		return 0;
+	}
+	output->source = input_from_bytes("the recording", slice_from(""), diag);
+	sink_init(&output->sink, &(struct sink_opts){ .keeps_runs = flame->flamechart }, diag);
+	sink_begin_input(&output->sink, output->source);
+	output->consumer = stack_folder_new(&output->perf, &output->sink);
+	return 0;
+}
+
+void record_output_release(struct record_output *output)
+{
+	if (output->consumer)
+		output->consumer->free(output->consumer);
+	sink_release(&output->sink);
+	input_free(output->source);
+	output_free(output->out);
+}
+
+static void show_hottest(const struct profile *profile, struct diag *diag)
+{
+	CLEANUP(mem_freep) struct function_weights *functions = functions_weigh(profile, COLUMN_VALUE);
+	for (int rank = 0; rank < HOTTEST_COUNT; rank++) {
+		frame_id hottest = 0;
+		for (frame_id frame = 1; frame < profile->names->count; frame++)
+			if (weight_compare(functions[frame].self, functions[hottest].self) > 0)
+				hottest = frame;
+		if (weight_is_zero(functions[hottest].self))
+			return;
+		diag_note(diag, "%5.1f%%  %s", weight_percent(functions[hottest].self, profile->total[COLUMN_VALUE]),
+		          DIAG_EXCERPT(profile_frame_name(profile, hottest)));
+		functions[hottest].self = weight_of(0);
+	}
+}
+
+/* A second name, so that the old picture stays in place until the new one replaces it. */
+static void keep_old_picture(struct diag *diag)
+{
+	if (access(DEFAULT_PICTURE, F_OK) < 0)
+		return;
+	unlink(DEFAULT_PICTURE ".old");
+	if (link(DEFAULT_PICTURE, DEFAULT_PICTURE ".old") < 0 && rename(DEFAULT_PICTURE, DEFAULT_PICTURE ".old") < 0)
+		diag_warn(diag, "cannot keep the earlier picture as " DEFAULT_PICTURE ".old: %s", strerror(errno));
+}
+
+int record_output_commit(struct record_output *output)
+{
+	const struct profile *profile = output->sink.profile;
+	if (output->kind == RECORD_FOLDED)
+		folded_write(output->out, profile, &(struct folded_opts){ 0 });
+	if (output->kind == RECORD_SVG && flame_write(output->out, profile, output->flame, output->diag) < 0)
+		return -1;
+	if (output->is_default_picture)
+		keep_old_picture(output->diag);
+	if (output_commit(output->out) < 0)
+		return -1;
+
+	if (output->is_default_picture && !profile_is_empty(profile)) {
+		diag_note(output->diag, "wrote " DEFAULT_PICTURE "; the hottest functions, by their own share:");
+		show_hottest(profile, output->diag);
+	}
+	return 0;
+}

@@ -1,0 +1,32 @@
+/* Where fg-record's samples go: text as they are taken, or a profile that is written at the end. */
+#ifndef FG_TOOLS_RECORD_OUTPUT_H
+#define FG_TOOLS_RECORD_OUTPUT_H
+
+#include "perf/stacks.h"
+#include "render/flame.h"
+
+/* It points into itself, so it must not be copied or moved. */
+struct record_output {
+	struct stack_consumer *consumer;
+	bool uses_stdout;
+
+	enum { RECORD_TEXT, RECORD_FOLDED, RECORD_SVG } kind;
+	bool is_default_picture;
+	const char *path;
+	const struct flame_opts *flame;
+	struct diag *diag;
+	struct output *out;
+	struct perf_opts perf;
+	struct input *source; /* names the recording in the sink's messages */
+	struct sink sink;
+};
+
+/* `path` is that of -o, or NULL. Returns -1 after reporting; release it in either case. */
+int record_output_init(struct record_output *output, const char *path, const struct flame_opts *flame,
+                       struct diag *diag);
+void record_output_release(struct record_output *output);
+
+/* After the last sample. Returns -1 after reporting. */
+int record_output_commit(struct record_output *output);
+
+#endif
