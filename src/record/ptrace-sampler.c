@@ -204,6 +204,7 @@ struct sampler *ptrace_sampler_new(const struct sampler_opts *opts, struct targe
 	self->tracer.machine = machine;
 	self->tracer.period_ns = NS_PER_SECOND / (opts->frequency_hz ? opts->frequency_hz : SAMPLER_DEFAULT_HZ);
 	self->tracer.off_cpu = opts->off_cpu;
+	self->tracer.may_pause = target->is_command;
 	self->target = target;
 	self->diag = diag;
 	sem_init(&self->attached, 0, 0);

@@ -8,6 +8,7 @@
 #define GOING_BACK_NS 200000
 /* A thread that is only ever found waking up is sampled there after this many tries. */
 #define WAKING_PATIENCE 16
+#define SLOW_SAMPLES 3
 
 static uint64_t uncharged_ns(const struct traced_thread *thread)
 {
@@ -66,10 +67,10 @@ void tracer_visit(struct tracer *tracer, struct traced_thread *thread)
 	           thread->times.cpu_ns - before.cpu_ns < GOING_BACK_NS) {
 		thread->times.cpu_ns = before.cpu_ns;
 	} else {
-		tracer_end_wait(tracer, thread);
 		if (!tracer->has_times)
 			thread->times.cpu_ns += tracer->period_ns;
 		ask_to_stop(thread, STOP_FOR_CPU);
+		tracer_end_wait(tracer, thread); /* last, since naming the stack can take long */
 	}
 	thread->sleeps = status.sleeps;
 }
@@ -91,10 +92,15 @@ static void sample_running(struct tracer *tracer, struct traced_thread *thread, 
 	thread->wakings = 0;
 	thread->latest.registers = tracer->scratch.registers;
 	tracer_copy_stack(tracer, thread, &thread->latest);
-	tracee_resume(thread->task.tid, 0);
+	/* The first stacks in new code have its symbols loaded. What ran meanwhile would all fall to one sample. */
+	bool keeps_stopped = tracer->may_pause && thread->process->samples_in_this_code++ < SLOW_SAMPLES;
+	if (!keeps_stopped)
+		tracee_resume(thread->task.tid, 0);
 	tracer_walk_if_cheap(tracer, thread, &thread->latest);
 	tracer_add_cpu_time(tracer, thread, &thread->latest, uncharged_ns(thread));
 	thread->charged_ns = thread->times.cpu_ns;
+	if (keeps_stopped)
+		tracee_resume(thread->task.tid, 0);
 }
 
 static void sample_sleeping(struct tracer *tracer, struct traced_thread *thread)

@@ -21,6 +21,7 @@ static void check_code(struct tracer *tracer, struct traced_thread *thread)
 	if (!fingerprint || fingerprint == process->code_fingerprint)
 		return;
 	process->code_fingerprint = fingerprint;
+	process->samples_in_this_code = 0;
 	machine_scan_process(tracer->machine, process->pid);
 	remote_unwinder_free(process->unwinder);
 	process->unwinder = NULL;

@@ -17,6 +17,7 @@ struct traced_process {
 	bool is_held; /* the command before its exec, which is still our own code */
 	uint64_t started_ns;
 	uint64_t code_fingerprint, next_code_check_ns;
+	uint64_t samples_in_this_code;
 	struct remote_unwinder *unwinder; /* NULL until needed */
 	uint64_t walks, walks_ns;         /* libunwind's, of running threads */
 };
@@ -47,8 +48,9 @@ struct tracer {
 	struct machine *machine;
 	uint64_t period_ns;
 	bool off_cpu;
-	bool has_times;                         /* the kernel tells each thread's CPU time */
-	bool has_failed;                        /* the machine's consumer has, and has reported */
+	bool may_pause;  /* a command may be kept waiting for a moment; an attached process may not */
+	bool has_times;  /* the kernel tells each thread's CPU time */
+	bool has_failed; /* the machine's consumer has, and has reported */
 	VECTOR(struct traced_thread *) threads; /* sorted by id */
 	struct snapshot scratch;
 	uint64_t unsampled_ns; /* CPU time of ended threads that were never sampled */
