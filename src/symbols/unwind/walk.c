@@ -101,7 +101,7 @@ static bool are_in_place(struct walk *walk, const struct trail *trail, size_t fi
 	return true;
 }
 
-/* Nothing on the stack vouches for the callers of an interrupted frame, so the code must not speak against them. */
+/* When the copy has no return address to vouch for the callers, the code must not speak against them. */
 static bool can_have_called(struct walk *walk, const struct trail_frame *caller, const struct trail_frame *callee)
 {
 	struct call_site site = call_site_before(walk, caller->address + 1);
@@ -126,7 +126,7 @@ static bool complete_live(struct walk *walk, const struct unwind_request *reques
 
 	bool is_complete = follow(walk, cursor, trail) == STEP_AT_ROOT;
 
-	if (is_complete && last.is_interrupted && trail->count > known)
+	if (is_complete && known == 1 && trail->count > known)
 		is_complete = can_have_called(walk, &trail->items[known], &last);
 	if (is_complete && request->history) {
 		unwind_history_remember(request->history, trail);
