@@ -110,7 +110,7 @@ void perf_fold_report(const struct perf_fold *fold)
 		diag_warn(diag,
 		          "%" PRIu64
 		          "%% of the stacks are one frame deep at most; record with `perf record -g` and build "
-		          "with -fno-omit-frame-pointer, or use `perf record --call-graph dwarf`",
+		          "with -fno-omit-frame-pointer, or use `perf record --call-graph dwarf` or fg-record",
 		          fold->shallow_samples * 100 / fold->samples);
 	if (fold->unknown_frames * 2 > fold->frames)
 		diag_warn(diag,
