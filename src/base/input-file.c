@@ -160,7 +160,8 @@ static int copy_rest(struct input *in, struct file_source *copy, const char *dir
 	}
 }
 
-static int read_from_copy(struct input *in)
+/* Returns the new source, or NULL after reporting. */
+static struct file_source *read_from_copy(struct input *in)
 {
 	const char *directory = getenv("TMPDIR");
 	if (!directory || !directory[0])
@@ -169,15 +170,17 @@ static int read_from_copy(struct input *in)
 	buffer_printf(&path, "%s/fg-input-XXXXXX", directory);
 	buffer_add_byte(&path, '\0');
 	int fd = mkostemp(path.data, O_CLOEXEC);
-	if (fd < 0)
-		return report_no_copy(in, directory);
+	if (fd < 0) {
+		report_no_copy(in, directory);
+		return NULL;
+	}
 	unlink(path.data);
 
 	uint64_t offset = in->offset;
 	struct file_source *copy = file_new(fd, true);
 	if (copy_rest(in, copy, directory) < 0) {
 		file_free(&copy->source);
-		return -1;
+		return NULL;
 	}
 	if (in->source)
 		in->source->free(in->source);
@@ -185,7 +188,7 @@ static int read_from_copy(struct input *in)
 	in->source = &copy->source;
 	in->offset = offset;
 	in->at_end = false;
-	return 0;
+	return copy;
 }
 
 int input_make_seekable(struct input *in, uint64_t *size)
@@ -195,9 +198,10 @@ int input_make_seekable(struct input *in, uint64_t *size)
 	off_t position = file && file->size ? lseek(file->fd, 0, SEEK_CUR) : -1;
 	if (position >= 0)
 		file->origin = position - (off_t)(in->offset + input_window(in).len);
-	else if (read_from_copy(in) < 0)
+	else
+		file = read_from_copy(in);
+	if (!file)
 		return -1;
-	file = (struct file_source *)in->source;
 	*size = file->size - (uint64_t)file->origin;
 	return 0;
 }

@@ -30,7 +30,7 @@ struct stored {
 static struct slice section_at(const struct buffer *file, struct cursor *cursor)
 {
 	uint64_t offset = cursor_u64(cursor);
-	return (struct slice){ file->data + offset, cursor_u64(cursor) };
+	return (struct slice){ buffer_slice(file).ptr + offset, cursor_u64(cursor) };
 }
 
 static void stored_init(struct stored *stored)
@@ -94,10 +94,11 @@ static void check_mutations(struct buffer *bytes)
 	uint64_t state = 4;
 	for (int round = 0; round < MUTATIONS; round++) {
 		CLEANUP(buffer_release) struct buffer copy = { 0 };
-		buffer_add(&copy, buffer_slice(bytes));
+		char *data = memcpy(buffer_reserve(&copy, bytes->len), buffer_slice(bytes).ptr, bytes->len);
+		copy.len = bytes->len;
 		for (int changes = 1 + round % 4; changes--;) {
 			size_t at = unit_random(&state) % (round % 5 ? copy.len : HEADER_SIZE);
-			copy.data[at] = (char)(round % 3 ? unit_random(&state) : 0xff);
+			data[at] = (char)(round % 3 ? unit_random(&state) : 0xff);
 		}
 		read_bytes(buffer_slice(&copy));
 	}

@@ -4,7 +4,7 @@
  *	perf record -e cpu-clock:u -c 1000000 -e page-faults/period=1/u --call-graph dwarf,64 --user-callchains
  *
  * The recording calls it /demo/app, and was stripped of all that describes the machine. */
-#define FRAME __attribute__((noipa))
+#define FRAME __attribute__((noipa)) /* NOLINT(clang-diagnostic-unknown-attributes) */
 
 static volatile long sink;
 
