@@ -173,26 +173,26 @@ static struct binary *find_live(struct binary_set *set, const struct binary_key 
 	return NULL;
 }
 
-struct binary *binary_set_get(struct binary_set *set, const struct binary_key *given)
+struct binary *binary_set_get(struct binary_set *set, const struct binary_key *key)
 {
-	struct binary_key key = *given;
-	struct slice path = slice_from(key.path);
+	struct binary_key bare = *key;
+	struct slice path = slice_from(bare.path);
 	bool is_deleted = slice_chop(&path, " (deleted)");
 	uint32_t path_id = strtab_intern(&set->names, path);
-	key.path = strtab_get(&set->names, path_id).ptr;
-	key.build_id.len = MIN_OF(key.build_id.len, BUILD_ID_MAX);
+	bare.path = strtab_get(&set->names, path_id).ptr;
+	bare.build_id.len = MIN_OF(bare.build_id.len, BUILD_ID_MAX);
 
-	struct binary *binary = *slot_of(set, &key, NULL);
-	if (key.pid && key.path[0] == '/' && !(binary && binary->elf && key.build_id.len)) {
-		struct binary *live = find_live(set, &key, is_deleted);
+	struct binary *binary = *slot_of(set, &bare, NULL);
+	if (bare.pid && bare.path[0] == '/' && !(binary && binary->elf && bare.build_id.len)) {
+		struct binary *live = find_live(set, &bare, is_deleted);
 		binary = live ? live : binary;
 	}
 	if (!binary) {
-		binary = add_binary(set, &key);
-		if (is_deleted && !key.build_id.len)
+		binary = add_binary(set, &bare);
+		if (is_deleted && !bare.build_id.len)
 			binary->problem = "it was deleted";
 	}
-	return *slot_of(set, &key, NULL) = binary;
+	return *slot_of(set, &bare, NULL) = binary;
 }
 
 static void seek_vdso(struct binary *binary)
