@@ -100,12 +100,13 @@ function printCpuTime(workloads) {
 			recording.push([label, flavour, ...figures, ...(flavour === "usual" ? verdicts : ["-", "-"])]);
 			if (flavour !== "usual") continue;
 			const collapse = measure([tool("fg-collapse"), "-q", ...inlining(workload)], { file: "perf.data" }).cpuMs;
-			reading.push([label, collapse.toFixed(0), script.toFixed(0), ...judged(script / collapse, LEAD, "x")]);
+			const uncached = measure(["env", "XDG_CACHE_HOME=/dev/null", tool("fg-collapse"), "-q", ...inlining(workload)], { file: "perf.data" });
+			reading.push([label, uncached.cpuMs.toFixed(0), collapse.toFixed(0), script.toFixed(0), ...judged(script / collapse, LEAD, "x")]);
 		}
 	}
 	const columns = ["Ours, ms", "perf, ms", "Times less", "Must", "Aim"];
 	printTable("CPU time of fg-record, and of perf record + perf script", [["Program", "perf's flags", ...columns], ...recording], 2);
-	printTable("CPU time of fg-collapse perf.data, and of perf script", [["Program", ...columns], ...reading], 1);
+	printTable("CPU time of fg-collapse perf.data, and of perf script", [["Program", "Ours, no cache", ...columns], ...reading], 1);
 }
 
 function printSampleCost() {
@@ -127,6 +128,7 @@ function printSampleCost() {
 /** @param {string} scratch */
 export function run(scratch) {
 	process.chdir(scratch);
+	process.env.XDG_CACHE_HOME = scratch;
 	try {
 		const workloads = prepareWorkloads(scratch);
 		printCompleteness(workloads);

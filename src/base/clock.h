@@ -6,12 +6,17 @@
 
 #define NS_PER_MS UINT64_C(1000000)
 
+static inline uint64_t clock_ns_of(struct timespec time)
+{
+	return (uint64_t)time.tv_sec * 1000 * NS_PER_MS + (uint64_t)time.tv_nsec;
+}
+
 /* The monotonic clock. */
 static inline uint64_t clock_now_ns(void)
 {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000 * NS_PER_MS + (uint64_t)now.tv_nsec;
+	return clock_ns_of(now);
 }
 
 #endif

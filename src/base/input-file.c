@@ -135,7 +135,9 @@ struct input *input_open(const char *path, struct diag *diag)
 		fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE); /* fewer wake-ups; a refusal costs only speed */
 #endif
 	}
-	return input_new(name, &file->source, diag);
+	struct input *in = input_new(name, &file->source, diag);
+	in->written_ns = S_ISREG(status.st_mode) ? clock_ns_of(status.st_mtim) : 0;
+	return in;
 }
 
 static int report_no_copy(struct input *in, const char *directory)

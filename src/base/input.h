@@ -25,11 +25,12 @@ struct input_source {
 struct input {
 	const char *name;
 	struct diag *diag;
-	uint64_t line;    /* number of the last line taken; 0 before the first, and in binary formats */
-	uint64_t offset;  /* bytes taken */
-	uint64_t fills;   /* changes whenever earlier slices become invalid */
-	bool at_end;      /* the window holds all that is left */
-	bool line_is_cut; /* the last line taken ended the input without a newline */
+	uint64_t written_ns; /* when a regular file was last written, by the wall clock; else 0 */
+	uint64_t line;       /* number of the last line taken; 0 before the first, and in binary formats */
+	uint64_t offset;     /* bytes taken */
+	uint64_t fills;      /* changes whenever earlier slices become invalid */
+	bool at_end;         /* the window holds all that is left */
+	bool line_is_cut;    /* the last line taken ended the input without a newline */
 
 	struct input_source *source;
 	struct input *inner; /* what a decoder reads; NULL below the last one */

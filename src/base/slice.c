@@ -77,13 +77,15 @@ bool slice_to_u64(struct slice s, uint64_t *value)
 
 bool slice_hex_to_u64(struct slice s, uint64_t *value)
 {
+	/* No branch depends on whether a digit is a letter, which could not be predicted. */
 	uint64_t result = 0;
+	bool is_valid = s.len > 0;
 	for (size_t i = 0; i < s.len; i++) {
-		char c = s.ptr[i];
-		if (!is_hex_digit(c) || result >> 60)
-			return false;
-		result = result << 4 | (uint64_t)(is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
+		unsigned c = (unsigned char)s.ptr[i];
+		is_valid &= (bool)((c - '0' < 10) | ((c | 0x20) - 'a' < 6)) && !(result >> 60);
+		result = result << 4 | ((c & 15) + (c >> 6) * 9);
 	}
-	*value = result;
-	return s.len > 0;
+	if (is_valid)
+		*value = result;
+	return is_valid;
 }

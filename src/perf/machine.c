@@ -1,5 +1,7 @@
 #include "perf/machine.h"
 
+#include <inttypes.h>
+
 #include "base/clock.h"
 #include "perf/procfs.h"
 #include "perf/tasks.h"
@@ -21,6 +23,7 @@ struct machine {
 	struct places *places;
 	struct tasks tasks;
 	struct machine_counts counts;
+	uint64_t samples_without_jit_map;
 	VECTOR(struct location) locations;
 
 	/* Samples keep their order, so all that come after one that waits for a JIT's map are held too. */
@@ -36,6 +39,7 @@ struct machine *machine_new(const struct machine_opts *opts, struct stack_consum
 	machine->consumer = consumer;
 	machine->diag = diag;
 	machine->binaries = binary_set_new(!opts->no_inlined_frames, diag);
+	binary_set_expect_before(machine->binaries, opts->recorded_ns);
 	machine->unwinder = unwinder_new();
 	machine->places = places_new(diag);
 	return machine;
@@ -219,6 +223,12 @@ static struct located_sample locate(struct machine *machine, struct thread *thre
 	return located;
 }
 
+static int deliver(struct machine *machine, const struct located_sample *sample)
+{
+	machine->samples_without_jit_map += sample->jit && !jit_code_refresh(sample->jit, machine->round);
+	return places_deliver(machine->places, sample, machine->consumer);
+}
+
 static bool must_wait(struct machine *machine, const struct held_sample *held, uint64_t now_ns)
 {
 	if (!held->sample->jit)
@@ -241,7 +251,7 @@ static int pass_on_held(struct machine *machine, uint64_t now_ns)
 	while (status == 0 && passed < machine->held.count &&
 	       !must_wait(machine, &machine->held.items[passed], now_ns)) {
 		struct located_sample *sample = machine->held.items[passed++].sample;
-		status = places_deliver(machine->places, sample, machine->consumer);
+		status = deliver(machine, sample);
 		machine->held_locations -= sample->location_count + 1;
 		located_sample_free(sample);
 	}
@@ -259,14 +269,22 @@ int machine_tick(struct machine *machine)
 
 int machine_finish(struct machine *machine)
 {
-	return pass_on_held(machine, UINT64_MAX);
+	int status = pass_on_held(machine, UINT64_MAX);
+	if (machine->samples_without_jit_map * 100 > machine->counts.samples)
+		diag_warn(machine->diag,
+		          "%" PRIu64 " samples are in compiled code that no /tmp/perf-PID.map named; run node with "
+		          "--perf-basic-prof, or java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "
+		          "-XX:+DumpPerfMapAtExit%s",
+		          machine->samples_without_jit_map,
+		          machine->consumer->flush ? " and write a .svg or .folded, which can wait for its exit" : "");
+	return status;
 }
 
 static int pass_on(struct machine *machine, const struct located_sample *sample)
 {
 	machine->counts.samples++;
 	if (!machine->held.count && !(sample->jit && machine->opts.is_live))
-		return places_deliver(machine->places, sample, machine->consumer);
+		return deliver(machine, sample);
 	VECTOR_PUSH(machine->held, (struct held_sample){ located_sample_copy(sample), clock_now_ns() });
 	machine->held_locations += sample->location_count + 1;
 	return 0;

@@ -8,6 +8,7 @@
 
 struct machine_opts {
 	bool is_live;           /* the processes run here and now, so /proc and their memory may be read */
+	uint64_t recorded_ns;   /* for a stored recording: when it ended, by the wall clock, or 0 */
 	bool no_inlined_frames; /* faster */
 };
 
@@ -70,7 +71,8 @@ void machine_expect_kernel_symbol(struct machine *machine, const char *name, uin
 int machine_sample(struct machine *machine, const struct raw_sample *sample);
 
 /* Unwind a sample in which a thread blocks, and keep its stack. machine_unblock then adds it as waiting from the
- * sample's time until `time_ns`; it does nothing for a thread that is not blocked. Exit unblocks nothing. */
+ * sample's time until `time_ns`; an earlier time drops the wait, and
+ * it does nothing for a thread that is not blocked. Exit unblocks nothing. */
 void machine_block(struct machine *machine, const struct raw_sample *sample);
 int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns);
 int machine_unblock_all(struct machine *machine, uint64_t time_ns);
@@ -78,7 +80,7 @@ int machine_unblock_all(struct machine *machine, uint64_t time_ns);
 /* Samples in a live JIT's code are held for up to a second, until its map has been read again. Call this several times
  * a second to pass them on and flush the consumer. */
 int machine_tick(struct machine *machine);
-/* Pass on all that is held. */
+/* Pass on all that is held, and warn if a JIT's code had no names. */
 int machine_finish(struct machine *machine);
 
 const struct machine_counts *machine_counts(const struct machine *machine);

@@ -152,7 +152,7 @@ static COLD void load_kernel(struct places *places)
 		          "the recording is of another kernel than the running one, so kernel frames have no names");
 		return;
 	}
-	places->kernel = kallsyms_new("/proc/kallsyms", places->diag);
+	places->kernel = kallsyms_of_running(places->diag);
 	uint64_t now = places->kernel_symbol ? kallsyms_address_of(places->kernel, places->kernel_symbol) : 0;
 	if (now && places->kernel_symbol_address && now != places->kernel_symbol_address) {
 		diag_warn(places->diag,

@@ -90,8 +90,8 @@ static struct raw_sample sample_of(const struct traced_thread *thread, const str
 	} else if (snapshot->registers.known) {
 		sample.registers = &snapshot->registers;
 		sample.stack = (struct slice){ snapshot->stack.items, snapshot->stack.count };
-	} else if (snapshot->registers.pc) {
-		sample.user = (struct address_list){ &snapshot->registers.pc, 1 };
+	} else {
+		sample.user = (struct address_list){ &snapshot->registers.pc, snapshot->registers.pc != 0 };
 		sample.user_is_truncated = true;
 	}
 	return sample;

@@ -31,6 +31,7 @@ struct binary {
 
 struct binary_set {
 	bool inlined_frames;
+	uint64_t written_before_ns; /* 0: unknown */
 	struct diag *diag;
 	VECTOR(struct binary *) binaries;
 	struct strtab identities;

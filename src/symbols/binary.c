@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "symbols/binary-private.h"
 #include "symbols/elf-file.h"
 
@@ -41,6 +42,11 @@ void binary_set_free(struct binary_set *set)
 	strtab_release(&set->warned_paths);
 	buffer_release(&set->scratch);
 	mem_free(set);
+}
+
+void binary_set_expect_before(struct binary_set *set, uint64_t wall_time_ns)
+{
+	set->written_before_ns = wall_time_ns;
 }
 
 static struct binary *add_binary(struct binary_set *set, const struct binary_key *key)
@@ -114,7 +120,8 @@ static const char *describe_errno(void)
 }
 
 /* Returns NULL, and sets `*problem`, unless the file at `path` fits the key. */
-static Elf *open_fitting(const struct binary_key *key, const char *path, const char **problem)
+static Elf *open_fitting(const struct binary_set *set, const struct binary_key *key, const char *path,
+                         const char **problem)
 {
 	struct stat status;
 	int fd = regular_file_open(AT_FDCWD, path, &status);
@@ -122,7 +129,9 @@ static Elf *open_fitting(const struct binary_key *key, const char *path, const c
 		*problem = describe_errno();
 		return NULL;
 	}
-	bool is_other = inode_differs(key, &status) || inode_was_reused(key, fd);
+	bool is_newer =
+		!key->build_id.len && set->written_before_ns && clock_ns_of(status.st_mtim) > set->written_before_ns;
+	bool is_other = is_newer || inode_differs(key, &status) || inode_was_reused(key, fd);
 	Elf *elf = elf_file_adopt(fd);
 	if (elf && !is_other && (!key->build_id.len || build_id_equal(elf_file_build_id(elf), key->build_id)))
 		return elf;
@@ -162,7 +171,7 @@ static struct binary *find_live(struct binary_set *set, const struct binary_key 
 			continue;
 		struct binary **slot = slot_of(set, key, &status);
 		const char *problem;
-		Elf *elf = *slot ? NULL : open_fitting(key, buffer_string(&path), &problem);
+		Elf *elf = *slot ? NULL : open_fitting(set, key, buffer_string(&path), &problem);
 		if (elf) {
 			*slot = add_binary(set, key);
 			(*slot)->elf = elf;
@@ -212,7 +221,7 @@ static void seek_vdso(struct binary *binary)
 static void seek_file(struct binary *binary)
 {
 	if (!binary->problem)
-		binary->elf = open_fitting(&binary->key, binary->key.path, &binary->problem);
+		binary->elf = open_fitting(binary->set, &binary->key, binary->key.path, &binary->problem);
 	if (!binary->elf)
 		binary->elf = elf_file_from_perf_cache(binary->key.build_id, "elf");
 }

@@ -37,6 +37,8 @@ struct binary_set;
 /* Without `inlined_frames`, names come from the symbol tables alone, which is faster. */
 struct binary_set *binary_set_new(bool inlined_frames, struct diag *diag);
 void binary_set_free(struct binary_set *set);
+/* Where there is no build id to go by, a file that was written after this time counts as changed. */
+void binary_set_expect_before(struct binary_set *set, uint64_t wall_time_ns);
 
 /* Equal files give the same result, which belongs to the set. Under a `pid` the file is opened at once, through the
  * process's own root, since it may soon be gone; nothing is parsed until it is needed. Only regular files are read. If

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "symbols/elf-file.h"
+#include "symbols/inflated.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
 
@@ -22,6 +23,7 @@ void debug_file_release(struct debug_file *debug)
 {
 	dwarf_end(debug->dwarf);
 	dwarf_end(debug->shared_dwarf);
+	elf_end(debug->inflated);
 	elf_end(debug->separate);
 	elf_end(debug->shared);
 	mem_free(debug->separate_path);
@@ -123,19 +125,24 @@ Elf *debug_file_separate(struct debug_file *debug)
 	return debug->separate = elf;
 }
 
-/* libdw inflates every compressed section as it starts, so those that are never read are hidden from it. */
-static Dwarf *begin_dwarf(Elf *elf)
+static bool is_read(const char *section_name)
 {
 	static const char *const unused[] = { ".debug_loc",   ".debug_loclists", ".debug_line",
 		                              ".debug_macro", ".debug_macinfo",  ".debug_aranges" };
+	for (size_t i = 0; i < ARRAY_LEN(unused); i++)
+		if (!strcmp(section_name, unused[i]))
+			return false;
+	return true;
+}
+
+/* libdw inflates every compressed section as it starts, so those that are never read are hidden from it. */
+static Dwarf *begin_dwarf(Elf *elf)
+{
 	GElf_Shdr header;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const char *name = elf_file_section_name(elf, section, &header);
-		for (size_t i = 0; i < ARRAY_LEN(unused) && header.sh_flags & SHF_COMPRESSED; i++) {
-			if (!strcmp(name, unused[i])) {
-				header.sh_type = SHT_NOBITS;
-				gelf_update_shdr(section, &header);
-			}
+		if (!is_read(elf_file_section_name(elf, section, &header)) && header.sh_flags & SHF_COMPRESSED) {
+			header.sh_type = SHT_NOBITS;
+			gelf_update_shdr(section, &header);
 		}
 	}
 	return dwarf_begin_elf(elf, DWARF_C_READ, NULL);
@@ -172,7 +179,9 @@ Dwarf *debug_file_dwarf(struct debug_file *debug)
 
 	/* Without either, the mapped file may still have .debug_frame. */
 	bool use_separate = !has_dwarf(debug->mapped) && debug_file_separate(debug);
-	debug->dwarf = begin_dwarf(use_separate ? debug->separate : debug->mapped);
+	Elf *elf = use_separate ? debug->separate : debug->mapped;
+	debug->inflated = use_separate ? inflated_copy(elf, is_read) : NULL;
+	debug->dwarf = begin_dwarf(debug->inflated ? debug->inflated : elf);
 	if (debug->dwarf)
 		attach_shared(debug, use_separate && debug->separate_path ? debug->separate_path : debug->path);
 	return debug->dwarf;

@@ -13,6 +13,7 @@ struct debug_file {
 	bool separate_sought, dwarf_sought;
 	Elf *separate, *shared;
 	char *separate_path;
+	Elf *inflated; /* stands in for `separate` under libdw, or NULL */
 	Dwarf *dwarf, *shared_dwarf;
 	bool lacks_shared; /* the DWARF refers to a file made by dwz, which was not found */
 };

@@ -5,8 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "symbols/cache.h"
 #include "symbols/elf-file.h"
 
+#define RUNNING_PATH "/proc/kallsyms"
+#define CACHE_NAME "kallsyms-1"
 #define READ_SIZE 65536
 /* The file gives no sizes. Further than this from a symbol lies code that it does not list. */
 #define FUNCTION_SIZE_MAX (256 << 10)
@@ -19,6 +22,8 @@ struct entry {
 struct kallsyms {
 	struct buffer text;
 	VECTOR(struct entry) entries; /* by address */
+	struct diag *diag;
+	bool is_cached; /* then it has only the kernel's own code, which stays in place until the next boot */
 };
 
 struct fields {
@@ -26,11 +31,9 @@ struct fields {
 	struct slice name, module;
 };
 
-/* Returns 0 or an errno. */
-static int read_file(const char *path, struct buffer *text)
+/* Takes the descriptor, which may be -1. Returns 0 or an errno. */
+static int read_all(int fd, struct buffer *text)
 {
-	struct stat status;
-	int fd = regular_file_open(AT_FDCWD, path, &status);
 	if (fd < 0)
 		return errno;
 	ssize_t count;
@@ -39,6 +42,12 @@ static int read_file(const char *path, struct buffer *text)
 	int error = count < 0 ? errno : 0;
 	close(fd);
 	return error;
+}
+
+static int read_file(const char *path, struct buffer *text)
+{
+	struct stat status;
+	return read_all(regular_file_open(AT_FDCWD, path, &status), text);
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -65,13 +74,15 @@ static void index_lines(struct kallsyms *kallsyms)
 		qsort(kallsyms->entries.items, kallsyms->entries.count, sizeof(struct entry), compare_entries);
 }
 
-struct kallsyms *kallsyms_new(const char *path, struct diag *diag)
+static void load(struct kallsyms *kallsyms, const char *path)
 {
-	struct kallsyms *kallsyms = mem_alloc(1, sizeof(*kallsyms));
+	struct diag *diag = kallsyms->diag;
+	kallsyms->text.len = kallsyms->entries.count = 0;
+	kallsyms->is_cached = false;
 	int error = read_file(path, &kallsyms->text);
 	if (error) {
 		diag_warn(diag, "%s: %s; kernel functions are not named", path, strerror(error));
-		return kallsyms;
+		return;
 	}
 	index_lines(kallsyms);
 	if (!kallsyms->entries.count)
@@ -79,6 +90,41 @@ struct kallsyms *kallsyms_new(const char *path, struct diag *diag)
 		          "%s hides its addresses, so kernel functions are not named; use sudo, or "
 		          "'sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1'",
 		          path);
+}
+
+struct kallsyms *kallsyms_new(const char *path, struct diag *diag)
+{
+	struct kallsyms *kallsyms = mem_alloc(1, sizeof(*kallsyms));
+	kallsyms->diag = diag;
+	load(kallsyms, path);
+	return kallsyms;
+}
+
+/* The cache is the boot's id, and then the lines through _etext. */
+static void store_in_cache(const struct kallsyms *kallsyms, struct buffer *boot_id)
+{
+	const char *end = slice_find(buffer_slice(&kallsyms->text), " _etext\n");
+	if (!end || !kallsyms->entries.count)
+		return;
+	buffer_add(boot_id, slice_between(kallsyms->text.data, end + strlen(" _etext\n")));
+	cache_store(CACHE_NAME, buffer_slice(boot_id));
+}
+
+struct kallsyms *kallsyms_of_running(struct diag *diag)
+{
+	struct kallsyms *kallsyms = mem_alloc(1, sizeof(*kallsyms));
+	kallsyms->diag = diag;
+	CLEANUP(buffer_release) struct buffer boot_id = { 0 };
+	read_file("/proc/sys/kernel/random/boot_id", &boot_id);
+	read_all(cache_open(CACHE_NAME), &kallsyms->text);
+	if (boot_id.len && slice_starts_with(buffer_slice(&kallsyms->text), buffer_string(&boot_id)))
+		index_lines(kallsyms);
+	kallsyms->is_cached = kallsyms->entries.count > 0;
+	if (kallsyms->is_cached)
+		return kallsyms;
+	load(kallsyms, RUNNING_PATH);
+	if (boot_id.len)
+		store_in_cache(kallsyms, &boot_id);
 	return kallsyms;
 }
 
@@ -113,6 +159,8 @@ static uint64_t rank(struct fields fields)
 	uint64_t underscores = 0;
 	while (underscores < MIN_OF(fields.name.len, 255) && fields.name.ptr[underscores] == '_')
 		underscores++;
+	/* A system call's entry for 32-bit programs is often an alias of the ordinary one. */
+	is_mark = is_mark || slice_starts_with(fields.name, "__ia32_");
 	return (uint64_t)!is_mark << 42 | (uint64_t)(type - types) << 40 | (255 - underscores) << 32 |
 	       (uint32_t)fields.name.len;
 }
@@ -133,8 +181,12 @@ static size_t count_up_to(const struct kallsyms *kallsyms, uint64_t address)
 bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
 {
 	*module = slice_from("[kernel.kallsyms]");
-	const struct entry *entries = kallsyms->entries.items;
 	size_t position = count_up_to(kallsyms, address);
+	if (kallsyms->is_cached && (!position || position == kallsyms->entries.count)) {
+		load(kallsyms, RUNNING_PATH); /* a module or a BPF program */
+		position = count_up_to(kallsyms, address);
+	}
+	const struct entry *entries = kallsyms->entries.items;
 	if (!position || address - entries[position - 1].address >= FUNCTION_SIZE_MAX)
 		return false;
 

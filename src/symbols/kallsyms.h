@@ -9,6 +9,8 @@ struct kallsyms;
 /* Reads /proc/kallsyms, or a file like it. If that fails or the addresses are hidden, it warns with the remedy and the
  * result has no names. */
 struct kallsyms *kallsyms_new(const char *path, struct diag *diag);
+/* The same for /proc/kallsyms, through a cache, since the kernel takes some 50 ms to print it. */
+struct kallsyms *kallsyms_of_running(struct diag *diag);
 void kallsyms_free(struct kallsyms *kallsyms);
 
 /* `module` becomes "[kernel.kallsyms]" or a module's name in brackets, even where there is no symbol. */

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "record/event-names.h"
@@ -9,6 +10,7 @@
 #define DURATION_MAX_SECONDS 1e9
 /* With fewer samples, a picture is mostly chance. */
 #define FEW_SAMPLES 10
+#define COVERED_SHARE_MIN 0.7
 
 enum sampler_choice { SAMPLER_AUTO, SAMPLER_PERF, SAMPLER_PTRACE };
 
@@ -130,9 +132,30 @@ static struct sampler *choose_sampler(struct record_opts *opts, struct target *t
 			return NULL;
 		}
 	}
-	diag_note(diag, "sampling with ptrace, which stops a thread for each sample and sees no kernel frames%s%s",
-	          refusal.len ? ", because " : "", buffer_string(&refusal));
-	return ptrace_sampler_new(&opts->sampler, target, machine, diag);
+	opts->choice = SAMPLER_PTRACE;
+	struct sampler *sampler = ptrace_sampler_new(&opts->sampler, target, machine, diag);
+	if (sampler || refusal.len)
+		diag_note(diag,
+		          "sampling with ptrace, which stops a thread for each sample and sees no kernel frames%s%s",
+		          refusal.len ? ", because " : "", buffer_string(&refusal));
+	return sampler;
+}
+
+/* Each process starts a sampling period of its own, so one that ends sooner is never sampled. */
+static void report_missed_time(struct record_opts *opts, uint64_t samples)
+{
+	struct rusage usage;
+	if (opts->choice == SAMPLER_PTRACE || opts->sampler.off_cpu ||
+	    strcmp(opts->sampler.event, SAMPLER_CLOCK_EVENT) != 0 || getrusage(RUSAGE_CHILDREN, &usage) < 0)
+		return;
+	double used_s = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
+	double sampled_s = (double)samples / opts->sampler.frequency_hz;
+	if (used_s * opts->sampler.frequency_hz > FEW_SAMPLES && sampled_s < used_s * COVERED_SHARE_MIN)
+		diag_warn(&opts->diag,
+		          "the samples stand for %.2f s, but the command ran for %.2f s in user code; processes "
+		          "shorter than "
+		          "one period are missed, so raise the rate with -F",
+		          sampled_s, used_s);
 }
 
 static void report_counts(struct record_opts *opts, const struct machine_counts *counts)
@@ -191,6 +214,7 @@ static int record(struct record_opts *opts, const char *const *command)
 	if (!failed && !target.failed_to_start) {
 		failed = machine_finish(machine) < 0;
 		report_counts(opts, machine_counts(machine));
+		report_missed_time(opts, machine_counts(machine)->samples);
 		failed = failed || record_output_commit(&output) < 0;
 	}
 	machine_free(machine);

@@ -20,6 +20,9 @@ static int choose_kind(struct record_output *output)
 			output->diag,
 			"%s: pprof and speedscope files cannot be written; name a .svg, a .folded or a text file",
 			output->path);
+	if (slice_ends_with(path, ".gz") || slice_ends_with(path, ".zst"))
+		return diag_error(output->diag, "%s: the output is not compressed; pipe it through gzip or zstd",
+		                  output->path);
 	if (slice_ends_with(path, ".svg"))
 		output->kind = RECORD_SVG;
 	else if (slice_ends_with(path, ".folded"))
@@ -90,6 +93,10 @@ static void keep_old_picture(struct diag *diag)
 int record_output_commit(struct record_output *output)
 {
 	const struct profile *profile = output->sink.profile;
+	if (output->is_default_picture && profile_is_empty(profile)) {
+		diag_note(output->diag, "there is nothing to draw, so " DEFAULT_PICTURE " is not written");
+		return 0;
+	}
 	if (output->kind == RECORD_FOLDED)
 		folded_write(output->out, profile, &(struct folded_opts){ 0 });
 	if (output->kind == RECORD_SVG && flame_write(output->out, profile, output->flame, output->diag) < 0)
@@ -99,7 +106,7 @@ int record_output_commit(struct record_output *output)
 	if (output_commit(output->out) < 0)
 		return -1;
 
-	if (output->is_default_picture && !profile_is_empty(profile)) {
+	if (output->is_default_picture) {
 		diag_note(output->diag, "wrote " DEFAULT_PICTURE "; the hottest functions, by their own share:");
 		show_hottest(profile, output->diag);
 	}

@@ -96,6 +96,7 @@ static int read_recording(struct input *in, struct decoder *decoder, struct mach
 static int data_read(void *self, struct input *in)
 {
 	struct data_reader *reader = self;
+	reader->machine_opts.recorded_ns = in->written_ns;
 	struct machine *machine = machine_new(&reader->machine_opts, reader->folder, in->diag);
 	struct decoder *decoder = decoder_new(ARCH_OTHER, machine);
 	int status = read_recording(in, decoder, machine);
