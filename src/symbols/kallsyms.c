@@ -106,7 +106,11 @@ static void store_in_cache(const struct kallsyms *kallsyms, struct buffer *boot_
 	const char *end = slice_find(buffer_slice(&kallsyms->text), " _etext\n");
 	if (!end || !kallsyms->entries.count)
 		return;
-	buffer_add(boot_id, slice_between(kallsyms->text.data, end + strlen(" _etext\n")));
+	for (struct slice rest = slice_between(kallsyms->text.data, end + strlen(" _etext\n")); rest.len;) {
+		struct slice line = slice_next_field(&rest, '\n');
+		if (!slice_contains(line, " __pfx_")) /* padding before a function: half of all lines */
+			buffer_add(boot_id, (struct slice){ line.ptr, line.len + 1 });
+	}
 	cache_store(CACHE_NAME, buffer_slice(boot_id));
 }
 
