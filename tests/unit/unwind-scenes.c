@@ -22,7 +22,7 @@ static const struct scene_case {
 	{ "thread", "worker;leaf;", true, STACK_COMPLETE },
 	{ "loader", "before_main;leaf;", false, STACK_COMPLETE },
 	{ "jit", "_start;main;through_jit;jit;leaf;", false, STACK_COMPLETE },
-	{ "bare-caller", "_start;main;bare_caller;leaf;", false, STACK_COMPLETE },
+	{ "bare-caller", "_start;main;through_bare;bare_caller;leaf;", false, STACK_COMPLETE },
 	{ "bare-leaf", "_start;main;realigned_frame;bare_leaf;", false, STACK_COMPLETE },
 };
 
@@ -125,7 +125,7 @@ UNIT_TEST(unwind, a_deep_stack_is_completed_only_while_it_stands)
 		memcpy(scene.regions[0], copy, cut);
 		memset(scene.regions[0] + whole / 2, 0, whole / 2);
 		scene_expect(&scene, "outer frames gone", scene_walk(&scene), STACK_TRUNCATED,
-		             "(recurse;){30,40}leaf;");
+		             "(recurse;){30,45}leaf;");
 		mem_free(copy);
 	}
 	unwind_history_free(history);

@@ -152,7 +152,7 @@ static enum step cfa_from_frame_pointer(const struct walk *walk, const struct fr
 			return STEP_DONE;
 		}
 	}
-	return STEP_FAILED;
+	return STEP_NEEDS_REGISTER;
 }
 
 enum step step_by_rule(struct walk *walk, const struct frame_rule *rule, struct cursor *cursor)

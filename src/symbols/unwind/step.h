@@ -56,7 +56,7 @@ enum step step_to(struct walk *walk, uint64_t pc, uint64_t pc_slot, uint64_t sp,
 
 /* For code without a rule: by the frame pointer, the link register, or a checked search for the return address. */
 enum step guess_without_rule(struct walk *walk, struct cursor *cursor);
-/* For a rule that needs a register which the sampler does not know. */
+/* For a rule that needs a register whose value is unknown. */
 enum step guess_without_register(struct walk *walk, const struct frame_rule *rule, struct cursor *cursor);
 
 #endif

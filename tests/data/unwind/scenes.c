@@ -35,8 +35,9 @@ extern const char bare_caller_end[];
 #define BARE_CALLER "stp x29, x30, [sp, #-48]!; mov x29, sp; blr x0; ldp x29, x30, [sp], #48; ret"
 #endif
 #define BARE(name, code)                                                                                               \
-	".text; .p2align 4; .type " name ", %function; " name ": " code "; .size " name ", . - " name ";"
-__asm__(BARE("bare_leaf", BARE_LEAF) BARE("bare_caller", BARE_CALLER) "bare_caller_end: nop");
+	".text; .p2align 4; .globl " name "; .type " name ", %function; " name ": " code "; .size " name ", . - " name \
+	";"
+__asm__(BARE("bare_leaf", BARE_LEAF) BARE("bare_caller", BARE_CALLER) ".globl bare_caller_end; bare_caller_end: nop");
 
 static void put(int fd, const void *bytes, size_t len)
 {
@@ -173,6 +174,12 @@ static void start_thread(void)
 		pthread_join(thread, NULL);
 }
 
+FRAME static void through_bare(void)
+{
+	bare_caller(leaf);
+	NO_TAIL_CALL();
+}
+
 FRAME static void through_jit(void)
 {
 	size_t len = (uintptr_t)bare_caller_end - (uintptr_t)bare_caller;
@@ -201,6 +208,7 @@ FRAME static void before_main(int argc, char **argv)
 {
 	if (argc != 4)
 		_exit(2);
+	alarm(60);
 	maps_path = argv[2];
 	asks_libunwind = !strcmp(argv[3], "ask");
 	sigaction(SIGTRAP, &(struct sigaction){ .sa_sigaction = on_trap, .sa_flags = SA_SIGINFO }, NULL);
@@ -231,7 +239,7 @@ int main(int argc, char **argv)
 	else if (!strcmp(scene, "jit"))
 		through_jit();
 	else if (!strcmp(scene, "bare-caller"))
-		bare_caller(leaf);
+		through_bare();
 	else if (!strcmp(scene, "bare-leaf"))
 		realigned_frame(bare_leaf);
 	else if (!strcmp(scene, "steps"))
