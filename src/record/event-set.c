@@ -314,9 +314,13 @@ void event_set_stop(struct event_set *set)
 		ioctl(set->fds.items[i], PERF_EVENT_IOC_DISABLE, 0);
 }
 
-size_t event_set_ring_capacity(const struct event_set *set)
+uint64_t event_set_fill_ns(const struct event_set *set)
 {
-	return set->rings.items[0].size / (set->attrs[0].sample_stack_user + CALL_CHAIN_BYTES);
+	const struct perf_event_attr *attr = &set->attrs[0];
+
+	if (attr->freq || set->attr_count > 1)
+		return 0;
+	return set->rings.items[0].size / (attr->sample_stack_user + CALL_CHAIN_BYTES) * attr->sample_period;
 }
 
 uint64_t event_set_lost(const struct event_set *set)

@@ -48,8 +48,8 @@ void event_set_release(struct event_set *set);
 int event_set_add(struct event_set *set, pid_t tid);
 void event_set_stop(struct event_set *set);
 
-/* How many samples a ring holds. */
-size_t event_set_ring_capacity(const struct event_set *set);
+/* The least time in which a ring can fill; 0 if there is no telling, as only a clock keeps a known rate. */
+uint64_t event_set_fill_ns(const struct event_set *set);
 /* Records that found a ring full, even if no later one has said so; 0 before Linux 6.0. */
 uint64_t event_set_lost(const struct event_set *set);
 

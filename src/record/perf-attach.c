@@ -100,8 +100,8 @@ static void start_wait(struct perf_feed *feed, pid_t pid, pid_t tid, const char 
 
 	if (!system_blocked_at(pid, tid, &registers.value[STACK_POINTER], &registers.pc))
 		return;
-	feed->scratch.len = 0;
-	struct iovec here = { buffer_reserve(&feed->scratch, BLOCKED_STACK_BYTES), BLOCKED_STACK_BYTES };
+	CLEANUP(buffer_release) struct buffer stack = { 0 };
+	struct iovec here = { buffer_reserve(&stack, BLOCKED_STACK_BYTES), BLOCKED_STACK_BYTES };
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): an address in the other process */
 	struct iovec there = { (void *)(uintptr_t)registers.value[STACK_POINTER], BLOCKED_STACK_BYTES };
 	ssize_t len = process_vm_readv(tid, &here, 1, &there, 1, 0);

@@ -12,11 +12,20 @@ void perf_feed_init(struct perf_feed *feed, struct machine *machine)
 	*feed = (struct perf_feed){ .machine = machine, .events.decoder = decoder_new(EVENT_SET_ARCH, machine) };
 }
 
+int perf_feed_prepare(struct perf_feed *feed, const struct sampler_opts *opts, const struct target *target,
+                      struct buffer *refusal, struct diag *diag)
+{
+	if (event_set_prepare(&feed->events, opts, target, refusal, diag) < 0)
+		return -1;
+	feed->reader = ring_reader_new(&feed->events);
+	return 0;
+}
+
 void perf_feed_release(struct perf_feed *feed)
 {
+	ring_reader_free(feed->reader);
 	event_set_release(&feed->events);
 	decoder_free(feed->events.decoder);
-	buffer_release(&feed->scratch);
 }
 
 static void take_record(void *context, struct slice record)
@@ -39,8 +48,7 @@ static void take_record(void *context, struct slice record)
 void perf_feed_drain(struct perf_feed *feed)
 {
 	feed->drained_ns = clock_now_ns();
-	for (size_t i = 0; i < feed->events.rings.count; i++)
-		ring_drain(&feed->events.rings.items[i], &feed->scratch, take_record, feed);
+	ring_reader_drain(feed->reader, take_record, feed);
 }
 
 /* Whatever a record depends on was in a ring before that record was stamped, so all from before the drain can be

@@ -3,17 +3,20 @@
 #define FG_RECORD_PERF_FEED_H
 
 #include "base/intmap.h"
-#include "record/event-set.h"
+#include "record/ring-reader.h"
 
 struct perf_feed {
 	struct event_set events;
+	struct ring_reader *reader;
 	struct machine *machine;
 	struct intmap *new_threads; /* if set, gains each thread whose birth is recorded */
 	uint64_t drained_ns;        /* when the latest drain began */
-	struct buffer scratch;
 };
 
 void perf_feed_init(struct perf_feed *feed, struct machine *machine);
+/* As event_set_prepare. */
+int perf_feed_prepare(struct perf_feed *feed, const struct sampler_opts *opts, const struct target *target,
+                      struct buffer *refusal, struct diag *diag);
 void perf_feed_release(struct perf_feed *feed);
 
 /* Empty the rings into the decoder, which holds the records. */

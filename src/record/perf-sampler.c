@@ -24,7 +24,6 @@ struct perf_sampler {
 
 	uint64_t batch_ns; /* how long the rings may be left alone; 0 if there is no telling */
 	uint64_t cut_stacks, samples_at_last_cut;
-	uint64_t lost_at_rescan;
 	struct cpu_times times_at_start, times;
 };
 
@@ -33,14 +32,11 @@ static struct perf_sampler *from_sampler(struct sampler *sampler)
 	return (struct perf_sampler *)sampler;
 }
 
-/* Only a clock fills a ring at a known rate. */
-static uint64_t batch_time(const struct event_set *events, bool off_cpu)
+static uint64_t batch_time(const struct event_set *events)
 {
-	uint64_t quarter_ns = event_set_ring_capacity(events) * 1000 * NS_PER_MS / events->frequency_hz / 4;
+	uint64_t quarter_ns = event_set_fill_ns(events) / 4;
 
-	if (off_cpu || !events->choice.is_clock || !events->attrs[0].wakeup_events || quarter_ns < BATCH_MIN_NS)
-		return 0;
-	return MIN_OF(quarter_ns, BATCH_MAX_NS);
+	return quarter_ns < BATCH_MIN_NS ? 0 : MIN_OF(quarter_ns, BATCH_MAX_NS);
 }
 
 /* Waking costs more than unwinding, so wake for each sample only while stacks need the program's live memory. */
@@ -74,12 +70,6 @@ static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
 
 static int tick(struct perf_sampler *self)
 {
-	uint64_t lost = decoder_counts(self->feed.events.decoder)->lost;
-
-	if (lost != self->lost_at_rescan) {
-		self->lost_at_rescan = lost;
-		machine_rescan(self->feed.machine);
-	}
 	if (self->feed.events.kernel_is_refused)
 		system_cpu_times(self->target->pid, &self->times);
 	return machine_tick(self->feed.machine);
@@ -188,12 +178,12 @@ struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target 
 		.sampler = { run, free_sampler }, .opts = *opts, .target = target, .diag = diag
 	};
 	perf_feed_init(&self->feed, machine);
-	if (event_set_prepare(events, opts, target, refusal, diag) < 0 ||
+	if (perf_feed_prepare(&self->feed, opts, target, refusal, diag) < 0 ||
 	    perf_attach(&self->feed, target, refusal, diag) < 0) {
 		free_sampler(&self->sampler);
 		return NULL;
 	}
-	self->batch_ns = batch_time(events, opts->off_cpu);
+	self->batch_ns = batch_time(events);
 	self->polled = mem_alloc(1 + events->rings.count, sizeof(*self->polled));
 	self->polled[0] = (struct pollfd){ .fd = target_fd(target), .events = POLLIN };
 	for (size_t i = 0; i < events->rings.count; i++)
