@@ -5,6 +5,8 @@
 #include "symbols/elf-file.h"
 
 #define VERSION_IS_OLD 0x8000
+/* A dynamic table lists few functions, so far beyond one that has no size lies the code of others. */
+#define DYNAMIC_UNSIZED_REACH 1024
 
 struct symtab_entry {
 	uint64_t start, end; /* without a size, it ends with its section */
@@ -64,7 +66,12 @@ bool symtab_add(struct symtab *table, Elf *elf, uint32_t section_type)
 	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
 		GElf_Versym version;
 		bool is_old = versions && gelf_getversym(versions, i, &version) && version & VERSION_IS_OLD;
+		size_t index = table->entries.count;
 		add_symbol(table, elf, header.sh_link, &symbol, is_old);
+		if (section_type == SHT_DYNSYM && !symbol.st_size && index < table->entries.count) {
+			struct symtab_entry *entry = &table->entries.items[index];
+			entry->end = MIN_OF(entry->end, entry->start + DYNAMIC_UNSIZED_REACH);
+		}
 	}
 	return true;
 }
