@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <math.h>
 #include <sys/resource.h>
 
 #include "base/clock.h"
@@ -167,12 +168,12 @@ static void report_counts(struct record_opts *opts, const struct machine_counts 
 	buffer_printf(&summary, "%" PRIu64 " sample%s", counts->samples, counts->samples == 1 ? "" : "s");
 	if (stacks && opts->sampler.call_graph != CALL_GRAPH_FP)
 		buffer_printf(&summary, ", %.1f%% with complete stacks",
-		              100 - 100.0 * (double)ends[STACK_TRUNCATED] / (double)stacks);
+		              floor(1000.0 * (double)(stacks - ends[STACK_TRUNCATED]) / (double)stacks) / 10);
 	if (mended)
 		buffer_printf(&summary, " (%" PRIu64 " completed from live memory, %" PRIu64 " from an earlier stack)",
 		              ends[STACK_COMPLETED_LIVE], ends[STACK_JOINED]);
 	if (ends[STACK_TRUNCATED])
-		buffer_printf(&summary, "; %" PRIu64 " are under " STACK_TRUNCATED_NAME, ends[STACK_TRUNCATED]);
+		buffer_printf(&summary, "; %" PRIu64 " under " STACK_TRUNCATED_NAME, ends[STACK_TRUNCATED]);
 
 	if (counts->samples >= FEW_SAMPLES)
 		diag_note(&opts->diag, "%s", buffer_string(&summary));
