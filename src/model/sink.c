@@ -9,6 +9,8 @@ void sink_release(struct sink *sink)
 {
 	profile_free(sink->profile);
 	sink->profile = NULL;
+	callgraph_release(&sink->graph);
+	trace_release(&sink->trace);
 }
 
 void sink_begin_input(struct sink *sink, struct input *in)
@@ -43,14 +45,16 @@ int sink_end_input(struct sink *sink)
 	return 0;
 }
 
-struct profile *sink_take_profile(struct sink *sink)
+struct model sink_take_model(struct sink *sink)
 {
-	struct profile *profile = sink->profile;
+	struct model model = { sink->profile, sink->graph, sink->trace };
 	if (sink->unit_source && sink->unitless_input)
 		diag_warn(sink->diag, "%s states no unit; its counts are taken as %s, like those of %s",
-		          sink->unitless_input, profile->traits.unit, sink->unit_source);
+		          sink->unitless_input, model.profile->traits.unit, sink->unit_source);
 	sink->profile = NULL;
-	return profile;
+	sink->graph = (struct callgraph){ 0 };
+	sink->trace = (struct trace){ 0 };
+	return model;
 }
 
 int sink_check_depth(struct sink *sink, size_t depth)

@@ -7,7 +7,7 @@
 #define FG_MODEL_SINK_H
 
 #include "base/input.h"
-#include "model/profile.h"
+#include "model/model.h"
 
 /* From `begin_ns` up to, but not including, `end_ns`, counted from an input's first time stamp. */
 struct time_range {
@@ -19,12 +19,15 @@ struct sink_opts {
 	const char *weight; /* what to count; NULL: the format's default */
 	struct time_range time_range;
 	bool keeps_runs;
+	bool keeps_trace; /* else readers leave `trace` empty */
 };
 
 struct sink {
 	struct sink_opts opts;
 	struct diag *diag;
 	struct profile *profile;
+	struct callgraph graph; /* readers of call graphs fill it in place of adding samples */
+	struct trace trace;
 	const char *unit_source;    /* the first input that stated the unit */
 	const char *unitless_input; /* the first that had records and stated none */
 
@@ -43,8 +46,8 @@ void sink_release(struct sink *sink);
 void sink_begin_input(struct sink *sink, struct input *in);
 int sink_end_input(struct sink *sink);
 
-/* After the last input: give the closing warnings and hand the profile to the caller. */
-struct profile *sink_take_profile(struct sink *sink);
+/* After the last input: give the closing warnings and hand the model to the caller. */
+struct model sink_take_model(struct sink *sink);
 
 static inline frame_id sink_frame(struct sink *sink, struct slice name)
 {

@@ -38,7 +38,7 @@ static const struct cli_option common_options[] = {
 	  .help = "read this format instead of detecting it" },
 	{ CLI_OPTION("list-formats", NULL, cli_flag, struct filter, list_formats), .help = "list the input formats" },
 	{ CLI_OPTION("weight", "TYPE", cli_string, struct filter, sink.weight),
-	  .help = "what to count: samples, time, or a type that the input names" },
+	  .help = "what to count: samples, time, calls, or a type that the input names" },
 	{ CLI_OPTION("time-range", "A-B", parse_time_range, struct filter, sink.time_range),
 	  .help = "keep seconds A to B, from the start of each input" },
 	{ CLI_OPTION("max-memory", "SIZE", cli_size, struct filter, max_memory),
@@ -127,7 +127,7 @@ bool filter_parse(struct filter *filter, int argc, char **argv, int *status)
 	return true;
 }
 
-struct profile *filter_load(struct filter *filter, const char *const *paths, size_t count)
+int filter_load_model(struct filter *filter, const char *const *paths, size_t count, struct model *model)
 {
 	CLEANUP(sink_release) struct sink sink;
 	sink_init(&sink, &filter->sink, &filter->diag);
@@ -137,19 +137,32 @@ struct profile *filter_load(struct filter *filter, const char *const *paths, siz
 	for (size_t i = 0; i < count; i++) {
 		struct input *in = input_open(paths[i], &filter->diag);
 		if (!in || read_run_add(run, in) < 0)
-			return NULL;
+			return -1;
 		records += sink.records;
 		filter->input_name = count == 1 ? in->name : "the input";
 	}
 	if (read_run_finish(run) < 0)
-		return NULL;
+		return -1;
+
+	*model = sink_take_model(&sink);
 
 	filter->why_empty = "has no samples";
-	if (!profile_is_empty(sink.profile))
+	if (!profile_is_empty(model->profile))
 		filter->why_empty = "has no stack that passes --focus and --ignore";
 	else if (records && filter->sink.time_range.given)
 		filter->why_empty = "has no samples within --time-range";
 	else if (records)
 		filter->why_empty = "has no samples that count";
-	return stack_filter_apply(&filter->stacks, sink_take_profile(&sink));
+	model->profile = stack_filter_apply(&filter->stacks, model->profile);
+	return 0;
+}
+
+struct profile *filter_load(struct filter *filter, const char *const *paths, size_t count)
+{
+	CLEANUP(model_release) struct model model = { 0 };
+	if (filter_load_model(filter, paths, count, &model) < 0)
+		return NULL;
+	struct profile *profile = model.profile;
+	model.profile = NULL;
+	return profile;
 }

@@ -1,0 +1,22 @@
+/* All that the inputs of one run held. */
+#ifndef FG_MODEL_MODEL_H
+#define FG_MODEL_MODEL_H
+
+#include "model/callgraph.h"
+#include "model/trace.h"
+
+struct model {
+	struct profile *profile;
+	struct callgraph graph; /* its names are frames of `profile`, which also has its weight as estimated stacks */
+	struct trace trace;
+};
+
+static inline void model_release(struct model *model)
+{
+	profile_free(model->profile);
+	model->profile = NULL;
+	callgraph_release(&model->graph);
+	trace_release(&model->trace);
+}
+
+#endif
