@@ -22,6 +22,8 @@ typedef uint32_t node_id;
 #define PROFILE_UNIT_NS "ns"
 /* The name of a frame that marks time which is not work. */
 #define PROFILE_WAITING "[waiting]"
+/* And of one under which the functions of many small estimated paths stand side by side. */
+#define PROFILE_OTHER_PATHS "[other paths]"
 
 enum profile_column {
 	COLUMN_VALUE,  /* the only one, or a differential's "after" */

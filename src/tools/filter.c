@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "analysis/paths.h"
+
 static const char *parse_format(void *field, const char *value)
 {
 	int index = format_find(value);
@@ -145,6 +147,8 @@ int filter_load_model(struct filter *filter, const char *const *paths, size_t co
 		return -1;
 
 	*model = sink_take_model(&sink);
+	if (paths_add(model->profile, &model->graph, &filter->diag) < 0)
+		return -1;
 
 	filter->why_empty = "has no samples";
 	if (!profile_is_empty(model->profile))
