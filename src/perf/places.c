@@ -211,7 +211,7 @@ static struct place *name_location(struct places *places, struct location locati
 			load_kernel(places);
 		module = slice_from(KERNEL_MODULE);
 		count = places->kernel && kallsyms_find(places->kernel, address, &symbol, &module);
-	} else if (location.kind == IN_JIT) {
+	} else if (location.kind == IN_JIT && jit) {
 		module = slice_from(jit_map_path(jit->map));
 		count = jit_map_find(jit->map, address, &symbol);
 	}

@@ -61,7 +61,7 @@ static struct profile *read_svg(const struct buffer *svg, bool keeps_runs)
 	CU_ASSERT(diag.stream && failed == (ftell(diag.stream) > 0));
 	if (diag.stream)
 		fclose(diag.stream);
-	return failed ? NULL : sink_take_profile(&sink);
+	return failed ? NULL : sink_take_model(&sink).profile;
 }
 
 /* The embedded form is canonical, so it serves to compare profiles, runs and all. */
