@@ -1,5 +1,6 @@
 # One make for the whole tree: each folder adds to these lists in its Makemodule.am.
 bin_PROGRAMS =
+include_HEADERS = include/fg-scope.h
 noinst_LIBRARIES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =

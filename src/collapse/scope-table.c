@@ -1,0 +1,193 @@
+/* The table that fg_scope_print and similar timers print, in microseconds, amid a program's other output. */
+#include <strings.h>
+
+#include "collapse/format.h"
+
+#define NS_PER_US 1000
+
+enum column { AVG, MIN, MAX, TOTAL, CALLS, NUMBER_COLUMNS };
+
+static const char *const headings[] = { "avg", "min", "max", "total", "cnt", "tag" };
+
+struct table_row {
+	uint32_t tag; /* in `tags` */
+	struct span_totals totals;
+};
+
+struct table_reader {
+	struct sink *sink;
+	bool weighs_calls, has_rows;
+	uint64_t tables; /* in the current input */
+	struct strtab tags;
+	VECTOR(struct table_row) rows; /* of its latest table */
+};
+
+static bool is_heading(struct slice line)
+{
+	if (!slice_find_byte(line, '|'))
+		return false;
+	line = slice_trim(line);
+	slice_eat(&line, "|");
+	for (size_t i = 0; i < ARRAY_LEN(headings); i++) {
+		struct slice cell = slice_next_field(&line, '|');
+		/* Output that lacked its newline may come before the first. */
+		struct slice word = i ? slice_next_word(&cell) : slice_last_word(&cell);
+		size_t len = strlen(headings[i]);
+		if (word.len < len || (i && word.len > len) ||
+		    strncasecmp(slice_end(word) - len, headings[i], len) != 0)
+			return false;
+	}
+	return true;
+}
+
+static enum probe_answer table_probe(struct probe probe)
+{
+	for (struct slice line; probe_next_line(&probe, &line);)
+		if (is_heading(line))
+			return PROBE_CERTAIN;
+	return PROBE_NO;
+}
+
+static void *table_reader_new(const void *opts, struct sink *sink)
+{
+	(void)opts;
+	struct table_reader *reader = mem_alloc(1, sizeof(*reader));
+	reader->sink = sink;
+	return reader;
+}
+
+static void table_reader_free(void *self)
+{
+	struct table_reader *reader = self;
+	strtab_release(&reader->tags);
+	mem_free(reader->rows.items);
+	mem_free(reader);
+}
+
+/* "12.5", "12,5" or "1.2k", times `scale` and rounded. These timers do not group digits, so a comma marks decimals. */
+static bool parse_number(struct slice cell, uint64_t scale, uint64_t *value)
+{
+	char text[NUMBER_TEXT_MAX];
+	if (slice_chop(&cell, "k") || slice_chop(&cell, "K"))
+		scale *= 1000;
+	else if (slice_chop(&cell, "M"))
+		scale *= 1000000;
+	cell = slice_trim(cell);
+	if (!cell.len || cell.len > sizeof(text))
+		return false;
+	memcpy(text, cell.ptr, cell.len);
+	char *comma = memchr(text, ',', cell.len);
+	if (comma)
+		*comma = '.';
+	struct weight number;
+	return weight_parse((struct slice){ text, cell.len }, &number) == WEIGHT_VALID &&
+	       !__builtin_mul_overflow(number.whole, scale, value) &&
+	       !__builtin_add_overflow(
+		       *value, (number.nanos * scale + WEIGHT_NANOS_PER_WHOLE / 2) / WEIGHT_NANOS_PER_WHOLE, value);
+}
+
+/* Rules and the program's own lines are not rows. */
+static bool is_like_row(struct slice line)
+{
+	size_t bars = 0, numbers = 0;
+	for (; bars < NUMBER_COLUMNS && slice_find_byte(line, '|'); bars++) {
+		struct slice cell = slice_trim(slice_next_field(&line, '|'));
+		numbers += cell.len && is_digit(cell.ptr[0]);
+	}
+	return numbers >= 2;
+}
+
+static int add_row(struct table_reader *reader, struct slice tag, struct span_totals totals)
+{
+	struct sink *sink = reader->sink;
+	sink->records++;
+	reader->has_rows = true;
+	if (sink->opts.keeps_trace && totals.count &&
+	    !span_series_add(trace_series(&sink->trace, "scope", tag), totals))
+		return input_error(sink->in, "a count or a sum is more than the limit of 2^64 - 1");
+	node_id node = sink_child(sink, PROFILE_ROOT, sink_frame(sink, tag));
+	return sink_sample(sink, node, weight_of(reader->weighs_calls ? totals.count : totals.total_ns));
+}
+
+static int read_row(struct table_reader *reader, struct input *in, struct slice line)
+{
+	if (slice_eat(&line, "|"))
+		slice_chop(&line, "|");
+	if (!is_like_row(line))
+		return 0;
+	uint64_t values[NUMBER_COLUMNS];
+	for (size_t i = 0; i < NUMBER_COLUMNS; i++) {
+		struct slice cell = slice_trim(slice_next_field(&line, '|'));
+		if (!parse_number(cell, i == CALLS ? 1 : NS_PER_US, &values[i]))
+			return input_malformed(in, "expected a number under '%s', found '%s'", headings[i],
+			                       DIAG_EXCERPT(cell));
+		if (i == CALLS && is_digit(slice_last(cell)) && !slice_all(cell, is_digit))
+			return input_malformed(in, "expected a whole number with no separators under 'cnt', found '%s'",
+			                       DIAG_EXCERPT(cell));
+	}
+	line = slice_trim(line);
+	if (!line.len)
+		return input_malformed(in, "the row has no tag");
+	struct span_totals totals = { values[CALLS], values[TOTAL], values[MIN], values[MAX] };
+	VECTOR_PUSH(reader->rows, (struct table_row){ strtab_intern(&reader->tags, line), totals });
+	return 0;
+}
+
+/* A program that prints again repeats what it has counted so far, so summing its tables would invent time. */
+static void begin_table(struct table_reader *reader)
+{
+	reader->rows.count = 0;
+	reader->tables++;
+}
+
+static int end_input(struct table_reader *reader, struct input *in)
+{
+	if (reader->tables > 1)
+		diag_warn(in->diag,
+		          "%s: only the last of its %llu tables is read, since each includes those before it; "
+		          "to sum several runs, give a file for each",
+		          in->name, (unsigned long long)reader->tables);
+	for (size_t i = 0; i < reader->rows.count; i++)
+		if (add_row(reader, strtab_get(&reader->tags, reader->rows.items[i].tag),
+		            reader->rows.items[i].totals) < 0)
+			return -1;
+	reader->rows.count = reader->tables = 0;
+	return 0;
+}
+
+static int table_read(void *self, struct input *in)
+{
+	struct table_reader *reader = self;
+	reader->weighs_calls = sink_weighs(reader->sink, "calls");
+	if (sink_unit(reader->sink, slice_from(reader->weighs_calls ? "calls" : "ns")) < 0)
+		return -1;
+	struct slice line;
+	int status;
+	while ((status = input_next_line(in, &line)) > 0) {
+		if (is_heading(line))
+			begin_table(reader);
+		else if (reader->tables && read_row(reader, in, slice_trim(line)) < 0)
+			return -1;
+	}
+	return status < 0 ? -1 : end_input(reader, in);
+}
+
+static int table_finish(void *self)
+{
+	struct table_reader *reader = self;
+	if (reader->has_rows)
+		diag_note(reader->sink->diag,
+		          "a timer's table does not say how scopes nest, so an inner scope's time is also in "
+		          "the outer one's; FG_SCOPE_OUTPUT=FILE records the nesting");
+	return 0;
+}
+
+const struct format scope_table_format = {
+	.name = "scope-table",
+	.description = "a timer's printed table, \"avg | min | max | total | cnt | tag\"",
+	.probe = table_probe,
+	.reader_new = table_reader_new,
+	.read = table_read,
+	.finish = table_finish,
+	.reader_free = table_reader_free,
+};

@@ -1,0 +1,218 @@
+/* The file that fg-scope.h writes: a line for each scope path. docs/fg-scope.md describes it. */
+#include "base/intmap.h"
+#include "collapse/format.h"
+
+#define SCOPE_VERSION 1
+#define SCOPE_MARK "# fg-scope version="
+
+struct scope_path {
+	node_id node;
+	uint32_t depth;
+	uint64_t self_ns;
+};
+
+struct scope_line {
+	uint64_t id, parent;
+	struct span_totals totals;
+};
+
+struct scope_reader {
+	struct sink *sink;
+	bool weighs_calls;
+	VECTOR(struct scope_path) paths; /* the root first; empty outside a dump */
+	struct intmap index_by_id;
+	/* Of the current line. */
+	struct buffer tag;
+	VECTOR(struct duration_count) durations;
+};
+
+static enum probe_answer scope_probe(struct probe probe)
+{
+	for (struct slice line; probe_next_line(&probe, &line);)
+		if (slice_starts_with(slice_trim(line), SCOPE_MARK))
+			return PROBE_CERTAIN;
+	return PROBE_NO;
+}
+
+static void *scope_reader_new(const void *opts, struct sink *sink)
+{
+	(void)opts;
+	struct scope_reader *reader = mem_alloc(1, sizeof(*reader));
+	reader->sink = sink;
+	return reader;
+}
+
+static void scope_reader_free(void *self)
+{
+	struct scope_reader *reader = self;
+	mem_free(reader->paths.items);
+	intmap_release(&reader->index_by_id);
+	buffer_release(&reader->tag);
+	mem_free(reader->durations.items);
+	mem_free(reader);
+}
+
+static bool parse_tag(struct slice text, struct buffer *tag)
+{
+	if (!slice_eat(&text, "\"") || !slice_chop(&text, "\"") || !text.len)
+		return false;
+	tag->len = 0;
+	while (text.len) {
+		uint64_t byte = (unsigned char)text.ptr[0];
+		bool is_escape = slice_eat(&text, "\\x");
+		if (is_escape && (text.len < 2 || !slice_hex_to_u64(slice_take(text, 2), &byte)))
+			return false;
+		buffer_add(tag, (struct slice){ &(char){ (char)byte }, 1 });
+		text = slice_skip(text, is_escape ? 2 : 1);
+	}
+	return true;
+}
+
+static bool parse_line(struct scope_reader *reader, struct slice text, struct scope_line *line)
+{
+	struct span_totals *totals = &line->totals;
+	uint64_t *fields[] = { &line->id,         &line->parent,   &totals->count,
+		               &totals->total_ns, &totals->min_ns, &totals->max_ns };
+	for (size_t i = 0; i < ARRAY_LEN(fields); i++)
+		if (!slice_to_u64(slice_next_word(&text), fields[i]))
+			return false;
+	reader->durations.count = 0;
+	while ((text = slice_trim(text)).len && is_digit(text.ptr[0])) {
+		struct duration_count bucket;
+		struct slice word = slice_next_word(&text);
+		if (!slice_to_u64(slice_next_field(&word, ':'), &bucket.duration_ns) ||
+		    !slice_to_u64(word, &bucket.count))
+			return false;
+		VECTOR_PUSH(reader->durations, bucket);
+	}
+	return line->id && line->id < UINT32_MAX && line->parent < UINT32_MAX && parse_tag(text, &reader->tag);
+}
+
+static bool is_recursive(const struct profile *profile, node_id node)
+{
+	for (node_id outer = profile->nodes[node].parent; outer != PROFILE_ROOT; outer = profile->nodes[outer].parent)
+		if (profile->nodes[outer].frame == profile->nodes[node].frame)
+			return true;
+	return false;
+}
+
+static int add_series(struct scope_reader *reader, node_id node, struct span_totals totals)
+{
+	struct sink *sink = reader->sink;
+	if (!sink->opts.keeps_trace || !totals.count)
+		return 0;
+	if (is_recursive(sink->profile, node))
+		totals.total_ns = 0;
+	struct span_series *series = trace_series(&sink->trace, "scope", buffer_slice(&reader->tag));
+	if (!span_series_add(series, totals))
+		return input_error(sink->in, "a count or a sum is more than the limit of 2^64 - 1");
+	for (size_t i = 0; i < reader->durations.count; i++)
+		VECTOR_PUSH(series->durations, reader->durations.items[i]);
+	return 0;
+}
+
+static int read_path(struct scope_reader *reader, struct input *in, struct slice text)
+{
+	struct sink *sink = reader->sink;
+	struct scope_line line;
+	if (!parse_line(reader, text, &line))
+		return input_malformed(in, "expected six numbers, a histogram and a quoted tag, found '%s'",
+		                       DIAG_EXCERPT(text));
+	uint32_t parent = line.parent ? *intmap_put(&reader->index_by_id, line.parent) : 0;
+	if (line.parent && !parent)
+		return input_malformed(in, "its outer scope, number %u, is not among the lines above",
+		                       (unsigned)line.parent);
+	uint32_t *index = intmap_put(&reader->index_by_id, line.id);
+	if (*index)
+		return input_malformed(in, "scope number %u is given twice", (unsigned)line.id);
+	struct scope_path *outer = &reader->paths.items[parent];
+	if (parent && line.totals.total_ns > outer->self_ns)
+		return input_malformed(in, "'%s' takes more time than its outer scope has left",
+		                       DIAG_EXCERPT(buffer_slice(&reader->tag)));
+	if (sink_check_depth(sink, outer->depth + 1) < 0)
+		return -1;
+
+	if (parent)
+		outer->self_ns -= line.totals.total_ns;
+	node_id node = sink_child(sink, outer->node, sink_frame(sink, buffer_slice(&reader->tag)));
+	struct scope_path path = { node, outer->depth + 1, line.totals.total_ns };
+	*index = (uint32_t)reader->paths.count;
+	VECTOR_PUSH(reader->paths, path);
+	sink->records++;
+	if (reader->weighs_calls && sink_sample(sink, node, weight_of(line.totals.count)) < 0)
+		return -1;
+	return add_series(reader, node, line.totals);
+}
+
+/* Only now is each path's self time known. */
+static int end_dump(struct scope_reader *reader, struct input *in, bool is_whole)
+{
+	if (!reader->paths.count)
+		return 0;
+	for (size_t i = 1; i < reader->paths.count && !reader->weighs_calls; i++)
+		if (sink_sample(reader->sink, reader->paths.items[i].node, weight_of(reader->paths.items[i].self_ns)) <
+		    0)
+			return -1;
+	reader->paths.count = 0;
+	intmap_release(&reader->index_by_id);
+	reader->index_by_id = (struct intmap){ 0 };
+	return is_whole ? 0 : input_damaged(in, "cut off before the line '# end'; scopes may be missing");
+}
+
+static int begin_dump(struct scope_reader *reader, struct input *in, struct slice version)
+{
+	uint64_t number;
+	if (!slice_to_u64(slice_next_word(&(struct slice){ version.ptr, version.len }), &number) ||
+	    number != SCOPE_VERSION)
+		return input_error(in, "this release reads scope files of version %d, not '%s'", SCOPE_VERSION,
+		                   DIAG_EXCERPT(version));
+	if (end_dump(reader, in, false) < 0)
+		return -1;
+	VECTOR_PUSH(reader->paths, (struct scope_path){ .node = PROFILE_ROOT });
+	return 0;
+}
+
+static int read_line(struct scope_reader *reader, struct input *in, struct slice line)
+{
+	if (slice_eat(&line, SCOPE_MARK))
+		return begin_dump(reader, in, line);
+	if (slice_is(line, "# end"))
+		return end_dump(reader, in, true);
+	if (!line.len || line.ptr[0] == '#')
+		return 0;
+	if (reader->paths.count)
+		return read_path(reader, in, line);
+	if (parse_line(reader, line, &(struct scope_line){ 0 }))
+		return input_malformed(in, "a scope that is not between '" SCOPE_MARK "1' and '# end'");
+	return 0;
+}
+
+static int scope_read(void *self, struct input *in)
+{
+	struct scope_reader *reader = self;
+	reader->weighs_calls = sink_weighs(reader->sink, "calls");
+	if (sink_unit(reader->sink, slice_from(reader->weighs_calls ? "calls" : "ns")) < 0)
+		return -1;
+	struct slice line;
+	int status;
+	while ((status = input_next_line(in, &line)) > 0)
+		if (read_line(reader, in, slice_trim(line)) < 0)
+			return -1;
+	return status < 0 ? -1 : end_dump(reader, in, false);
+}
+
+static int scope_finish(void *self)
+{
+	(void)self;
+	return 0;
+}
+
+const struct format scope_format = {
+	.name = "scope",
+	.description = "the file that fg-scope.h writes to $FG_SCOPE_OUTPUT",
+	.probe = scope_probe,
+	.reader_new = scope_reader_new,
+	.read = scope_read,
+	.finish = scope_finish,
+	.reader_free = scope_reader_free,
+};
