@@ -29,6 +29,8 @@ AC_CHECK_HEADER([zlib.h], [], [FG_MISSING([zlib.h], [zlib1g-dev])])
 AC_SEARCH_LIBS([inflate], [z], [], [FG_MISSING([zlib], [zlib1g-dev])])
 AC_CHECK_HEADER([expat.h], [], [FG_MISSING([expat.h], [libexpat1-dev])])
 AC_SEARCH_LIBS([XML_ParserCreate_MM], [expat], [], [FG_MISSING([expat], [libexpat1-dev])])
+AC_CHECK_HEADER([yajl/yajl_gen.h], [], [FG_MISSING([yajl/yajl_gen.h], [libyajl-dev])])
+AC_SEARCH_LIBS([yajl_gen_config], [yajl], [], [FG_MISSING([yajl], [libyajl-dev])])
 
 AC_CHECK_HEADER([gelf.h], [], [FG_MISSING([gelf.h], [libelf-dev])])
 AC_SEARCH_LIBS([elf_begin], [elf], [], [FG_MISSING([libelf], [libelf-dev])])
