@@ -1,0 +1,127 @@
+# fg-scope.h, the file that it writes and the table that it prints.
+
+# A stored file of version 1 gives self times, or calls.
+$ cp "$DATA"/scope/* .; fg-collapse version-1.scope
+| # unit=ns version=1 0
+main 2000
+main;café "au lait" 2000
+main;walk 5000
+main;walk;walk 1000
+
+$ cat version-1.scope version-1.scope | fg-collapse --plain --weight calls
+main 2
+main;café "au lait" 2
+main;walk 8
+main;walk;walk 4
+
+# A recursive tag's total is that of its outermost calls.
+$ fg-report --table spans --format csv version-1.scope | tr -d '\r' | grep walk
+scope,walk,6,6000,500,3000,1000,1000,2944,2944
+
+# Damage is reported, and the time of a lost scope stays with the one around it.
+$ head -n 4 version-1.scope | fg-collapse --plain
+main 4000
+main;walk 6000
+! fg-collapse: warning: ...cut off before the line '# end'; scopes may be missing
+
+$ sed 's/4 6000/4 60000/' version-1.scope | fg-collapse --strict
+! fg-collapse: ...:4: 'walk' takes more time than its outer scope has left
+[1]
+
+$ sed 's/version=1/version=2/' version-1.scope | fg-collapse
+! fg-collapse: ...:1: this release reads scope files of version 1, not '2'
+[1]
+
+# A table amid other output, with suffixes and decimal commas.
+$ fg-collapse --plain table.txt
+draw | fill 1800000000
+parse 1000
+! fg-collapse: a timer's table does not say how scopes nest...
+
+$ fg-report -q --table spans --format csv table.txt | tr -d '\r' | grep draw
+scope,draw | fill,1200,1800000000,1250,2000000,1500000,,,
+
+$ cat table.txt table.txt | fg-collapse --plain --weight calls
+draw | fill 1200
+parse 4
+! fg-collapse: warning: ...only the last of its 2 tables is read...
+! fg-collapse: a timer's table does not say how scopes nest...
+
+$ sed 's/1.8M/1.8X/' table.txt | fg-collapse --strict
+! fg-collapse: ...:4: expected a number under 'total', found '1.8X'
+[1]
+
+# The header, in a program of C and C++.
+$ for tool in cc c++; do command -v $tool >/dev/null || { echo "needs $tool"; exit 77; }; done
+> cat >build <<'END'
+> #!/bin/sh -e
+> name=$1 c=$2 cxx=$3; shift 3
+> set -- -O1 -Wall -Wextra -Werror -pedantic -I "$SRCDIR/include" "$@"
+> $c -std=c11 "$@" -c scenes.c
+> $cxx -std=c++11 "$@" -pthread throws.cpp scenes.o -o "$name"
+> END
+> cat >calls <<'END'
+> #!/bin/sh
+> FG_SCOPE_OUTPUT=out ./app "$@" >table && fg-collapse --plain --weight calls out
+> END
+> chmod +x build calls; ./build app cc c++
+
+$ ./calls returns
+leave_early 3
+leave_early;late 1
+
+$ ./calls exceptions
+from C 1
+from C;caught 1
+from C;shop::Till::pay 1
+from C;shop::Till::pay;shop::Till::pay 1
+
+# The profile weighs exactly the outer total, and the table is read back.
+$ diff <(fg-collapse --plain out | awk '{ sum += $NF } END { print sum }') <(awk '$2 == "0" { print $4 }' out)
+> diff <(fg-collapse -q --plain --weight calls table) <(printf 'caught 1\nfrom C 1\nshop::Till::pay 2\n')
+
+$ ./calls threads
+thread 100
+thread;leave_early 100000
+
+$ FG_SCOPE_CLOCK=monotonic ./calls jumps returns
+leave_early 3
+leave_early;late 1
+outer 1
+outer;abandoned 1
+
+$ ./calls tags >/dev/null; grep -o '".*' out; grep -o 'line.*' table; grep job out | cut -d' ' -f3
+"a;b | \x22c\x22 \x5cx41"
+"line\x0abreak\x1b[2J"
+"caf\xc3\xa9"
+"[unnamed]"
+"job0"
+"job1"
+line\x0abreak\x1b[2J
+2
+1
+
+# A forked child has a file of its own, which holds the scopes open at its exit and none of its parent's calls.
+$ ./calls forks; fg-collapse --plain --weight calls out.[0-9]*
+leave_early 1
+open 1
+open 1
+open;child 1
+
+$ FG_SCOPE_OUTPUT=missing/out ./app >/dev/null
+! fg-scope: cannot write .../missing/out: No such file or directory
+
+$ ./build off cc c++ -DFG_SCOPE_DISABLE; FG_SCOPE_OUTPUT=off.out ./off returns exceptions
+> test ! -e off.out && ! grep -q FG_SCOPE_OUTPUT off
+
+$ cc -O2 -pthread -I "$SRCDIR/include" "$SAMPLES/scope/primes.c" -o primes
+> FG_SCOPE_OUTPUT=primes.scope ./primes | awk 'NR <= 2 { print $(NF - 2), $NF }'; fg-svg primes.scope | grep -q count_by_sieve
+cnt tag
+10 round
+
+$ command -v clang++ >/dev/null || { echo "needs clang++"; exit 77; }
+> ./build app clang clang++; ./calls exceptions
+from C 1
+from C;caught 1
+from C;shop::Till::pay 1
+from C;shop::Till::pay;shop::Till::pay 1
