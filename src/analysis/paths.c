@@ -214,13 +214,13 @@ static void expand(struct expansion *expansion)
 
 static void report_pooled(const struct expansion *expansion, struct diag *diag)
 {
+	bool is_time = profile_is_time(expansion->profile);
 	char amount[NUMBER_TEXT_MAX] = "";
-	if (profile_is_time(expansion->profile))
-		number_format_duration(amount, expansion->pooled);
-	else
-		number_format_grouped(amount, expansion->pooled);
-	diag_note(diag, "paths too small to follow, %s or %.2g%% in all, are pooled under " PROFILE_OTHER_PATHS, amount,
-	          100 * (double)expansion->pooled / expansion->total);
+	(is_time ? number_format_duration : number_format_grouped)(amount, expansion->pooled);
+	double percent = 100 * (double)expansion->pooled / expansion->total;
+	diag_note(diag, "paths too small to follow are pooled under " PROFILE_OTHER_PATHS ": %s%s%s (%s%.2f%%)", amount,
+	          is_time ? "" : " ", is_time ? "" : expansion->profile->traits.unit, percent < 0.01 ? "under " : "",
+	          fmax(percent, 0.01));
 }
 
 int paths_add(struct profile *profile, const struct callgraph *graph, struct diag *diag)
