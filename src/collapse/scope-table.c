@@ -22,14 +22,23 @@ struct table_reader {
 	VECTOR(struct table_row) rows; /* of its latest table */
 };
 
+/* A table that was copied from a web page is padded with no-break spaces. */
+static struct slice trim(struct slice text)
+{
+	do
+		text = slice_trim(text);
+	while (slice_eat(&text, "\xc2\xa0") || slice_chop(&text, "\xc2\xa0"));
+	return text;
+}
+
 static bool is_heading(struct slice line)
 {
 	if (!slice_find_byte(line, '|'))
 		return false;
-	line = slice_trim(line);
+	line = trim(line);
 	slice_eat(&line, "|");
 	for (size_t i = 0; i < ARRAY_LEN(headings); i++) {
-		struct slice cell = slice_next_field(&line, '|');
+		struct slice cell = trim(slice_next_field(&line, '|'));
 		/* Output that lacked its newline may come before the first. */
 		struct slice word = i ? slice_next_word(&cell) : slice_last_word(&cell);
 		size_t len = strlen(headings[i]);
@@ -72,7 +81,7 @@ static bool parse_number(struct slice cell, uint64_t scale, uint64_t *value)
 		scale *= 1000;
 	else if (slice_chop(&cell, "M"))
 		scale *= 1000000;
-	cell = slice_trim(cell);
+	cell = trim(cell);
 	if (!cell.len || cell.len > sizeof(text))
 		return false;
 	memcpy(text, cell.ptr, cell.len);
@@ -91,7 +100,7 @@ static bool is_like_row(struct slice line)
 {
 	size_t bars = 0, numbers = 0;
 	for (; bars < NUMBER_COLUMNS && slice_find_byte(line, '|'); bars++) {
-		struct slice cell = slice_trim(slice_next_field(&line, '|'));
+		struct slice cell = trim(slice_next_field(&line, '|'));
 		numbers += cell.len && is_digit(cell.ptr[0]);
 	}
 	return numbers >= 2;
@@ -117,7 +126,7 @@ static int read_row(struct table_reader *reader, struct input *in, struct slice 
 		return 0;
 	uint64_t values[NUMBER_COLUMNS];
 	for (size_t i = 0; i < NUMBER_COLUMNS; i++) {
-		struct slice cell = slice_trim(slice_next_field(&line, '|'));
+		struct slice cell = trim(slice_next_field(&line, '|'));
 		if (!parse_number(cell, i == CALLS ? 1 : NS_PER_US, &values[i]))
 			return input_malformed(in, "expected a number under '%s', found '%s'", headings[i],
 			                       DIAG_EXCERPT(cell));
@@ -125,7 +134,7 @@ static int read_row(struct table_reader *reader, struct input *in, struct slice 
 			return input_malformed(in, "expected a whole number with no separators under 'cnt', found '%s'",
 			                       DIAG_EXCERPT(cell));
 	}
-	line = slice_trim(line);
+	line = trim(line);
 	if (!line.len)
 		return input_malformed(in, "the row has no tag");
 	struct span_totals totals = { values[CALLS], values[TOTAL], values[MIN], values[MAX] };
@@ -166,7 +175,7 @@ static int table_read(void *self, struct input *in)
 	while ((status = input_next_line(in, &line)) > 0) {
 		if (is_heading(line))
 			begin_table(reader);
-		else if (reader->tables && read_row(reader, in, slice_trim(line)) < 0)
+		else if (reader->tables && read_row(reader, in, trim(line)) < 0)
 			return -1;
 	}
 	return status < 0 ? -1 : end_input(reader, in);

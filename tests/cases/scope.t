@@ -15,7 +15,7 @@ main;walk 8
 main;walk;walk 4
 
 # A recursive tag's total is that of its outermost calls.
-$ fg-report --table spans --format csv version-1.scope | tr -d '\r' | grep walk
+$ fg-report --table spans --format csv version-1.scope | tr -d '\r"' | grep walk
 scope,walk,6,6000,500,3000,1000,1000,2944,2944
 
 # Damage is reported, and the time of a lost scope stays with the one around it.
@@ -38,8 +38,11 @@ draw | fill 1800000000
 parse 1000
 ! fg-collapse: a timer's table does not say how scopes nest...
 
-$ fg-report -q --table spans --format csv table.txt | tr -d '\r' | grep draw
+$ fg-report -q --table spans --format csv table.txt | tr -d '\r"' | grep draw
 scope,draw | fill,1200,1800000000,1250,2000000,1500000,,,
+
+$ sed 's/ /\xc2\xa0/g' table.txt | fg-collapse -q | grep parse
+parse 1000
 
 $ cat table.txt table.txt | fg-collapse --plain --weight calls
 draw | fill 1200
