@@ -7,13 +7,13 @@
 #include "analysis/components.h"
 
 #define FRAMES_BUDGET 100000
-#define ARCS_BUDGET 3000000
+#define ARCS_BUDGET 1000000
 /* Shares of the whole profile. */
 #define PATH_SHARE_MIN 1e-7
 #define POOL_OWNER_SHARE_MIN 0.05
 /* Each pool costs one pass over the graph. */
-#define POOLS_MAX 64
-#define POOL_ARCS_BUDGET 30000000
+#define POOLS_MAX 32
+#define POOL_ARCS_BUDGET 3000000
 
 /* A call that is yet to be followed. */
 struct call {

@@ -124,6 +124,12 @@ static void write_settings(struct output *out, const struct profile *profile)
 	output_printf(out, " version=%d 0\n", FOLDED_VERSION);
 }
 
+/* Such a line gets a blank before it: that changes the name, but the stack is not lost. */
+static bool starts_like_comment(struct slice text)
+{
+	return slice_eat(&text, "#") && (!text.len || is_blank(text.ptr[0]));
+}
+
 void folded_write(struct output *out, const struct profile *profile, const struct folded_opts *opts)
 {
 	const struct profile *listed = opts->stacks_of ? opts->stacks_of : profile;
@@ -142,6 +148,8 @@ void folded_write(struct output *out, const struct profile *profile, const struc
 			node_id last = add_chain(&stack, listed, task.node);
 			push_children(&tasks, listed, last, stack.len);
 		} else {
+			if (unlikely(starts_like_comment(stack.len ? buffer_slice(&stack) : task.name)))
+				output_byte(out, ' ');
 			output_write(out, buffer_slice(&stack));
 			output_write(out, task.name);
 			write_counts(out, profile, task.node);

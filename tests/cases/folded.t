@@ -114,3 +114,8 @@ $ deep() { seq "$1" | paste -sd ';' | sed 's/$/ 1/'; }; deep 100000 | fg-collaps
 $ fg-collapse deep
 ! fg-collapse: deep:1: the stack is deeper than the limit of 100000 frames
 [1]
+
+# A stack that starts like a comment survives the pipe.
+$ printf 'm;# x;y 2\nm;# 1\n' | fg-collapse --hide '^m$' | fg-collapse
+|  # 1
+|  # x;y 2
