@@ -66,6 +66,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 	CLEANUP(mem_freep)
 	struct function_weights *before = profile->differential ? functions_weigh(profile, COLUMN_BEFORE) : NULL;
 	frame_id pool = calls_pool_frame(profile);
+	bool lacks_arcs = source->model->graph.functions.count && !source->model->graph.arcs.count;
 	bool per_call = has_weight_per_call(source);
 
 	for (frame_id frame = 0; frame < profile->names->count; frame++) {
@@ -78,11 +79,13 @@ static void add_rows(struct table *table, const struct table_source *source)
 		fill_weights(row, now[frame], earlier, profile->total[COLUMN_VALUE]);
 		if (calls[frame].known)
 			row[CALLS] = cell_u64(calls[frame].count);
-		if (per_call) {
+		if (per_call)
 			row[SELF_PER_CALL] = cell_mean(now[frame].self, calls[frame].count);
+		if (per_call && !lacks_arcs)
 			row[TOTAL_PER_CALL] = cell_mean(now[frame].total, calls[frame].count);
-		}
 	}
+	if (lacks_arcs)
+		table->note = "The input has no call graph, so totals leave out callees.";
 	if (profile->traits.estimated)
 		table->note = "Totals are estimated from call counts.";
 }
