@@ -154,10 +154,11 @@ static void follow_calls(struct expansion *expansion)
 {
 	const struct components *components = &expansion->components;
 	while (expansion->heap.count) {
-		struct call call = heap_pop(expansion);
+		bool in_budget = expansion->frames < FRAMES_BUDGET && expansion->arcs < ARCS_BUDGET;
+		/* Once the budget is spent, order no longer matters. */
+		struct call call = in_budget ? heap_pop(expansion) : expansion->heap.items[--expansion->heap.count];
 		size_t depth = expansion->profile->nodes[call.caller].depth +
 		               components->list.items[components->of_function[call.callee]].member_count;
-		bool in_budget = expansion->frames < FRAMES_BUDGET && expansion->arcs < ARCS_BUDGET;
 		if ((in_budget || call.caller == PROFILE_ROOT) && depth + 2 <= PROFILE_DEPTH_MAX)
 			enter_component(expansion, call);
 		else
