@@ -3,12 +3,14 @@
 #define FG_MODEL_MODEL_H
 
 #include "model/callgraph.h"
+#include "model/pipeline.h"
 #include "model/trace.h"
 
 struct model {
 	struct profile *profile;
 	struct callgraph graph; /* its names are frames of `profile`, which also has its weight as estimated stacks */
 	struct trace trace;
+	struct pipeline pipeline; /* `profile` has its elements' time as stacks */
 };
 
 static inline void model_release(struct model *model)
@@ -17,6 +19,7 @@ static inline void model_release(struct model *model)
 	model->profile = NULL;
 	callgraph_release(&model->graph);
 	trace_release(&model->trace);
+	pipeline_release(&model->pipeline);
 }
 
 #endif

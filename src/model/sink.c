@@ -11,6 +11,7 @@ void sink_release(struct sink *sink)
 	sink->profile = NULL;
 	callgraph_release(&sink->graph);
 	trace_release(&sink->trace);
+	pipeline_release(&sink->pipeline);
 }
 
 void sink_begin_input(struct sink *sink, struct input *in)
@@ -47,13 +48,15 @@ int sink_end_input(struct sink *sink)
 
 struct model sink_take_model(struct sink *sink)
 {
-	struct model model = { sink->profile, sink->graph, sink->trace };
+	trace_sort(&sink->trace);
+	struct model model = { sink->profile, sink->graph, sink->trace, sink->pipeline };
 	if (sink->unit_source && sink->unitless_input)
 		diag_warn(sink->diag, "%s states no unit; its counts are taken as %s, like those of %s",
 		          sink->unitless_input, model.profile->traits.unit, sink->unit_source);
 	sink->profile = NULL;
 	sink->graph = (struct callgraph){ 0 };
 	sink->trace = (struct trace){ 0 };
+	sink->pipeline = (struct pipeline){ 0 };
 	return model;
 }
 
@@ -91,6 +94,24 @@ int sink_sample_pair(struct sink *sink, node_id stack, struct weight before, str
 		return refuse_mixture(sink);
 	profile_make_differential(sink->profile);
 	return add(sink, stack, (struct weight[COLUMN_COUNT]){ [COLUMN_VALUE] = after, [COLUMN_BEFORE] = before });
+}
+
+int sink_span(struct sink *sink, struct span_series *series, struct span span)
+{
+	if (!span_series_add(series, (struct span_totals){ 1, span.duration_ns, span.duration_ns, span.duration_ns }))
+		return input_error(sink->in, "the durations add up to more than the limit of 2^64 - 1");
+	if (sink->opts.keeps_timeline)
+		VECTOR_PUSH(series->spans, span);
+	else
+		VECTOR_PUSH(series->durations, (struct duration_count){ span.duration_ns, 1 });
+	return 0;
+}
+
+void sink_counter(struct sink *sink, struct counter_series *counter, struct counter_point point)
+{
+	counter_series_add(counter, point.value);
+	if (sink->opts.keeps_timeline)
+		VECTOR_PUSH(counter->points, point);
 }
 
 int sink_unit(struct sink *sink, struct slice unit)

@@ -19,7 +19,8 @@ struct sink_opts {
 	const char *weight; /* what to count; NULL: the format's default */
 	struct time_range time_range;
 	bool keeps_runs;
-	bool keeps_trace; /* else readers leave `trace` empty */
+	bool keeps_trace;    /* else readers leave `trace` empty */
+	bool keeps_timeline; /* the trace has each span and point, in place of what percentiles need */
 };
 
 struct sink {
@@ -28,6 +29,7 @@ struct sink {
 	struct profile *profile;
 	struct callgraph graph; /* readers of call graphs fill it in place of adding samples */
 	struct trace trace;
+	struct pipeline pipeline;   /* and readers of pipelines this */
 	const char *unit_source;    /* the first input that stated the unit */
 	const char *unitless_input; /* the first that had records and stated none */
 
@@ -65,6 +67,10 @@ int sink_check_depth(struct sink *sink, size_t depth);
 int sink_sample(struct sink *sink, node_id stack, struct weight weight);
 /* A sample of a differential profile, which cannot be mixed with the others. */
 int sink_sample_pair(struct sink *sink, node_id stack, struct weight before, struct weight after);
+
+/* One span, or one value of a counter, for a series of `sink->trace`. */
+int sink_span(struct sink *sink, struct span_series *series, struct span span);
+void sink_counter(struct sink *sink, struct counter_series *counter, struct counter_point point);
 
 /* State what the weights of the current input measure. Readers of plain sample counts do not call this. */
 int sink_unit(struct sink *sink, struct slice unit);

@@ -2,25 +2,36 @@
 
 #include <stdlib.h>
 
-#include "base/buffer.h"
-
 void trace_release(struct trace *trace)
 {
 	for (size_t i = 0; i < trace->series.count; i++) {
 		mem_free(trace->series.items[i]->durations.items);
+		mem_free(trace->series.items[i]->spans.items);
 		mem_free(trace->series.items[i]);
 	}
+	for (size_t i = 0; i < trace->counters.count; i++) {
+		mem_free(trace->counters.items[i]->points.items);
+		mem_free(trace->counters.items[i]);
+	}
+	mem_free((void *)trace->counters.items);
+	strtab_release(&trace->counter_keys);
+	buffer_release(&trace->scratch);
 	mem_free((void *)trace->series.items);
 	strtab_release(&trace->keys);
 	*trace = (struct trace){ 0 };
 }
 
+static uint32_t intern_key(struct strtab *keys, struct buffer *key, const char *kind, struct slice name)
+{
+	key->len = 0;
+	buffer_add(key, (struct slice){ kind, strlen(kind) + 1 });
+	buffer_add(key, name);
+	return strtab_intern(keys, buffer_slice(key));
+}
+
 struct span_series *trace_series(struct trace *trace, const char *kind, struct slice name)
 {
-	CLEANUP(buffer_release) struct buffer key = { 0 };
-	buffer_add(&key, (struct slice){ kind, strlen(kind) + 1 });
-	buffer_add(&key, name);
-	uint32_t id = strtab_intern(&trace->keys, buffer_slice(&key));
+	uint32_t id = intern_key(&trace->keys, &trace->scratch, kind, name);
 	if (id == trace->series.count) {
 		struct span_series *series = mem_alloc(1, sizeof(*series));
 		series->name = strtab_get(&trace->keys, id);
@@ -28,6 +39,53 @@ struct span_series *trace_series(struct trace *trace, const char *kind, struct s
 		VECTOR_PUSH(trace->series, series);
 	}
 	return trace->series.items[id];
+}
+
+struct counter_series *trace_counter(struct trace *trace, const char *kind, struct slice name, const char *unit)
+{
+	uint32_t id = intern_key(&trace->counter_keys, &trace->scratch, kind, name);
+	if (id == trace->counters.count) {
+		struct counter_series *counter = mem_alloc(1, sizeof(*counter));
+		counter->name = strtab_get(&trace->counter_keys, id);
+		counter->kind = slice_next_field(&counter->name, '\0');
+		counter->unit = unit;
+		VECTOR_PUSH(trace->counters, counter);
+	}
+	return trace->counters.items[id];
+}
+
+void counter_series_add(struct counter_series *counter, double value)
+{
+	counter->min = counter->samples ? MIN_OF(counter->min, value) : value;
+	counter->max = counter->samples ? MAX_OF(counter->max, value) : value;
+	counter->sum += value;
+	counter->samples++;
+}
+
+/* Spans and points both start with their time. */
+static int compare_times(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static void sort_by_time(void *items, size_t count, size_t size)
+{
+	for (size_t i = 1; i < count; i++) {
+		if (compare_times((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+			qsort(items, count, size, compare_times);
+			return;
+		}
+	}
+}
+
+void trace_sort(struct trace *trace)
+{
+	for (size_t i = 0; i < trace->series.count; i++)
+		sort_by_time(trace->series.items[i]->spans.items, trace->series.items[i]->spans.count,
+		             sizeof(struct span));
+	for (size_t i = 0; i < trace->counters.count; i++)
+		sort_by_time(trace->counters.items[i]->points.items, trace->counters.items[i]->points.count,
+		             sizeof(struct counter_point));
 }
 
 bool span_series_add(struct span_series *series, struct span_totals totals)

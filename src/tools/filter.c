@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "analysis/elements.h"
 #include "analysis/paths.h"
 
 static const char *parse_format(void *field, const char *value)
@@ -147,7 +148,8 @@ int filter_load_model(struct filter *filter, const char *const *paths, size_t co
 		return -1;
 
 	*model = sink_take_model(&sink);
-	if (paths_add(model->profile, &model->graph, &filter->diag) < 0)
+	if (paths_add(model->profile, &model->graph, &filter->diag) < 0 ||
+	    elements_add_stacks(model->profile, &model->pipeline, &filter->diag) < 0)
 		return -1;
 
 	filter->why_empty = "has no samples";

@@ -35,8 +35,8 @@ void filter_release(struct filter *filter);
 /* Returns true if the tool is to run; otherwise it exits with `*status`. The operands then name at least one input. */
 bool filter_parse(struct filter *filter, int argc, char **argv, int *status);
 
-/* Read and merge the files, turn call graphs into stacks, and apply the stack filters. Returns -1 after reporting. The
- * caller releases `*model`, which starts zeroed, in either case. */
+/* Read and merge the files, turn call graphs and pipelines into stacks, and apply the stack filters. Returns -1 after
+ * reporting. The caller releases `*model`, which starts zeroed, in either case. */
 int filter_load_model(struct filter *filter, const char *const *paths, size_t count, struct model *model);
 /* The same for a tool that needs only the profile. Returns NULL after reporting. */
 struct profile *filter_load(struct filter *filter, const char *const *paths, size_t count);
