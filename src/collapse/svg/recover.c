@@ -10,7 +10,7 @@
 #define WEIGHT_MAX_AS_DOUBLE 18446744073709549568.0
 
 /* What is worked out about the box of the same index. */
-struct link {
+struct kin {
 	size_t caller, first_callee, next_sibling;
 	struct weight self; /* the count, less those of the callees so far */
 	double fine_right;
@@ -25,7 +25,7 @@ struct row {
 struct recovery {
 	const struct picture *picture;
 	struct picture_box *boxes;
-	struct link *links;
+	struct kin *links;
 	size_t count;
 	double scale; /* length per unit of count */
 	double step;  /* to which edges are rounded */
@@ -102,7 +102,7 @@ static void weigh(struct recovery *recovery, size_t index)
 		}
 	}
 	double width = fmin(fmax(weight_to_double(box->count) * recovery->scale, box->width - step), box->width + step);
-	recovery->links[index] = (struct link){ .caller = NONE,
+	recovery->links[index] = (struct kin){ .caller = NONE,
 		                                .first_callee = NONE,
 		                                .next_sibling = NONE,
 		                                .self = box->count,
@@ -178,7 +178,7 @@ static struct choice choose_caller(const struct recovery *recovery, struct row c
 /* Rounded counts may add up to more than the caller's; the callee then gets what is left. */
 static void attach(struct recovery *recovery, size_t box, size_t caller)
 {
-	struct link *inner = &recovery->links[box], *outer = &recovery->links[caller];
+	struct kin *inner = &recovery->links[box], *outer = &recovery->links[caller];
 	if (weight_compare(inner->self, outer->self) > 0) {
 		inner->self = outer->self;
 		recovery->is_approximate = true;
@@ -242,7 +242,7 @@ static struct row attach_all(struct recovery *recovery)
 		(recovery->picture->is_ours ? attach_by_order : attach_by_place)(recovery, callers, row);
 	}
 	for (size_t i = recovery->count; i--;) {
-		struct link *link = &recovery->links[i];
+		struct kin *link = &recovery->links[i];
 		recovery->stray += !link->is_placed && recovery->boxes[i].has_count;
 		if (link->caller != NONE) {
 			link->next_sibling = recovery->links[link->caller].first_callee;
@@ -252,7 +252,7 @@ static struct row attach_all(struct recovery *recovery)
 	return roots;
 }
 
-static int add_self(struct sink *sink, struct link *link, struct weight amount)
+static int add_self(struct sink *sink, struct kin *link, struct weight amount)
 {
 	if (weight_compare(amount, link->self) > 0)
 		amount = link->self;
@@ -265,7 +265,7 @@ static int add_tree(struct recovery *recovery, struct sink *sink, size_t root)
 {
 	double x = recovery->boxes[root].fine_left;
 	for (size_t box = root; box != NONE;) {
-		struct link *link = &recovery->links[box];
+		struct kin *link = &recovery->links[box];
 		size_t next = link->first_callee;
 		if (next == NONE) {
 			if (add_self(sink, link, link->self) < 0)
@@ -315,7 +315,7 @@ int recover_stacks(struct picture *picture, struct sink *sink)
 	if (picture->unit.len && sink_unit(sink, buffer_slice(&picture->unit)) < 0)
 		return -1;
 
-	CLEANUP(mem_freep) struct link *links = mem_alloc(picture->boxes.count, sizeof(*links));
+	CLEANUP(mem_freep) struct kin *links = mem_alloc(picture->boxes.count, sizeof(*links));
 	struct recovery recovery = {
 		.picture = picture,
 		.boxes = picture->boxes.items,
