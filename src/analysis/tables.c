@@ -4,6 +4,7 @@ const struct table_kind *const table_kinds[] = {
 	&table_flat,
 	&table_graph,
 	&table_spans,
+	&table_counters,
 };
 
 const size_t table_kind_count = sizeof(table_kinds) / sizeof(table_kinds[0]);

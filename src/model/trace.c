@@ -62,6 +62,16 @@ void counter_series_add(struct counter_series *counter, double value)
 	counter->samples++;
 }
 
+struct slice trace_label(struct buffer *label, struct slice kind, struct slice name)
+{
+	label->len = 0;
+	buffer_add(label, kind);
+	buffer_add_byte(label, ' ');
+	buffer_add(label, name);
+	buffer_string(label);
+	return buffer_slice(label);
+}
+
 /* Spans and points both start with their time. */
 static int compare_times(const void *a, const void *b)
 {

@@ -73,6 +73,9 @@ struct span_series *trace_series(struct trace *trace, const char *kind, struct s
 struct counter_series *trace_counter(struct trace *trace, const char *kind, struct slice name, const char *unit);
 void counter_series_add(struct counter_series *counter, double value);
 
+/* "KIND NAME", followed by a NUL, in place of what `label` held. */
+struct slice trace_label(struct buffer *label, struct slice kind, struct slice name);
+
 /* Put each series' spans and points in time order. */
 void trace_sort(struct trace *trace);
 

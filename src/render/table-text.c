@@ -270,9 +270,20 @@ static void write_notes(struct page *page)
 	write_paragraph(page, DIM);
 }
 
+static void write_summary(struct output *out, const struct report *report)
+{
+	CLEANUP(page_release) struct page page = { .out = out, .report = report };
+	for (struct slice rest = report->summary; rest.len;) {
+		page.text.len = 0;
+		printable_add(&page.text, slice_next_field(&rest, '\n'), false);
+		write_paragraph(&page, NULL);
+	}
+}
+
 void table_write_text(struct output *out, const struct report *report)
 {
-	const char *separator = "";
+	write_summary(out, report);
+	const char *separator = report->summary.len ? "\n" : "";
 	for (size_t i = 0; i < report->tables.count; i++) {
 		const struct table *table = &report->tables.items[i];
 		CLEANUP(page_release) struct page page = { .out = out, .report = report, .table = table };

@@ -7,8 +7,9 @@
 
 struct report {
 	VECTOR(struct table) tables;
-	const char *unit; /* the profile's */
-	size_t width;     /* of the terminal; 0: there is none, and nothing is shortened */
+	struct slice summary; /* sentences, a line each, that go above the tables; TSV and CSV leave them out */
+	const char *unit;     /* the profile's */
+	size_t width;         /* of the terminal; 0: there is none, and nothing is shortened */
 	bool colour;
 };
 

@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "analysis/summary.h"
 #include "analysis/tables.h"
 #include "render/table-writers.h"
 #include "tools/filter.h"
@@ -43,7 +44,7 @@ static const struct filter_description description = {
 	.tool = "fg-report",
 	.usage = "[OPTION]... [FILE]...",
 	.text = "Print the tables of a profile or trace of any format: time by function, by\n"
-		"caller and callee, and the statistics of timed spans.\n"
+		"caller and callee, and the statistics of timed spans and of counters.\n"
 		"\n"
 		"  fg-report --table flat --sort total --top 10 perf.data\n"
 		"  fg-report -o functions.csv app.folded\n",
@@ -86,7 +87,7 @@ static const char *parse_sort(void *field, const char *value)
 
 static const struct cli_option options[] = {
 	{ CLI_OPTION("table", "NAME", cli_string, struct report_opts, table_name),
-	  .help = "print only this table, such as flat, graph or spans" },
+	  .help = "print only this table: flat, graph, spans or counters" },
 	{ CLI_OPTION("format", "FORMAT", parse_format, struct report_opts, format),
 	  .help = "text, tsv, csv or json; the extension of -o FILE chooses too" },
 	{ CLI_OPTION("top", "N", parse_top, struct report_opts, top),
@@ -181,7 +182,8 @@ static void add_tables(struct report *report, struct filter *filter, const struc
 	VECTOR_PUSH(report->tables, table);
 	if (table.rows.count)
 		return;
-	if (profile_is_empty(model->profile) && (!model->trace.series.count || kind == &table_flat))
+	if (profile_is_empty(model->profile) &&
+	    (model->trace.series.count + model->trace.counters.count == 0 || kind == &table_flat))
 		diag_warn(&filter->diag, "%s %s", filter->input_name, filter->why_empty);
 	else
 		diag_warn(&filter->diag, "%s has no %s, so the %s table is empty", filter->input_name, kind->needs,
@@ -212,6 +214,10 @@ static int print_report(struct filter *filter, const struct report_opts *opts)
 		return -1;
 
 	CLEANUP(report_release) struct report report = { .unit = model.profile->traits.unit };
+	CLEANUP(buffer_release) struct buffer summary = { 0 };
+	if (!opts->table)
+		summary_describe(&summary, &model);
+	report.summary = buffer_slice(&summary);
 	add_tables(&report, filter, opts, &model);
 	order_tables(&report, opts, &filter->diag);
 	describe_terminal(&report, filter->output_path);

@@ -1,0 +1,58 @@
+#include "render/json.h"
+
+#include "base/utf8.h"
+
+static void *allocate(void *context, size_t size)
+{
+	(void)context;
+	return mem_alloc(size, 1);
+}
+
+static void *resize(void *context, void *block, size_t size)
+{
+	(void)context;
+	return mem_resize(block, size, 1);
+}
+
+static void release(void *context, void *block)
+{
+	(void)context;
+	mem_free(block);
+}
+
+static void print(void *out, const char *bytes, size_t len)
+{
+	output_write(out, (struct slice){ bytes, len });
+}
+
+/* yajl either copies invalid UTF-8 or refuses the string, and its check lets overlong forms and surrogates by. */
+void json_text(struct json *json, struct slice text)
+{
+	json->scratch.len = 0;
+	while (text.len) {
+		const char *start = text.ptr;
+		bool valid = utf8_next(&text) != UTF8_INVALID;
+		buffer_add(&json->scratch, valid ? slice_between(start, text.ptr) : slice_from(UTF8_REPLACEMENT));
+	}
+	struct slice valid = buffer_slice(&json->scratch);
+	yajl_gen_string(json->generator, (const unsigned char *)valid.ptr, valid.len);
+}
+
+void json_key(struct json *json, const char *key)
+{
+	yajl_gen_string(json->generator, (const unsigned char *)key, strlen(key));
+}
+
+void json_init(struct json *json, struct output *out, bool indented)
+{
+	*json = (struct json){ .generator = yajl_gen_alloc(&(yajl_alloc_funcs){ allocate, resize, release, NULL }) };
+	yajl_gen_config(json->generator, yajl_gen_print_callback, print, out);
+	yajl_gen_config(json->generator, yajl_gen_beautify, indented);
+	yajl_gen_config(json->generator, yajl_gen_indent_string, "  ");
+}
+
+void json_release(struct json *json)
+{
+	yajl_gen_free(json->generator);
+	buffer_release(&json->scratch);
+}

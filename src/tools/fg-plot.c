@@ -1,0 +1,124 @@
+#include "render/chrome.h"
+#include "render/plot.h"
+#include "tools/filter.h"
+
+#define WIDTH_MIN_PX 300
+
+enum plot_format { PLOT_BY_EXTENSION, PLOT_SVG, PLOT_CHROME };
+
+struct tool_opts {
+	enum plot_format format;
+	struct pattern_set tracks;
+	struct plot_opts plot;
+};
+
+static const struct filter_description description = {
+	.tool = "fg-plot",
+	.usage = "[OPTION]... [FILE]...",
+	.text = "Draw the spans and counters of a trace over time, in one interactive SVG, or\n"
+		"write them for ui.perfetto.dev. With no FILE, or -, read standard input.\n"
+		"\n"
+		"  fg-plot --pipeline pipeline.dot gst.log > plot.svg\n"
+		"  fg-plot -o trace.json gst.log\n",
+};
+
+static const char *parse_format(void *field, const char *value)
+{
+	if (strcmp(value, "svg") != 0 && strcmp(value, "chrome") != 0)
+		return "svg or chrome";
+	*(enum plot_format *)field = strcmp(value, "svg") == 0 ? PLOT_SVG : PLOT_CHROME;
+	return NULL;
+}
+
+static const char *parse_width(void *field, const char *value)
+{
+	return cli_positive_uint(field, value) || *(unsigned *)field < WIDTH_MIN_PX ? "300 pixels or more" : NULL;
+}
+
+static const struct cli_option options[] = {
+	{ CLI_OPTION("to", "FORMAT", parse_format, struct tool_opts, format),
+	  .help = "svg, or chrome, which -o FILE.json also chooses" },
+	{ CLI_OPTION("track", "RE", pattern_set_parse, struct tool_opts, tracks),
+	  .help = "keep only the series whose \"KIND NAME\" matches (repeat for \"or\")" },
+	{ CLI_OPTION("title", "TEXT", cli_string, struct tool_opts, plot.title), .help = "the heading" },
+	{ CLI_OPTION("width", "N", parse_width, struct tool_opts, plot.width_px),
+	  .help = "the picture's width in pixels" },
+	{ CLI_OPTION("static", NULL, cli_flag, struct tool_opts, plot.no_script), .help = "leave out the script" },
+	{ 0 },
+};
+
+static bool is_left_out(const struct pattern_set *tracks, struct slice kind, struct slice name)
+{
+	CLEANUP(buffer_release) struct buffer label = { 0 };
+	return tracks->newest && !pattern_set_matches(tracks, trace_label(&label, kind, name));
+}
+
+/* Returns how many series are left. With `needs_times`, those that have only totals go too. */
+static size_t choose_tracks(struct trace *trace, const struct pattern_set *tracks, bool needs_times)
+{
+	size_t shown = 0;
+	for (size_t i = 0; i < trace->series.count; i++) {
+		struct span_series *series = trace->series.items[i];
+		series->is_hidden =
+			is_left_out(tracks, series->kind, series->name) || (needs_times && !series->spans.count);
+		shown += !series->is_hidden;
+	}
+	for (size_t i = 0; i < trace->counters.count; i++) {
+		struct counter_series *counter = trace->counters.items[i];
+		counter->is_hidden = is_left_out(tracks, counter->kind, counter->name);
+		shown += !counter->is_hidden;
+	}
+	return shown;
+}
+
+static int explain_nothing(struct filter *filter, const struct trace *trace, bool has_patterns)
+{
+	const char *why = "has no spans or counters; fg-svg draws stacks";
+	if (trace->series.count || trace->counters.count)
+		why = has_patterns ? "has no series that --track matches; fg-report lists them"
+		                   : "has totals, but no times";
+	else if (filter->sink.time_range.given)
+		why = "has no spans or counters within --time-range";
+	return diag_error(&filter->diag, "nothing to plot: %s %s", filter->input_name, why);
+}
+
+static int plot(struct filter *filter, const struct tool_opts *opts)
+{
+	CLEANUP(model_release) struct model model = { 0 };
+	filter->sink.keeps_trace = filter->sink.keeps_timeline = true;
+	if (filter_load_model(filter, filter->cli.operands.items, filter->cli.operands.count, &model) < 0)
+		return -1;
+	size_t shown = choose_tracks(&model.trace, &opts->tracks, opts->format == PLOT_CHROME);
+
+	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
+	if (!out)
+		return -1;
+	if (opts->format == PLOT_CHROME)
+		chrome_write(out, &model.trace);
+	else
+		plot_write(out, &model, &opts->plot);
+	if (output_commit(out) < 0)
+		return -1;
+	return shown ? 0 : explain_nothing(filter, &model.trace, opts->tracks.newest != NULL);
+}
+
+static void tool_opts_release(struct tool_opts *opts)
+{
+	pattern_set_release(&opts->tracks);
+}
+
+int main(int argc, char **argv)
+{
+	CLEANUP(tool_opts_release) struct tool_opts opts = { 0 };
+	CLEANUP(filter_release) struct filter filter;
+	filter_init(&filter, &description);
+	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Plotting", options, &opts, false });
+
+	int status;
+	if (!filter_parse(&filter, argc, argv, &status))
+		return status;
+	if (opts.format == PLOT_BY_EXTENSION && filter.output_path &&
+	    slice_ends_with(slice_from(filter.output_path), ".json"))
+		opts.format = PLOT_CHROME;
+	return plot(&filter, &opts) < 0 ? STATUS_FAILED : STATUS_DONE;
+}
