@@ -6,9 +6,9 @@ static const struct table_column columns[] = {
 	[COUNTER] = { "counter", "counter", CELL_TEXT, .sort_rank = 1 },
 	[SAMPLES] = { "samples", "samples", CELL_NUMBER, .drop_rank = 2 },
 	[MIN] = { "min", "min", CELL_NUMBER, .drop_rank = 1 },
-	[MAX] = { "max", "max", CELL_NUMBER },
+	[MAX] = { "max", "max", .type = CELL_NUMBER },
 	[MEAN] = { "mean", "mean", CELL_NUMBER, .decimals = 3 },
-	[UNIT] = { "unit", "unit", CELL_TEXT },
+	[UNIT] = { "unit", "unit", .type = CELL_TEXT },
 	[END] = { 0 },
 };
 

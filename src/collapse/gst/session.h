@@ -51,8 +51,8 @@ extern const struct cli_option gst_options[];
 
 /* These have the shapes that struct format asks for, so that a reader's state may be the session itself. */
 void *gst_session_new(const void *opts, struct sink *sink);
-int gst_session_finish(void *session);
-void gst_session_free(void *session);
+int gst_session_finish(void *self);
+void gst_session_free(void *self);
 
 struct gst_session;
 
