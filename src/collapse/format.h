@@ -21,6 +21,9 @@ struct format {
 	/* It may be asked twice: with a short head, and with up to PROBE_SIZE_MAX bytes if no format was certain. */
 	enum probe_answer (*probe)(struct probe probe);
 	bool is_binary; /* text has its colour escapes removed */
+	/* If a capture is a folder: the names in it, ending with NULL. The first is the file that is probed and read,
+	 * whichever of them or the folder the user names. */
+	const char *const *folder_members;
 
 	/* The reader's own flags, and the size of the zeroed struct that they fill; none if 0. */
 	const struct cli_option *options;

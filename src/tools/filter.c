@@ -4,6 +4,7 @@
 
 #include "analysis/elements.h"
 #include "analysis/paths.h"
+#include "collapse/folder.h"
 
 static const char *parse_format(void *field, const char *value)
 {
@@ -137,12 +138,13 @@ int filter_load_model(struct filter *filter, const char *const *paths, size_t co
 	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&filter->read, &sink);
 
 	uint64_t records = 0;
-	for (size_t i = 0; i < count; i++) {
-		struct input *in = input_open(paths[i], &filter->diag);
+	struct input_paths files = folder_resolve(paths, count, &filter->titles);
+	for (size_t i = 0; i < files.count; i++) {
+		struct input *in = input_open(files.items[i], &filter->diag);
 		if (!in || read_run_add(run, in) < 0)
 			return -1;
 		records += sink.records;
-		filter->input_name = count == 1 ? in->name : "the input";
+		filter->input_name = files.count == 1 ? in->name : "the input";
 	}
 	if (read_run_finish(run) < 0)
 		return -1;
