@@ -129,16 +129,32 @@ static void write_boxes(struct xml *xml, const struct diagram_layout *layout, co
 	}
 }
 
-/* Any link but one to the next column keeps to the gaps, on a track that depends on its lane. */
-static void write_link(struct output *out, const struct diagram_box *from, const struct diagram_box *to, int box_width)
+/* Whether `to` lies ahead without a wrap, and the row of `from` is free up to it. */
+static bool has_clear_run(const struct diagram_layout *layout, const struct diagram_box *from,
+                          const struct diagram_box *to)
 {
-	int start = from->x + box_width;
+	int pitch = layout->box_width + DIAGRAM_COLUMN_GAP;
+	if (to->step <= from->step || to->x - from->x != (int)(to->step - from->step) * pitch)
+		return false;
+	for (const struct diagram_box *box = layout->boxes; box < layout->boxes + layout->box_count; box++)
+		if (box->y == from->y && box->x > from->x && box->x < to->x)
+			return false;
+	return true;
+}
+
+/* Without a clear run, a link keeps to the gaps, on a track that depends on its lane. */
+static void write_link(struct output *out, const struct diagram_layout *layout, struct link link)
+{
+	const struct diagram_box *from = &layout->boxes[link.from];
+	const struct diagram_box *to = &layout->boxes[link.to];
+	int start = from->x + layout->box_width;
 	int end = to->x - 1;
 	int start_y = from->y + DIAGRAM_BOX_HEIGHT / 2;
 	int end_y = to->y + DIAGRAM_BOX_HEIGHT / 2;
 	output_printf(out, "<path class=\"link\" fill=\"none\" stroke=\"" LINK_COLOUR "\" d=\"M%d %d", start, start_y);
-	if (to->step == from->step + 1 && to->x > from->x) {
-		output_printf(out, "C%d %d %d %d %d %d", start + 16, start_y, start + 6, end_y, end - 7, end_y);
+	if (has_clear_run(layout, from, to)) {
+		int bend = to->x - DIAGRAM_COLUMN_GAP;
+		output_printf(out, "H%dC%d %d %d %d %d %d", bend, bend + 16, start_y, bend + 6, end_y, end - 7, end_y);
 	} else {
 		int track = (int)(from->lane % 4) * 4;
 		output_printf(out, "h8V%dH%dV%d", from->y + DIAGRAM_BOX_HEIGHT + DIAGRAM_ROW_GAP / 2, end - 11 - track,
@@ -190,10 +206,8 @@ void plot_diagram_write(struct xml *xml, const struct pipeline *pipeline, double
 	diagram_layout_init(&layout, pipeline, width);
 	output_printf(xml->out, "<g class=\"diagram\" transform=\"translate(0 %d)\">\n", (int)top + TOP_PADDING);
 	output_string(xml->out, "<g stroke-width=\"1.5\" stroke-linejoin=\"round\">\n");
-	for (size_t i = 0; i < layout.links.count; i++) {
-		struct link link = layout.links.items[i];
-		write_link(xml->out, &layout.boxes[link.from], &layout.boxes[link.to], layout.box_width);
-	}
+	for (size_t i = 0; i < layout.links.count; i++)
+		write_link(xml->out, &layout, layout.links.items[i]);
 	output_string(xml->out, "</g>\n");
 	write_boxes(xml, &layout, pipeline);
 	write_key(xml->out, layout.height, width);
