@@ -32,7 +32,7 @@ struct text_style {
 	const char *attributes;
 };
 
-static const struct text_style name_style = { 16, 7.2, "font-size=\"12\" font-weight=\"bold\"" };
+static const struct text_style name_style = { 16, 7.6, "font-size=\"12\" font-weight=\"bold\"" };
 static const struct text_style class_style = { 30, 5.8, "font-size=\"10\"" };
 static const struct text_style time_style = { 45, 6, "font-size=\"11\"" };
 
