@@ -2,7 +2,7 @@
 
 /** Light or dark: as the system has it, until the user chooses. The colours are in theme.css. */
 class Theme {
-	/** @param {HTMLElement} element @param {() => void} onChange */
+	/** @param {HTMLElement | SVGElement} element @param {() => void} onChange */
 	constructor(element, onChange) {
 		this.element = element;
 		this.onChange = onChange;

@@ -1,0 +1,69 @@
+#include "render/plot/canvas.h"
+
+#include "base/utf8.h"
+
+#define ELLIPSIS "\xe2\x80\xa6"
+
+static struct slice skip_chars(struct slice text, size_t count)
+{
+	while (count--)
+		utf8_next(&text);
+	return text;
+}
+
+size_t canvas_add_name(struct canvas *canvas, struct slice name, size_t max_chars)
+{
+	size_t count = 0;
+	for (struct slice rest = name; rest.len; count++)
+		utf8_next(&rest);
+	max_chars = MAX_OF(MIN_OF(max_chars, CANVAS_MAX_NAME), 3);
+	if (count <= max_chars) {
+		buffer_add(&canvas->text, name);
+		return count;
+	}
+	size_t head = max_chars / 2, tail = max_chars - head - 1;
+	buffer_add(&canvas->text, slice_between(name.ptr, skip_chars(name, head).ptr));
+	buffer_add_string(&canvas->text, ELLIPSIS);
+	buffer_add(&canvas->text, skip_chars(name, count - tail));
+	return max_chars;
+}
+
+static void flush_text(struct canvas *canvas)
+{
+	xml_text(&canvas->xml, buffer_slice(&canvas->text));
+	canvas->text.len = 0;
+}
+
+void canvas_text(struct canvas *canvas, const char *classes, double x, double y)
+{
+	output_printf(canvas->xml.out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", classes, x, y);
+	flush_text(canvas);
+	output_string(canvas->xml.out, "</text>\n");
+}
+
+void canvas_begin_series(struct canvas *canvas, const struct track *track)
+{
+	output_string(canvas->xml.out, "<g class=\"series\" data-name=\"");
+	canvas_add_name(canvas, track_name(track), CANVAS_MAX_NAME);
+	flush_text(canvas);
+	output_byte(canvas->xml.out, '"');
+}
+
+double canvas_x(const struct canvas *canvas, uint64_t time_ns)
+{
+	double fraction = axis_fraction(&canvas->time, (double)(time_ns - canvas->charts->origin_ns));
+	return canvas->left + fraction * (canvas->right - canvas->left);
+}
+
+void canvas_time_axis(struct canvas *canvas, double height)
+{
+	const struct axis *time = &canvas->time;
+	output_printf(canvas->xml.out, "<g class=\"time-axis\" data-height=\"%g\">\n", height);
+	for (int tick = 0; tick * time->step <= time->high; tick++) {
+		double x = canvas->left + axis_fraction(time, tick * time->step) * (canvas->right - canvas->left);
+		output_printf(canvas->xml.out, "<path class=\"grid\" d=\"M%.1f 0v%g\"/>", x, height + 4);
+		axis_format_tick(&canvas->text, time, tick * time->step);
+		canvas_text(canvas, "muted middle", x, height + 17);
+	}
+	output_string(canvas->xml.out, "</g>\n");
+}

@@ -1,0 +1,248 @@
+#include "render/plot/charts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* At worst a point takes 65 bytes and a track 1,400, which keeps a file under 5 MB. */
+#define MAX_POINTS 56000
+#define MAX_TRACKS 600
+#define MAX_TRACKS_PER_CHART 48
+#define MAX_CHARTS 40
+
+/* In the order of the picture. Other kinds follow, under their own names. */
+static const struct {
+	const char *kind, *title;
+} known_kinds[] = {
+	{ "proctime", "Processing time" },
+	{ "element-latency", "Element latency" },
+	{ "interlatency", "Interlatency" },
+	{ "latency", "Latency" },
+	{ "scheduletime", "Schedule time" },
+	{ "framerate", "Frame rate" },
+	{ "cpuusage", "CPU usage" },
+	{ "framerate+cpuusage", "Frame rate and CPU usage" },
+	{ "bitrate", "Bitrate" },
+	{ "queuelevel", "Queue level" },
+	{ "queuelevel-bytes", "Queue level in bytes" },
+	{ "queuelevel-time", "Queue level in time" },
+	{ "buffer-size", "Buffer size" },
+	{ "buffer-pts", "Buffer time" },
+	{ "perf-framerate", "Frame rate (gst-perf)" },
+	{ "perf-cpu", "CPU usage (gst-perf)" },
+	{ "perf-framerate+perf-cpu", "Frame rate and CPU usage (gst-perf)" },
+	{ "perf-bitrate", "Bitrate (gst-perf)" },
+	{ "scope", "Scopes" },
+	{ "slice", "Slices" },
+};
+#define KNOWN_KIND_COUNT (sizeof(known_kinds) / sizeof(known_kinds[0]))
+
+static size_t find_kind(const char *kind)
+{
+	size_t i = 0;
+	while (i < KNOWN_KIND_COUNT && strcmp(known_kinds[i].kind, kind) != 0)
+		i++;
+	return i;
+}
+
+static bool is_same_chart(const struct chart *a, const struct chart *b)
+{
+	return a->type == b->type && strcmp(a->kind, b->kind) == 0 && strcmp(a->qualifier, b->qualifier) == 0 &&
+	       strcmp(a->units[0], b->units[0]) == 0;
+}
+
+/* Add `track` to the chart that is like `wanted`, which is made if need be. False if there is no room for it. */
+static bool add_track(struct charts *charts, struct chart wanted, struct track track)
+{
+	size_t i = 0;
+	while (i < charts->list.count && !is_same_chart(&charts->list.items[i], &wanted))
+		i++;
+	if (i == MAX_CHARTS)
+		return false;
+	if (i == charts->list.count) {
+		size_t known = find_kind(wanted.kind);
+		wanted.title = known < KNOWN_KIND_COUNT ? known_kinds[known].title : wanted.kind;
+		VECTOR_PUSH(charts->list, wanted);
+	}
+	track.order = charts->list.items[i].tracks.count;
+	VECTOR_PUSH(charts->list.items[i].tracks, track);
+	return true;
+}
+
+static bool add_spans(struct charts *charts, const struct span_series *series)
+{
+	struct chart chart = { .kind = series->kind.ptr, .qualifier = "", .units = { "ns" } };
+	struct track by_total = { .spans = series, .rank = (double)series->totals.total_ns };
+	struct track by_peak = { .spans = series, .rank = (double)series->totals.max_ns };
+	if (!series->spans.count) {
+		chart.type = CHART_BARS;
+		chart.qualifier = ": min, mean and max";
+		return add_track(charts, chart, by_total);
+	}
+	/* On one axis, the time spent in queues would flatten the work. */
+	chart.qualifier = series->role == SPAN_WAITING ? ": waiting" : "";
+	bool is_shown = add_track(charts, chart, by_peak);
+	chart.type = CHART_LANES;
+	chart.qualifier = ": lanes";
+	return (series->role != SPAN_LATENCY && add_track(charts, chart, by_total)) || is_shown;
+}
+
+static bool is_drawn(const struct counter_series *counter)
+{
+	return !counter->is_hidden && counter->points.count;
+}
+
+static struct track counter_track(const struct counter_series *counter)
+{
+	struct track track = { .counter = counter, .rank = fmax(fabs(counter->min), fabs(counter->max)) };
+	if (track_is_average(&track))
+		track.rank = INFINITY;
+	return track;
+}
+
+static bool has_counter(const struct trace *trace, const char *kind)
+{
+	for (size_t i = 0; i < trace->counters.count; i++)
+		if (is_drawn(trace->counters.items[i]) && slice_is(trace->counters.items[i]->kind, kind))
+			return true;
+	return false;
+}
+
+static void add_rate_with_load(struct charts *charts, const struct trace *trace, const char *kind, const char *rate,
+                               const char *load)
+{
+	if (!has_counter(trace, rate) || !has_counter(trace, load))
+		return;
+	struct chart chart = { .kind = kind, .qualifier = "", .units = { "fps", "percent" } };
+	for (int axis = 0; axis < 2; axis++) {
+		for (size_t i = 0; i < trace->counters.count; i++) {
+			struct track track = counter_track(trace->counters.items[i]);
+			track.on_right_axis = axis;
+			if (!axis) /* many cores must not crowd out the rates */
+				track.rank += 100;
+			if (is_drawn(track.counter) && slice_is(track.counter->kind, axis ? load : rate))
+				add_track(charts, chart, track);
+		}
+	}
+}
+
+static int compare_charts(const void *left, const void *right)
+{
+	const struct chart *a = left, *b = right;
+	int order = (int)find_kind(a->kind) - (int)find_kind(b->kind);
+	order = order ? order : strcmp(a->kind, b->kind);
+	order = order ? order : (int)a->type - (int)b->type;
+	order = order ? order : strcmp(a->qualifier, b->qualifier);
+	return order ? order : strcmp(a->units[0], b->units[0]);
+}
+
+static int compare_order(const void *left, const void *right)
+{
+	const struct track *a = left, *b = right;
+	return (a->order > b->order) - (a->order < b->order);
+}
+
+static int compare_rank(const void *left, const void *right)
+{
+	const struct track *a = left, *b = right;
+	int order = (a->rank < b->rank) - (a->rank > b->rank);
+	return order ? order : compare_order(a, b);
+}
+
+static size_t count_tracks(const struct charts *charts, size_t limit)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < charts->list.count; i++)
+		count += MIN_OF(charts->list.items[i].tracks.count, limit);
+	return count;
+}
+
+static size_t count_points(const struct charts *charts, size_t limit)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < charts->list.count; i++) {
+		const struct chart *chart = &charts->list.items[i];
+		for (size_t j = 0; j < chart->tracks.count; j++)
+			count += MIN_OF(track_length(&chart->tracks.items[j]), limit);
+	}
+	return count;
+}
+
+/* The highest limit under which `count` stays within `budget`: what the small leave goes to the large. */
+static size_t fair_limit(const struct charts *charts, size_t (*count)(const struct charts *, size_t), size_t budget)
+{
+	size_t low = 1, high = budget;
+	while (low < high) {
+		size_t middle = (low + high + 1) / 2;
+		if (count(charts, middle) <= budget)
+			low = middle;
+		else
+			high = middle - 1;
+	}
+	return low;
+}
+
+static void keep_highest(struct chart *chart, size_t limit)
+{
+	qsort(chart->tracks.items, chart->tracks.count, sizeof(struct track), compare_rank);
+	chart->tracks_left_out = chart->tracks.count - MIN_OF(chart->tracks.count, limit);
+	chart->tracks.count -= chart->tracks_left_out;
+	if (chart->type != CHART_BARS)
+		qsort(chart->tracks.items, chart->tracks.count, sizeof(struct track), compare_order);
+}
+
+static void widen_range(const struct track *track, uint64_t *first_ns, uint64_t *last_ns)
+{
+	for (size_t i = 0; i < track_length(track); i++) {
+		uint64_t start_ns = track_point(track, i).time_ns;
+		uint64_t duration_ns = track->spans ? track->spans->spans.items[i].duration_ns : 0;
+		*first_ns = MIN_OF(*first_ns, start_ns);
+		*last_ns = MAX_OF(*last_ns, start_ns + MIN_OF(duration_ns, UINT64_MAX - start_ns));
+	}
+}
+
+static void set_time_axis(struct charts *charts)
+{
+	uint64_t first_ns = UINT64_MAX, last_ns = 0;
+	for (size_t i = 0; i < charts->list.count; i++)
+		for (size_t j = 0; j < charts->list.items[i].tracks.count; j++)
+			widen_range(&charts->list.items[i].tracks.items[j], &first_ns, &last_ns);
+	if (first_ns > last_ns)
+		return;
+	/* A clock that starts with the run keeps its zero, so that times can be looked up in the log. */
+	charts->origin_ns = first_ns > (last_ns - first_ns) / 2 ? first_ns : 0;
+	charts->span_ns = MAX_OF(last_ns - charts->origin_ns, 1);
+}
+
+void charts_init(struct charts *charts, const struct trace *trace)
+{
+	*charts = (struct charts){ 0 };
+	for (size_t i = 0; i < trace->series.count; i++) {
+		const struct span_series *series = trace->series.items[i];
+		if (!series->is_hidden && series->totals.count)
+			charts->tracks_left_out += !add_spans(charts, series);
+	}
+	for (size_t i = 0; i < trace->counters.count; i++) {
+		const struct counter_series *counter = trace->counters.items[i];
+		struct chart chart = { .kind = counter->kind.ptr, .qualifier = "", .units = { counter->unit } };
+		if (is_drawn(counter))
+			charts->tracks_left_out += !add_track(charts, chart, counter_track(counter));
+	}
+	add_rate_with_load(charts, trace, "framerate+cpuusage", "framerate", "cpuusage");
+	add_rate_with_load(charts, trace, "perf-framerate+perf-cpu", "perf-framerate", "perf-cpu");
+	if (!charts->list.count)
+		return;
+
+	qsort(charts->list.items, charts->list.count, sizeof(struct chart), compare_charts);
+	size_t max_tracks = fair_limit(charts, count_tracks, MAX_TRACKS);
+	for (size_t i = 0; i < charts->list.count; i++)
+		keep_highest(&charts->list.items[i], MIN_OF(max_tracks, MAX_TRACKS_PER_CHART));
+	charts->max_points = fair_limit(charts, count_points, MAX_POINTS);
+	set_time_axis(charts);
+}
+
+void charts_release(struct charts *charts)
+{
+	for (size_t i = 0; i < charts->list.count; i++)
+		mem_free(charts->list.items[i].tracks.items);
+	mem_free(charts->list.items);
+}

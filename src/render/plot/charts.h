@@ -1,0 +1,72 @@
+/* What a plot shows: a trace's series grouped into charts, and cut down to what one file may hold. */
+#ifndef FG_RENDER_PLOT_CHARTS_H
+#define FG_RENDER_PLOT_CHARTS_H
+
+#include "model/trace.h"
+
+enum chart_type {
+	CHART_LINES, /* values over time */
+	CHART_LANES, /* when each span ran */
+	CHART_BARS,  /* the totals of spans that have no times */
+};
+
+/* One series in one chart. It has either `spans` or `counter`. */
+struct track {
+	const struct span_series *spans;
+	const struct counter_series *counter;
+	double rank;  /* the lowest are left out first */
+	size_t order; /* in the trace */
+	bool on_right_axis;
+};
+
+struct chart {
+	enum chart_type type;
+	const char *kind, *title;
+	const char *qualifier; /* follows the title; may be empty */
+	const char *units[2];  /* of the left and the right axis; NULL if there is no such axis */
+	VECTOR(struct track) tracks;
+	size_t tracks_left_out;
+};
+
+struct charts {
+	VECTOR(struct chart) list;
+	size_t tracks_left_out;      /* with the charts for which there was no room */
+	size_t max_points;           /* that one track may draw */
+	uint64_t origin_ns, span_ns; /* the time axis; `span_ns` is 0 if nothing has a time */
+};
+
+/* `charts` borrows from `trace`. */
+void charts_init(struct charts *charts, const struct trace *trace);
+void charts_release(struct charts *charts);
+
+static inline struct slice track_name(const struct track *track)
+{
+	return track->spans ? track->spans->name : track->counter->name;
+}
+
+static inline size_t track_length(const struct track *track)
+{
+	return track->spans ? track->spans->spans.count : track->counter->points.count;
+}
+
+/* A span counts as its duration, at its start. */
+static inline struct counter_point track_point(const struct track *track, size_t index)
+{
+	if (!track->spans)
+		return track->counter->points.items[index];
+	struct span span = track->spans->spans.items[index];
+	return (struct counter_point){ span.start_ns, (double)span.duration_ns };
+}
+
+static inline bool track_is_waiting(const struct track *track)
+{
+	return track->spans && track->spans->role == SPAN_WAITING;
+}
+
+/* Whether it is the mean of the other counters of its kind. */
+static inline bool track_is_average(const struct track *track)
+{
+	return track->counter && slice_is(track->counter->name, "average");
+}
+
+#endif

@@ -1,0 +1,150 @@
+/* The page: its heading, then the pipeline and the charts, one below the other. */
+#include "render/plot.h"
+
+#include <inttypes.h>
+
+#include "render/assets.h"
+#include "render/plot/canvas.h"
+#include "render/plot/diagram.h"
+
+#define FORMAT_VERSION "1"
+#define DEFAULT_TITLE "Timeline"
+#define DEFAULT_WIDTH 1200
+#define MIN_WIDTH 480
+#define LEFT_MARGIN 96
+#define RIGHT_MARGIN 64
+#define TOOLBAR_WIDTH 200
+#define HEADER_HEIGHT 58
+#define HEADING_HEIGHT 36
+#define NOTE_HEIGHT 16
+#define CHART_GAP 10
+#define NS_PER_S UINT64_C(1000000000)
+
+static const struct {
+	const char *name;
+	double (*write)(struct canvas *, const struct chart *);
+} chart_types[] = {
+	[CHART_LINES] = { "lines", plot_lines_write },
+	[CHART_LANES] = { "lanes", plot_lanes_write },
+	[CHART_BARS] = { "bars", plot_bars_write },
+};
+
+static void write_header(struct canvas *canvas, const char *title)
+{
+	const struct charts *charts = canvas->charts;
+	canvas_add_name(canvas, slice_from(title),
+	                (size_t)((canvas->width - TOOLBAR_WIDTH) / (1.5 * CANVAS_CHAR_WIDTH)));
+	canvas_text(canvas, "ink title", CANVAS_MARGIN, 28);
+	if (!charts->list.count)
+		buffer_add_string(&canvas->text, "No spans or counters to plot. ");
+	if (charts->origin_ns)
+		buffer_printf(&canvas->text, "Time counts from %" PRIu64 ".%09" PRIu64 " s on the trace's clock. ",
+		              charts->origin_ns / NS_PER_S, charts->origin_ns % NS_PER_S);
+	if (charts->tracks_left_out)
+		buffer_printf(&canvas->text, "%zu series of further kinds left out; choose with --track. ",
+		              charts->tracks_left_out);
+	canvas_text(canvas, "muted summary", CANVAS_MARGIN, 48);
+}
+
+/* Say what the chart lacks. Returns the height of that. */
+static double write_notes(struct canvas *canvas, const struct chart *chart, double top)
+{
+	size_t points = 0, longest = 0;
+	double height = 0;
+	for (size_t i = 0; i < chart->tracks.count; i++) {
+		points += track_length(&chart->tracks.items[i]);
+		longest = MAX_OF(longest, track_length(&chart->tracks.items[i]));
+	}
+	if (longest > canvas->charts->max_points) {
+		if (chart->type == CHART_LANES)
+			buffer_printf(&canvas->text, "%zu spans reduced: neighbours are joined", points);
+		else
+			buffer_printf(&canvas->text, "%zu points reduced to each interval's min and max", points);
+		height += NOTE_HEIGHT;
+		canvas_text(canvas, "muted note", CANVAS_MARGIN, top + height);
+	}
+	if (chart->tracks_left_out) {
+		buffer_printf(&canvas->text, "%zu series with lower %s left out; choose with --track",
+		              chart->tracks_left_out, chart->type == CHART_LINES ? "peaks" : "totals");
+		height += NOTE_HEIGHT;
+		canvas_text(canvas, "muted note", CANVAS_MARGIN, top + height);
+	}
+	return height;
+}
+
+/* Returns the chart's bottom. */
+static double write_chart(struct canvas *canvas, const struct chart *chart, double top)
+{
+	struct output *out = canvas->xml.out;
+	output_printf(out, "<g class=\"chart\" data-type=\"%s\">\n", chart_types[chart->type].name);
+	canvas_add_name(canvas, slice_from(chart->title), CANVAS_MAX_NAME);
+	buffer_add_string(&canvas->text, chart->qualifier);
+	canvas_text(canvas, "ink heading", CANVAS_MARGIN, top + 20);
+	top += write_notes(canvas, chart, top + 20) + HEADING_HEIGHT;
+	output_printf(out, "<g class=\"area\" transform=\"translate(0 %g)\">\n", top);
+	top += chart_types[chart->type].write(canvas, chart);
+	output_string(out, "</g>\n</g>\n");
+	return top + CHART_GAP;
+}
+
+/* Returns the picture's height. */
+static double write_body(struct canvas *canvas, const struct pipeline *pipeline, const char *title)
+{
+	double top = HEADER_HEIGHT;
+	write_header(canvas, title);
+	if (pipeline->links.count) {
+		plot_diagram_write(&canvas->xml, pipeline, top, canvas->width);
+		top += plot_diagram_height(pipeline, canvas->width);
+	}
+	for (size_t i = 0; i < canvas->charts->list.count; i++)
+		top = write_chart(canvas, &canvas->charts->list.items[i], top);
+	return top + CHART_GAP;
+}
+
+static void write_root(struct canvas *canvas, double height)
+{
+	struct output *out = canvas->xml.out;
+	output_printf(
+		out,
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"fg-theme fg-plot\" width=\"%.0f\" height=\"%.0f\" "
+		"viewBox=\"0 0 %.0f %.0f\" data-fg-plot-version=\"" FORMAT_VERSION "\" data-left=\"%g\" "
+		"data-right=\"%g\" data-span=\"%" PRIu64 "\">\n",
+		canvas->width, height, canvas->width, height, canvas->left, canvas->right, canvas->charts->span_ns);
+	xml_code(&canvas->xml, "style", asset_plot_style);
+	output_string(out, "<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
+}
+
+void plot_write(struct output *out, const struct model *model, const struct plot_opts *opts)
+{
+	struct charts charts;
+	charts_init(&charts, &model->trace);
+	double width = opts->width_px ? MAX_OF(opts->width_px, MIN_WIDTH) : DEFAULT_WIDTH;
+	struct canvas canvas = {
+		.charts = &charts,
+		.width = width,
+		.left = LEFT_MARGIN,
+		.right = width - RIGHT_MARGIN,
+		.time = axis_for_time((double)charts.span_ns, width - LEFT_MARGIN - RIGHT_MARGIN),
+		.has_script = !opts->no_script,
+	};
+
+	/* The root states the height, which is known only once the legends have been wrapped. */
+	struct buffer body = { 0 };
+	canvas.xml.out = output_to_buffer(&body);
+	double height = write_body(&canvas, &model->pipeline, opts->title ? opts->title : DEFAULT_TITLE);
+	output_flush(canvas.xml.out);
+	output_free(canvas.xml.out);
+	xml_release(&canvas.xml);
+
+	xml_begin(&canvas.xml, out, NULL);
+	write_root(&canvas, height);
+	output_write(out, buffer_slice(&body));
+	if (canvas.has_script)
+		xml_code(&canvas.xml, "script", asset_plot_script);
+	output_string(out, "</svg>\n");
+
+	xml_release(&canvas.xml);
+	buffer_release(&canvas.text);
+	buffer_release(&body);
+	charts_release(&charts);
+}

@@ -1,0 +1,87 @@
+#include "render/plot/reduce.h"
+
+#include <math.h>
+
+/* Equal intervals over the time that a track covers. */
+struct buckets {
+	uint64_t first_ns, width_ns;
+};
+
+struct extremes {
+	size_t lowest, highest;
+	bool is_used;
+};
+
+static struct buckets make_buckets(const struct track *track, size_t count)
+{
+	uint64_t first_ns = UINT64_MAX, last_ns = 0;
+	for (size_t i = 0; i < track_length(track); i++) {
+		first_ns = MIN_OF(first_ns, track_point(track, i).time_ns);
+		last_ns = MAX_OF(last_ns, track_point(track, i).time_ns);
+	}
+	return (struct buckets){ first_ns, (last_ns - first_ns) / count + 1 };
+}
+
+static size_t bucket_of(struct buckets buckets, uint64_t time_ns)
+{
+	return (time_ns - buckets.first_ns) / buckets.width_ns;
+}
+
+static void add_extremes(struct line *line, const struct track *track, size_t bucket_count)
+{
+	struct buckets buckets = make_buckets(track, bucket_count);
+	struct extremes *all = mem_alloc(bucket_count, sizeof(*all));
+	for (size_t i = 0; i < track_length(track); i++) {
+		struct counter_point point = track_point(track, i);
+		struct extremes *bucket = &all[bucket_of(buckets, point.time_ns)];
+		if (!isfinite(point.value))
+			continue;
+		if (!bucket->is_used)
+			*bucket = (struct extremes){ i, i, true };
+		else if (point.value < track_point(track, bucket->lowest).value)
+			bucket->lowest = i;
+		else if (point.value >= track_point(track, bucket->highest).value)
+			bucket->highest = i;
+	}
+	for (const struct extremes *bucket = all; bucket < all + bucket_count; bucket++) {
+		if (bucket->is_used)
+			line->items[line->count++] = track_point(track, MIN_OF(bucket->lowest, bucket->highest));
+		if (bucket->lowest != bucket->highest)
+			line->items[line->count++] = track_point(track, MAX_OF(bucket->lowest, bucket->highest));
+	}
+	mem_free(all);
+}
+
+struct line reduce_line(const struct track *track, size_t limit)
+{
+	size_t length = track_length(track);
+	struct line line = { mem_alloc(MIN_OF(length, limit), sizeof(*line.items)), 0 };
+	if (length > limit) {
+		add_extremes(&line, track, limit / 2);
+		return line;
+	}
+	for (size_t i = 0; i < length; i++)
+		if (isfinite(track_point(track, i).value))
+			line.items[line.count++] = track_point(track, i);
+	return line;
+}
+
+struct lane reduce_lane(const struct track *track, size_t limit)
+{
+	size_t length = track_length(track);
+	struct lane lane = { mem_alloc(MIN_OF(length, limit), sizeof(*lane.items)), 0 };
+	struct buckets buckets = make_buckets(track, limit);
+	struct block *block = NULL;
+	for (size_t i = 0; i < length; i++) {
+		struct span span = track->spans->spans.items[i];
+		bool is_apart = !block || length <= limit ||
+		                bucket_of(buckets, span.start_ns) > bucket_of(buckets, block->start_ns);
+		if (is_apart) {
+			block = &lane.items[lane.count++];
+			block->start_ns = span.start_ns;
+		}
+		block->length_ns = MAX_OF(block->length_ns, span.start_ns - block->start_ns + span.duration_ns);
+		block->count++;
+	}
+	return lane;
+}

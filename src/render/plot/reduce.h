@@ -1,0 +1,29 @@
+/* Cutting a track down to at most `limit` marks. One that fits is kept whole. The track must be in time order and not
+ * empty, and the caller frees `items`. */
+#ifndef FG_RENDER_PLOT_REDUCE_H
+#define FG_RENDER_PLOT_REDUCE_H
+
+#include "render/plot/charts.h"
+
+struct line {
+	struct counter_point *items;
+	size_t count;
+};
+
+/* `count` neighbouring spans, drawn as one. */
+struct block {
+	uint64_t start_ns, length_ns, count;
+};
+
+struct lane {
+	struct block *items;
+	size_t count;
+};
+
+/* Keeps the lowest and the highest point of each interval, so that no spike is lost. `limit` is at least 2. */
+struct line reduce_line(const struct track *track, size_t limit);
+
+/* Joins the spans that start in the same interval. */
+struct lane reduce_lane(const struct track *track, size_t limit);
+
+#endif
