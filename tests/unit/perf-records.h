@@ -28,7 +28,7 @@ static inline uint64_t pair(uint32_t first, uint32_t second)
 static inline uint64_t text(const char *string)
 {
 	uint64_t word = 0;
-	memcpy(&word, string, strnlen(string, sizeof(word)));
+	memcpy(&word, string, MIN_OF(strlen(string), sizeof(word)));
 	return word;
 }
 
