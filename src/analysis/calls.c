@@ -11,7 +11,7 @@ enum {
 
 enum direction { TO_CALLEES, TO_CALLERS };
 
-struct link {
+struct call_link {
 	frame_id to;
 	size_t next; /* 0: none */
 };
@@ -23,12 +23,12 @@ static void spread(const struct model *model, struct function_calls *functions, 
 	const struct callgraph *graph = &model->graph;
 	size_t name_count = model->profile->names->count, pending_count = 0;
 	CLEANUP(mem_freep) size_t *first_link = mem_alloc(name_count, sizeof(*first_link));
-	CLEANUP(mem_freep) struct link *links = mem_alloc(graph->arcs.count + 1, sizeof(*links));
+	CLEANUP(mem_freep) struct call_link *links = mem_alloc(graph->arcs.count + 1, sizeof(*links));
 	for (size_t i = 0; i < graph->arcs.count; i++) {
 		frame_id caller = graph->functions.items[graph->arcs.items[i].caller].name;
 		frame_id callee = graph->functions.items[graph->arcs.items[i].callee].name;
 		frame_id from = direction == TO_CALLEES ? caller : callee;
-		links[i + 1] = (struct link){ direction == TO_CALLEES ? callee : caller, first_link[from] };
+		links[i + 1] = (struct call_link){ direction == TO_CALLEES ? callee : caller, first_link[from] };
 		first_link[from] = i + 1;
 	}
 
