@@ -106,6 +106,8 @@ int gst_perf_read(struct gst_perf *perf, struct slice line, uint64_t log_time_ns
 	if (!read_values(values, sink->in->line_is_cut, &report))
 		return input_malformed(sink->in, "a gst-perf report is cut off or damaged: '%s'", DIAG_EXCERPT(values));
 	sink->records++;
+	if (!sink->stated_unit && sink_unit(sink, slice_from(PROFILE_UNIT_NS)) < 0)
+		return -1;
 
 	struct gst_record record = { .element = report.element, .time_ns = log_time_ns };
 	const char *category = slice_find(line, " perf gstperf.c:");

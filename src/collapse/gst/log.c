@@ -22,14 +22,14 @@ struct log_reader {
 	const char *empty_input; /* the first without records */
 };
 
-/* Leave in `text` the next message of the tracers' category, and read its columns. */
-static bool find_message(struct slice *text, struct gst_record *record)
+/* Leave in `text` the next message of the tracers' category, and in `columns` what precedes the category. */
+static bool find_message(struct slice *text, struct slice *columns)
 {
 	for (const char *category; (category = slice_find(*text, GST_TRACER_CATEGORY));) {
-		struct slice columns = slice_between(text->ptr, category);
-		*text = slice_skip(*text, columns.len + strlen(GST_TRACER_CATEGORY));
+		*columns = slice_between(text->ptr, category);
+		*text = slice_skip(*text, columns->len + strlen(GST_TRACER_CATEGORY));
 		struct slice message = *text;
-		if (slice_find_byte(slice_next_word(&message), ':') && gst_parse_columns(columns, record)) {
+		if (slice_find_byte(slice_next_word(&message), ':')) {
 			*text = slice_trim_left(message);
 			return true;
 		}
@@ -67,7 +67,7 @@ static enum probe_answer log_probe(struct probe probe)
 			return PROBE_CERTAIN;
 		if (is_debug_line(line))
 			answer = PROBE_POSSIBLE;
-		while (find_message(&line, &record)) {
+		for (struct slice columns; find_message(&line, &columns) && gst_parse_columns(columns, &record);) {
 			if (gst_eat_record(&line, &record, &names) != GST_MESSAGE_FOREIGN)
 				return PROBE_CERTAIN;
 			answer = PROBE_POSSIBLE;
@@ -117,13 +117,20 @@ static COLD int skip_damaged(struct input *in, struct slice message)
 static int read_plain_line(struct log_reader *reader, struct input *in, struct slice line)
 {
 	struct slice rest = line;
-	while (find_message(&rest, &reader->record)) {
+	for (struct slice columns; find_message(&rest, &columns);) {
 		size_t column = (size_t)(rest.ptr - line.ptr);
 		enum gst_message kind = gst_eat_record(&rest, &reader->record, &reader->names);
 		if (kind == GST_MESSAGE_DAMAGED && skip_damaged(in, rest) < 0)
 			return -1;
 		if (kind != GST_MESSAGE_RECORD)
 			continue;
+		if (!gst_parse_columns(columns, &reader->record)) {
+			if (input_malformed(
+				    in, "expected a time, a pid, a thread and a level before the record, found '%s'",
+				    DIAG_EXCERPT(slice_trim(columns))) < 0)
+				return -1;
+			continue;
+		}
 		reader->record_column = column;
 		if (gst_session_add(reader->session, &reader->record) < 0)
 			return -1;
