@@ -4,6 +4,7 @@
 
 #define VALUE_STEPS 5
 #define TIME_STEP_PX 90
+#define MAX_TIME_STEPS 50
 #define PREFIX_COUNT 4
 /* Leaves room to round up and to subtract. */
 #define LARGEST_VALUE 1e300
@@ -40,7 +41,8 @@ struct axis axis_for_values(double low, double high, const char *unit)
 
 struct axis axis_for_time(double span_ns, double width_px)
 {
-	return (struct axis){ 0, span_ns, round_step(fmax(span_ns * TIME_STEP_PX / width_px, 1)), "ns" };
+	double steps = fmin(width_px / TIME_STEP_PX, MAX_TIME_STEPS);
+	return (struct axis){ 0, span_ns, round_step(fmax(span_ns / steps, 1)), "ns" };
 }
 
 static void format(struct buffer *text, double value, const char *unit, double magnitude, int digits)

@@ -38,7 +38,7 @@ class PlotAxis {
 
 	/** @param {number} low @param {number} high @param {number} left @param {number} right */
 	static forTime(low, high, left, right) {
-		const step = PlotAxis.roundStep(Math.max(((high - low) * 90) / (right - left), 1));
+		const step = PlotAxis.roundStep(Math.max((high - low) / Math.min((right - left) / 90, 50), 1));
 		return new PlotAxis([low, high], [left, right], step, "ns");
 	}
 

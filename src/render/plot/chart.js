@@ -56,9 +56,10 @@ class PlotChart {
 		shown.forEach((series, index) => series.drawLine(lines[index], this.time, axis));
 
 		const { from: left, to: right } = this.time;
+		const beside = side ? { class: "muted", x: right + 8 } : { class: "muted end", x: left - 8 };
 		const ticks = axis.ticks().flatMap(({ pixel, label }) => [
 			svgNode("path", { class: "grid", d: `M${side ? right + 4 : left - 4} ${pixel}H${right}` }),
-			svgNode("text", { class: side ? "muted" : "muted end", x: side ? right + 8 : left - 8, y: pixel + 4 }, label),
+			svgNode("text", { ...beside, y: pixel + 4 }, label),
 		]);
 		this.valueTicks[side].replaceChildren(...ticks);
 		return axis;
@@ -67,7 +68,7 @@ class PlotChart {
 	/** What each series has at `x`, from the top down. @param {number} x */
 	read(x) {
 		const shown = this.series.filter((series) => !series.isHidden);
-		const readings = shown.flatMap((series) => (this.hasLanes ? this.readLane(series, x) : this.readLine(series, x)));
+		const readings = shown.flatMap((one) => (this.hasLanes ? this.readLane(one, x) : this.readLine(one, x)));
 		return readings.sort((a, b) => a.y - b.y);
 	}
 
@@ -76,7 +77,8 @@ class PlotChart {
 		const point = series.sampleAt(this.time, x);
 		if (!point) return [];
 		const axis = this.axes[series.side];
-		return [{ series, text: PlotAxis.format(point[1], axis.unit), x: this.time.pixel(point[0]), y: axis.pixel(point[1]) }];
+		const text = PlotAxis.format(point[1], axis.unit);
+		return [{ series, text, x: this.time.pixel(point[0]), y: axis.pixel(point[1]) }];
 	}
 
 	/** @param {PlotSeries} series @param {number} x @returns {PlotReading[]} */

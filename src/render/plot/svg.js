@@ -22,7 +22,10 @@ function svgOne(parent, selector) {
 	return /** @type {SVGGraphicsElement} */ (parent.querySelector(selector));
 }
 
-/** A place in the window, in the coordinates of `element`. @param {SVGGraphicsElement} element @param {number} x @param {number} y */
+/**
+ * A place in the window, in the coordinates of `element`.
+ * @param {SVGGraphicsElement} element @param {number} x @param {number} y
+ */
 function svgPoint(element, x, y) {
 	return new DOMPoint(x, y).matrixTransform(element.getScreenCTM()?.inverse());
 }

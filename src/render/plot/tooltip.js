@@ -16,7 +16,7 @@ class PlotTooltip {
 		this.group.replaceChildren();
 	}
 
-	/** @param {MouseEvent} event @param {string} heading @param {PlotReading[]} readings @param {number} y in their chart */
+	/** @param {MouseEvent} event @param {string} heading @param {PlotReading[]} readings @param {number} y */
 	show(event, heading, readings, y) {
 		const closest = [...readings].sort((a, b) => Math.abs(a.y - y) - Math.abs(b.y - y)).slice(0, PLOT_TOOLTIP_ROWS);
 		const rows = readings.filter((reading) => closest.includes(reading));
@@ -24,8 +24,11 @@ class PlotTooltip {
 		const baseline = (/** @type {number} */ row) => (row + 2) * PLOT_TOOLTIP_ROW_HEIGHT;
 		const ink = (/** @type {PlotReading} */ row) => (row === closest[0] ? "ink nearest" : "ink");
 
-		const title = svgNode("text", { class: "muted", x: 8, y: baseline(-1) }, more ? `${heading} (${more} more)` : heading);
-		const names = rows.map((row, i) => svgNode("text", { class: ink(row), x: 28, y: baseline(i) }, row.series.name));
+		if (more) heading += ` (${more} more series)`;
+		const title = svgNode("text", { class: "muted", x: 8, y: baseline(-1) }, heading);
+		const names = rows.map((row, i) =>
+			svgNode("text", { class: ink(row), x: 28, y: baseline(i) }, row.series.name),
+		);
 		const values = rows.map((row, i) => svgNode("text", { class: `${ink(row)} end`, y: baseline(i) }, row.text));
 		const swatches = rows.map((row, i) =>
 			svgNode("path", { class: `swatch ${row.series.stroke}`, d: `M8 ${baseline(i) - 4}h14` }),
@@ -41,7 +44,10 @@ class PlotTooltip {
 		this.place(event, width, height);
 	}
 
-	/** Beside the pointer, inside both the picture and the window. @param {MouseEvent} event @param {number} width @param {number} height */
+	/**
+	 * Beside the pointer, inside both the picture and the window.
+	 * @param {MouseEvent} event @param {number} width @param {number} height
+	 */
 	place(event, width, height) {
 		const pointer = svgPoint(this.root, event.clientX, event.clientY);
 		const corner = svgPoint(this.root, innerWidth, innerHeight);
