@@ -146,6 +146,17 @@ browserSuite("fg-plot", {
 		assert.deepEqual(await colours(), ["rgb(255, 255, 255)", "rgb(27, 31, 38)"]);
 	},
 
+	async "a spike among many points is drawn, and can be pointed at"(bench) {
+		const rate = (i) => `framerate, pad=(string)sink, fps=(uint)${i === 50000 ? 100 : 20 + (i % 7)}`;
+		const log = Array.from({ length: 100000 }, (_, i) => record(i / 10, rate(i))).join("");
+		for (const flags of [["--static"], []]) {
+			await open(bench, log, ...flags);
+			assert.equal(await bench.page.locator(".line").evaluate((line) => line.getBBox().y), 0);
+		}
+		await point(bench, 0.5, "Frame rate");
+		assert.match(await tooltip(bench), /sink\|100 fps$/);
+	},
+
 	async "names stay text"(bench) {
 		const name = "<b>&amp]]>'é";
 		await open(bench, span(name, 0, 1000), "--title", "<i>");

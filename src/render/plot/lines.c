@@ -94,7 +94,9 @@ static void write_path(const struct lines *lines, size_t index)
 {
 	const struct track *track = &lines->chart->tracks.items[index];
 	struct output *out = lines->canvas->xml.out;
-	struct line line = lines->reduced[index];
+	/* More than a min and a max for each pixel would only slow the drawing. */
+	size_t visible = 2 * (size_t)(lines->canvas->right - lines->canvas->left);
+	struct line line = reduce_line(track, MIN_OF(lines->canvas->charts->max_points, visible));
 	output_printf(out, "<path class=\"line %s", line.count == 1 ? "dot " : "");
 	write_stroke_classes(out, track, index);
 	output_string(out, "\" d=\"");
@@ -106,6 +108,7 @@ static void write_path(const struct lines *lines, size_t index)
 		              canvas_x(lines->canvas, line.items[i].time_ns),
 		              y_of(&lines->axes[track->on_right_axis], line.items[i].value));
 	output_string(out, "\"/>\n");
+	mem_free(line.items);
 }
 
 static void write_legend_entry(struct lines *lines, size_t index)

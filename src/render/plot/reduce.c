@@ -1,5 +1,6 @@
 #include "render/plot/reduce.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Equal intervals over the time that a track covers. */
@@ -14,6 +15,7 @@ struct extremes {
 
 static struct buckets make_buckets(const struct track *track, size_t count)
 {
+	assert(count >= 2);
 	uint64_t first_ns = UINT64_MAX, last_ns = 0;
 	for (size_t i = 0; i < track_length(track); i++) {
 		first_ns = MIN_OF(first_ns, track_point(track, i).time_ns);

@@ -1,5 +1,5 @@
 /* Cutting a track down to at most `limit` marks. One that fits is kept whole. The track must be in time order and not
- * empty, and the caller frees `items`. */
+ * empty, `limit` is at least 4, and the caller frees `items`. */
 #ifndef FG_RENDER_PLOT_REDUCE_H
 #define FG_RENDER_PLOT_REDUCE_H
 
@@ -20,7 +20,7 @@ struct lane {
 	size_t count;
 };
 
-/* Keeps the lowest and the highest point of each interval, so that no spike is lost. `limit` is at least 2. */
+/* Keeps the lowest and the highest point of each interval, so that no spike is lost. */
 struct line reduce_line(const struct track *track, size_t limit);
 
 /* Joins the spans that start in the same interval. */

@@ -67,9 +67,25 @@ class PlotSeries {
 		return undefined;
 	}
 
+	/**
+	 * The lowest and the highest point of each pixel's column: more would only slow the drawing.
+	 * @param {number[][]} points @param {PlotAxis} time
+	 */
+	static thin(points, time) {
+		if (points.length <= 2 * (time.to - time.from)) return points;
+		/** @type {Map<number, number[][]>} */
+		const columns = new Map();
+		for (const point of points) {
+			const column = Math.floor(time.pixel(point[0]));
+			const [low, high] = columns.get(column) ?? [point, point];
+			columns.set(column, [point[1] < low[1] ? point : low, point[1] >= high[1] ? point : high]);
+		}
+		return [...columns.values()].flatMap((pair) => pair.sort((a, b) => a[0] - b[0]));
+	}
+
 	/** @param {number[][]} points @param {PlotAxis} time @param {PlotAxis} values */
 	drawLine(points, time, values) {
-		const moves = points.map((point, index) => {
+		const moves = PlotSeries.thin(points, time).map((point, index) => {
 			const [x, y] = [time.pixel(point[0]).toFixed(1), values.pixel(point[1]).toFixed(1)];
 			if (index === 0) return `M${x} ${y}h0.01`;
 			return this.isStepped ? `H${x}V${y}` : `L${x} ${y}`;
