@@ -16,6 +16,6 @@ void addr2line_free(struct addr2line *resolver);
  * Returns false, with `names` unchanged, if there is no answer; why is said once for each file that cannot be read,
  * and once if addr2line is missing. Only regular files are opened, and no shell is involved. */
 bool addr2line_resolve(struct addr2line *resolver, struct slice module, struct slice address, struct slice symbol,
-		       struct buffer *names);
+                       struct buffer *names);
 
 #endif

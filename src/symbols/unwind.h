@@ -1,5 +1,5 @@
-/* From a thread's registers and a copy of its stack to the addresses of its callers, by the frame rules of its binaries.
- * Any supported architecture can be unwound on any other. */
+/* From a thread's registers and a copy of its stack to the addresses of its callers, by the frame rules of its
+ * binaries. Any supported architecture can be unwound on any other. */
 #ifndef FG_SYMBOLS_UNWIND_H
 #define FG_SYMBOLS_UNWIND_H
 
@@ -12,7 +12,7 @@ enum arch { ARCH_OTHER, ARCH_X86_64, ARCH_AARCH64 };
 struct unwind_registers {
 	uint64_t pc;
 	uint64_t value[UNWIND_REGISTER_COUNT]; /* by DWARF number: the stack pointer is 7 on x86-64, 31 on aarch64 */
-	uint32_t known;			       /* a bit for each value */
+	uint32_t known;                        /* a bit for each value */
 };
 
 /* The thread's memory as it is now, which is later than the sample. `read` returns how many bytes it could read. */
@@ -35,9 +35,9 @@ struct unwind_request {
 };
 
 enum stack_end {
-	STACK_COMPLETE,	      /* it reached the start of the thread within the copy */
+	STACK_COMPLETE,       /* it reached the start of the thread within the copy */
 	STACK_COMPLETED_LIVE, /* with the help of live memory, checked against the copy */
-	STACK_JOINED,	      /* by joining it to the history */
+	STACK_JOINED,         /* by joining it to the history */
 	STACK_TRUNCATED,      /* its outermost frames are missing */
 	STACK_END_COUNT,
 };
