@@ -69,7 +69,7 @@ void filter_release(struct filter *filter)
 	cli_release(&filter->cli);
 	read_opts_release(&filter->read);
 	stack_filter_release(&filter->stacks);
-	arena_release(&filter->titles);
+	arena_release(&filter->strings);
 }
 
 static void add_common_groups(struct filter *filter)
@@ -85,7 +85,7 @@ static void add_common_groups(struct filter *filter)
 		title.len = 0;
 		buffer_printf(&title, "For %s input", formats[i]->name);
 		struct cli_group group = {
-			.title = arena_copy(&filter->titles, buffer_slice(&title)).ptr,
+			.title = arena_copy(&filter->strings, buffer_slice(&title)).ptr,
 			.options = formats[i]->options,
 			.target = filter->read.format_opts[i],
 			.allow_prefixes = filter->script_format && strcmp(filter->script_format, formats[i]->name) == 0,
@@ -138,7 +138,7 @@ int filter_load_model(struct filter *filter, const char *const *paths, size_t co
 	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&filter->read, &sink);
 
 	uint64_t records = 0;
-	struct input_paths files = folder_resolve(paths, count, &filter->titles);
+	struct input_paths files = folder_resolve(paths, count, &filter->strings);
 	for (size_t i = 0; i < files.count; i++) {
 		struct input *in = input_open(files.items[i], &filter->diag);
 		if (!in || read_run_add(run, in) < 0)

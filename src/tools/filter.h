@@ -17,7 +17,7 @@ struct filter {
 	struct sink_opts sink;
 	struct stack_filter stacks;
 	const char *script_format;
-	struct arena titles;
+	struct arena strings;
 
 	/* If the profile that was last loaded is empty, these two make a sentence that says why. */
 	const char *input_name, *why_empty;

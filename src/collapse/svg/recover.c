@@ -103,10 +103,10 @@ static void weigh(struct recovery *recovery, size_t index)
 	}
 	double width = fmin(fmax(weight_to_double(box->count) * recovery->scale, box->width - step), box->width + step);
 	recovery->links[index] = (struct kin){ .caller = NONE,
-		                                .first_callee = NONE,
-		                                .next_sibling = NONE,
-		                                .self = box->count,
-		                                .fine_right = box->fine_left + width };
+		                               .first_callee = NONE,
+		                               .next_sibling = NONE,
+		                               .self = box->count,
+		                               .fine_right = box->fine_left + width };
 }
 
 static struct row row_from(const struct recovery *recovery, size_t begin)
