@@ -20,7 +20,7 @@ enum {
 };
 
 static const struct table_column columns[] = {
-	[FUNCTION] = { "function", "function", CELL_TEXT },
+	[FUNCTION] = { "function", "function", .type = CELL_TEXT },
 	[SELF] = { "self", "self", CELL_AMOUNT, .sort_rank = 1 },
 	[TOTAL] = { "total", "total", CELL_AMOUNT, .sort_rank = 2, .drop_rank = 1 },
 	[SELF_PERCENT] = { "self_percent", "self%", CELL_PERCENT, .decimals = 2, .drop_rank = 3 },

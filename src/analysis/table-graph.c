@@ -5,8 +5,8 @@
 enum { CALLER, CALLEE, TOTAL, CALLS, TOTAL_PERCENT, TOTAL_BEFORE, TOTAL_CHANGE, END };
 
 static const struct table_column columns[] = {
-	[CALLER] = { "caller", "caller", CELL_TEXT },
-	[CALLEE] = { "callee", "callee", CELL_TEXT },
+	[CALLER] = { "caller", "caller", .type = CELL_TEXT },
+	[CALLEE] = { "callee", "callee", .type = CELL_TEXT },
 	[TOTAL] = { "total", "total", CELL_AMOUNT, .sort_rank = 1 },
 	[CALLS] = { "calls", "calls", CELL_NUMBER, .sort_rank = 2, .drop_rank = 1 },
 	[TOTAL_PERCENT] = { "total_percent", "total%", CELL_PERCENT, .decimals = 2, .drop_rank = 2 },

@@ -3,8 +3,8 @@
 enum { KIND, NAME, COUNT, TOTAL, MIN, MAX, AVERAGE, P50, P95, P99, END };
 
 static const struct table_column columns[] = {
-	[KIND] = { "kind", "kind", CELL_TEXT },
-	[NAME] = { "name", "name", CELL_TEXT },
+	[KIND] = { "kind", "kind", .type = CELL_TEXT },
+	[NAME] = { "name", "name", .type = CELL_TEXT },
 	[COUNT] = { "count", "count", CELL_NUMBER, .drop_rank = 1 },
 	[TOTAL] = { "total_ns", "total", CELL_NS, .sort_rank = 1 },
 	[MIN] = { "min_ns", "min", CELL_NS, .drop_rank = 5 },
