@@ -45,6 +45,7 @@ static bool holds_in_any_case(struct slice text, const char *word)
 bool element_is_queue(const struct element *element)
 {
 	struct slice evidence = element->class_name.len ? element->class_name : element->name;
-	return element->has_queue_level || holds_in_any_case(evidence, "queue") ||
-	       holds_in_any_case(evidence, "jitterbuffer");
+	return element->has_queue_level || holds_in_any_case(evidence, "jitterbuffer") ||
+	       (holds_in_any_case(evidence, "queue") && !holds_in_any_case(evidence, "dequeue") &&
+	        !holds_in_any_case(evidence, "enqueue"));
 }

@@ -44,3 +44,8 @@ $ fg-plot --track absent -o plot.svg gst.log
 $ echo 'a 1' | fg-plot -o plot.svg
 ! fg-plot: nothing to plot: standard input has no spans or counters; fg-svg draws stacks
 [1]
+
+# Where only names tell the queues, the summary says so; a name that merely holds the word is no queue.
+$ grep -v queuelevel gst.log | sed 's/hold/dequeue_work/' | fg-report | sed -n 1,2p
+Slowest element: dequeue_work, 90.00 ms a buffer, which allows at most 11.1 frames a second.
+Queues are known only by their names; to be sure, add the queuelevel tracer or --pipeline.

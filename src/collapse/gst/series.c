@@ -4,6 +4,9 @@
 
 /* The log prints a load with six decimals and CTF stores a float; both must give the same. */
 #define LOAD_STEPS 1e6
+/* Encoders add 1000 hours to their stamps so that none is negative, which would flatten every other line of the chart.
+ */
+#define ENCODER_OFFSET_NS (UINT64_C(3600000) * 1000000000)
 
 static const struct {
 	const char *kind;
@@ -107,7 +110,10 @@ int gst_series_add(struct gst_series *series, struct sink *sink, const struct gs
 
 	if (record->tracer == GST_BUFFER) {
 		add_other(sink, kind, unit, name, record->time_ns, record->size_bytes);
-		add_other(sink, "buffer-pts", "ns", name, record->time_ns, record->pts_ns);
+		add_other(sink, "buffer-pts", "ns", name, record->time_ns,
+		          record->pts_ns == GST_NONE || record->pts_ns < ENCODER_OFFSET_NS
+		                  ? record->pts_ns
+		                  : record->pts_ns - ENCODER_OFFSET_NS);
 	} else if (record->tracer == GST_QUEUELEVEL) {
 		add_queue_level(sink, trace_counter(&sink->trace, kind, name, unit), record);
 	} else if (!isfinite(record->value)) {

@@ -9,6 +9,7 @@ struct element_times {
 	struct {
 		uint64_t buffers, time_ns;
 	} by_tracer[GST_ELEMENT_LATENCY + 1];
+	uint32_t pid; /* of the latest record */
 };
 
 struct gst_session {
@@ -18,7 +19,7 @@ struct gst_session {
 	VECTOR(struct element_times) times; /* by element */
 	struct link_prover prover;
 	struct gst_series series;
-	bool has_records;
+	bool has_records, has_several_processes;
 };
 
 const struct cli_option gst_options[] = {
@@ -57,6 +58,8 @@ static int add_time(struct gst_session *session, const struct gst_record *record
 	while (session->times.count <= element)
 		VECTOR_PUSH(session->times, (struct element_times){ 0 });
 	struct element_times *times = &session->times.items[element];
+	session->has_several_processes |= times->pid && record->pid && times->pid != record->pid;
+	times->pid = record->pid;
 	times->by_tracer[record->tracer].buffers++;
 	uint64_t *sum_ns = &times->by_tracer[record->tracer].time_ns;
 	if (__builtin_add_overflow(*sum_ns, record->duration_ns, sum_ns))
@@ -130,6 +133,10 @@ int gst_session_finish(void *self)
 	if (!sink->pipeline.is_described)
 		link_prover_conclude(&session->prover, &sink->pipeline);
 	gst_series_finish(&session->series, sink);
+
+	if (session->has_several_processes)
+		diag_warn(sink->diag, "several processes have elements of one name, whose figures are merged; to keep "
+		                      "them apart, put %%p in GST_DEBUG_FILE");
 
 	if (session->has_records && !session->times.count && !sink->opts.keeps_trace && !sink->opts.time_range.given)
 		diag_note(sink->diag, "no element was timed: stacks need GST_TRACERS=proctime; fg-report and fg-plot "
