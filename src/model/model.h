@@ -3,6 +3,7 @@
 #define FG_MODEL_MODEL_H
 
 #include "model/callgraph.h"
+#include "model/gpu.h"
 #include "model/pipeline.h"
 #include "model/trace.h"
 
@@ -11,6 +12,7 @@ struct model {
 	struct callgraph graph; /* its names are frames of `profile`, which also has its weight as estimated stacks */
 	struct trace trace;
 	struct pipeline pipeline; /* `profile` has its elements' time as stacks */
+	struct gpu gpu;
 };
 
 static inline void model_release(struct model *model)
@@ -19,6 +21,7 @@ static inline void model_release(struct model *model)
 	model->profile = NULL;
 	callgraph_release(&model->graph);
 	trace_release(&model->trace);
+	gpu_release(&model->gpu);
 	pipeline_release(&model->pipeline);
 }
 

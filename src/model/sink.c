@@ -11,6 +11,7 @@ void sink_release(struct sink *sink)
 	sink->profile = NULL;
 	callgraph_release(&sink->graph);
 	trace_release(&sink->trace);
+	gpu_release(&sink->gpu);
 	pipeline_release(&sink->pipeline);
 }
 
@@ -49,7 +50,7 @@ int sink_end_input(struct sink *sink)
 struct model sink_take_model(struct sink *sink)
 {
 	trace_sort(&sink->trace);
-	struct model model = { sink->profile, sink->graph, sink->trace, sink->pipeline };
+	struct model model = { sink->profile, sink->graph, sink->trace, sink->pipeline, sink->gpu };
 	if (sink->unit_source && sink->unitless_input)
 		diag_warn(sink->diag, "%s states no unit; its counts are taken as %s, like those of %s",
 		          sink->unitless_input, model.profile->traits.unit, sink->unit_source);
@@ -57,6 +58,7 @@ struct model sink_take_model(struct sink *sink)
 	sink->graph = (struct callgraph){ 0 };
 	sink->trace = (struct trace){ 0 };
 	sink->pipeline = (struct pipeline){ 0 };
+	sink->gpu = (struct gpu){ 0 };
 	return model;
 }
 

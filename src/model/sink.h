@@ -29,7 +29,8 @@ struct sink {
 	struct profile *profile;
 	struct callgraph graph; /* readers of call graphs fill it in place of adding samples */
 	struct trace trace;
-	struct pipeline pipeline;   /* and readers of pipelines this */
+	struct pipeline pipeline; /* and readers of pipelines this */
+	struct gpu gpu;
 	const char *unit_source;    /* the first input that stated the unit */
 	const char *unitless_input; /* the first that had records and stated none */
 

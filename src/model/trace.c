@@ -15,6 +15,13 @@ void trace_release(struct trace *trace)
 	}
 	mem_free((void *)trace->counters.items);
 	strtab_release(&trace->counter_keys);
+	for (size_t i = 0; i < trace->lanes.count; i++) {
+		mem_free(trace->lanes.items[i]->spans.items);
+		mem_free(trace->lanes.items[i]);
+	}
+	mem_free((void *)trace->lanes.items);
+	strtab_release(&trace->lane_keys);
+	strtab_release(&trace->labels);
 	buffer_release(&trace->scratch);
 	mem_free((void *)trace->series.items);
 	strtab_release(&trace->keys);
@@ -49,6 +56,7 @@ struct counter_series *trace_counter(struct trace *trace, const char *kind, stru
 		counter->name = strtab_get(&trace->counter_keys, id);
 		counter->kind = slice_next_field(&counter->name, '\0');
 		counter->unit = unit;
+		counter->index = id;
 		VECTOR_PUSH(trace->counters, counter);
 	}
 	return trace->counters.items[id];
@@ -60,6 +68,30 @@ void counter_series_add(struct counter_series *counter, double value)
 	counter->max = counter->samples ? MAX_OF(counter->max, value) : value;
 	counter->sum += value;
 	counter->samples++;
+}
+
+struct lane *trace_lane(struct trace *trace, const char *kind, struct slice name)
+{
+	uint32_t id = intern_key(&trace->lane_keys, &trace->scratch, kind, name);
+	if (id == trace->lanes.count) {
+		struct lane *lane = mem_alloc(1, sizeof(*lane));
+		lane->name = strtab_get(&trace->lane_keys, id);
+		lane->kind = slice_next_field(&lane->name, '\0');
+		VECTOR_PUSH(trace->lanes, lane);
+	}
+	return trace->lanes.items[id];
+}
+
+void trace_add_to_lane(struct trace *trace, struct lane *lane, struct span span, struct slice label,
+                       enum span_role role)
+{
+	VECTOR_PUSH(lane->spans, (struct lane_span){ span, strtab_intern(&trace->labels, label), role });
+}
+
+static int compare_lane_spans(const void *left, const void *right)
+{
+	const struct span *a = left, *b = right;
+	return a->start_ns != b->start_ns ? COMPARE(a->start_ns, b->start_ns) : COMPARE(b->duration_ns, a->duration_ns);
 }
 
 struct slice trace_label(struct buffer *label, struct slice kind, struct slice name)
@@ -90,6 +122,11 @@ static void sort_by_time(void *items, size_t count, size_t size)
 
 void trace_sort(struct trace *trace)
 {
+	for (size_t i = 0; i < trace->lanes.count; i++) {
+		struct lane *lane = trace->lanes.items[i];
+		if (lane->spans.count)
+			qsort(lane->spans.items, lane->spans.count, sizeof(struct lane_span), compare_lane_spans);
+	}
 	for (size_t i = 0; i < trace->series.count; i++)
 		sort_by_time(trace->series.items[i]->spans.items, trace->series.items[i]->spans.count,
 		             sizeof(struct span));

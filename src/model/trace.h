@@ -43,10 +43,11 @@ struct counter_point {
 	double value;
 };
 
-/* One value over time. Counters of one kind share a unit, and a chart. */
+/* One value over time. Counters of one kind and unit share a chart. */
 struct counter_series {
 	struct slice kind, name; /* each is followed by a NUL */
-	const char *unit;        /* "ns", "bytes", "bit/s", "percent", "fps" or "buffers" */
+	const char *unit;        /* such as "ns", "bytes", "bit/s", "Hz" or "percent"; may be empty */
+	uint32_t index;          /* in `trace.counters` */
 	uint64_t samples;
 	double min, max, sum;
 	/* For the level of a queue: how many samples found it at any of its limits, or empty. */
@@ -56,11 +57,27 @@ struct counter_series {
 	bool is_hidden;
 };
 
+struct lane_span {
+	struct span span;
+	uint32_t label; /* in `trace.labels` */
+	enum span_role role;
+};
+
+/* Differently named spans that belong on one row, such as the batches of a GPU context. They may nest or overlap. */
+struct lane {
+	struct slice kind, name;        /* the group of lanes, and this one; each is followed by a NUL */
+	VECTOR(struct lane_span) spans; /* once sorted: by start, and the longer first */
+	bool is_hidden;
+	bool is_in_text; /* an ftrace text's own markers already show it */
+};
+
 struct trace {
 	struct strtab keys; /* numbered as `series` is */
 	VECTOR(struct span_series *) series;
 	struct strtab counter_keys;
 	VECTOR(struct counter_series *) counters;
+	struct strtab lane_keys, labels;
+	VECTOR(struct lane *) lanes; /* only on a timeline */
 	struct buffer scratch;
 };
 
@@ -73,10 +90,15 @@ struct span_series *trace_series(struct trace *trace, const char *kind, struct s
 struct counter_series *trace_counter(struct trace *trace, const char *kind, struct slice name, const char *unit);
 void counter_series_add(struct counter_series *counter, double value);
 
+/* And for a lane. */
+struct lane *trace_lane(struct trace *trace, const char *kind, struct slice name);
+void trace_add_to_lane(struct trace *trace, struct lane *lane, struct span span, struct slice label,
+                       enum span_role role);
+
 /* "KIND NAME", followed by a NUL, in place of what `label` held. */
 struct slice trace_label(struct buffer *label, struct slice kind, struct slice name);
 
-/* Put each series' spans and points in time order. */
+/* Put the spans and points of each series and lane in time order. */
 void trace_sort(struct trace *trace);
 
 /* Returns false, having added nothing, if a sum would pass 2^64 - 1. */

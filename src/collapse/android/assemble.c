@@ -1,0 +1,86 @@
+/* The events of one command batch, which share a context and a timestamp, put together. */
+#include <math.h>
+
+#include "collapse/android/records.h"
+
+static struct gpu_batch new_batch(const struct batch_event *event)
+{
+	struct gpu_batch batch;
+	memset(&batch, 0xff, sizeof(batch)); /* every number is GPU_UNKNOWN */
+	batch.context = event->context;
+	batch.timestamp = event->timestamp;
+	batch.never_runs = false;
+	batch.pid = batch.tid = 0;
+	batch.process = batch.thread = slice_from("");
+	batch.frequency_hz = batch.busy_percent = NAN;
+	batch.verdict = NULL;
+	return batch;
+}
+
+static void set_owner(struct android_session *session, struct gpu_batch *batch, uint32_t thread)
+{
+	struct gpu *gpu = &session->sink->gpu;
+	batch->tid = session->threads.items[thread].tid;
+	batch->pid = session->threads.items[thread].pid;
+	if (batch->tid)
+		batch->thread = gpu_keep_name(gpu, android_thread_label(session, thread));
+	if (batch->pid)
+		batch->process = gpu_keep_name(gpu, android_process_label(session, batch->pid));
+}
+
+static void apply(struct gpu_batch *batch, const struct batch_event *event, uint64_t time_ns)
+{
+	uint64_t *const times[] = { [BATCH_QUEUED] = &batch->queued_ns,   [BATCH_READY] = &batch->ready_ns,
+		                    [BATCH_SYNC] = &batch->sync_ns,       [BATCH_SUBMITTED] = &batch->submitted_ns,
+		                    [BATCH_RETIRED] = &batch->retired_ns, [BATCH_DONE] = &batch->done_ns };
+	*times[event->stage] = time_ns;
+	if (event->priority != GPU_UNKNOWN)
+		batch->priority = event->priority;
+	if (event->ring != GPU_UNKNOWN)
+		batch->ring = event->ring;
+	if (event->stage == BATCH_SYNC)
+		batch->sync_ticks = event->ticks;
+	if (event->stage == BATCH_SUBMITTED)
+		batch->submit_ticks = event->ticks;
+	if (event->stage == BATCH_RETIRED) {
+		batch->start_ticks = event->start_ticks;
+		batch->retire_ticks = event->retire_ticks;
+	}
+	batch->never_runs = (batch->never_runs || event->never_runs) && batch->submitted_ns == GPU_UNKNOWN &&
+	                    batch->start_ticks == GPU_UNKNOWN;
+}
+
+/* Context ids are used again, so a queued event, or any but "done" after the retired one, is of another batch. */
+static void add_to_batch(struct android_session *session, const struct record *record, struct intmap *latest)
+{
+	struct gpu *gpu = &session->sink->gpu;
+	const struct batch_event *event = &session->batch_events.items[record->subject];
+	uint32_t *index = intmap_put(latest, intmap_pair(event->context, event->timestamp));
+	if (!*index || event->stage == BATCH_QUEUED ||
+	    (event->stage != BATCH_DONE && gpu->batches.items[*index - 1].retired_ns != GPU_UNKNOWN)) {
+		VECTOR_PUSH(gpu->batches, new_batch(event));
+		*index = (uint32_t)gpu->batches.count;
+	}
+	struct gpu_batch *batch = &gpu->batches.items[*index - 1];
+	apply(batch, event, record->time_ns);
+	if (event->stage == BATCH_QUEUED)
+		set_owner(session, batch, record->thread);
+}
+
+void android_replay_batches(struct android_session *session)
+{
+	struct gpu *gpu = &session->sink->gpu;
+	CLEANUP(intmap_release) struct intmap latest = { 0 };
+	for (size_t i = 0; i < session->records.count; i++) {
+		const struct record *record = &session->records.items[i];
+		if ((record->type != RECORD_BATCH && record->type != RECORD_WAKEUP) ||
+		    !sink_keeps_time(session->sink, record->time_ns))
+			continue;
+		struct slice writer = session->threads.items[record->thread].name;
+		if (record->type == RECORD_BATCH)
+			add_to_batch(session, record, &latest);
+		else if (android_is_driver_thread(writer))
+			VECTOR_PUSH(gpu->wakeups, (struct driver_wakeup){ record->time_ns, (int32_t)record->subject,
+			                                                  gpu_keep_name(gpu, writer) });
+	}
+}

@@ -1,0 +1,182 @@
+/* The kernel's events that tell of the GPU. The kernel prints its own labels and Perfetto stores the names of the C
+ * fields, so most fields have two spellings. */
+#include <inttypes.h>
+
+#include "collapse/android/records.h"
+
+#define FLAG_MARKER 0x2
+#define FLAG_SYNC 0x400
+#define HZ_PER_KHZ 1e3
+
+struct event {
+	const char *name;
+	const struct android_origin *origin;
+	const struct android_field *fields;
+	size_t count;
+	enum batch_stage stage;
+};
+
+static const struct android_field *find_field(const struct event *event, const char *key, const char *other_key)
+{
+	for (const struct android_field *field = event->fields; field < event->fields + event->count; field++)
+		if (slice_is(field->key, key) || (other_key && slice_is(field->key, other_key)))
+			return field;
+	return NULL;
+}
+
+static uint64_t number_of(const struct event *event, const char *key, const char *other_key)
+{
+	const struct android_field *field = find_field(event, key, other_key);
+	return field && field->is_number ? field->number : GPU_UNKNOWN;
+}
+
+static uint64_t ticks_of(const struct event *event, const char *key)
+{
+	uint64_t ticks = number_of(event, key, NULL);
+	return ticks ? ticks : GPU_UNKNOWN;
+}
+
+static bool is_marker_or_fence(const struct event *event)
+{
+	const struct android_field *flags = find_field(event, "flags", NULL);
+	if (!flags || flags->is_number)
+		return flags && flags->number & (FLAG_MARKER | FLAG_SYNC);
+	return slice_contains(flags->text, "MARKER") || slice_contains(flags->text, "SYNC");
+}
+
+static void add_batch_event(struct android_session *session, const struct event *event)
+{
+	uint64_t context = number_of(event, "ctx", "id"), timestamp = number_of(event, "ts", "timestamp");
+	if (context == GPU_UNKNOWN || timestamp == GPU_UNKNOWN)
+		return;
+	android_keep(session, event->origin,
+	             (struct record){ .type = RECORD_BATCH, .subject = (uint32_t)session->batch_events.count });
+	VECTOR_PUSH(session->batch_events, (struct batch_event){ .stage = event->stage,
+	                                                         .context = (uint32_t)context,
+	                                                         .timestamp = (uint32_t)timestamp,
+	                                                         .never_runs = !timestamp || is_marker_or_fence(event),
+	                                                         .priority = number_of(event, "ctx_prio", "prio"),
+	                                                         .ring = number_of(event, "rb_id", NULL),
+	                                                         .ticks = ticks_of(event, "ticks"),
+	                                                         .start_ticks = ticks_of(event, "start"),
+	                                                         .retire_ticks = ticks_of(event, "retire") });
+}
+
+static void add_value(struct android_session *session, const struct event *event, const char *kind, const char *name,
+                      const char *unit, double value)
+{
+	android_add_counter(session, kind, slice_from(name), unit,
+	                    (struct counter_point){ event->origin->time_ns, value });
+}
+
+static uint64_t gpu_of(const struct event *event)
+{
+	uint64_t id = number_of(event, "gpu_id", NULL);
+	return id == GPU_UNKNOWN ? 0 : id;
+}
+
+static void add_power_level(struct android_session *session, const struct event *event)
+{
+	uint64_t hz = number_of(event, "freq", NULL);
+	if (hz != GPU_UNKNOWN)
+		add_value(session, event, GPU_FREQUENCY_KIND, event->name, "Hz", (double)hz);
+}
+
+static void add_frequency(struct android_session *session, const struct event *event)
+{
+	char name[NUMBER_TEXT_MAX];
+	uint64_t khz = number_of(event, "gpu_freq", "state");
+	snprintf(name, sizeof(name), "GPU %" PRIu64, gpu_of(event));
+	if (khz != GPU_UNKNOWN)
+		add_value(session, event, GPU_FREQUENCY_KIND, name, "Hz", (double)khz * HZ_PER_KHZ);
+}
+
+static void add_busy(struct android_session *session, const struct event *event)
+{
+	uint64_t busy = number_of(event, "busy", "busy_time"), window = number_of(event, "total", "total_time");
+	if (window == GPU_UNKNOWN)
+		window = number_of(event, "elapsed", NULL);
+	if (busy != GPU_UNKNOWN && window != GPU_UNKNOWN && window)
+		add_value(session, event, GPU_BUSY_KIND, event->name, "percent", 100 * (double)busy / (double)window);
+}
+
+static void add_memory(struct android_session *session, const struct event *event)
+{
+	char name[2 * NUMBER_TEXT_MAX];
+	uint64_t size = number_of(event, "size", NULL), pid = number_of(event, "pid", NULL);
+	if (pid && pid != GPU_UNKNOWN)
+		snprintf(name, sizeof(name), "GPU %" PRIu64 ", process %" PRIu64, gpu_of(event), pid);
+	else
+		snprintf(name, sizeof(name), "GPU %" PRIu64, gpu_of(event));
+	if (size != GPU_UNKNOWN)
+		add_value(session, event, "gpu-memory", name, "bytes", (double)size);
+}
+
+static void add_mediatek_counter(struct android_session *session, const struct event *event)
+{
+	const struct android_field *name = find_field(event, "name", NULL), *value = find_field(event, "value", NULL);
+	if (name && value && value->is_number)
+		android_add_marker_counter(session, event->origin->time_ns, (int32_t)number_of(event, "pid", NULL),
+		                           name->text, (double)(int64_t)value->number);
+}
+
+bool android_is_driver_thread(struct slice name)
+{
+	return slice_starts_with(name, "kgsl") || slice_starts_with(name, "crtc_event") ||
+	       slice_starts_with(name, "crtc_commit");
+}
+
+static void add_wakeup(struct android_session *session, const struct event *event)
+{
+	/* A waker without a name may get one later. */
+	if (!session->sink->opts.keeps_trace ||
+	    (event->origin->task.len && !android_is_driver_thread(event->origin->task)))
+		return;
+	uint64_t woken = number_of(event, "pid", NULL);
+	if (woken != GPU_UNKNOWN)
+		android_keep(session, event->origin,
+		             (struct record){ .type = RECORD_WAKEUP, .subject = (uint32_t)woken });
+}
+
+static const struct {
+	const char *name;
+	void (*add)(struct android_session *session, const struct event *event);
+	enum batch_stage stage;
+} events[] = {
+	{ .name = "adreno_cmdbatch_queued", add_batch_event, BATCH_QUEUED },
+	{ .name = "adreno_cmdbatch_ready", add_batch_event, BATCH_READY },
+	{ .name = "adreno_cmdbatch_sync", add_batch_event, BATCH_SYNC },
+	{ .name = "adreno_cmdbatch_submitted", add_batch_event, BATCH_SUBMITTED },
+	{ .name = "adreno_cmdbatch_retired", add_batch_event, BATCH_RETIRED },
+	{ .name = "adreno_cmdbatch_done", add_batch_event, BATCH_DONE },
+	{ .name = "kgsl_pwrlevel", .add = add_power_level },
+	{ .name = "gpu_frequency", .add = add_frequency },
+	{ .name = "kgsl_pwrstats", .add = add_busy },
+	{ .name = "kgsl_gpubusy", .add = add_busy },
+	{ .name = "gpu_mem_total", .add = add_memory },
+	{ .name = "tracing_mark_write", .add = add_mediatek_counter },
+	{ .name = "oplus_tracing_mark_write", .add = add_mediatek_counter },
+	{ .name = "sched_waking", .add = add_wakeup },
+	{ .name = "sched_wakeup", .add = add_wakeup },
+};
+
+android_event android_event_find(struct slice name)
+{
+	struct slice bare = name; /* traceconv puts the group before the names of typed events */
+	slice_eat(&bare, "kgsl_");
+	for (unsigned i = 0; i < ARRAY_LEN(events); i++) {
+		struct slice known = slice_from(events[i].name);
+		if (slice_equal(name, known) || slice_equal(bare, known))
+			return i + 1;
+	}
+	return 0;
+}
+
+void android_add_event(struct android_session *session, const struct android_origin *origin, android_event event,
+                       const struct android_field *fields, size_t field_count)
+{
+	android_pass_time(session, origin->time_ns);
+	if (event)
+		events[event - 1].add(session, &(struct event){ events[event - 1].name, origin, fields, field_count,
+		                                                events[event - 1].stage });
+}

@@ -1,0 +1,114 @@
+/* atrace's markers: slices, asynchronous slices and counters. */
+#include <inttypes.h>
+
+#include "collapse/android/records.h"
+
+#define HZ_PER_MHZ 1e6
+
+static int32_t parse_pid(struct slice text)
+{
+	uint64_t pid;
+	return slice_to_u64(text, &pid) && pid <= INT32_MAX ? (int32_t)pid : 0;
+}
+
+static bool parse_value(struct slice text, double *value)
+{
+	struct weight size;
+	text = slice_trim(text);
+	bool is_negative = slice_eat(&text, "-");
+	if (weight_parse(text, &size) != WEIGHT_VALID)
+		return false;
+	*value = is_negative ? -weight_to_double(size) : weight_to_double(size);
+	return true;
+}
+
+void android_add_marker_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
+                                double value)
+{
+	char digits[NUMBER_TEXT_MAX];
+	struct buffer *label = &session->scratch;
+	label->len = 0;
+	buffer_add(label, name);
+	buffer_add_string(label, " of process ");
+	buffer_add(label, (struct slice){ digits, number_format(digits, (uint32_t)pid) });
+
+	if (slice_is(name, "gpu_freq"))
+		android_add_counter(session, GPU_FREQUENCY_KIND, buffer_slice(label), "Hz",
+		                    (struct counter_point){ time_ns, value * HZ_PER_MHZ });
+	else if (slice_is(name, "gpu_loading"))
+		android_add_counter(session, GPU_BUSY_KIND, buffer_slice(label), "percent",
+		                    (struct counter_point){ time_ns, value });
+	else
+		android_add_counter(session, "atrace", buffer_slice(label), "",
+		                    (struct counter_point){ time_ns, value });
+}
+
+/* NAME|VALUE[|more] */
+static void add_counter(struct android_session *session, const struct android_origin *origin, int32_t pid,
+                        struct slice rest)
+{
+	struct slice name = slice_next_field(&rest, '|');
+	double value;
+	if (parse_value(slice_next_field(&rest, '|'), &value))
+		android_add_marker_counter(session, origin->time_ns, pid, name, value);
+}
+
+/* "pid=PID name=NAME value=VALUE": MediaTek's own tracepoint. */
+static void add_keyed_counter(struct android_session *session, const struct android_origin *origin, struct slice rest)
+{
+	int32_t pid = parse_pid(slice_next_word(&rest));
+	struct slice name = slice_next_word(&rest), text = slice_next_word(&rest);
+	double value;
+	if (slice_eat(&name, "name=") && slice_eat(&text, "value=") && parse_value(text, &value))
+		android_add_marker_counter(session, origin->time_ns, pid, name, value);
+}
+
+/* S and F have NAME|COOKIE. G and H have TRACK|NAME|COOKIE, where H may leave the name out. */
+static void add_async(struct android_session *session, const struct android_origin *origin, char type,
+                      struct slice rest)
+{
+	const char *bar = slice_find_last_byte(rest, '|');
+	if (!bar)
+		return;
+	struct slice name = slice_between(rest.ptr, bar);
+	struct slice matched_by = type == 'G' || type == 'H' ? slice_next_field(&name, '|') : name;
+	struct buffer *key = &session->scratch;
+	key->len = 0;
+	buffer_add(key, (struct slice){ (const char *)&origin->pid, sizeof(origin->pid) });
+	buffer_add(key, matched_by);
+	buffer_add(key, slice_between(bar, slice_end(rest)));
+	android_keep(session, origin,
+	             (struct record){ .type = type == 'S' || type == 'G' ? RECORD_ASYNC_BEGIN : RECORD_ASYNC_END,
+	                              .subject = strtab_intern(&session->names, name),
+	                              .number = strtab_intern(&session->async_keys, buffer_slice(key)) });
+}
+
+void android_add_marker(struct android_session *session, const struct android_origin *origin, struct slice body)
+{
+	while (body.len && (slice_last(body) == '\n' || slice_last(body) == '\0' || is_blank(slice_last(body))))
+		body.len--;
+	android_pass_time(session, origin->time_ns);
+	if (slice_eat(&body, "pid=")) {
+		add_keyed_counter(session, origin, body);
+		return;
+	}
+	struct slice type = slice_next_field(&body, '|');
+	if (type.len != 1)
+		return;
+	int32_t pid = parse_pid(slice_next_field(&body, '|'));
+	struct android_origin writer = *origin;
+	writer.pid = origin->pid ? origin->pid : pid;
+
+	if (type.ptr[0] == 'B') {
+		android_begin_slice(session, &writer, body);
+	} else if (type.ptr[0] == 'E') {
+		android_end_slice(session, &writer);
+	} else if (!session->sink->opts.keeps_trace) {
+		return;
+	} else if (type.ptr[0] == 'C') {
+		add_counter(session, origin, pid, body);
+	} else if (slice_find_byte(slice_from("SFGH"), type.ptr[0])) {
+		writer.pid = pid;
+		add_async(session, &writer, type.ptr[0], body);
+	}
+}

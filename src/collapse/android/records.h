@@ -1,0 +1,92 @@
+/* What the parts of a session share: the records of the current input, and its threads. */
+#ifndef FG_COLLAPSE_ANDROID_RECORDS_H
+#define FG_COLLAPSE_ANDROID_RECORDS_H
+
+#include "collapse/android/session.h"
+
+enum record_type {
+	RECORD_BEGIN,       /* subject: the name */
+	RECORD_END,         /* of the thread's innermost slice */
+	RECORD_ASYNC_BEGIN, /* subject: the name; number: what matches the two */
+	RECORD_ASYNC_END,
+	RECORD_COUNTER, /* subject: the index in the trace; value */
+	RECORD_BATCH,   /* subject: the index in `batch_events` */
+	RECORD_WAKEUP,  /* subject: the thread that is woken */
+};
+
+struct record {
+	uint64_t time_ns;
+	uint32_t order;  /* of arrival, which breaks ties */
+	uint32_t thread; /* in `threads` */
+	enum record_type type;
+	uint32_t subject;
+	union {
+		double value;
+		uint64_t number;
+	};
+};
+
+enum batch_stage { BATCH_QUEUED, BATCH_READY, BATCH_SYNC, BATCH_SUBMITTED, BATCH_RETIRED, BATCH_DONE };
+
+struct batch_event {
+	enum batch_stage stage;
+	uint32_t context, timestamp;
+	bool never_runs;
+	uint64_t priority, ring, ticks, start_ticks, retire_ticks; /* GPU_UNKNOWN where missing */
+};
+
+struct open_slice {
+	uint32_t name;
+	node_id stack;
+	uint64_t start_ns, inner_ns;
+};
+
+struct android_thread {
+	int32_t tid, pid;
+	struct slice name, process_name; /* the second only for a main thread; empty if unknown */
+	bool is_named_by_table;
+	VECTOR(struct open_slice) open;
+	node_id stack; /* 0 until it has a slice */
+	struct lane *lane;
+};
+
+struct render_stage {
+	struct span span;
+	uint32_t queue, name;
+	int32_t pid;
+};
+
+struct android_session {
+	const struct android_opts *opts;
+	struct sink *sink;
+	struct strtab names, async_keys;
+	VECTOR(struct record) records;
+	VECTOR(struct batch_event) batch_events;
+	VECTOR(struct render_stage) stages;
+	VECTOR(struct android_thread) threads;
+	struct intmap thread_by_tid; /* to the index, plus one */
+	uint64_t first_ns, lost_events, losses;
+	struct buffer scratch;
+};
+
+/* The thread's index; it is added if it is new. */
+uint32_t android_thread_index(struct android_session *session, int32_t tid);
+/* The name, or else the number. It lasts as long as the input. */
+struct slice android_thread_label(struct android_session *session, uint32_t thread);
+struct slice android_process_label(struct android_session *session, int32_t pid);
+
+/* Add a record, whose time and thread are the origin's. */
+void android_keep(struct android_session *session, const struct android_origin *origin, struct record record);
+
+/* Whether a thread of this name belongs to the GPU or display driver. */
+bool android_is_driver_thread(struct slice name);
+
+/* An atrace counter, which for MediaTek's names is the GPU's frequency or load. */
+void android_add_marker_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
+                                double value);
+
+/* Both go through the sorted records, and fill the sink. */
+int android_replay_slices(struct android_session *session);
+void android_replay_batches(struct android_session *session);
+
+#endif

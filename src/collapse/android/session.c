@@ -1,0 +1,231 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "collapse/android/records.h"
+
+#define DEFAULT_TICK_HZ 19.2e6
+
+const struct cli_option android_options[] = {
+	{ CLI_OPTION("gpu-tick-hz", "HZ", cli_positive_double, struct android_opts, tick_hz),
+	  .help = "the rate of the GPU's always-on counter (19200000)" },
+	{ 0 },
+};
+
+void *android_session_new(const void *opts, struct sink *sink)
+{
+	struct android_session *session = mem_alloc(1, sizeof(*session));
+	*session = (struct android_session){ .opts = opts, .sink = sink, .first_ns = UINT64_MAX };
+	sink->gpu.tick_hz = session->opts->tick_hz > 0 ? session->opts->tick_hz : DEFAULT_TICK_HZ;
+	return session;
+}
+
+static void forget_input(struct android_session *session)
+{
+	strtab_release(&session->names);
+	strtab_release(&session->async_keys);
+	mem_free(session->records.items);
+	mem_free(session->batch_events.items);
+	mem_free(session->stages.items);
+	for (size_t i = 0; i < session->threads.count; i++)
+		mem_free(session->threads.items[i].open.items);
+	mem_free(session->threads.items);
+	intmap_release(&session->thread_by_tid);
+	buffer_release(&session->scratch);
+	*session = (struct android_session){ .opts = session->opts, .sink = session->sink, .first_ns = UINT64_MAX };
+}
+
+int android_session_finish(void *self)
+{
+	(void)self;
+	return 0;
+}
+
+void android_session_free(void *self)
+{
+	forget_input(self);
+	mem_free(self);
+}
+
+static struct slice keep_name(struct android_session *session, struct slice name)
+{
+	uint32_t id = strtab_intern(&session->names, name);
+	return strtab_get(&session->names, id);
+}
+
+uint32_t android_thread_index(struct android_session *session, int32_t tid)
+{
+	uint32_t *index = intmap_put(&session->thread_by_tid, (uint32_t)tid);
+	if (!*index) {
+		VECTOR_PUSH(session->threads, (struct android_thread){ .tid = tid });
+		*index = (uint32_t)session->threads.count;
+	}
+	return *index - 1;
+}
+
+static struct android_thread *thread_of(struct android_session *session, int32_t tid)
+{
+	uint32_t index = android_thread_index(session, tid);
+	return &session->threads.items[index];
+}
+
+static struct slice numbered(struct android_session *session, const char *noun, int32_t id)
+{
+	char text[NUMBER_TEXT_MAX];
+	snprintf(text, sizeof(text), "%s %" PRId32, noun, id);
+	return keep_name(session, slice_from(id ? text : "[unknown]"));
+}
+
+struct slice android_thread_label(struct android_session *session, uint32_t thread)
+{
+	const struct android_thread *known = &session->threads.items[thread];
+	return known->name.len ? known->name : numbered(session, "thread", known->tid);
+}
+
+struct slice android_process_label(struct android_session *session, int32_t pid)
+{
+	uint32_t index = pid ? intmap_get(&session->thread_by_tid, (uint32_t)pid) : 0;
+	const struct android_thread *main_thread = index ? &session->threads.items[index - 1] : NULL;
+	if (main_thread && main_thread->process_name.len)
+		return main_thread->process_name;
+	return main_thread && main_thread->name.len ? main_thread->name : numbered(session, "process", pid);
+}
+
+void android_name_thread(struct android_session *session, int32_t tid, int32_t pid, struct slice name)
+{
+	struct android_thread *thread = thread_of(session, tid);
+	if (pid)
+		thread->pid = pid;
+	if (name.len) {
+		thread->name = keep_name(session, name);
+		thread->is_named_by_table = true;
+	}
+}
+
+void android_name_process(struct android_session *session, int32_t pid, struct slice name)
+{
+	struct android_thread *main_thread = thread_of(session, pid);
+	main_thread->pid = pid;
+	main_thread->process_name = keep_name(session, name);
+}
+
+void android_pass_time(struct android_session *session, uint64_t time_ns)
+{
+	session->sink->records++;
+	if (time_ns && time_ns < session->first_ns)
+		session->first_ns = time_ns;
+}
+
+void android_note_lost(struct android_session *session, uint64_t count)
+{
+	session->losses++;
+	session->lost_events += MIN_OF(count, UINT64_MAX - session->lost_events);
+}
+
+void android_keep(struct android_session *session, const struct android_origin *origin, struct record record)
+{
+	android_pass_time(session, origin->time_ns);
+	record.time_ns = origin->time_ns;
+	record.order = (uint32_t)session->records.count;
+	record.thread = android_thread_index(session, origin->tid);
+	VECTOR_PUSH(session->records, record);
+
+	struct android_thread *thread = &session->threads.items[record.thread];
+	if (!thread->pid)
+		thread->pid = origin->pid;
+	bool is_placeholder = slice_starts_with(origin->task, "<") && slice_last(origin->task) == '>';
+	if (origin->task.len && !is_placeholder && !thread->is_named_by_table &&
+	    !slice_equal(thread->name, origin->task))
+		thread->name = keep_name(session, origin->task);
+}
+
+void android_begin_slice(struct android_session *session, const struct android_origin *origin, struct slice name)
+{
+	android_keep(session, origin,
+	             (struct record){ .type = RECORD_BEGIN, .subject = strtab_intern(&session->names, name) });
+}
+
+void android_end_slice(struct android_session *session, const struct android_origin *origin)
+{
+	android_keep(session, origin, (struct record){ .type = RECORD_END });
+}
+
+void android_add_counter(struct android_session *session, const char *kind, struct slice name, const char *unit,
+                         struct counter_point point)
+{
+	struct sink *sink = session->sink;
+	if (!sink->opts.keeps_trace || !isfinite(point.value)) {
+		android_pass_time(session, point.time_ns);
+		return;
+	}
+	uint32_t index = trace_counter(&sink->trace, kind, name, unit)->index;
+	android_keep(session, &(struct android_origin){ .time_ns = point.time_ns },
+	             (struct record){ .type = RECORD_COUNTER, .subject = index, .value = point.value });
+}
+
+void android_add_stage(struct android_session *session, struct slice queue, struct slice stage, int32_t pid,
+                       struct span span)
+{
+	android_pass_time(session, span.start_ns);
+	span.duration_ns = MIN_OF(span.duration_ns, UINT64_MAX - span.start_ns);
+	uint32_t queue_name = strtab_intern(&session->names, queue);
+	VECTOR_PUSH(session->stages,
+	            (struct render_stage){ span, queue_name, strtab_intern(&session->names, stage), pid });
+}
+
+static int compare_records(const void *left, const void *right)
+{
+	const struct record *a = left, *b = right;
+	return a->time_ns != b->time_ns ? COMPARE(a->time_ns, b->time_ns) : COMPARE(a->order, b->order);
+}
+
+static void sort_records(struct android_session *session)
+{
+	struct record *records = session->records.items;
+	size_t sorted = 1;
+	while (sorted < session->records.count && records[sorted - 1].time_ns <= records[sorted].time_ns)
+		sorted++;
+	if (sorted < session->records.count)
+		qsort(records, session->records.count, sizeof(*records), compare_records);
+}
+
+static void replay_counters(struct android_session *session)
+{
+	struct sink *sink = session->sink;
+	for (size_t i = 0; i < session->records.count; i++) {
+		const struct record *record = &session->records.items[i];
+		if (record->type != RECORD_COUNTER || !sink_keeps_time(sink, record->time_ns))
+			continue;
+		struct counter_series *counter = sink->trace.counters.items[record->subject];
+		struct counter_point point = { record->time_ns, record->value };
+		sink_counter(sink, counter, point);
+		if (!sink->opts.keeps_timeline &&
+		    (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, GPU_BUSY_KIND)))
+			VECTOR_PUSH(counter->points, point);
+	}
+}
+
+int android_end_input(struct android_session *session)
+{
+	struct sink *sink = session->sink;
+	int status = sink->records ? sink_unit(sink, slice_from(PROFILE_UNIT_NS)) : 0;
+	if (session->lost_events)
+		diag_warn(sink->diag,
+		          "%s: the kernel lost at least %" PRIu64
+		          " events, so slices and batches may be incomplete; capture with a larger buffer",
+		          sink->in->name, session->lost_events);
+	else if (session->losses)
+		diag_warn(sink->diag,
+		          "%s: the kernel lost events, so slices and batches may be incomplete; capture with a larger "
+		          "buffer",
+		          sink->in->name);
+	if (status == 0) {
+		sink_keeps_time(sink, session->first_ns == UINT64_MAX ? 0 : session->first_ns);
+		sort_records(session);
+		replay_counters(session);
+		android_replay_batches(session);
+		status = android_replay_slices(session);
+	}
+	forget_input(session);
+	return status;
+}

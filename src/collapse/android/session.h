@@ -1,0 +1,70 @@
+/* The events of an Android trace into the model, whether they came as text or from Perfetto. They may come in any
+ * order: the session keeps compact records, and sorts them when an input ends. Functions that return int give -1 after
+ * reporting. */
+#ifndef FG_COLLAPSE_ANDROID_SESSION_H
+#define FG_COLLAPSE_ANDROID_SESSION_H
+
+#include "base/cli.h"
+#include "model/sink.h"
+
+struct android_opts {
+	double tick_hz; /* 0: 19.2 MHz */
+};
+
+/* The flags of both formats; their target is a struct android_opts. */
+extern const struct cli_option android_options[];
+
+/* When an event was written, and by whom. */
+struct android_origin {
+	uint64_t time_ns;
+	int32_t tid, pid;  /* 0 if unknown */
+	struct slice task; /* the thread's name; empty if unknown */
+};
+
+/* A field of a kernel event, under either of its spellings. */
+struct android_field {
+	struct slice key;
+	struct slice text; /* as printed, or a string's value; else empty */
+	uint64_t number;   /* with `is_number`; a negative one in two's complement */
+	bool is_number;
+};
+
+/* 0 is an event that the session has no use for. */
+typedef unsigned android_event;
+android_event android_event_find(struct slice name);
+
+struct android_session;
+
+/* These have the shapes that struct format asks for, so that a reader's state may be the session itself. */
+void *android_session_new(const void *opts, struct sink *sink);
+int android_session_finish(void *self);
+void android_session_free(void *self);
+
+/* Call at the end of each input: it sorts the records and fills the sink. */
+int android_end_input(struct android_session *session);
+
+/* The body of a tracing_mark_write: "B|pid|name", "C|pid|name|value" and so on. */
+void android_add_marker(struct android_session *session, const struct android_origin *origin, struct slice body);
+void android_add_event(struct android_session *session, const struct android_origin *origin, android_event event,
+                       const struct android_field *fields, size_t field_count);
+/* For any other event, so that the trace's start and end are known. */
+void android_pass_time(struct android_session *session, uint64_t time_ns);
+/* The kernel dropped events here. `count` is 0 if it did not say how many. */
+void android_note_lost(struct android_session *session, uint64_t count);
+
+/* From a table of processes; these outrank the names that events carry. A `pid` of 0 is unknown. */
+void android_name_thread(struct android_session *session, int32_t tid, int32_t pid, struct slice name);
+void android_name_process(struct android_session *session, int32_t pid, struct slice name);
+
+/* A slice on the origin's thread, from a source other than markers. */
+void android_begin_slice(struct android_session *session, const struct android_origin *origin, struct slice name);
+void android_end_slice(struct android_session *session, const struct android_origin *origin);
+
+/* A value from a source other than kernel events and markers. `kind` and `unit` must be string constants. */
+void android_add_counter(struct android_session *session, const char *kind, struct slice name, const char *unit,
+                         struct counter_point point);
+/* A render stage on a hardware queue. `pid` is 0 if unknown. */
+void android_add_stage(struct android_session *session, struct slice queue, struct slice stage, int32_t pid,
+                       struct span span);
+
+#endif

@@ -1,0 +1,72 @@
+/* A GPU's command batches as the driver reported them, and what is worked out from those. A zeroed one is empty. */
+#ifndef FG_MODEL_GPU_H
+#define FG_MODEL_GPU_H
+
+#include "base/mem.h"
+#include "base/strtab.h"
+#include "model/trace.h"
+
+/* A time, count or number that the trace does not give. */
+#define GPU_UNKNOWN UINT64_MAX
+
+/* The kinds of counter that tell the GPU's state: in Hz, and in percent of the window that ends at the point. They keep
+ * their points whenever there is a trace. */
+#define GPU_FREQUENCY_KIND "gpu-frequency"
+#define GPU_BUSY_KIND "gpu-busy"
+
+/* Numbers are GPU_UNKNOWN where an event or a field is missing, and ticks also where they were 0. */
+struct gpu_batch {
+	uint64_t context, timestamp, priority, ring;
+	uint64_t queued_ns, ready_ns, sync_ns, submitted_ns, retired_ns, done_ns; /* when each event was written */
+	uint64_t sync_ticks, submit_ticks, start_ticks, retire_ticks;
+	bool never_runs;              /* a marker, a fence wait or a timeline object */
+	int32_t pid, tid;             /* of the thread that queued it; 0 if unknown */
+	struct slice process, thread; /* their names, in `gpu.names`; empty if unknown */
+
+	/* Worked out. The hardware's interval is on the trace's clock, and includes the time lost to preemption. */
+	uint64_t queue_ns, ring_ns, hardware_ns, total_ns;
+	uint64_t hardware_start_ns;
+	uint64_t preemptions, preempted_ns;
+	double frequency_hz, busy_percent; /* while it ran; NAN if unknown */
+	const char *verdict;               /* NULL unless it is slow */
+};
+
+/* A slice in which a thread waited for a fence of the GPU or the composer. */
+struct fence_wait {
+	struct span span;
+	int32_t tid;
+	struct slice name, thread; /* in `gpu.names` */
+};
+
+/* A thread of the GPU or display driver woke another. */
+struct driver_wakeup {
+	uint64_t time_ns;
+	int32_t woken_tid;
+	struct slice waker; /* in `gpu.names` */
+};
+
+struct gpu {
+	struct strtab names;
+	VECTOR(struct gpu_batch) batches;      /* by the time of their first event */
+	VECTOR(struct fence_wait) fence_waits; /* by their end */
+	VECTOR(struct driver_wakeup) wakeups;  /* by time */
+	double tick_hz;
+};
+
+static inline void gpu_release(struct gpu *gpu)
+{
+	strtab_release(&gpu->names);
+	mem_free(gpu->batches.items);
+	mem_free(gpu->fence_waits.items);
+	mem_free(gpu->wakeups.items);
+	*gpu = (struct gpu){ 0 };
+}
+
+/* A copy that lasts as long as `gpu`. */
+static inline struct slice gpu_keep_name(struct gpu *gpu, struct slice name)
+{
+	uint32_t id = strtab_intern(&gpu->names, name);
+	return strtab_get(&gpu->names, id);
+}
+
+#endif
