@@ -19,6 +19,7 @@ struct sink_opts {
 	const char *weight; /* what to count; NULL: the format's default */
 	struct time_range time_range;
 	bool keeps_runs;
+	bool keeps_source;   /* the trace has the lines of an ftrace text */
 	bool keeps_trace;    /* else readers leave `trace` empty */
 	bool keeps_timeline; /* the trace has each span and point, in place of what percentiles need */
 };

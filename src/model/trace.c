@@ -23,6 +23,7 @@ void trace_release(struct trace *trace)
 	strtab_release(&trace->lane_keys);
 	strtab_release(&trace->labels);
 	buffer_release(&trace->scratch);
+	buffer_release(&trace->source_text);
 	mem_free((void *)trace->series.items);
 	strtab_release(&trace->keys);
 	*trace = (struct trace){ 0 };

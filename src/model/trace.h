@@ -78,6 +78,7 @@ struct trace {
 	VECTOR(struct counter_series *) counters;
 	struct strtab lane_keys, labels;
 	VECTOR(struct lane *) lanes; /* only on a timeline */
+	struct buffer source_text;   /* only on request */
 	struct buffer scratch;
 };
 
