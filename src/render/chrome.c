@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "render/json.h"
+#include "render/lane-tracks.h"
 
 #define MICROSECOND_DECIMALS 3
 
@@ -9,6 +10,7 @@ struct chrome {
 	struct json json;
 	struct strtab kinds; /* a kind's number plus one is its process id */
 	uint64_t async_count;
+	uint64_t next_tid;
 };
 
 struct track {
@@ -86,14 +88,38 @@ static void write_async_edge(struct chrome *chrome, const char *phase, struct tr
 	yajl_gen_map_close(json->generator);
 }
 
+static void write_slice(struct json *json, struct track track, struct slice name, struct span span)
+{
+	open_event(json, "X", track, name);
+	write_fixed(json, "ts", span.start_ns, MICROSECOND_DECIMALS);
+	write_fixed(json, "dur", span.duration_ns, MICROSECOND_DECIMALS);
+	yajl_gen_map_close(json->generator);
+}
+
+static void write_lane(struct chrome *chrome, const struct trace *trace, const struct lane *lane)
+{
+	CLEANUP(mem_freep) uint32_t *tracks = lane_assign_tracks(lane);
+	struct track track = process_of(chrome, lane->kind);
+	uint64_t first_tid = chrome->next_tid;
+	for (size_t i = 0; i < lane->spans.count; i++) {
+		track.tid = first_tid + tracks[i];
+		if (track.tid == chrome->next_tid) {
+			chrome->next_tid++;
+			write_track_name(&chrome->json, "thread_name", track, lane->name);
+		}
+		write_slice(&chrome->json, track, strtab_get(&trace->labels, lane->spans.items[i].label),
+		            lane->spans.items[i].span);
+	}
+}
+
 /* Slices on one thread must nest, so spans that overlap become asynchronous pairs. */
-static void write_spans(struct chrome *chrome, const struct span_series *series, uint64_t tid)
+static void write_spans(struct chrome *chrome, const struct span_series *series)
 {
 	struct json *json = &chrome->json;
 	struct track track = process_of(chrome, series->kind);
 	bool is_async = has_overlaps(series);
 	if (!is_async) {
-		track.tid = tid;
+		track.tid = chrome->next_tid++;
 		write_track_name(json, "thread_name", track, series->name);
 	}
 	for (const struct span *span = series->spans.items; span < series->spans.items + series->spans.count; span++) {
@@ -103,10 +129,7 @@ static void write_spans(struct chrome *chrome, const struct span_series *series,
 			write_async_edge(chrome, "e", track, series, span->start_ns + span->duration_ns);
 			continue;
 		}
-		open_event(json, "X", track, series->name);
-		write_fixed(json, "ts", span->start_ns, MICROSECOND_DECIMALS);
-		write_fixed(json, "dur", span->duration_ns, MICROSECOND_DECIMALS);
-		yajl_gen_map_close(json->generator);
+		write_slice(json, track, series->name, *span);
 	}
 }
 
@@ -117,7 +140,7 @@ static void write_points(struct chrome *chrome, const struct counter_series *cou
 	for (size_t i = 0; i < counter->points.count; i++) {
 		open_event(json, "C", track, counter->name);
 		write_fixed(json, "ts", counter->points.items[i].time_ns, MICROSECOND_DECIMALS);
-		open_args(json, counter->unit);
+		open_args(json, counter->unit[0] ? counter->unit : "value");
 		yajl_gen_double(json->generator, counter->points.items[i].value);
 		yajl_gen_map_close(json->generator);
 		yajl_gen_map_close(json->generator);
@@ -133,10 +156,13 @@ void chrome_write(struct output *out, const struct trace *trace)
 	yajl_gen_array_open(chrome.json.generator);
 
 	/* Thread ids start above every process id, since viewers take the two from one range. */
-	uint64_t first_tid = trace->series.count + trace->counters.count + 1;
+	chrome.next_tid = trace->series.count + trace->counters.count + trace->lanes.count + 1;
+	for (size_t i = 0; i < trace->lanes.count; i++)
+		if (!trace->lanes.items[i]->is_hidden)
+			write_lane(&chrome, trace, trace->lanes.items[i]);
 	for (size_t i = 0; i < trace->series.count; i++)
 		if (!trace->series.items[i]->is_hidden && trace->series.items[i]->spans.count)
-			write_spans(&chrome, trace->series.items[i], first_tid + i);
+			write_spans(&chrome, trace->series.items[i]);
 	for (size_t i = 0; i < trace->counters.count; i++)
 		if (!trace->counters.items[i]->is_hidden)
 			write_points(&chrome, trace->counters.items[i]);

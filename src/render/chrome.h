@@ -6,7 +6,7 @@
 #include "base/output.h"
 #include "model/trace.h"
 
-/* Writes the series that are not hidden, of a trace that has a timeline. */
+/* Writes the lanes and series that are not hidden, of a trace that has a timeline. */
 void chrome_write(struct output *out, const struct trace *trace);
 
 #endif

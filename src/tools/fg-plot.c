@@ -1,10 +1,19 @@
+#include "render/atrace.h"
 #include "render/chrome.h"
 #include "render/plot.h"
 #include "tools/filter.h"
 
 #define WIDTH_MIN_PX 300
 
-enum plot_format { PLOT_BY_EXTENSION, PLOT_SVG, PLOT_CHROME };
+enum plot_format { PLOT_BY_EXTENSION, PLOT_SVG, PLOT_CHROME, PLOT_ATRACE, PLOT_FORMAT_COUNT };
+
+static const struct {
+	const char *name, *extension;
+} plot_formats[PLOT_FORMAT_COUNT] = {
+	[PLOT_SVG] = { "svg", ".svg" },
+	[PLOT_CHROME] = { "chrome", ".json" },
+	[PLOT_ATRACE] = { "atrace", ".atrace" },
+};
 
 struct tool_opts {
 	enum plot_format format;
@@ -24,10 +33,21 @@ static const struct filter_description description = {
 
 static const char *parse_format(void *field, const char *value)
 {
-	if (strcmp(value, "svg") != 0 && strcmp(value, "chrome") != 0)
-		return "svg or chrome";
-	*(enum plot_format *)field = strcmp(value, "svg") == 0 ? PLOT_SVG : PLOT_CHROME;
-	return NULL;
+	for (enum plot_format format = PLOT_SVG; format < PLOT_FORMAT_COUNT; format++) {
+		if (strcmp(value, plot_formats[format].name) == 0) {
+			*(enum plot_format *)field = format;
+			return NULL;
+		}
+	}
+	return "svg, chrome or atrace";
+}
+
+static enum plot_format format_of_path(const char *path)
+{
+	for (enum plot_format format = PLOT_SVG; path && format < PLOT_FORMAT_COUNT; format++)
+		if (slice_ends_with(slice_from(path), plot_formats[format].extension))
+			return format;
+	return PLOT_SVG;
 }
 
 static const char *parse_width(void *field, const char *value)
@@ -37,7 +57,7 @@ static const char *parse_width(void *field, const char *value)
 
 static const struct cli_option options[] = {
 	{ CLI_OPTION("to", "FORMAT", parse_format, struct tool_opts, format),
-	  .help = "svg, or chrome, which -o FILE.json also chooses" },
+	  .help = "svg, chrome or atrace; -o FILE.json and FILE.atrace choose too" },
 	{ CLI_OPTION("track", "RE", pattern_set_parse, struct tool_opts, tracks),
 	  .help = "keep only the series whose \"KIND NAME\" matches (repeat for \"or\")" },
 	{ CLI_OPTION("title", "TEXT", cli_string, struct tool_opts, plot.title), .help = "the heading" },
@@ -53,20 +73,25 @@ static bool is_left_out(const struct pattern_set *tracks, struct slice kind, str
 	return tracks->newest && !pattern_set_matches(tracks, trace_label(&label, kind, name));
 }
 
-/* Returns how many series are left. With `needs_times`, those that have only totals go too. */
-static size_t choose_tracks(struct trace *trace, const struct pattern_set *tracks, bool needs_times)
+/* Returns how many series are left. Those that the format cannot show go too. */
+static size_t choose_tracks(struct trace *trace, const struct pattern_set *tracks, enum plot_format format)
 {
 	size_t shown = 0;
 	for (size_t i = 0; i < trace->series.count; i++) {
 		struct span_series *series = trace->series.items[i];
-		series->is_hidden =
-			is_left_out(tracks, series->kind, series->name) || (needs_times && !series->spans.count);
+		series->is_hidden = is_left_out(tracks, series->kind, series->name) || format == PLOT_ATRACE ||
+		                    (format == PLOT_CHROME && !series->spans.count);
 		shown += !series->is_hidden;
 	}
 	for (size_t i = 0; i < trace->counters.count; i++) {
 		struct counter_series *counter = trace->counters.items[i];
-		counter->is_hidden = is_left_out(tracks, counter->kind, counter->name);
+		counter->is_hidden = is_left_out(tracks, counter->kind, counter->name) || !counter->samples;
 		shown += !counter->is_hidden;
+	}
+	for (size_t i = 0; i < trace->lanes.count; i++) {
+		struct lane *lane = trace->lanes.items[i];
+		lane->is_hidden = is_left_out(tracks, lane->kind, lane->name);
+		shown += !lane->is_hidden;
 	}
 	return shown;
 }
@@ -74,9 +99,9 @@ static size_t choose_tracks(struct trace *trace, const struct pattern_set *track
 static int explain_nothing(struct filter *filter, const struct trace *trace, bool has_patterns)
 {
 	const char *why = "has no spans or counters; fg-svg draws stacks";
-	if (trace->series.count || trace->counters.count)
+	if (trace->series.count || trace->counters.count || trace->lanes.count)
 		why = has_patterns ? "has no series that --track matches; fg-report lists them"
-		                   : "has totals, but no times";
+		                   : "has nothing that this output can show; try --to svg";
 	else if (filter->sink.time_range.given)
 		why = "has no spans or counters within --time-range";
 	return diag_error(&filter->diag, "nothing to plot: %s %s", filter->input_name, why);
@@ -86,15 +111,18 @@ static int plot(struct filter *filter, const struct tool_opts *opts)
 {
 	CLEANUP(model_release) struct model model = { 0 };
 	filter->sink.keeps_trace = filter->sink.keeps_timeline = true;
+	filter->sink.keeps_source = opts->format == PLOT_ATRACE;
 	if (filter_load_model(filter, filter->cli.operands.items, filter->cli.operands.count, &model) < 0)
 		return -1;
-	size_t shown = choose_tracks(&model.trace, &opts->tracks, opts->format == PLOT_CHROME);
+	size_t shown = choose_tracks(&model.trace, &opts->tracks, opts->format);
 
 	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
 	if (!out)
 		return -1;
 	if (opts->format == PLOT_CHROME)
 		chrome_write(out, &model.trace);
+	else if (opts->format == PLOT_ATRACE)
+		atrace_write(out, &model.trace);
 	else
 		plot_write(out, &model, &opts->plot);
 	if (output_commit(out) < 0)
@@ -117,8 +145,7 @@ int main(int argc, char **argv)
 	int status;
 	if (!filter_parse(&filter, argc, argv, &status))
 		return status;
-	if (opts.format == PLOT_BY_EXTENSION && filter.output_path &&
-	    slice_ends_with(slice_from(filter.output_path), ".json"))
-		opts.format = PLOT_CHROME;
+	if (opts.format == PLOT_BY_EXTENSION)
+		opts.format = format_of_path(filter.output_path);
 	return plot(&filter, &opts) < 0 ? STATUS_FAILED : STATUS_DONE;
 }
