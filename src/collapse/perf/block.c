@@ -12,7 +12,7 @@ struct step {
 };
 
 /* A thread's latest block, which stays in the input's buffer until that is filled again. */
-struct lane {
+struct thread_lane {
 	struct slice block;
 	uint64_t fills;
 	VECTOR(struct step) steps; /* for no lines, one line, two lines... */
@@ -21,7 +21,7 @@ struct lane {
 struct block_reader {
 	struct line_memo *memo;
 	struct sink *sink;
-	struct lane lanes[LANE_COUNT];
+	struct thread_lane lanes[LANE_COUNT];
 	struct scanned_lines lines;
 	struct line_key keys[SCAN_LINES_MAX];
 };
@@ -64,7 +64,7 @@ static int find_block(struct input *in, struct scanned_lines *lines)
 }
 
 /* Keep the steps for the lines with which both blocks end, and return how many lines are left above those. */
-static size_t keep_shared_steps(struct lane *lane, const struct input *in, const struct scanned_lines *lines,
+static size_t keep_shared_steps(struct thread_lane *lane, const struct input *in, const struct scanned_lines *lines,
                                 node_id root)
 {
 	struct slice block = slice_take(input_window(in), lines->start[lines->count]);
@@ -89,7 +89,7 @@ static inline struct slice line_at(struct slice block, const struct scanned_line
 }
 
 /* Add a step for each of the first `fresh` lines. Returns false if one of them is no frame. */
-static FLATTEN bool add_steps(struct block_reader *reader, struct lane *lane, size_t fresh, bool in_java)
+static FLATTEN bool add_steps(struct block_reader *reader, struct thread_lane *lane, size_t fresh, bool in_java)
 {
 	for (size_t i = fresh; i--;)
 		reader->keys[i] = line_memo_prepare(reader->memo, line_at(lane->block, &reader->lines, i), in_java);
@@ -114,7 +114,7 @@ int block_reader_read(struct block_reader *reader, struct input *in, unsigned th
 	if (status <= 0)
 		return status;
 
-	struct lane *lane = &reader->lanes[thread % LANE_COUNT];
+	struct thread_lane *lane = &reader->lanes[thread % LANE_COUNT];
 	if (!add_steps(reader, lane, keep_shared_steps(lane, in, &reader->lines, sample->stack), sample->in_java)) {
 		lane->steps.count = 0;
 		return 0;
