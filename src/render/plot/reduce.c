@@ -68,10 +68,10 @@ struct line reduce_line(const struct track *track, size_t limit)
 	return line;
 }
 
-struct lane reduce_lane(const struct track *track, size_t limit)
+struct series_lane reduce_lane(const struct track *track, size_t limit)
 {
 	size_t length = track_length(track);
-	struct lane lane = { mem_alloc(MIN_OF(length, limit), sizeof(*lane.items)), 0 };
+	struct series_lane lane = { mem_alloc(MIN_OF(length, limit), sizeof(*lane.items)), 0 };
 	struct buckets buckets = make_buckets(track, limit);
 	struct block *block = NULL;
 	for (size_t i = 0; i < length; i++) {

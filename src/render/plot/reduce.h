@@ -15,7 +15,7 @@ struct block {
 	uint64_t start_ns, length_ns, count;
 };
 
-struct lane {
+struct series_lane {
 	struct block *items;
 	size_t count;
 };
@@ -24,6 +24,6 @@ struct lane {
 struct line reduce_line(const struct track *track, size_t limit);
 
 /* Joins the spans that start in the same interval. */
-struct lane reduce_lane(const struct track *track, size_t limit);
+struct series_lane reduce_lane(const struct track *track, size_t limit);
 
 #endif

@@ -29,7 +29,7 @@ static const char *role_class(const struct track *track)
 static void write_lane(struct canvas *canvas, const struct track *track, double top)
 {
 	struct output *out = canvas->xml.out;
-	struct lane lane = reduce_lane(track, canvas->charts->max_points);
+	struct series_lane lane = reduce_lane(track, canvas->charts->max_points);
 	canvas_begin_series(canvas, track);
 	if (canvas->has_script) {
 		output_printf(out, " data-y=\"%g\" data-points=\"", top + MARK_Y);
