@@ -1,0 +1,179 @@
+#include "collapse/android/ftrace-line.h"
+
+#define NS_PER_SECOND 1000000000
+#define FRACTION_DIGITS_MAX 9
+#define SECONDS_DIGITS_MAX 10
+#define FLAGS_LEN_MAX 8
+/* So many digits always fit in 64 bits. */
+#define SAFE_DIGITS 19
+
+static inline const char *skip_spaces(const char *at, const char *end)
+{
+	while (at < end && *at == ' ')
+		at++;
+	return at;
+}
+
+/* The value wraps if there are more than SAFE_DIGITS. */
+static inline const char *scan_digits(const char *at, const char *end, uint64_t *value)
+{
+	uint64_t sum = 0;
+	for (; at < end && is_digit(*at); at++)
+		sum = sum * 10 + (uint64_t)(*at - '0');
+	*value = sum;
+	return at;
+}
+
+/* SECONDS.FRACTION: EVENT: BODY */
+static inline bool parse_from_time(const char *at, const char *end, struct ftrace_line *line)
+{
+	static const uint32_t ns_per_digit[] = { 0, 100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1 };
+	uint64_t seconds, fraction;
+	const char *point = scan_digits(at, end, &seconds);
+	if (point == at || point - at > SECONDS_DIGITS_MAX || point == end || (*point != '.' && *point != ','))
+		return false;
+	const char *colon = scan_digits(point + 1, end, &fraction);
+	ptrdiff_t digits = colon - point - 1;
+	if (!digits || digits > FRACTION_DIGITS_MAX || end - colon < 3 || colon[0] != ':' || colon[1] != ' ')
+		return false;
+	line->time_ns = seconds * NS_PER_SECOND + fraction * ns_per_digit[digits];
+
+	struct slice rest = slice_between(skip_spaces(colon + 2, end), end);
+	colon = slice_find_byte(rest, ':');
+	bool has_event = colon && (colon + 1 == end || colon[1] == ' ');
+	line->event = slice_between(rest.ptr, has_event ? colon : rest.ptr);
+	line->body = has_event ? slice_between(skip_spaces(colon + 1, end), end) : rest;
+	return true;
+}
+
+/* CPU] [FLAGS] and the rest */
+static inline bool parse_from_cpu(const char *at, const char *end, struct ftrace_line *line)
+{
+	uint64_t cpu;
+	const char *bracket = scan_digits(at, end, &cpu);
+	if (bracket == at || bracket == end || *bracket != ']')
+		return false;
+	at = skip_spaces(bracket + 1, end);
+	if (at < end && is_digit(*at) && parse_from_time(at, end, line))
+		return true;
+	const char *flags = at;
+	while (at < end && *at != ' ')
+		at++;
+	return at - flags <= FLAGS_LEN_MAX && parse_from_time(skip_spaces(at, end), end, line);
+}
+
+static inline struct slice chop_digits(struct slice *text)
+{
+	const char *end = slice_end(*text);
+	while (is_digit(slice_last(*text)))
+		text->len--;
+	return slice_between(slice_end(*text), end);
+}
+
+/* Leave only the task in `writer`. */
+static inline bool split_writer(struct slice *writer, struct slice *tid, struct slice *tgid)
+{
+	*writer = slice_trim_right(*writer);
+	*tgid = slice_take(*writer, 0);
+	if (slice_chop(writer, ")")) {
+		*tgid = chop_digits(writer);
+		while (slice_last(*writer) == ' ' || slice_last(*writer) == '-')
+			writer->len--;
+		if (!slice_chop(writer, "("))
+			return false;
+		*writer = slice_trim_right(*writer);
+	}
+	*tid = chop_digits(writer);
+	return tid->len && slice_chop(writer, "-");
+}
+
+bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
+{
+	const char *end = slice_end(text), *start = skip_spaces(text.ptr, end);
+	line->writer = slice_take(text, 0);
+	if (start < end && is_digit(*start) && parse_from_time(start, end, line))
+		return true;
+	/* A task's name may hold brackets too. */
+	for (const char *at = start; (at = slice_find_byte(slice_between(at, end), '[')); at++) {
+		struct slice task = slice_between(start, at), tid, tgid;
+		line->writer = task;
+		if (split_writer(&task, &tid, &tgid) && parse_from_cpu(at + 1, end, line))
+			return true;
+	}
+	return false;
+}
+
+static int32_t id_of(struct slice digits)
+{
+	uint64_t id;
+	scan_digits(digits.ptr, slice_end(digits), &id);
+	return digits.len <= SAFE_DIGITS && id <= INT32_MAX ? (int32_t)id : 0;
+}
+
+struct android_origin ftrace_origin(const struct ftrace_line *line)
+{
+	struct slice task = line->writer, tid, tgid;
+	if (!split_writer(&task, &tid, &tgid))
+		return (struct android_origin){ .time_ns = line->time_ns, .task = slice_from("") };
+	if (slice_last(task) == '>' && task.ptr[0] == '<')
+		task.len = 0;
+	return (struct android_origin){ .time_ns = line->time_ns, .tid = id_of(tid), .pid = id_of(tgid), .task = task };
+}
+
+/* Returns where the value's word ends. */
+static inline const char *parse_value(const char *at, const char *end, struct android_field *field)
+{
+	bool is_negative = at < end && *at == '-';
+	const char *digits = at + is_negative, *suffix = scan_digits(digits, end, &field->number), *stop = suffix;
+	while (stop < end && *stop != ' ')
+		stop++;
+	field->text = slice_between(at, stop);
+	slice_chop(&field->text, ",");
+
+	struct slice unit = slice_between(suffix, slice_end(field->text));
+	field->is_number = suffix > digits && (!unit.len || slice_is(unit, "Khz"));
+	if (unlikely(suffix - digits > SAFE_DIGITS))
+		field->is_number = field->is_number && slice_to_u64(slice_between(digits, suffix), &field->number);
+	else if (unlikely(slice_starts_with(field->text, "0x")))
+		field->is_number = slice_hex_to_u64(slice_skip(field->text, 2), &field->number);
+	if (is_negative)
+		field->number = -field->number;
+	return stop;
+}
+
+size_t ftrace_parse_fields(struct slice body, struct android_field *fields)
+{
+	size_t count = 0;
+	const char *at = body.ptr, *end = slice_end(body);
+	while (count < FTRACE_FIELDS_MAX && (at = skip_spaces(at, end)) < end) {
+		const char *key = at;
+		while (at < end && *at != '=' && *at != ' ')
+			at++;
+		if (at < end && *at == '=') {
+			fields[count].key = slice_between(key, at);
+			at = parse_value(at + 1, end, &fields[count++]);
+		}
+	}
+	return count;
+}
+
+bool ftrace_parse_loss(struct slice text, uint64_t *count)
+{
+	*count = 0;
+	if (!slice_starts_with(slice_next_word(&text), "CPU:") || !slice_is(slice_next_word(&text), "[LOST") ||
+	    !slice_chop(&text, "EVENTS]"))
+		return false;
+	text = slice_trim(text);
+	return !text.len || slice_to_u64(text, count);
+}
+
+uint64_t ftrace_parse_overwritten(struct slice comment)
+{
+	if (!slice_eat(&comment, "# entries-in-buffer/entries-written:"))
+		return 0;
+	struct slice counts = slice_next_word(&comment);
+	uint64_t kept, written;
+	if (!slice_to_u64(slice_next_field(&counts, '/'), &kept) || !slice_to_u64(counts, &written))
+		return 0;
+	return written > kept ? written - kept : 0;
+}

@@ -1,0 +1,31 @@
+/* The syntax of one line of ftrace text: TASK-TID [(TGID)] [CPU] [FLAGS] SECONDS: EVENT: BODY, or the same from
+ * SECONDS on. */
+#ifndef FG_COLLAPSE_ANDROID_FTRACE_LINE_H
+#define FG_COLLAPSE_ANDROID_FTRACE_LINE_H
+
+#include "collapse/android/session.h"
+
+#define FTRACE_FIELDS_MAX 32
+
+struct ftrace_line {
+	struct slice writer; /* TASK-TID [(TGID)]; empty if the line starts with its time */
+	uint64_t time_ns;
+	struct slice event; /* empty in the lines of the function tracer */
+	struct slice body;
+};
+
+bool ftrace_parse_line(struct slice text, struct ftrace_line *line);
+
+/* Placeholders such as "<...>" give an empty task. */
+struct android_origin ftrace_origin(const struct ftrace_line *line);
+
+/* Store the first FTRACE_FIELDS_MAX words of the form KEY=VALUE, and return how many there are. */
+size_t ftrace_parse_fields(struct slice body, struct android_field *fields);
+
+/* "CPU:2 [LOST 7 EVENTS]". `count` is 0 if the line has none. */
+bool ftrace_parse_loss(struct slice text, uint64_t *count);
+
+/* How many events a comment of the header says were overwritten; 0 for other comments. */
+uint64_t ftrace_parse_overwritten(struct slice comment);
+
+#endif

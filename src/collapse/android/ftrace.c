@@ -1,0 +1,116 @@
+#include "collapse/android/ftrace.h"
+
+#include "base/hash.h"
+#include "collapse/android/ftrace-line.h"
+#include "collapse/android/records.h"
+
+enum ftrace_use ftrace_use_of(struct slice event)
+{
+	if (slice_ends_with(event, "tracing_mark_write") || slice_is(event, "0") || slice_is(event, "print"))
+		return FTRACE_MARKER;
+	if (!android_event_find(event))
+		return FTRACE_UNUSED;
+	return slice_starts_with(event, "sched_wak") ? FTRACE_WAKEUP : FTRACE_FIELDS;
+}
+
+static struct ftrace_kind *kind_of(struct ftrace_reader *reader, struct slice name)
+{
+	name.len = MIN_OF(name.len, FTRACE_NAME_MAX);
+	struct ftrace_kind *kind = &reader->kinds[hash_bytes(name) % FTRACE_KINDS_CACHED];
+	if (likely(slice_equal(name, (struct slice){ kind->name, kind->name_len })))
+		return kind;
+	*kind = (struct ftrace_kind){ .name_len = name.len,
+		                      .use = ftrace_use_of(name),
+		                      .event = android_event_find(name) };
+	memcpy(kind->name, name.ptr, name.len);
+	if (kind->use == FTRACE_WAKEUP && !reader->sink->opts.keeps_trace)
+		kind->use = FTRACE_UNUSED;
+	return kind;
+}
+
+static int read_fields(struct ftrace_reader *reader, struct ftrace_kind *kind, const struct android_origin *origin,
+                       struct slice body)
+{
+	struct android_field fields[FTRACE_FIELDS_MAX];
+	size_t count = ftrace_parse_fields(body, fields), last_len = count ? fields[count - 1].text.len : 0;
+	/* A pasted line may lack only its newline, but part of a number must not pass for the whole. */
+	if (unlikely(reader->in->line_is_cut) &&
+	    (count < kind->field_count ||
+	     (count && count == kind->field_count && fields[count - 1].is_number && last_len < kind->last_value_len)))
+		return input_malformed(reader->in, "the last line is cut off");
+	kind->field_count = count;
+	kind->last_value_len = last_len;
+	android_add_event(reader->session, origin, kind->event, fields, count);
+	return 0;
+}
+
+static int read_event(struct ftrace_reader *reader, const struct ftrace_line *line)
+{
+	struct ftrace_kind *kind = kind_of(reader, line->event);
+	if (kind->use != FTRACE_UNUSED) {
+		struct android_origin origin = ftrace_origin(line);
+		if (kind->use == FTRACE_MARKER) {
+			android_add_marker(reader->session, &origin, line->body);
+			return 0;
+		}
+		if (kind->use == FTRACE_FIELDS || !origin.task.len || android_is_driver_thread(origin.task))
+			return read_fields(reader, kind, &origin, line->body);
+	}
+	android_pass_time(reader->session, line->time_ns);
+	return 0;
+}
+
+static void keep_source(struct ftrace_reader *reader, struct slice text)
+{
+	reader->has_started = true;
+	if (likely(!reader->sink->opts.keeps_source))
+		return;
+	buffer_add(&reader->sink->trace.source_text, text);
+	buffer_add_byte(&reader->sink->trace.source_text, '\n');
+}
+
+/* Captures that were joined have atrace's own words between them. */
+static bool is_preamble(struct slice text)
+{
+	return slice_is(text, "TRACE:") || slice_is(text, "done") || slice_starts_with(text, "capturing trace...");
+}
+
+static NOINLINE int read_other_line(struct ftrace_reader *reader, struct slice text)
+{
+	struct slice words = slice_trim_left(text);
+	uint64_t lost;
+	if (slice_starts_with(words, "#")) {
+		lost = ftrace_parse_overwritten(words);
+		if (lost)
+			android_note_lost(reader->session, lost);
+	} else if (ftrace_parse_loss(words, &lost)) {
+		android_note_lost(reader->session, lost);
+	} else if (!words.len || !reader->has_started || is_preamble(words)) {
+		return 0;
+	} else if (reader->in->line_is_cut) {
+		return input_malformed(reader->in, "the last line is cut off");
+	} else {
+		return input_malformed(reader->in, "expected 'TASK-TID [CPU] SECONDS: EVENT: ...', found '%s'",
+		                       DIAG_EXCERPT(words));
+	}
+	keep_source(reader, text);
+	return 0;
+}
+
+int ftrace_read_line(struct ftrace_reader *reader, struct slice text)
+{
+	struct ftrace_line line;
+	if (unlikely(slice_starts_with(text, "# ") || !ftrace_parse_line(text, &line)))
+		return read_other_line(reader, text);
+	keep_source(reader, text);
+	return read_event(reader, &line);
+}
+
+int ftrace_read_all(struct ftrace_reader *reader)
+{
+	int status;
+	for (struct slice text; (status = input_next_line(reader->in, &text)) > 0;)
+		if (ftrace_read_line(reader, text) < 0)
+			return -1;
+	return status;
+}
