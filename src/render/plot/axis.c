@@ -17,6 +17,7 @@ static const struct {
 	{ "bytes", { "B", "kB", "MB", "GB" } },
 	{ "bit/s", { "bit/s", "kbit/s", "Mbit/s", "Gbit/s" } },
 	{ "Hz", { "Hz", "kHz", "MHz", "GHz" } },
+	{ AXIS_UNIT_UP_TO_MHZ, { "Hz", "kHz", "MHz" } },
 	{ "percent", { "%" } },
 };
 

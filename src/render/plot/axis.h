@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+/* Hz, but never shown as GHz. */
+#define AXIS_UNIT_UP_TO_MHZ "Hz-MHz"
+
 /* A range with a tick at each multiple of `step`. */
 struct axis {
 	double low, high, step;

@@ -6,6 +6,7 @@ const PLOT_UNITS = new Map([
 	["bytes", ["B", "kB", "MB", "GB"]],
 	["bit/s", ["bit/s", "kbit/s", "Mbit/s", "Gbit/s"]],
 	["Hz", ["Hz", "kHz", "MHz", "GHz"]],
+	["Hz-MHz", ["Hz", "kHz", "MHz"]],
 	["percent", ["%"]],
 ]);
 

@@ -28,7 +28,7 @@ size_t canvas_add_name(struct canvas *canvas, struct slice name, size_t max_char
 	return max_chars;
 }
 
-static void flush_text(struct canvas *canvas)
+void canvas_flush_text(struct canvas *canvas)
 {
 	xml_text(&canvas->xml, buffer_slice(&canvas->text));
 	canvas->text.len = 0;
@@ -37,15 +37,15 @@ static void flush_text(struct canvas *canvas)
 void canvas_text(struct canvas *canvas, const char *classes, double x, double y)
 {
 	output_printf(canvas->xml.out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", classes, x, y);
-	flush_text(canvas);
+	canvas_flush_text(canvas);
 	output_string(canvas->xml.out, "</text>\n");
 }
 
-void canvas_begin_series(struct canvas *canvas, const struct track *track)
+void canvas_begin_series(struct canvas *canvas, struct slice name)
 {
 	output_string(canvas->xml.out, "<g class=\"series\" data-name=\"");
-	canvas_add_name(canvas, track_name(track), CANVAS_MAX_NAME);
-	flush_text(canvas);
+	canvas_add_name(canvas, name, CANVAS_MAX_NAME);
+	canvas_flush_text(canvas);
 	output_byte(canvas->xml.out, '"');
 }
 

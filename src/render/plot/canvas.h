@@ -27,9 +27,11 @@ struct canvas {
 size_t canvas_add_name(struct canvas *canvas, struct slice name, size_t max_chars);
 /* Write what is in `text`, and empty it. */
 void canvas_text(struct canvas *canvas, const char *classes, double x, double y);
+/* The same without an element round it. */
+void canvas_flush_text(struct canvas *canvas);
 
 /* Open a series' group, and leave its start tag open for more attributes. */
-void canvas_begin_series(struct canvas *canvas, const struct track *track);
+void canvas_begin_series(struct canvas *canvas, struct slice name);
 
 double canvas_x(const struct canvas *canvas, uint64_t time_ns);
 /* Grid lines from 0 down to `height`, and the labels below. */
@@ -39,5 +41,6 @@ void canvas_time_axis(struct canvas *canvas, double height);
 double plot_lines_write(struct canvas *canvas, const struct chart *chart);
 double plot_lanes_write(struct canvas *canvas, const struct chart *chart);
 double plot_bars_write(struct canvas *canvas, const struct chart *chart);
+double plot_boxes_write(struct canvas *canvas, const struct box_chart *chart);
 
 #endif

@@ -1,19 +1,21 @@
 /* exported PlotChart */
-/* global PlotAxis, PlotSeries, svgAll, svgButton, svgNode, svgOne */
+/* global PlotAxis, PlotBoxLane, PlotSeries, svgAll, svgButton, svgNode, svgOne */
 
-/** @typedef {{series: PlotSeries, text: string, x: number, y: number}} PlotReading */
+/** @typedef {{series: {name: string, stroke: string}, text: string, x: number, y: number}} PlotReading */
 
 /** A chart of lines or lanes: it redraws what the file holds for the time in view. */
 class PlotChart {
 	/** @param {SVGGraphicsElement} group @param {PlotAxis} time */
 	constructor(group, time) {
 		this.time = time;
-		this.hasLanes = group.dataset.type === "lanes";
+		this.hasLanes = group.dataset.type !== "lines";
 		this.area = svgOne(group, ".area");
 		this.timeTicks = svgOne(group, ".time-axis");
 		this.valueTicks = svgAll(group, ".value-axis");
 		this.height = Number(this.timeTicks.dataset.height);
-		this.series = svgAll(group, ".series").map((series) => new PlotSeries(series));
+		const [members, hasBoxes] = [svgAll(group, ".series"), group.dataset.type === "boxes"];
+		this.series = hasBoxes ? [] : members.map((series) => new PlotSeries(series));
+		this.boxLanes = hasBoxes ? members.map((lane) => new PlotBoxLane(lane)) : [];
 		/** @type {PlotAxis[]} left, then right */
 		this.axes = [];
 		const box = { x: time.from, width: time.to - time.from, height: this.height };
@@ -43,6 +45,7 @@ class PlotChart {
 		]);
 		this.timeTicks.replaceChildren(...ticks);
 		if (this.hasLanes) for (const series of this.series) series.drawLane(time);
+		for (const lane of this.boxLanes) lane.draw(time);
 		this.axes = this.valueTicks.map((_, side) => this.drawSide(side));
 	}
 
@@ -65,10 +68,11 @@ class PlotChart {
 		return axis;
 	}
 
-	/** What each series has at `x`, from the top down. @param {number} x */
-	read(x) {
+	/** What each series has at `x`, from the top down. @param {number} x @param {number} y */
+	read(x, y) {
 		const shown = this.series.filter((series) => !series.isHidden);
 		const readings = shown.flatMap((one) => (this.hasLanes ? this.readLane(one, x) : this.readLine(one, x)));
+		readings.push(...this.boxLanes.flatMap((lane) => lane.read(this.time, x, y)));
 		return readings.sort((a, b) => a.y - b.y);
 	}
 

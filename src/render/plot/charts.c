@@ -3,8 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "render/plot/axis.h"
+
 /* At worst a point takes 65 bytes and a track 1,400, which keeps a file under 5 MB. */
 #define MAX_POINTS 56000
+#define POINT_BYTES 65
+/* Boxes take their bytes from the points, but leave this many. */
+#define RESERVED_POINTS 14000
+#define MAX_TICK_UNIT 7
 #define MAX_TRACKS 600
 #define MAX_TRACKS_PER_CHART 48
 #define MAX_CHARTS 40
@@ -13,6 +19,11 @@
 static const struct {
 	const char *kind, *title;
 } known_kinds[] = {
+	{ "gpu-frequency", "GPU frequency" },
+	{ "gpu-busy", "GPU busy" },
+	{ "gpu-memory", "GPU memory" },
+	{ "gpu-counter", "GPU counters" },
+	{ "atrace", "App counters" },
 	{ "proctime", "Processing time" },
 	{ "element-latency", "Element latency" },
 	{ "interlatency", "Interlatency" },
@@ -200,9 +211,22 @@ static void widen_range(const struct track *track, uint64_t *first_ns, uint64_t 
 	}
 }
 
+static void widen_range_for_lanes(const struct box_chart *chart, uint64_t *first_ns, uint64_t *last_ns)
+{
+	for (size_t i = 0; i < chart->lanes.count; i++) {
+		const struct lane *lane = chart->lanes.items[i].lane;
+		for (size_t j = 0; j < lane->spans.count; j++) {
+			*first_ns = MIN_OF(*first_ns, lane->spans.items[j].span.start_ns);
+			*last_ns = MAX_OF(*last_ns, plot_span_end(lane->spans.items[j].span));
+		}
+	}
+}
+
 static void set_time_axis(struct charts *charts)
 {
 	uint64_t first_ns = UINT64_MAX, last_ns = 0;
+	for (size_t i = 0; i < charts->boxes.list.count; i++)
+		widen_range_for_lanes(&charts->boxes.list.items[i], &first_ns, &last_ns);
 	for (size_t i = 0; i < charts->list.count; i++)
 		for (size_t j = 0; j < charts->list.items[i].tracks.count; j++)
 			widen_range(&charts->list.items[i].tracks.items[j], &first_ns, &last_ns);
@@ -213,9 +237,36 @@ static void set_time_axis(struct charts *charts)
 	charts->span_ns = MAX_OF(last_ns - charts->origin_ns, 1);
 }
 
-void charts_init(struct charts *charts, const struct trace *trace)
+static void choose_tracks(struct charts *charts)
+{
+	if (!charts->list.count)
+		return;
+	qsort(charts->list.items, charts->list.count, sizeof(struct chart), compare_charts);
+	size_t max_tracks = fair_limit(charts, count_tracks, MAX_TRACKS);
+	for (size_t i = 0; i < charts->list.count; i++) {
+		struct chart *chart = &charts->list.items[i];
+		keep_highest(chart, MIN_OF(max_tracks, MAX_TRACKS_PER_CHART));
+		if (strlen(chart->units[0]) > MAX_TICK_UNIT) {
+			chart->long_unit = chart->units[0];
+			chart->units[0] = "";
+		} else if (strcmp(chart->kind, "gpu-frequency") == 0 && strcmp(chart->units[0], "Hz") == 0) {
+			chart->units[0] = AXIS_UNIT_UP_TO_MHZ;
+		}
+	}
+}
+
+static void share_bytes(struct charts *charts, double width_px)
+{
+	size_t points = count_points(charts, MAX_POINTS);
+	size_t for_boxes = (MAX_POINTS - MIN_OF(points, RESERVED_POINTS)) * POINT_BYTES;
+	size_t taken = box_charts_lay_out(&charts->boxes, charts->span_ns, width_px, for_boxes);
+	charts->max_points = fair_limit(charts, count_points, MAX_POINTS - taken / POINT_BYTES);
+}
+
+void charts_init(struct charts *charts, const struct trace *trace, double width_px)
 {
 	*charts = (struct charts){ 0 };
+	box_charts_init(&charts->boxes, trace);
 	for (size_t i = 0; i < trace->series.count; i++) {
 		const struct span_series *series = trace->series.items[i];
 		if (!series->is_hidden && series->totals.count)
@@ -229,15 +280,9 @@ void charts_init(struct charts *charts, const struct trace *trace)
 	}
 	add_rate_with_load(charts, trace, "framerate+cpuusage", "framerate", "cpuusage");
 	add_rate_with_load(charts, trace, "perf-framerate+perf-cpu", "perf-framerate", "perf-cpu");
-	if (!charts->list.count)
-		return;
-
-	qsort(charts->list.items, charts->list.count, sizeof(struct chart), compare_charts);
-	size_t max_tracks = fair_limit(charts, count_tracks, MAX_TRACKS);
-	for (size_t i = 0; i < charts->list.count; i++)
-		keep_highest(&charts->list.items[i], MIN_OF(max_tracks, MAX_TRACKS_PER_CHART));
-	charts->max_points = fair_limit(charts, count_points, MAX_POINTS);
+	choose_tracks(charts);
 	set_time_axis(charts);
+	share_bytes(charts, width_px);
 }
 
 void charts_release(struct charts *charts)
@@ -245,4 +290,5 @@ void charts_release(struct charts *charts)
 	for (size_t i = 0; i < charts->list.count; i++)
 		mem_free(charts->list.items[i].tracks.items);
 	mem_free(charts->list.items);
+	box_charts_release(&charts->boxes);
 }

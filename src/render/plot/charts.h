@@ -2,7 +2,7 @@
 #ifndef FG_RENDER_PLOT_CHARTS_H
 #define FG_RENDER_PLOT_CHARTS_H
 
-#include "model/trace.h"
+#include "render/plot/boxes.h"
 
 enum chart_type {
 	CHART_LINES, /* values over time */
@@ -24,19 +24,21 @@ struct chart {
 	const char *kind, *title;
 	const char *qualifier; /* follows the title; may be empty */
 	const char *units[2];  /* of the left and the right axis; NULL if there is no such axis */
+	const char *long_unit; /* too long for the ticks, so it follows the title; may be NULL */
 	VECTOR(struct track) tracks;
 	size_t tracks_left_out;
 };
 
 struct charts {
+	struct box_charts boxes; /* drawn above the others */
 	VECTOR(struct chart) list;
 	size_t tracks_left_out;      /* with the charts for which there was no room */
 	size_t max_points;           /* that one track may draw */
 	uint64_t origin_ns, span_ns; /* the time axis; `span_ns` is 0 if nothing has a time */
 };
 
-/* `charts` borrows from `trace`. */
-void charts_init(struct charts *charts, const struct trace *trace);
+/* `charts` borrows from `trace`. `width_px` is that of the time axis. */
+void charts_init(struct charts *charts, const struct trace *trace, double width_px);
 void charts_release(struct charts *charts);
 
 static inline struct slice track_name(const struct track *track)

@@ -57,10 +57,32 @@ static void write_value_axis(struct canvas *canvas, const struct axis *axis, boo
 	output_string(out, "</g>\n");
 }
 
+/* These are reported only when they change, so the last value lasts to the end of the trace. */
+static bool is_held(const struct track *track)
+{
+	return track->counter &&
+	       (slice_is(track->counter->kind, "gpu-frequency") || slice_is(track->counter->kind, "gpu-memory") ||
+	        slice_is(track->counter->kind, "atrace"));
+}
+
+static struct line reduce_track(const struct charts *charts, const struct track *track, size_t limit)
+{
+	struct line line = reduce_line(track, limit);
+	if (!is_held(track) || !line.count)
+		return line;
+	struct line held = { mem_alloc(line.count + 1, sizeof(*line.items)), line.count + 1 };
+	memcpy(held.items, line.items, line.count * sizeof(*line.items));
+	double last = track_point(track, track_length(track) - 1).value;
+	held.items[line.count] = (struct counter_point){ charts->origin_ns + charts->span_ns,
+		                                         isfinite(last) ? last : line.items[line.count - 1].value };
+	mem_free(line.items);
+	return held;
+}
+
 /* A level or a clock keeps its value until the next sample. */
 static bool is_stepped(const struct track *track)
 {
-	return track->counter && (slice_starts_with(track->counter->kind, "queuelevel") ||
+	return track->counter && (is_held(track) || slice_starts_with(track->counter->kind, "queuelevel") ||
 	                          slice_ends_with(slice_from(track->counter->unit), "Hz"));
 }
 
@@ -96,7 +118,8 @@ static void write_path(const struct lines *lines, size_t index)
 	struct output *out = lines->canvas->xml.out;
 	/* More than a min and a max for each pixel would only slow the drawing. */
 	size_t visible = 2 * (size_t)(lines->canvas->right - lines->canvas->left);
-	struct line line = reduce_line(track, MIN_OF(lines->canvas->charts->max_points, visible));
+	struct line line =
+		reduce_track(lines->canvas->charts, track, MIN_OF(lines->canvas->charts->max_points, visible));
 	output_printf(out, "<path class=\"line %s", line.count == 1 ? "dot " : "");
 	write_stroke_classes(out, track, index);
 	output_string(out, "\" d=\"");
@@ -143,14 +166,14 @@ double plot_lines_write(struct canvas *canvas, const struct chart *chart)
 	struct lines lines = { canvas, chart, mem_alloc(chart->tracks.count, sizeof(struct line)),
 		               .legend_x = canvas->left, .legend_y = HEIGHT + CANVAS_TIME_AXIS_HEIGHT };
 	for (size_t i = 0; i < chart->tracks.count; i++)
-		lines.reduced[i] = reduce_line(&chart->tracks.items[i], canvas->charts->max_points);
+		lines.reduced[i] = reduce_track(canvas->charts, &chart->tracks.items[i], canvas->charts->max_points);
 	canvas_time_axis(canvas, HEIGHT);
 	for (int side = 0; side < 2 && chart->units[side]; side++) {
 		lines.axes[side] = fit_axis(&lines, side);
 		write_value_axis(canvas, &lines.axes[side], side);
 	}
 	for (size_t i = 0; i < chart->tracks.count; i++) {
-		canvas_begin_series(canvas, &chart->tracks.items[i]);
+		canvas_begin_series(canvas, track_name(&chart->tracks.items[i]));
 		if (canvas->has_script)
 			write_data(canvas, &chart->tracks.items[i], lines.reduced[i]);
 		output_string(canvas->xml.out, ">\n");

@@ -66,7 +66,7 @@ class PlotPage {
 	move(chart, event) {
 		const { x, y } = this.pointer(chart, event);
 		if (this.dragStart === undefined) {
-			const readings = chart.read(x);
+			const readings = chart.read(x, y);
 			for (const other of this.charts) other.showCrosshair(x, other === chart ? readings : []);
 			this.tooltip.show(event, this.time.label(this.time.value(x)), readings, y);
 		} else {

@@ -35,7 +35,7 @@ static void write_header(struct canvas *canvas, const char *title)
 	canvas_add_name(canvas, slice_from(title),
 	                (size_t)((canvas->width - TOOLBAR_WIDTH) / (1.5 * CANVAS_CHAR_WIDTH)));
 	canvas_text(canvas, "ink title", CANVAS_MARGIN, 28);
-	if (!charts->list.count)
+	if (!charts->list.count && !charts->boxes.list.count)
 		buffer_add_string(&canvas->text, "No spans or counters to plot. ");
 	if (charts->origin_ns)
 		buffer_printf(&canvas->text, "Time counts from %" PRIu64 ".%09" PRIu64 " s on the trace's clock. ",
@@ -44,6 +44,12 @@ static void write_header(struct canvas *canvas, const char *title)
 		buffer_printf(&canvas->text, "%zu series of further kinds left out; choose with --track. ",
 		              charts->tracks_left_out);
 	canvas_text(canvas, "muted summary", CANVAS_MARGIN, 48);
+}
+
+static double write_note(struct canvas *canvas, double top)
+{
+	canvas_text(canvas, "muted note", CANVAS_MARGIN, top + NOTE_HEIGHT);
+	return NOTE_HEIGHT;
 }
 
 /* Say what the chart lacks. Returns the height of that. */
@@ -60,14 +66,12 @@ static double write_notes(struct canvas *canvas, const struct chart *chart, doub
 			buffer_printf(&canvas->text, "%zu spans reduced: neighbours are joined", points);
 		else
 			buffer_printf(&canvas->text, "%zu points reduced to each interval's min and max", points);
-		height += NOTE_HEIGHT;
-		canvas_text(canvas, "muted note", CANVAS_MARGIN, top + height);
+		height += write_note(canvas, top + height);
 	}
 	if (chart->tracks_left_out) {
 		buffer_printf(&canvas->text, "%zu series with lower %s left out; choose with --track",
 		              chart->tracks_left_out, chart->type == CHART_LINES ? "peaks" : "totals");
-		height += NOTE_HEIGHT;
-		canvas_text(canvas, "muted note", CANVAS_MARGIN, top + height);
+		height += write_note(canvas, top + height);
 	}
 	return height;
 }
@@ -79,10 +83,53 @@ static double write_chart(struct canvas *canvas, const struct chart *chart, doub
 	output_printf(out, "<g class=\"chart\" data-type=\"%s\">\n", chart_types[chart->type].name);
 	canvas_add_name(canvas, slice_from(chart->title), CANVAS_MAX_NAME);
 	buffer_add_string(&canvas->text, chart->qualifier);
+	if (chart->long_unit) {
+		buffer_add_string(&canvas->text, ": ");
+		canvas_add_name(canvas, slice_from(chart->long_unit), CANVAS_MAX_NAME);
+	}
 	canvas_text(canvas, "ink heading", CANVAS_MARGIN, top + 20);
 	top += write_notes(canvas, chart, top + 20) + HEADING_HEIGHT;
 	output_printf(out, "<g class=\"area\" transform=\"translate(0 %g)\">\n", top);
 	top += chart_types[chart->type].write(canvas, chart);
+	output_string(out, "</g>\n</g>\n");
+	return top + CHART_GAP;
+}
+
+static double write_box_notes(struct canvas *canvas, const struct box_chart *chart, double top)
+{
+	size_t reduced = 0, too_deep = 0;
+	double height = 0;
+	for (size_t i = 0; i < chart->lanes.count; i++) {
+		const struct box_lane *lane = &chart->lanes.items[i];
+		reduced += lane->is_reduced ? lane->lane->spans.count : 0;
+		too_deep += lane->spans_too_deep;
+	}
+	if (reduced) {
+		buffer_printf(&canvas->text, "%zu spans reduced: short neighbours are joined; narrow with --time-range",
+		              reduced);
+		height += write_note(canvas, top + height);
+	}
+	if (too_deep) {
+		buffer_printf(&canvas->text, "%zu spans below a lane's %d rows left out", too_deep, BOX_MAX_ROWS);
+		height += write_note(canvas, top + height);
+	}
+	if (chart->lanes_left_out) {
+		buffer_printf(&canvas->text, "%zu less busy lanes left out; choose with --track",
+		              chart->lanes_left_out);
+		height += write_note(canvas, top + height);
+	}
+	return height;
+}
+
+static double write_box_chart(struct canvas *canvas, const struct box_chart *chart, double top)
+{
+	struct output *out = canvas->xml.out;
+	output_string(out, "<g class=\"chart\" data-type=\"boxes\">\n");
+	buffer_add_string(&canvas->text, chart->title);
+	canvas_text(canvas, "ink heading", CANVAS_MARGIN, top + 20);
+	top += write_box_notes(canvas, chart, top + 20) + HEADING_HEIGHT;
+	output_printf(out, "<g class=\"area\" transform=\"translate(0 %g)\">\n", top);
+	top += plot_boxes_write(canvas, chart);
 	output_string(out, "</g>\n</g>\n");
 	return top + CHART_GAP;
 }
@@ -96,6 +143,8 @@ static double write_body(struct canvas *canvas, const struct pipeline *pipeline,
 		plot_diagram_write(&canvas->xml, pipeline, top, canvas->width);
 		top += plot_diagram_height(pipeline, canvas->width);
 	}
+	for (size_t i = 0; i < canvas->charts->boxes.list.count; i++)
+		top = write_box_chart(canvas, &canvas->charts->boxes.list.items[i], top);
 	for (size_t i = 0; i < canvas->charts->list.count; i++)
 		top = write_chart(canvas, &canvas->charts->list.items[i], top);
 	return top + CHART_GAP;
@@ -117,8 +166,8 @@ static void write_root(struct canvas *canvas, double height)
 void plot_write(struct output *out, const struct model *model, const struct plot_opts *opts)
 {
 	struct charts charts;
-	charts_init(&charts, &model->trace);
 	double width = opts->width_px ? MAX_OF(opts->width_px, MIN_WIDTH) : DEFAULT_WIDTH;
+	charts_init(&charts, &model->trace, width - LEFT_MARGIN - RIGHT_MARGIN);
 	struct canvas canvas = {
 		.charts = &charts,
 		.width = width,

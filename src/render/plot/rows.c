@@ -30,7 +30,7 @@ static void write_lane(struct canvas *canvas, const struct track *track, double 
 {
 	struct output *out = canvas->xml.out;
 	struct series_lane lane = reduce_lane(track, canvas->charts->max_points);
-	canvas_begin_series(canvas, track);
+	canvas_begin_series(canvas, track_name(track));
 	if (canvas->has_script) {
 		output_printf(out, " data-y=\"%g\" data-points=\"", top + MARK_Y);
 		for (const struct block *block = lane.items; block < lane.items + lane.count; block++)
@@ -69,7 +69,7 @@ static void write_bar(struct canvas *canvas, const struct track *track, const st
 		            (double)totals->max_ns };
 	double x[3], y = top + MARK_Y;
 
-	canvas_begin_series(canvas, track);
+	canvas_begin_series(canvas, track_name(track));
 	for (int i = 0; i < 3; i++) {
 		x[i] = canvas->left + fmin(axis_fraction(axis, values[i]), 1) * (canvas->right - canvas->left);
 		buffer_add_string(&canvas->text, names[i]);
