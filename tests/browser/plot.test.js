@@ -20,6 +20,18 @@ const LOG = Array.from({ length: 10 }, (_, second) => [
 	.join("");
 const ALL_TIME = "0 s|1 s|2 s|3 s|4 s|5 s|6 s|7 s|8 s|9 s|10 s";
 
+const marker = (ms, text) =>
+	`app-7 (7) [000] ...1 ${(5000 + ms / 1000).toFixed(6)}: tracing_mark_write: ${text}\n`;
+
+/** One second, late on the clock. A short slice is nested in the middle of a long one. */
+const ATRACE = [
+	"# tracer: nop\n",
+	marker(0, "B|7|frame"),
+	marker(490, "B|7|upload <b>"),
+	marker(510, "E|7"),
+	marker(1000, "E|7"),
+].join("");
+
 function draw(bench, input, ...flags) {
 	const tool = resolve(process.env.FG_BIN ?? "build", "fg-plot");
 	return bench.write("plot.svg", execFileSync(tool, flags, { input, maxBuffer: Infinity }));
@@ -75,6 +87,21 @@ browserSuite("fg-plot", {
 		assert.match(await tooltip(bench), /^5\.06\d? s\|encoder\|90 ms$/);
 		await point(bench, 0.55, "Processing time: lanes");
 		assert.match(await tooltip(bench), /^[\d.]+ s$/);
+	},
+
+	async "slices are boxes in rows, labelled where the label fits"(bench) {
+		const labels = () => texts(chart(bench, "Slices"), ".boxes");
+		for (const flags of [["--static"], []]) {
+			await open(bench, ATRACE, ...flags);
+			assert.equal(await labels(), "frame");
+			assert.match(await timeTicks(bench, "Slices"), /^0 s\|0\.1 s\|.*\|1 s$/);
+			const rows = await bench.page.locator(".boxes path").evaluateAll((all) => all.map((box) => box.getBBox().y));
+			assert.deepEqual(rows, [26, 43]);
+		}
+		await point(bench, 0.5, "Slices");
+		assert.equal(await tooltip(bench), "0.5 s|frame|1 s from 0 s|upload <b>|20 ms from 0.49 s");
+		await drag(bench, 0.45, 0.55, "Slices");
+		assert.equal(await labels(), "frame|upload <b>");
 	},
 
 	async "dragging zooms every chart, and fits the values in view"(bench) {
