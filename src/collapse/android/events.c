@@ -44,7 +44,7 @@ static bool is_marker_or_fence(const struct event *event)
 	return slice_contains(flags->text, "MARKER") || slice_contains(flags->text, "SYNC");
 }
 
-static void add_batch_event(struct android_session *session, const struct event *event)
+static FLATTEN void add_batch_event(struct android_session *session, const struct event *event)
 {
 	uint64_t context = number_of(event, "ctx", "id"), timestamp = number_of(event, "ts", "timestamp");
 	if (context == GPU_UNKNOWN || timestamp == GPU_UNKNOWN)

@@ -1,5 +1,7 @@
 #include "collapse/android/ftrace-line.h"
 
+#include <endian.h>
+
 #define NS_PER_SECOND 1000000000
 #define FRACTION_DIGITS_MAX 9
 #define SECONDS_DIGITS_MAX 10
@@ -62,32 +64,41 @@ static inline bool parse_from_cpu(const char *at, const char *end, struct ftrace
 	return at - flags <= FLAGS_LEN_MAX && parse_from_time(skip_spaces(at, end), end, line);
 }
 
-static inline struct slice chop_digits(struct slice *text)
+static inline const char *back_over(const char *start, const char *at, char byte)
 {
-	const char *end = slice_end(*text);
-	while (is_digit(slice_last(*text)))
-		text->len--;
-	return slice_between(slice_end(*text), end);
+	while (at > start && at[-1] == byte)
+		at--;
+	return at;
+}
+
+static inline struct slice digits_before(const char *start, const char *end)
+{
+	const char *at = end;
+	while (at > start && is_digit(at[-1]))
+		at--;
+	return slice_between(at, end);
 }
 
 /* Leave only the task in `writer`. */
 static inline bool split_writer(struct slice *writer, struct slice *tid, struct slice *tgid)
 {
-	*writer = slice_trim_right(*writer);
-	*tgid = slice_take(*writer, 0);
-	if (slice_chop(writer, ")")) {
-		*tgid = chop_digits(writer);
-		while (slice_last(*writer) == ' ' || slice_last(*writer) == '-')
-			writer->len--;
-		if (!slice_chop(writer, "("))
+	const char *start = writer->ptr, *at = back_over(start, slice_end(*writer), ' ');
+	*tgid = slice_between(at, at);
+	if (at > start && at[-1] == ')') {
+		*tgid = digits_before(start, at - 1);
+		at = back_over(start, tgid->ptr, tgid->len ? ' ' : '-');
+		if (at == start || at[-1] != '(')
 			return false;
-		*writer = slice_trim_right(*writer);
+		at = back_over(start, at - 1, ' ');
 	}
-	*tid = chop_digits(writer);
-	return tid->len && slice_chop(writer, "-");
+	*tid = digits_before(start, at);
+	if (!tid->len || tid->ptr == start || tid->ptr[-1] != '-')
+		return false;
+	*writer = slice_between(start, tid->ptr - 1);
+	return true;
 }
 
-bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
+FLATTEN bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
 {
 	const char *end = slice_end(text), *start = skip_spaces(text.ptr, end);
 	line->writer = slice_take(text, 0);
@@ -110,7 +121,7 @@ static int32_t id_of(struct slice digits)
 	return digits.len <= SAFE_DIGITS && id <= INT32_MAX ? (int32_t)id : 0;
 }
 
-struct android_origin ftrace_origin(const struct ftrace_line *line)
+FLATTEN struct android_origin ftrace_origin(const struct ftrace_line *line)
 {
 	struct slice task = line->writer, tid, tgid;
 	if (!split_writer(&task, &tid, &tgid))
@@ -125,6 +136,11 @@ static inline const char *parse_value(const char *at, const char *end, struct an
 {
 	bool is_negative = at < end && *at == '-';
 	const char *digits = at + is_negative, *suffix = scan_digits(digits, end, &field->number), *stop = suffix;
+	if (likely(suffix > at && !is_negative && suffix - at <= SAFE_DIGITS && (suffix == end || *suffix == ' '))) {
+		field->text = slice_between(at, suffix);
+		field->is_number = true;
+		return suffix;
+	}
 	while (stop < end && *stop != ' ')
 		stop++;
 	field->text = slice_between(at, stop);
@@ -141,14 +157,29 @@ static inline const char *parse_value(const char *at, const char *end, struct an
 	return stop;
 }
 
+/* The first '=' or space, found a word at a time. */
+static inline const char *end_of_key(const char *at, const char *end)
+{
+	const uint64_t ones = UINT64_MAX / 0xff;
+	for (uint64_t word; end - at >= (ptrdiff_t)sizeof(word); at += sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		uint64_t signs = le64toh(word) ^ ones * '=', spaces = le64toh(word) ^ ones * ' ';
+		uint64_t found = (((signs - ones) & ~signs) | ((spaces - ones) & ~spaces)) & ones * 0x80;
+		if (found)
+			return at + __builtin_ctzll(found) / 8;
+	}
+	while (at < end && *at != '=' && *at != ' ')
+		at++;
+	return at;
+}
+
 size_t ftrace_parse_fields(struct slice body, struct android_field *fields)
 {
 	size_t count = 0;
 	const char *at = body.ptr, *end = slice_end(body);
 	while (count < FTRACE_FIELDS_MAX && (at = skip_spaces(at, end)) < end) {
 		const char *key = at;
-		while (at < end && *at != '=' && *at != ' ')
-			at++;
+		at = end_of_key(at, end);
 		if (at < end && *at == '=') {
 			fields[count].key = slice_between(key, at);
 			at = parse_value(at + 1, end, &fields[count++]);

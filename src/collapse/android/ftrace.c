@@ -106,7 +106,7 @@ int ftrace_read_line(struct ftrace_reader *reader, struct slice text)
 	return read_event(reader, &line);
 }
 
-int ftrace_read_all(struct ftrace_reader *reader)
+FLATTEN int ftrace_read_all(struct ftrace_reader *reader)
 {
 	int status;
 	for (struct slice text; (status = input_next_line(reader->in, &text)) > 0;)
