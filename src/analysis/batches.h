@@ -5,8 +5,8 @@
 #include "base/diag.h"
 #include "model/model.h"
 
-/* Fill in what is worked out for each batch of `model->gpu`, say how many are incomplete, and add the GPU's stacks to the
- * profile and, `with_lanes`, its lanes to the trace. Returns -1 after reporting. */
+/* Fill in what is worked out for each batch of `model->gpu`, say how many are incomplete, and add the GPU's stacks to
+ * the profile and, `with_lanes`, its lanes to the trace. Returns -1 after reporting. */
 int batches_analyse(struct model *model, bool with_lanes, struct diag *diag);
 
 #endif

@@ -1,30 +1,14 @@
 #include "analysis/summary.h"
 
+#include "analysis/batch-steps.h"
+#include "analysis/sentence.h"
+
 #define LISTED_MAX 6
 /* Shares of a queue's samples. */
 #define FULL_SHARE 0.5
 #define EMPTY_SHARE 0.9
 /* Less of all work than this is a slow start, say, and holds nothing back. */
 #define WORK_SHARE_MIN 0.02
-
-/* A name cannot start a sentence of its own. */
-static void add_name(struct buffer *text, struct slice name)
-{
-	size_t start = text->len;
-	buffer_add(text, name);
-	for (size_t i = start; i < text->len; i++)
-		if (text->data[i] == '\n')
-			text->data[i] = ' ';
-}
-
-static void add_milliseconds(struct buffer *text, double duration_ns)
-{
-	char small[NUMBER_TEXT_MAX];
-	if (duration_ns >= 1e6)
-		buffer_printf(text, "%.2f ms", duration_ns / 1e6);
-	else
-		buffer_add(text, (struct slice){ small, number_format_duration(small, (uint64_t)(duration_ns + 0.5)) });
-}
 
 static void describe_slowest(struct buffer *text, const struct pipeline *pipeline)
 {
@@ -48,9 +32,9 @@ static void describe_slowest(struct buffer *text, const struct pipeline *pipelin
 	if (!slowest)
 		return;
 	buffer_add_string(text, "Slowest element: ");
-	add_name(text, slowest->name);
+	sentence_add_name(text, slowest->name);
 	buffer_add_string(text, ", ");
-	add_milliseconds(text, slowest_ns);
+	sentence_add_duration(text, slowest_ns);
 	buffer_printf(text, " a buffer, which allows at most %.1f frames a second.\n", 1e9 / slowest_ns);
 	if (!knows_queues)
 		buffer_add_string(
@@ -76,11 +60,11 @@ static void describe_latency(struct buffer *text, const struct trace *trace)
 		if (!is_end_to_end(series) || ++count > LISTED_MAX)
 			continue;
 		buffer_add_string(text, "End-to-end latency: ");
-		add_milliseconds(text, (double)series->totals.total_ns / (double)series->totals.count);
+		sentence_add_duration(text, (double)series->totals.total_ns / (double)series->totals.count);
 		buffer_add_string(text, " on average, ");
-		add_milliseconds(text, (double)series->totals.max_ns);
+		sentence_add_duration(text, (double)series->totals.max_ns);
 		buffer_add_string(text, " at most (");
-		add_name(text, series->name);
+		sentence_add_name(text, series->name);
 		buffer_add_string(text, ").\n");
 	}
 	if (count > LISTED_MAX)
@@ -100,7 +84,7 @@ static void describe_queues(struct buffer *text, const struct trace *trace, bool
 			                             : "Queues that run empty, so that what follows them keeps up: ");
 		else
 			buffer_add_string(text, ", ");
-		add_name(text, level->name);
+		sentence_add_name(text, level->name);
 		buffer_printf(text, " (%.0f%% of buffers)", 100 * share);
 	}
 	if (count > LISTED_MAX)
@@ -115,4 +99,5 @@ void summary_describe(struct buffer *text, const struct model *model)
 	describe_latency(text, &model->trace);
 	describe_queues(text, &model->trace, true);
 	describe_queues(text, &model->trace, false);
+	batches_describe(text, &model->gpu);
 }

@@ -1,10 +1,7 @@
 #include "analysis/tables.h"
 
 const struct table_kind *const table_kinds[] = {
-	&table_flat,
-	&table_graph,
-	&table_spans,
-	&table_counters,
+	&table_flat, &table_graph, &table_spans, &table_counters, &table_batches,
 };
 
 const size_t table_kind_count = sizeof(table_kinds) / sizeof(table_kinds[0]);

@@ -18,7 +18,7 @@ struct table_kind {
 	void (*add_rows)(struct table *table, const struct table_source *source);
 };
 
-extern const struct table_kind table_flat, table_graph, table_spans, table_counters;
+extern const struct table_kind table_flat, table_graph, table_spans, table_counters, table_batches;
 
 /* In the order in which they are printed. */
 extern const struct table_kind *const table_kinds[];

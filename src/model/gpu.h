@@ -51,6 +51,7 @@ struct gpu {
 	VECTOR(struct fence_wait) fence_waits; /* by their end */
 	VECTOR(struct driver_wakeup) wakeups;  /* by time */
 	double tick_hz;
+	double highest_hz; /* worked out: the highest frequency in the trace, or 0 */
 };
 
 static inline void gpu_release(struct gpu *gpu)

@@ -87,7 +87,7 @@ static const char *parse_sort(void *field, const char *value)
 
 static const struct cli_option options[] = {
 	{ CLI_OPTION("table", "NAME", cli_string, struct report_opts, table_name),
-	  .help = "print only this table: flat, graph, spans or counters" },
+	  .help = "print only this table: flat, graph, spans, counters or batches" },
 	{ CLI_OPTION("format", "FORMAT", parse_format, struct report_opts, format),
 	  .help = "text, tsv, csv or json; the extension of -o FILE chooses too" },
 	{ CLI_OPTION("top", "N", parse_top, struct report_opts, top),

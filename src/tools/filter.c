@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "analysis/batches.h"
 #include "analysis/elements.h"
 #include "analysis/paths.h"
 #include "collapse/folder.h"
@@ -151,7 +152,8 @@ int filter_load_model(struct filter *filter, const char *const *paths, size_t co
 
 	*model = sink_take_model(&sink);
 	if (paths_add(model->profile, &model->graph, &filter->diag) < 0 ||
-	    elements_add_stacks(model->profile, &model->pipeline, &filter->diag) < 0)
+	    elements_add_stacks(model->profile, &model->pipeline, &filter->diag) < 0 ||
+	    batches_analyse(model, filter->sink.keeps_timeline, &filter->diag) < 0)
 		return -1;
 
 	filter->why_empty = "has no samples";
