@@ -1,0 +1,210 @@
+/* Perfetto's own GPU sources: counters, render stages and the polled frequency. */
+#include <inttypes.h>
+
+#include "collapse/android/perfetto.h"
+
+enum { COUNTERS_DESCRIPTOR = 1, COUNTERS_VALUE, COUNTERS_GPU, COUNTERS_SET_IID, COUNTERS_FIELDS };
+enum { VALUE_ID = 1, VALUE_INTEGER, VALUE_DOUBLE, VALUE_FIELDS };
+enum { SET_DESCRIPTOR = 2, SET_GPU, SET_FIELDS };
+enum { DESCRIPTOR_SPEC = 1 };
+enum { SPEC_ID = 1, SPEC_NAME, SPEC_NUMERATOR = 7, SPEC_DENOMINATOR, SPEC_FIELDS };
+enum {
+	STAGE_DURATION = 2,
+	STAGE_QUEUE_INDEX,
+	STAGE_INDEX,
+	STAGE_CONTEXT,
+	STAGE_SPECS = 7,
+	STAGE_QUEUE_IID = 13,
+	STAGE_IID,
+	STAGE_NAME = 17,
+	STAGE_FIELDS
+};
+enum { SPECS_CONTEXT = 1, SPECS_QUEUE, SPECS_STAGE };
+enum { DESCRIPTION_NAME = 1, DESCRIPTION_FIELDS };
+enum { CONTEXT_ID = 1, CONTEXT_PID, CONTEXT_FIELDS };
+enum { FREQUENCY_GPU = 1, FREQUENCY_KHZ, FREQUENCY_FIELDS };
+enum { STATS_GPU_MHZ = 17 };
+
+#define UNIT_SECOND 22
+#define HZ_PER_KHZ 1e3
+#define HZ_PER_MHZ 1e6
+
+static const struct {
+	const char *plain, *per_second;
+} units[] = {
+	[0] = { "", "1/s" },
+	[1] = { "bits", "bit/s" },
+	[7] = { "bytes", "bytes/s" },
+	[8] = { "kB", "kB/s" },
+	[9] = { "MB", "MB/s" },
+	[10] = { "GB", "GB/s" },
+	[13] = { "Hz", "" },
+	[14] = { "kHz", "" },
+	[15] = { "MHz", "" },
+	[16] = { "GHz", "" },
+	[19] = { "ns", "ns/s" },
+	[20] = { "us", "us/s" },
+	[21] = { "ms", "ms/s" },
+	[UNIT_SECOND] = { "s", "" },
+	[25] = { "vertices", "vertices/s" },
+	[26] = { "pixels", "pixels/s" },
+	[27] = { "triangles", "triangles/s" },
+	[37] = { "percent", "" },
+	[38] = { "primitives", "primitives/s" },
+	[39] = { "fragments", "fragments/s" },
+	[40] = { "instructions", "instructions/s" },
+};
+
+/* The last of a repeated number, packed or not. */
+static uint64_t last_number(struct protobuf_field field)
+{
+	for (uint64_t value; protobuf_varint(&field.bytes, &value);)
+		field.value = value;
+	return field.value;
+}
+
+/* Empty for a unit that has no name here, such as bytes per vertex. */
+static const char *unit_of(const struct protobuf_field *spec)
+{
+	uint64_t numerator = last_number(spec[SPEC_NUMERATOR]), denominator = last_number(spec[SPEC_DENOMINATOR]);
+	if (numerator >= ARRAY_LEN(units) || !units[numerator].plain)
+		return "";
+	if (denominator == UNIT_SECOND)
+		return units[numerator].per_second;
+	return denominator ? "" : units[numerator].plain;
+}
+
+/* Descriptors that are not interned make up set 0. */
+static void read_descriptor(struct perfetto *trace, struct slice message, uint32_t set)
+{
+	for (struct protobuf_field field, spec[SPEC_FIELDS]; perfetto_find(trace, &message, DESCRIPTOR_SPEC, &field);) {
+		PERFETTO_INDEX(trace, field.bytes, spec);
+		uint32_t kept = perfetto_keep(trace, field.bytes);
+		*intmap_put(&trace->counter_specs, intmap_pair(set, (uint32_t)spec[SPEC_ID].value)) = kept;
+	}
+}
+
+void perfetto_declare_counters(struct perfetto *trace, uint32_t set)
+{
+	struct protobuf_field fields[SET_FIELDS];
+	PERFETTO_INDEX(trace, perfetto_kept(trace, set), fields);
+	read_descriptor(trace, fields[SET_DESCRIPTOR].bytes, set);
+}
+
+static void read_value(struct perfetto *trace, struct slice message, uint32_t set, uint64_t gpu)
+{
+	struct protobuf_field value[VALUE_FIELDS], spec[SPEC_FIELDS];
+	PERFETTO_INDEX(trace, message, value);
+	if (!value[VALUE_INTEGER].number && !value[VALUE_DOUBLE].number)
+		return;
+	uint32_t id = (uint32_t)value[VALUE_ID].value;
+	PERFETTO_INDEX(trace, perfetto_kept(trace, intmap_get(&trace->counter_specs, intmap_pair(set, id))), spec);
+
+	struct buffer *name = &trace->scratch;
+	name->len = 0;
+	buffer_add(name, spec[SPEC_NAME].bytes);
+	if (!name->len)
+		buffer_printf(name, "counter %" PRIu32, id);
+	if (gpu)
+		buffer_printf(name, " (GPU %" PRIu64 ")", gpu);
+	double number = value[VALUE_DOUBLE].number ? protobuf_double(value[VALUE_DOUBLE])
+	                                           : (double)(int64_t)value[VALUE_INTEGER].value;
+	android_add_counter(trace->session, "gpu-counter", buffer_slice(name), unit_of(spec),
+	                    (struct counter_point){ trace->time_ns, number });
+}
+
+void perfetto_read_gpu_counters(struct perfetto *trace, struct slice message)
+{
+	struct protobuf_field event[COUNTERS_FIELDS], interned[SET_FIELDS];
+	PERFETTO_INDEX(trace, message, event);
+	read_descriptor(trace, event[COUNTERS_DESCRIPTOR].bytes, 0);
+	uint32_t set = intmap_get(&trace->sequence->interned[PERFETTO_COUNTER_SETS], event[COUNTERS_SET_IID].value);
+	PERFETTO_INDEX(trace, perfetto_kept(trace, set), interned);
+	uint64_t gpu = interned[SET_GPU].number ? interned[SET_GPU].value : event[COUNTERS_GPU].value;
+	for (struct protobuf_field field; perfetto_find(trace, &message, COUNTERS_VALUE, &field);)
+		read_value(trace, field.bytes, set, gpu);
+}
+
+static void read_names(struct perfetto *trace, struct slice specs, uint32_t number, struct intmap *names)
+{
+	struct protobuf_field field, description[DESCRIPTION_FIELDS];
+	for (uint64_t index = 0; perfetto_find(trace, &specs, number, &field); index++) {
+		PERFETTO_INDEX(trace, field.bytes, description);
+		*intmap_put(names, index) = perfetto_keep(trace, description[DESCRIPTION_NAME].bytes);
+	}
+}
+
+static void read_stage_specs(struct perfetto *trace, struct slice specs)
+{
+	read_names(trace, specs, SPECS_QUEUE, &trace->queue_names);
+	read_names(trace, specs, SPECS_STAGE, &trace->stage_names);
+	for (struct protobuf_field field, context[CONTEXT_FIELDS];
+	     perfetto_find(trace, &specs, SPECS_CONTEXT, &field);) {
+		PERFETTO_INDEX(trace, field.bytes, context);
+		*intmap_put(&trace->context_specs, context[CONTEXT_ID].value) = perfetto_keep(trace, field.bytes);
+	}
+}
+
+/* The name of a queue or a stage: interned, or by its index in the older form, or else its number. */
+static struct slice label(struct perfetto *trace, const char *noun, struct protobuf_field iid,
+                          struct protobuf_field index, const struct intmap *names)
+{
+	struct slice name = iid.number ? perfetto_interned_name(trace, PERFETTO_GPU_NAMES, iid.value)
+	                               : perfetto_kept(trace, intmap_get(names, index.value));
+	if (name.len)
+		return name;
+	trace->scratch.len = 0;
+	buffer_printf(&trace->scratch, "%s %" PRIu64, noun, iid.number ? iid.value : index.value);
+	return perfetto_kept(trace, perfetto_keep(trace, buffer_slice(&trace->scratch)));
+}
+
+static int32_t pid_of_context(struct perfetto *trace, uint64_t id)
+{
+	struct protobuf_field context[CONTEXT_FIELDS];
+	uint32_t kept = intmap_get(&trace->sequence->interned[PERFETTO_CONTEXTS], id);
+	PERFETTO_INDEX(trace, perfetto_kept(trace, kept ? kept : intmap_get(&trace->context_specs, id)), context);
+	return (int32_t)context[CONTEXT_PID].value;
+}
+
+void perfetto_read_render_stage(struct perfetto *trace, struct slice message)
+{
+	struct protobuf_field event[STAGE_FIELDS];
+	PERFETTO_INDEX(trace, message, event);
+	read_stage_specs(trace, event[STAGE_SPECS].bytes);
+	if (!event[STAGE_DURATION].number && !event[STAGE_IID].number && !event[STAGE_INDEX].number)
+		return;
+	struct slice queue =
+		label(trace, "queue", event[STAGE_QUEUE_IID], event[STAGE_QUEUE_INDEX], &trace->queue_names);
+	struct slice stage = event[STAGE_NAME].bytes;
+	if (!stage.len)
+		stage = label(trace, "stage", event[STAGE_IID], event[STAGE_INDEX], &trace->stage_names);
+	android_add_stage(trace->session, queue, stage, pid_of_context(trace, event[STAGE_CONTEXT].value),
+	                  (struct span){ trace->time_ns, event[STAGE_DURATION].value });
+}
+
+static void add_frequency(struct perfetto *trace, uint64_t gpu, double hz)
+{
+	trace->scratch.len = 0;
+	buffer_printf(&trace->scratch, "GPU %" PRIu64, gpu);
+	android_add_counter(trace->session, GPU_FREQUENCY_KIND, buffer_slice(&trace->scratch), "Hz",
+	                    (struct counter_point){ trace->time_ns, hz });
+}
+
+void perfetto_read_gpu_frequency(struct perfetto *trace, struct slice message)
+{
+	struct protobuf_field event[FREQUENCY_FIELDS];
+	PERFETTO_INDEX(trace, message, event);
+	if (event[FREQUENCY_KHZ].number)
+		add_frequency(trace, event[FREQUENCY_GPU].value, (double)event[FREQUENCY_KHZ].value * HZ_PER_KHZ);
+}
+
+void perfetto_read_system_stats(struct perfetto *trace, struct slice message)
+{
+	uint64_t gpu = 0;
+	for (struct protobuf_field field; perfetto_find(trace, &message, STATS_GPU_MHZ, &field);) {
+		if (field.type == PROTOBUF_VARINT)
+			add_frequency(trace, gpu++, (double)field.value * HZ_PER_MHZ);
+		for (uint64_t mhz; protobuf_varint(&field.bytes, &mhz);)
+			add_frequency(trace, gpu++, (double)mhz * HZ_PER_MHZ);
+	}
+}

@@ -1,0 +1,127 @@
+/* The names of threads and processes, and who woke whom. */
+#include "collapse/android/perfetto.h"
+
+enum { TREE_PROCESS = 1, TREE_THREAD };
+enum { PROCESS_PID = 1, PROCESS_COMMAND = 3, PROCESS_FIELDS };
+enum { THREAD_TID = 1, THREAD_NAME, THREAD_PID, THREAD_FIELDS };
+enum {
+	COMPACT_SWITCH_TIMES = 1,
+	COMPACT_SWITCH_TIDS = 3,
+	COMPACT_NAME = 5,
+	COMPACT_SWITCH_NAMES = 6,
+	COMPACT_WAKING_TIMES = 7,
+	COMPACT_WAKING_TIDS = 8,
+	COMPACT_WAKING_NAMES = 11,
+	COMPACT_FIELDS
+};
+
+/* Scheduler events of one kind, stored as a packed column for each field. */
+struct columns {
+	struct slice time_deltas, tids, names;
+	uint64_t time_ns, tid; /* of the current event */
+};
+
+void perfetto_name_thread(struct perfetto *trace, int32_t tid, struct slice name, uint64_t time_ns)
+{
+	if (!tid || !name.len)
+		return;
+	uint32_t *index = intmap_put(&trace->thread_by_tid, (uint32_t)tid);
+	if (!*index) {
+		VECTOR_PUSH(trace->threads, (struct perfetto_thread){ .tid = tid });
+		*index = (uint32_t)trace->threads.count;
+	}
+	struct perfetto_thread *thread = &trace->threads.items[*index - 1];
+	if (time_ns < thread->named_ns)
+		return;
+	thread->named_ns = time_ns;
+	if (!slice_equal(perfetto_kept(trace, thread->name), name))
+		thread->name = perfetto_keep(trace, name);
+}
+
+void perfetto_give_thread_names(struct perfetto *trace)
+{
+	for (size_t i = 0; i < trace->threads.count; i++) {
+		const struct perfetto_thread *thread = &trace->threads.items[i];
+		android_name_thread(trace->session, thread->tid, 0, perfetto_kept(trace, thread->name));
+	}
+}
+
+void perfetto_add_wakeup(struct perfetto *trace, struct android_origin waker, uint64_t woken_tid)
+{
+	/* With the waker's name the session can drop at once the many wakeups that are not a driver's. */
+	uint32_t index = intmap_get(&trace->thread_by_tid, (uint32_t)waker.tid);
+	waker.task = index ? perfetto_kept(trace, trace->threads.items[index - 1].name)
+	                   : slice_from(waker.tid ? "" : "<idle>");
+	struct android_field woken = { .key = slice_from("pid"), .number = woken_tid, .is_number = true };
+	if (!trace->wakeup_event)
+		trace->wakeup_event = android_event_find(slice_from("sched_waking"));
+	android_add_event(trace->session, &waker, trace->wakeup_event, &woken, 1);
+}
+
+static void read_process(struct perfetto *trace, struct slice message)
+{
+	struct protobuf_field process[PROCESS_FIELDS], command;
+	PERFETTO_INDEX(trace, message, process);
+	int32_t pid = (int32_t)process[PROCESS_PID].value;
+	if (!pid || !perfetto_find(trace, &message, PROCESS_COMMAND, &command) || !command.bytes.len)
+		return;
+	android_name_process(trace->session, pid, command.bytes);
+	perfetto_name_thread(trace, pid, command.bytes, 0); /* unless an event names the main thread */
+}
+
+void perfetto_read_process_tree(struct perfetto *trace, struct slice message)
+{
+	for (struct protobuf_field field, thread[THREAD_FIELDS]; perfetto_next(trace, &message, &field);) {
+		if (field.number == TREE_PROCESS)
+			read_process(trace, field.bytes);
+		if (field.number != TREE_THREAD)
+			continue;
+		PERFETTO_INDEX(trace, field.bytes, thread);
+		int32_t tid = (int32_t)thread[THREAD_TID].value;
+		android_name_thread(trace->session, tid, (int32_t)thread[THREAD_PID].value, slice_from(""));
+		perfetto_name_thread(trace, tid, thread[THREAD_NAME].bytes, PERFETTO_NAMED_BY_TABLE);
+	}
+}
+
+/* Move to the next event, and note the name that it gives. */
+static bool next_row(struct perfetto *trace, struct columns *columns)
+{
+	uint64_t delta_ns, name;
+	if (!protobuf_varint(&columns->time_deltas, &delta_ns) || !protobuf_varint(&columns->tids, &columns->tid))
+		return false;
+	columns->time_ns += delta_ns;
+	if (protobuf_varint(&columns->names, &name) && name < trace->compact_names.count)
+		perfetto_name_thread(trace, (int32_t)columns->tid, trace->compact_names.items[name], columns->time_ns);
+	return true;
+}
+
+/* These wakeups do not say who made them: it is the thread that the processor last switched to. */
+void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, uint64_t cpu, uint64_t offset_ns)
+{
+	struct protobuf_field fields[COMPACT_FIELDS];
+	PERFETTO_INDEX(trace, message, fields);
+	trace->compact_names.count = 0;
+	for (struct protobuf_field name; perfetto_find(trace, &message, COMPACT_NAME, &name);)
+		VECTOR_PUSH(trace->compact_names, name.bytes);
+
+	struct columns switches = { fields[COMPACT_SWITCH_TIMES].bytes, fields[COMPACT_SWITCH_TIDS].bytes,
+		                    fields[COMPACT_SWITCH_NAMES].bytes, offset_ns, 0 };
+	struct columns wakeups = { fields[COMPACT_WAKING_TIMES].bytes, fields[COMPACT_WAKING_TIDS].bytes,
+		                   fields[COMPACT_WAKING_NAMES].bytes, offset_ns, 0 };
+	uint32_t known = intmap_get(&trace->tid_by_cpu, cpu);
+	int32_t running = known ? (int32_t)(known - 1) : 0;
+	bool has_switch = next_row(trace, &switches), has_wakeup = next_row(trace, &wakeups);
+	while (has_switch || has_wakeup) {
+		if (has_switch && (!has_wakeup || switches.time_ns <= wakeups.time_ns)) {
+			android_pass_time(trace->session, switches.time_ns);
+			running = (int32_t)(switches.tid & INT32_MAX);
+			has_switch = next_row(trace, &switches);
+		} else {
+			perfetto_add_wakeup(trace,
+			                    (struct android_origin){ .time_ns = wakeups.time_ns, .tid = running },
+			                    wakeups.tid);
+			has_wakeup = next_row(trace, &wakeups);
+		}
+	}
+	*intmap_put(&trace->tid_by_cpu, cpu) = (uint32_t)running + 1;
+}
