@@ -73,6 +73,16 @@ void filter_release(struct filter *filter)
 	arena_release(&filter->strings);
 }
 
+/* Formats may share their flags, which --help lists once. */
+static void describe_option_group(struct buffer *title, const struct cli_option *options)
+{
+	title->len = 0;
+	for (size_t i = 0; i < format_count; i++)
+		if (formats[i]->options == options)
+			buffer_printf(title, "%s %s", title->len ? " and" : "For", formats[i]->name);
+	buffer_add_string(title, " input");
+}
+
 static void add_common_groups(struct filter *filter)
 {
 	VECTOR_PUSH(filter->cli.groups, (struct cli_group){ "Input and output", common_options, filter, false });
@@ -83,8 +93,7 @@ static void add_common_groups(struct filter *filter)
 	for (size_t i = 0; i < format_count; i++) {
 		if (!formats[i]->options)
 			continue;
-		title.len = 0;
-		buffer_printf(&title, "For %s input", formats[i]->name);
+		describe_option_group(&title, formats[i]->options);
 		struct cli_group group = {
 			.title = arena_copy(&filter->strings, buffer_slice(&title)).ptr,
 			.options = formats[i]->options,
