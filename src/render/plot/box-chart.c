@@ -9,6 +9,8 @@
 #define LANE_GAP 5
 #define MIN_BOX_WIDTH 0.6
 #define PADDING 3
+/* Cut to fewer characters, a label says nothing. */
+#define MIN_CUT_LABEL 10
 #define WARM_COUNT 11 /* the classes warm0 and up in plot.css */
 #define COOL_COUNT 4  /* cool0 and up */
 
@@ -51,8 +53,11 @@ static void write_label(struct canvas *canvas, const struct box_lane *lane, cons
 {
 	if (box->label == BOX_MIXED || width < BOX_LABEL_MIN_PX)
 		return;
-	canvas_add_name(canvas, strtab_get(canvas->charts->boxes.labels, lane->labels.items[box->label]),
-	                (size_t)((width - 2 * PADDING) / CANVAS_CHAR_WIDTH));
+	struct slice label = strtab_get(canvas->charts->boxes.labels, lane->labels.items[box->label]);
+	size_t room = (size_t)((width - 2 * PADDING) / CANVAS_CHAR_WIDTH);
+	if (room < MIN_CUT_LABEL && canvas_count_chars(label) > room)
+		return;
+	canvas_add_name(canvas, label, room);
 	canvas_text(canvas, "label", canvas_x(canvas, box->start_ns) + PADDING, y + 4);
 }
 

@@ -142,7 +142,7 @@ static bool fill_rows(struct box_lane *lane, uint64_t grain_ns, size_t limit)
 /* At the finest grain that fits. Returns the size, or 0 if none does. */
 static size_t lay_out_lane(struct layout *layout, struct box_lane *lane, size_t budget)
 {
-	size_t limit = budget / BOX_BYTES + 1;
+	size_t limit = budget / BOX_BYTES;
 	uint64_t grain_ns = 0;
 	for (;;) {
 		size_t bytes = fill_rows(lane, grain_ns, limit) ? list_labels(layout, lane) : SIZE_MAX;
@@ -152,7 +152,7 @@ static size_t lay_out_lane(struct layout *layout, struct box_lane *lane, size_t 
 		}
 		if (grain_ns > MIN_OF(layout->span_ns, UINT64_MAX / 2))
 			return 0;
-		grain_ns = grain_ns ? 2 * grain_ns : layout->span_ns / limit / 16 + 1;
+		grain_ns = grain_ns ? 2 * grain_ns : layout->span_ns / MAX_OF(16 * limit, 1) + 1;
 	}
 }
 

@@ -23,10 +23,11 @@ class PlotBoxLane {
 		});
 	}
 
-	/** `label`, with its middle cut out if it is too long. @param {string} label @param {number} width */
+	/** As much of `label` as is worth showing. @param {string} label @param {number} width */
 	static fit(label, width) {
 		const [chars, room] = [[...label], Math.floor((width - 6) / 6.9)];
 		if (chars.length <= room) return label;
+		if (room < 10) return "";
 		const head = room >> 1;
 		return [...chars.slice(0, head), "\u2026", ...chars.slice(head + 1 - room)].join("");
 	}
@@ -48,8 +49,8 @@ class PlotBoxLane {
 			const drawn = width > 3 ? width - 0.6 : Math.max(width, 0.6);
 			covered[row] = x + drawn;
 			shapes.append(svgNode("path", { class: colour, d: `M${x.toFixed(1)} ${y}h${drawn.toFixed(1)}` }));
-			if (label && width >= 28)
-				shapes.append(svgNode("text", { class: "label", x: x + 3, y: y + 4 }, PlotBoxLane.fit(label, width)));
+			const text = width >= 28 ? PlotBoxLane.fit(label, width) : "";
+			if (text) shapes.append(svgNode("text", { class: "label", x: x + 3, y: y + 4 }, text));
 		}
 		this.shapes.replaceChildren(shapes);
 	}

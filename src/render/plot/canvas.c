@@ -11,11 +11,17 @@ static struct slice skip_chars(struct slice text, size_t count)
 	return text;
 }
 
-size_t canvas_add_name(struct canvas *canvas, struct slice name, size_t max_chars)
+size_t canvas_count_chars(struct slice name)
 {
 	size_t count = 0;
 	for (struct slice rest = name; rest.len; count++)
 		utf8_next(&rest);
+	return count;
+}
+
+size_t canvas_add_name(struct canvas *canvas, struct slice name, size_t max_chars)
+{
+	size_t count = canvas_count_chars(name);
 	max_chars = MAX_OF(MIN_OF(max_chars, CANVAS_MAX_NAME), 3);
 	if (count <= max_chars) {
 		buffer_add(&canvas->text, name);

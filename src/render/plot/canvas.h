@@ -23,6 +23,7 @@ struct canvas {
 	struct buffer text; /* for the next canvas_text */
 };
 
+size_t canvas_count_chars(struct slice name);
 /* Add `name` to the next text, with its middle cut out if it has over `max_chars`. Returns how many it added. */
 size_t canvas_add_name(struct canvas *canvas, struct slice name, size_t max_chars);
 /* Write what is in `text`, and empty it. */
