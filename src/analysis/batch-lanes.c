@@ -60,10 +60,11 @@ static void add_to_context(struct trace *trace, const struct gpu_batch *batch, s
 	add_span(trace, lane, running_ns, running_ns + batch->hardware_ns, "hardware", SPAN_WORK);
 }
 
+/* Labelled as in its context's lane, which gives it the same colour. */
 static void add_piece(struct trace *trace, struct lane *lane, struct run piece)
 {
 	char label[LABEL_SIZE];
-	snprintf(label, sizeof(label), "%" PRIu64 ":%" PRIu64, piece.batch->context, piece.batch->timestamp);
+	snprintf(label, sizeof(label), "%" PRIu64, piece.batch->timestamp);
 	add_span(trace, lane, piece.start_ns, piece.end_ns, label, SPAN_WORK);
 }
 
