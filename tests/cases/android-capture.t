@@ -93,3 +93,8 @@ capture: -t needs a whole number of seconds, not '1.5'
 status 2
 status 2
 Usage: capture [-p] [-t SECONDS] OUTPUT
+
+# The sample has the two slow batches that its README describes.
+$ fg-report --table batches --format tsv "$SAMPLES/android/frames.atrace" | awk -F '\t' 'NR > 1 && $9 { print $2, $4, $6, $8, $9 }'
+102 19000.000 4200.000 0 driver
+103 50.000 19000.000 1 preempted

@@ -1,0 +1,63 @@
+// fg-collapse on Android traces: ftrace text beside wc -l, and Perfetto's format beside the text.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { writePerfetto, writeText } from "../android-capture.js";
+import { ROUNDS, measure, printTable, race, tool, verdict } from "../harness.js";
+
+const SIZE = 200e6;
+const TIMES_WC_MAX = 10;
+
+/** @typedef {ReturnType<typeof writeText>} Trace */
+
+/** A reader that skipped the batches would look fast. @param {Trace} trace */
+function checkBatches({ file, batches }) {
+	const csv = execFileSync(tool("fg-report"), ["--table", "batches", "--format", "csv", file], { encoding: "utf8", maxBuffer: SIZE });
+	const rows = csv.trimEnd().split("\n").length - 1;
+	if (rows !== batches) throw new Error(`${file} has ${batches} batches, but fg-report lists ${rows}`);
+}
+
+/** @param {Trace} trace */
+function megabytes({ file }) {
+	return (fs.statSync(file).size / 1e6).toFixed(0);
+}
+
+/** @param {Trace} trace @param {number} cpuMs */
+function speedCells(trace, cpuMs) {
+	return [megabytes(trace), String(trace.events), cpuMs.toFixed(0), (trace.events / cpuMs / 1000).toFixed(1)];
+}
+
+/** @param {Trace} text @param {Trace} perfetto */
+function speedRows(text, perfetto) {
+	const [textMs, wcMs] = race([[tool("fg-collapse")], ["wc", "-l"]], text);
+	const [perfettoMs] = race([[tool("fg-collapse")]], perfetto);
+	const ratio = textMs / wcMs;
+	const lead = perfetto.events / perfettoMs / (text.events / textMs);
+	return [
+		["text", ...speedCells(text, textMs), `${ratio.toFixed(1)}x the time of wc -l`, `within ${TIMES_WC_MAX}x ${verdict(ratio <= TIMES_WC_MAX)}`],
+		["Perfetto", ...speedCells(perfetto, perfettoMs), `${lead.toFixed(1)}x the text's rate`, `1x ${verdict(lead >= 1)}`],
+	];
+}
+
+/** @param {string} name @param {Trace} trace */
+function memoryRow(name, trace) {
+	const { peakMb } = measure([tool("fg-collapse")], { file: trace.file, pipedCopies: 1 });
+	return [name, megabytes(trace), String(trace.kept), peakMb.toFixed(1), ((peakMb * 2 ** 20) / trace.kept).toFixed(0)];
+}
+
+/** @param {string} scratch */
+export function run(scratch) {
+	const text = writeText(path.join(scratch, "trace.txt"), SIZE);
+	const perfetto = writePerfetto(path.join(scratch, "trace.perfetto-trace"), SIZE);
+	[text, perfetto].forEach(checkBatches);
+	printTable(
+		`fg-collapse on Android traces: CPU time, best of ${ROUNDS}`,
+		[["Input", "MB", "Events", "CPU ms", "Million events/s", "Ratio", "Must"], ...speedRows(text, perfetto)],
+		1,
+	);
+	printTable(
+		"Peak memory, from a pipe",
+		[["Input", "MB", "Events kept", "Peak MB", "Bytes for each"], memoryRow("text", text), memoryRow("Perfetto", perfetto)],
+		1,
+	);
+}
