@@ -5,6 +5,8 @@
 /* Anything longer is a damaged number. The limits also keep sums of a few such values far from overflow. */
 #define TICKS_MAX (UINT64_C(1) << 40)
 #define DURATION_MAX_NS 1e17
+/* Events are written late, but never by this much. */
+#define LATENESS_MAX_NS 1000000000
 
 uint64_t ticks_between(uint64_t earlier, uint64_t later)
 {
@@ -24,6 +26,14 @@ uint64_t ticks_to_ns(const struct gpu *gpu, uint64_t ticks)
 static uint64_t time_between(uint64_t earlier_ns, uint64_t later_ns)
 {
 	return is_known(later_ns) && earlier_ns <= later_ns ? later_ns - earlier_ns : GPU_UNKNOWN;
+}
+
+/* Ticks that far outlast the batch's own events are stale or damaged. */
+static uint64_t stage_between(const struct gpu *gpu, const struct gpu_batch *batch, uint64_t earlier, uint64_t later)
+{
+	uint64_t stage_ns = ticks_to_ns(gpu, ticks_between(earlier, later));
+	uint64_t life_ns = time_between(known_or(batch->queued_ns, batch->submitted_ns), batch->retired_ns);
+	return stage_ns > life_ns && stage_ns - life_ns > LATENESS_MAX_NS ? GPU_UNKNOWN : stage_ns;
 }
 
 /* The start by way of an event that has both a time and ticks. */
@@ -52,8 +62,8 @@ void batches_find_stages(struct gpu *gpu)
 	for (size_t i = 0; i < gpu->batches.count; i++) {
 		struct gpu_batch *batch = &gpu->batches.items[i];
 		batch->queue_ns = time_between(batch->queued_ns, batch->submitted_ns);
-		batch->ring_ns = ticks_to_ns(gpu, ticks_between(batch->submit_ticks, batch->start_ticks));
-		batch->hardware_ns = ticks_to_ns(gpu, ticks_between(batch->start_ticks, batch->retire_ticks));
+		batch->ring_ns = stage_between(gpu, batch, batch->submit_ticks, batch->start_ticks);
+		batch->hardware_ns = stage_between(gpu, batch, batch->start_ticks, batch->retire_ticks);
 		batch->total_ns = time_between(batch->queued_ns, batch->retired_ns);
 		batch->hardware_start_ns = hardware_start(gpu, batch);
 	}

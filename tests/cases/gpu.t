@@ -129,3 +129,7 @@ $ . ./lib.sh; {
 
 $ fg-collapse -q --plain cut.txt | grep flight
 GPU;process 100;context 1;[waiting];in flight 1190000
+
+# Ticks that say minutes, where the events say a millisecond, are not believed.
+$ . ./lib.sh; batch 1 1 1 0 10 100 1100 | sed 's/retire=/&99999/' | table 4-7 -q
+10.000|90.000||1200.000
