@@ -104,6 +104,13 @@ browserSuite("fg-plot", {
 		assert.equal(await labels(), "frame|upload <b>");
 	},
 
+	async "large counters get short ticks"(bench) {
+		for (const flags of [["--static"], []]) {
+			await open(bench, ATRACE + marker(1000, "C|7|heap|800000000"), ...flags);
+			assert.equal(await valueTicks(bench, "App counters"), "0M|200M|400M|600M|800M");
+		}
+	},
+
 	async "dragging zooms every chart, and fits the values in view"(bench) {
 		await open(bench);
 		assert.match(await valueTicks(bench), /100 ms$/);

@@ -16,10 +16,14 @@ static const struct {
 	{ "ns", { "ns", "\xc2\xb5s", "ms", "s" } },
 	{ "bytes", { "B", "kB", "MB", "GB" } },
 	{ "bit/s", { "bit/s", "kbit/s", "Mbit/s", "Gbit/s" } },
+	{ "bytes/s", { "B/s", "kB/s", "MB/s", "GB/s" } },
+	{ "1/s", { "/s", "k/s", "M/s", "G/s" } },
 	{ "Hz", { "Hz", "kHz", "MHz", "GHz" } },
 	{ AXIS_UNIT_UP_TO_MHZ, { "Hz", "kHz", "MHz" } },
 	{ "percent", { "%" } },
 };
+
+static const char *const scales[] = { "", "M", "G", "T" };
 
 /* The least of 1, 2 or 5 times a power of ten that is not below `least`. */
 static double round_step(double least)
@@ -56,9 +60,14 @@ static void format(struct buffer *text, double value, const char *unit, double m
 			prefix++;
 		value /= pow(1000, prefix);
 		unit = units[i].names[prefix];
+		magnitude = 0;
 		break;
 	}
-	buffer_printf(text, "%.*g%s%s", fabs(value) < 1000 ? digits : 12, value, *unit ? " " : "", unit);
+	/* In other units, large numbers are shortened so that ticks fit the margin. */
+	int scale = magnitude < 1e6 ? 0 : magnitude < 1e9 ? 1 : magnitude < 1e12 ? 2 : 3;
+	value /= scale ? pow(1000, scale + 1) : 1;
+	buffer_printf(text, "%.*g%s%s%s", fabs(value) < 1000 ? digits : 12, value, scales[scale], *unit ? " " : "",
+	              unit);
 }
 
 void axis_format_tick(struct buffer *text, const struct axis *axis, double value)

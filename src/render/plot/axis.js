@@ -5,6 +5,8 @@ const PLOT_UNITS = new Map([
 	["ns", ["ns", "\u00b5s", "ms", "s"]],
 	["bytes", ["B", "kB", "MB", "GB"]],
 	["bit/s", ["bit/s", "kbit/s", "Mbit/s", "Gbit/s"]],
+	["bytes/s", ["B/s", "kB/s", "MB/s", "GB/s"]],
+	["1/s", ["/s", "k/s", "M/s", "G/s"]],
 	["Hz", ["Hz", "kHz", "MHz", "GHz"]],
 	["Hz-MHz", ["Hz", "kHz", "MHz"]],
 	["percent", ["%"]],
@@ -48,9 +50,10 @@ class PlotAxis {
 		const names = PLOT_UNITS.get(unit) ?? [unit];
 		let prefix = 0;
 		while (prefix + 1 < names.length && magnitude >= 1000 ** (prefix + 1)) prefix++;
-		const scaled = value / 1000 ** prefix;
+		const scale = PLOT_UNITS.has(unit) ? 0 : [1e6, 1e9, 1e12].filter((least) => magnitude >= least).length;
+		const scaled = value / 1000 ** (scale ? scale + 1 : prefix);
 		const rounded = Number(scaled.toPrecision(Math.abs(scaled) < 1000 ? digits : Math.max(digits, 12)));
-		return `${rounded} ${names[prefix]}`.trim();
+		return `${rounded}${["", "M", "G", "T"][scale]} ${names[prefix]}`.trim();
 	}
 
 	/** @param {number} value */
