@@ -153,10 +153,8 @@ static void read_described(struct perfetto *trace, const struct android_origin *
 static void read_print(struct perfetto *trace, const struct android_origin *origin, struct slice message)
 {
 	struct protobuf_field text;
-	if (!perfetto_find(trace, &message, PRINT_TEXT, &text))
-		return;
-	slice_chop(&text.bytes, "\n");
-	android_add_marker(trace->session, origin, slice_trim_right(text.bytes));
+	if (perfetto_find(trace, &message, PRINT_TEXT, &text))
+		android_add_marker(trace->session, origin, text.bytes);
 }
 
 static void read_switch(struct perfetto *trace, uint64_t time_ns, struct slice message)

@@ -124,7 +124,7 @@ static inline struct slice perfetto_kept(const struct perfetto *trace, uint32_t 
 }
 
 /* perfetto-packet.c. Returns the packet's field of compressed packets, if it has one. */
-struct protobuf_field perfetto_read_packet(struct perfetto *trace, struct slice packet);
+struct protobuf_field perfetto_read_packet(struct perfetto *trace, struct slice bytes);
 /* `id` is one of the clocks that all sequences share. */
 uint64_t perfetto_clock_offset(const struct perfetto *trace, uint64_t id);
 /* The name in an interned message of the current sequence; empty if there is none. */
@@ -144,7 +144,7 @@ void perfetto_read_process_tree(struct perfetto *trace, struct slice message);
 void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, uint64_t cpu, uint64_t offset_ns);
 
 /* perfetto-ftrace.c */
-void perfetto_read_ftrace(struct perfetto *trace, struct slice bundle);
+void perfetto_read_ftrace(struct perfetto *trace, struct slice message);
 void perfetto_read_gpu_memory(struct perfetto *trace, struct slice message);
 
 /* perfetto-gpu.c. `set` is a kept message: an interned descriptor of counters. */
