@@ -39,6 +39,10 @@ static const char *verdict_of(const struct gpu *gpu, const struct gpu_batch *bat
 	/* With the submitted event lost, time before the hardware's could have been spent on either side. */
 	if (!is_known(batch->submitted_ns) && known_or(flight_ns, 0) < batch_elapsed_ns(batch) / 2)
 		return "unknown";
+	/* The hardware was done long before the driver said so. */
+	if (is_known(batch->ring_ns) && is_known(batch->hardware_ns) &&
+	    batch->ring_ns + batch->hardware_ns < batch_elapsed_ns(batch) / 4)
+		return VERDICT_DRIVER;
 	if (known_or(batch->preempted_ns, 0) && (double)batch->preempted_ns >= PREEMPTED_SHARE * (double)flight_ns)
 		return "preempted";
 	if (batch->frequency_hz <= LOW_CLOCK_SHARE * gpu->highest_hz)

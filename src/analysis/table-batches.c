@@ -24,8 +24,8 @@ enum {
 };
 
 static const struct table_column columns[] = {
-	[CONTEXT] = { "context", "context", .type = CELL_NUMBER },
-	[TIMESTAMP] = { "timestamp", "timestamp", .type = CELL_NUMBER },
+	[CONTEXT] = { "context", "context", .type = CELL_NUMBER, .is_identifier = true },
+	[TIMESTAMP] = { "timestamp", "timestamp", .type = CELL_NUMBER, .is_identifier = true },
 	[PRIORITY] = { "priority", "priority", CELL_NUMBER, .drop_rank = 3 },
 	[QUEUE] = { "queue_us", "queue µs", CELL_NUMBER, .decimals = 3 },
 	[RING] = { "ring_us", "ring µs", CELL_NUMBER, .decimals = 3 },
@@ -39,7 +39,7 @@ static const struct table_column columns[] = {
 	[FREQUENCY] = { "frequency_mhz", "MHz", CELL_NUMBER, .decimals = 1, .drop_rank = 4 },
 	[BUSY] = { "busy_percent", "busy %", CELL_NUMBER, .decimals = 1, .drop_rank = 5 },
 	[SAVING] = { "clock_saving_us", "clock saving µs", CELL_NUMBER, .decimals = 3, .drop_rank = 8 },
-	[START] = { "start_s", "start s", CELL_NUMBER, .decimals = 6, .drop_rank = 9 },
+	[START] = { "start_s", "start s", CELL_NUMBER, .decimals = 6, .drop_rank = 9, .is_identifier = true },
 	[END] = { 0 },
 };
 

@@ -152,3 +152,10 @@ bool sink_keeps_time(struct sink *sink, uint64_t time_ns)
 	uint64_t elapsed_ns = time_ns - MIN_OF(time_ns, sink->start_ns);
 	return !range->given || (elapsed_ns >= range->begin_ns && elapsed_ns < range->end_ns);
 }
+
+bool sink_keeps_interval(const struct sink *sink, uint64_t begin_ns, uint64_t end_ns)
+{
+	const struct time_range *range = &sink->opts.time_range;
+	return !range->given || (end_ns - MIN_OF(end_ns, sink->start_ns) >= range->begin_ns &&
+	                         begin_ns - MIN_OF(begin_ns, sink->start_ns) < range->end_ns);
+}

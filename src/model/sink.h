@@ -82,5 +82,7 @@ bool sink_weighs(struct sink *sink, const char *name);
 
 /* Readers pass the time of every record, and drop the record on false. */
 bool sink_keeps_time(struct sink *sink, uint64_t time_ns);
+/* Whether any part of an interval is in the range. Only after sink_keeps_time has been given the input's start. */
+bool sink_keeps_interval(const struct sink *sink, uint64_t begin_ns, uint64_t end_ns);
 
 #endif

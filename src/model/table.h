@@ -25,6 +25,7 @@ struct table_column {
 	unsigned sort_rank; /* 1 for the column that orders the rows by default, 2 for the one that breaks its ties */
 	unsigned drop_rank; /* a narrow terminal loses the highest first; 0: never */
 	const char *sums;   /* the column whose running sum this is; table_sort fills it */
+	bool is_identifier; /* its digits are not grouped */
 	bool is_change;     /* shown with its sign, and sorted by its size */
 	bool differential;  /* only a differential table has it; such columns come last, and lead the order */
 };

@@ -26,3 +26,15 @@ C|5000000|gpu-frequency kgsl_pwrlevel|400000000
 $ fg-plot --to chrome in.atrace | grep -o -e '"name":"draw","ts":[^}]*' -e '"Hz":[0-9]*'
 "name":"draw","ts":5000100.000,"dur":300.000
 "Hz":400000000
+
+# A range inside a batch keeps the whole batch.
+$ fg-report --table batches --format tsv --time-range 0.001-0.0015 in.atrace | sed -n 2p | cut -f 1,2,4,7 | tr '\t' ' '
+3 77 100.000 2200.000
+
+# A batch that the hardware finished long before it was retired is late in the driver.
+$ sed 's/5.002400/5.042400/' in.atrace | fg-report --table batches --format tsv | sed -n 2p | cut -f 9
+driver
+
+# A second submitted event is of another batch, whose queued event was lost.
+$ sed '/submitted/{p;s/5.000300/5.000900/;}' in.atrace | fg-report -q --table batches --format tsv | sed 1d | cut -f 4 | sort | paste -sd '|'
+| |100.000

@@ -50,14 +50,20 @@ static void apply(struct gpu_batch *batch, const struct batch_event *event, uint
 	                    batch->start_ticks == GPU_UNKNOWN;
 }
 
-/* Context ids are used again, so a queued event, or any but "done" after the retired one, is of another batch. */
+/* Context ids are used again, and events get lost. So an event that cannot follow those of a batch is of another. */
+static bool can_follow(const struct gpu_batch *batch, enum batch_stage stage)
+{
+	if (stage == BATCH_QUEUED || (stage == BATCH_SUBMITTED && batch->submitted_ns != GPU_UNKNOWN))
+		return false;
+	return stage == BATCH_DONE || batch->retired_ns == GPU_UNKNOWN;
+}
+
 static void add_to_batch(struct android_session *session, const struct record *record, struct intmap *latest)
 {
 	struct gpu *gpu = &session->sink->gpu;
 	const struct batch_event *event = &session->batch_events.items[record->subject];
 	uint32_t *index = intmap_put(latest, intmap_pair(event->context, event->timestamp));
-	if (!*index || event->stage == BATCH_QUEUED ||
-	    (event->stage != BATCH_DONE && gpu->batches.items[*index - 1].retired_ns != GPU_UNKNOWN)) {
+	if (!*index || !can_follow(&gpu->batches.items[*index - 1], event->stage)) {
 		VECTOR_PUSH(gpu->batches, new_batch(event));
 		*index = (uint32_t)gpu->batches.count;
 	}
@@ -67,20 +73,40 @@ static void add_to_batch(struct android_session *session, const struct record *r
 		set_owner(session, batch, record->thread);
 }
 
+/* A batch is kept whole if any of it is within --time-range. */
+static void keep_in_range(struct sink *sink, size_t first)
+{
+	struct gpu *gpu = &sink->gpu;
+	size_t kept = first;
+	for (size_t i = first; i < gpu->batches.count; i++) {
+		const struct gpu_batch *batch = &gpu->batches.items[i];
+		const uint64_t times_ns[] = { batch->queued_ns,    batch->ready_ns,   batch->sync_ns,
+			                      batch->submitted_ns, batch->retired_ns, batch->done_ns };
+		uint64_t begin_ns = UINT64_MAX, end_ns = 0;
+		for (size_t event = 0; event < ARRAY_LEN(times_ns); event++) {
+			begin_ns = MIN_OF(begin_ns, times_ns[event]);
+			if (times_ns[event] != GPU_UNKNOWN)
+				end_ns = MAX_OF(end_ns, times_ns[event]);
+		}
+		if (sink_keeps_interval(sink, begin_ns, end_ns))
+			gpu->batches.items[kept++] = *batch;
+	}
+	gpu->batches.count = kept;
+}
+
 void android_replay_batches(struct android_session *session)
 {
 	struct gpu *gpu = &session->sink->gpu;
+	size_t first = gpu->batches.count;
 	CLEANUP(intmap_release) struct intmap latest = { 0 };
 	for (size_t i = 0; i < session->records.count; i++) {
 		const struct record *record = &session->records.items[i];
-		if ((record->type != RECORD_BATCH && record->type != RECORD_WAKEUP) ||
-		    !sink_keeps_time(session->sink, record->time_ns))
-			continue;
 		struct slice writer = session->threads.items[record->thread].name;
 		if (record->type == RECORD_BATCH)
 			add_to_batch(session, record, &latest);
-		else if (android_is_driver_thread(writer))
+		else if (record->type == RECORD_WAKEUP && android_is_driver_thread(writer))
 			VECTOR_PUSH(gpu->wakeups, (struct driver_wakeup){ record->time_ns, (int32_t)record->subject,
 			                                                  gpu_keep_name(gpu, writer) });
 	}
+	keep_in_range(session->sink, first);
 }

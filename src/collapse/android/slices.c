@@ -66,7 +66,7 @@ static int end_slice(struct android_session *session, const struct record *recor
 	struct span span = { slice.start_ns, record->time_ns - slice.start_ns };
 	if (thread->open.count)
 		thread->open.items[thread->open.count - 1].inner_ns += span.duration_ns;
-	if (!sink_keeps_time(sink, span.start_ns))
+	if (!sink_keeps_interval(sink, span.start_ns, record->time_ns))
 		return 0;
 	if (sink_sample(sink, slice.stack, weight_of(span.duration_ns - slice.inner_ns)) < 0)
 		return -1;
@@ -88,7 +88,7 @@ static int end_slice(struct android_session *session, const struct record *recor
 static int end_async(struct android_session *session, const struct record *begin, uint64_t end_ns)
 {
 	struct sink *sink = session->sink;
-	if (!sink_keeps_time(sink, begin->time_ns))
+	if (!sink_keeps_interval(sink, begin->time_ns, end_ns))
 		return 0;
 	struct lane *lane = NULL;
 	if (sink->opts.keeps_timeline) {
@@ -158,7 +158,7 @@ static int replay_stages(struct android_session *session)
 	nest_stages(session, nested);
 	for (size_t i = 0; i < session->stages.count; i++) {
 		const struct render_stage *stage = &session->stages.items[i];
-		if (!sink_keeps_time(sink, stage->span.start_ns))
+		if (!sink_keeps_interval(sink, stage->span.start_ns, end_of(stage)))
 			continue;
 		struct lane *lane = sink->opts.keeps_timeline ? trace_lane(&sink->trace, "render-stage",
 		                                                           strtab_get(&session->names, stage->queue))
