@@ -1,0 +1,41 @@
+/* The core of the text formats that list a stack's frames a line at a time, and differ in how a stack starts and ends.
+ * A format supplies a stack_text_syntax; stack_text_new makes its reader, and the other three fit struct format. */
+#ifndef FG_COLLAPSE_STACK_TEXT_H
+#define FG_COLLAPSE_STACK_TEXT_H
+
+#include "collapse/format.h"
+
+struct stack_text {
+	const struct stack_text_syntax *syntax;
+	const void *opts;
+	struct sink *sink;
+	void *state;             /* the format's own, zeroed at the start of each input */
+	VECTOR(frame_id) frames; /* of the open stack, in the order of the text */
+	bool has_root;
+	frame_id root;
+	struct buffer scratch; /* for a format to build names in */
+};
+
+/* The functions return -1 after reporting. */
+struct stack_text_syntax {
+	bool is_root_first; /* else the innermost frame comes first */
+	size_t state_size;
+	int (*take_line)(struct stack_text *text, struct input *in, struct slice line);
+	int (*end_input)(struct stack_text *text, struct input *in); /* may be NULL */
+};
+
+void *stack_text_new(const struct stack_text_syntax *syntax, const void *opts, struct sink *sink);
+int stack_text_read(void *self, struct input *in);
+int stack_text_finish(void *self);
+void stack_text_free(void *self);
+
+/* Add a frame to the open stack. Returns -1 after reporting that it is too deep. */
+int stack_text_push(struct stack_text *text, struct slice name);
+/* Put the open stack on this frame, such as a thread's name. */
+void stack_text_set_root(struct stack_text *text, struct slice name);
+
+/* Both end the open stack and count a record; the first adds it with this weight. */
+int stack_text_add(struct stack_text *text, struct weight weight);
+void stack_text_drop(struct stack_text *text);
+
+#endif
