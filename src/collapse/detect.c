@@ -70,6 +70,38 @@ static int best_format(struct probe probe, enum probe_answer least)
 	return possible;
 }
 
+/* Folded text is the last resort, and no rival. */
+static bool report_ambiguity(struct input *in, struct probe probe)
+{
+	CLEANUP(buffer_release) struct buffer names = { 0 };
+	size_t count = 0;
+	for (size_t i = 0; i + 1 < format_count; i++) {
+		enum probe_answer answer = formats[i]->probe(probe);
+		if (answer == PROBE_CERTAIN)
+			return false;
+		if (answer == PROBE_POSSIBLE)
+			buffer_printf(&names, "%s%s", count++ ? " or " : "", formats[i]->name);
+	}
+	if (count > 1)
+		diag_error(in->diag, "%s: this could be %s; say which with --from", in->name, buffer_string(&names));
+	return count > 1;
+}
+
+/* What people take for a profile, and what to run instead. */
+static const char *advice_on_lookalike(struct slice head)
+{
+	if (slice_starts_with(head, "\177ELF"))
+		return "a program, not a profile; record it with `fg-record -- PROGRAM`, or name it with --exe beside "
+		       "its gmon.out";
+	if (slice_starts_with(head, "FLR") && head.len > 3 && head.ptr[3] == '\0')
+		return "a Java Flight Recorder file; convert it with async-profiler's `jfrconv --output collapsed`";
+	if (slice_starts_with(head, "#") && slice_contains(head, "\n# Samples: ") &&
+	    (slice_contains(head, "\n# Overhead ") || slice_contains(head, "\n# Children ")))
+		return "the output of perf report, which has no whole stacks; give the perf.data file itself, or `perf "
+		       "script`";
+	return NULL;
+}
+
 static int refuse(struct input *in, struct probe probe)
 {
 	static const char advice[] = "--list-formats shows what can be read, and --from overrides detection";
@@ -103,10 +135,12 @@ int detect_format(struct input *in, const struct format *forced)
 
 	if (look(in, PROBE_SIZE_FIRST, &probe) < 0)
 		return -1;
+	if (advice_on_lookalike(probe.head))
+		return diag_error(in->diag, "%s: this is %s", in->name, advice_on_lookalike(probe.head));
 	int index = best_format(probe, PROBE_CERTAIN);
 	if (index >= 0)
 		return index;
-	if (look(in, PROBE_SIZE_MAX, &probe) < 0)
+	if (look(in, PROBE_SIZE_MAX, &probe) < 0 || report_ambiguity(in, probe))
 		return -1;
 	index = best_format(probe, PROBE_POSSIBLE);
 	return index >= 0 ? index : refuse(in, probe);

@@ -96,6 +96,8 @@ static struct slice cell_to_text(struct page *page, const struct table_column *c
 	page->text.len = 0;
 	if (cell->present && column->type == CELL_TEXT)
 		printable_add(&page->text, cell->text, false);
+	else if (cell->present && column->is_identifier)
+		page->text.len = cell_format(buffer_reserve(&page->text, NUMBER_TEXT_MAX), cell, column->decimals);
 	else if (cell->present)
 		add_figure(page, column, cell);
 	return buffer_slice(&page->text);
