@@ -109,7 +109,7 @@ int ftrace_read_line(struct ftrace_reader *reader, struct slice text)
 FLATTEN int ftrace_read_all(struct ftrace_reader *reader)
 {
 	int status;
-	for (struct slice text; (status = input_next_line(reader->in, &text)) > 0;)
+	for (struct slice text = { 0 }; (status = input_next_line(reader->in, &text)) > 0;)
 		if (ftrace_read_line(reader, text) < 0)
 			return -1;
 	return status;
