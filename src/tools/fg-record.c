@@ -68,7 +68,7 @@ static const char *parse_event(void *field, const char *value)
 
 static const struct cli_option options[] = {
 	{ RECORD_OPTION("output", "FILE", cli_string, output_path), .letter = 'o',
-	  .help = "write a .svg, a .folded, or under any other name perf script text" },
+	  .help = "write a .svg, .folded, .pb.gz or .json, or under any other name perf script text" },
 	{ RECORD_OPTION("freq", "HZ", cli_positive_uint, sampler.frequency_hz), .letter = 'F',
 	  .help = "samples a second for each running thread (99)" },
 	{ RECORD_OPTION("event", "EVENT", parse_event, sampler.event), .letter = 'e',

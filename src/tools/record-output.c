@@ -5,6 +5,7 @@
 
 #include "analysis/functions.h"
 #include "render/folded.h"
+#include "tools/interchange.h"
 
 #define DEFAULT_PICTURE "flamegraph.svg"
 #define HOTTEST_COUNT 5
@@ -15,11 +16,10 @@ static int choose_kind(struct record_output *output)
 	if (slice_ends_with(path, ".data"))
 		return diag_error(output->diag, "%s: perf.data is not written; name a .svg, a .folded or a text file",
 		                  output->path);
-	if (slice_ends_with(path, ".pb.gz") || slice_ends_with(path, ".json"))
-		return diag_error(
-			output->diag,
-			"%s: pprof and speedscope files cannot be written; name a .svg, a .folded or a text file",
-			output->path);
+	if (interchange_of_path(output->path)) {
+		output->kind = RECORD_INTERCHANGE;
+		return 0;
+	}
 	if (slice_ends_with(path, ".gz") || slice_ends_with(path, ".zst"))
 		return diag_error(output->diag, "%s: the output is not compressed; pipe it through gzip or zstd",
 		                  output->path);
@@ -97,6 +97,9 @@ int record_output_commit(struct record_output *output)
 		diag_note(output->diag, "there is nothing to draw, so " DEFAULT_PICTURE " is not written");
 		return 0;
 	}
+	if (output->kind == RECORD_INTERCHANGE &&
+	    interchange_of_path(output->path)->write(output->out, profile, output->diag) < 0)
+		return -1;
 	if (output->kind == RECORD_FOLDED)
 		folded_write(output->out, profile, &(struct folded_opts){ 0 });
 	if (output->kind == RECORD_SVG && flame_write(output->out, profile, output->flame, output->diag) < 0)

@@ -10,7 +10,7 @@ struct record_output {
 	struct stack_consumer *consumer;
 	bool uses_stdout;
 
-	enum { RECORD_TEXT, RECORD_FOLDED, RECORD_SVG } kind;
+	enum { RECORD_TEXT, RECORD_FOLDED, RECORD_SVG, RECORD_INTERCHANGE } kind;
 	bool is_default_picture;
 	const char *path;
 	const struct flame_opts *flame;
