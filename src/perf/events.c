@@ -109,6 +109,9 @@ void perf_events_report(const struct perf_events *events, struct diag *diag)
 {
 	CLEANUP(buffer_release) struct buffer kept = { 0 };
 	CLEANUP(buffer_release) struct buffer dropped = { 0 };
+	if (strtab_find(&events->names, slice_from("sched:sched_switch")) != STRTAB_NONE)
+		diag_note(diag, "scheduler events are only counted; for time off the CPU, read the text of perf script "
+		                "with --from perf-sched");
 	if (!list_events(&dropped, events, false))
 		return;
 	if (!list_events(&kept, events, true))

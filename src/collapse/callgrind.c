@@ -1,0 +1,272 @@
+/* Callgrind's format, which Cachegrind, Xdebug's profiler and others write too. It has a call graph and no stacks. */
+#include "base/intmap.h"
+#include "collapse/format.h"
+
+#define HEADER_LINES_MAX 64
+
+struct callgrind {
+	struct sink *sink;
+	struct strtab names;
+	struct intmap function_names, object_names; /* from the N of "(N) NAME" to 1 + a number of `names` */
+	struct intmap functions;                    /* from an object and a name to 1 + a function_id */
+	uint32_t object, callee_object;             /* 1 + a number of `names`, or 0 */
+	function_id function, callee;
+	bool has_function, has_callee, has_events, weighs_calls;
+	bool in_call; /* the next cost is that of a call, and so not the function's own */
+	size_t position_count, event_index;
+	uint64_t scale, total;
+};
+
+static void callgrind_release(struct callgrind *file)
+{
+	strtab_release(&file->names);
+	intmap_release(&file->function_names);
+	intmap_release(&file->object_names);
+	intmap_release(&file->functions);
+}
+
+static bool parse_number(struct slice word, uint64_t *value)
+{
+	return slice_eat(&word, "0x") ? slice_hex_to_u64(word, value) : slice_to_u64(word, value);
+}
+
+/* "(N) NAME" defines N, "(N)" uses it, and anything else is a name. Returns 1 + its number, or 0 if N is unknown. */
+static uint32_t expand_name(struct callgrind *file, struct intmap *known, struct slice text)
+{
+	struct slice rest = text;
+	uint64_t id;
+	if (!slice_eat(&rest, "(") || !slice_to_u64(slice_next_field(&rest, ')'), &id))
+		return 1 + strtab_intern(&file->names, text);
+	rest = slice_trim(rest);
+	if (rest.len)
+		*intmap_put(known, id) = 1 + strtab_intern(&file->names, rest);
+	return intmap_get(known, id);
+}
+
+/* Callgrind calls the deeper levels of a recursion NAME'2. */
+static struct slice without_level(struct slice name)
+{
+	const char *mark = slice_find_last_byte(name, '\'');
+	return mark && slice_all(slice_between(mark + 1, slice_end(name)), is_digit) ? slice_between(name.ptr, mark)
+	                                                                             : name;
+}
+
+static int find_function(struct callgrind *file, uint32_t object, struct slice text, function_id *function)
+{
+	uint32_t name = expand_name(file, &file->function_names, text);
+	if (!name) {
+		if (input_malformed(file->sink->in, "no earlier line names the function %s", DIAG_EXCERPT(text)) < 0)
+			return -1;
+		name = 1 + strtab_intern(&file->names, slice_from("[unknown]"));
+	}
+	uint32_t *place = intmap_put(&file->functions, intmap_pair(object, name));
+	if (!*place) {
+		frame_id frame = sink_frame(file->sink, without_level(strtab_get(&file->names, name - 1)));
+		*place = 1 + callgraph_add_function(&file->sink->graph, frame);
+		file->sink->graph.functions.items[*place - 1].has_calls = true;
+	}
+	*function = *place - 1;
+	return 0;
+}
+
+static int add_self(struct callgrind *file, function_id function, uint64_t cost)
+{
+	if (__builtin_mul_overflow(cost, file->scale, &cost) || __builtin_add_overflow(file->total, cost, &file->total))
+		return input_error(file->sink->in, "the counts add up to more than the limit of 2^64 - 1");
+	file->sink->graph.functions.items[function].self += cost;
+	return 0;
+}
+
+static int take_call(struct callgrind *file, struct slice text)
+{
+	uint64_t calls;
+	file->in_call = true;
+	file->callee_object = 0;
+	if (!file->has_function || !file->has_callee || !parse_number(slice_next_word(&text), &calls))
+		return input_malformed(file->sink->in, "expected fn= and cfn= lines, and then calls=COUNT");
+	/* A call that began before the counting did has a cost, but a count of 0. */
+	callgraph_add_arc(&file->sink->graph, file->function, file->callee, calls ? calls : 1);
+	if (file->callee == file->function)
+		return 0;
+	uint64_t *sum = &file->sink->graph.functions.items[file->callee].calls;
+	if (__builtin_add_overflow(*sum, calls, sum))
+		return input_error(file->sink->in, "the calls add up to more than the limit of 2^64 - 1");
+	return file->weighs_calls ? add_self(file, file->callee, calls) : 0;
+}
+
+static int take_cost(struct callgrind *file, struct slice line)
+{
+	struct input *in = file->sink->in;
+	if (file->in_call) {
+		file->in_call = false;
+		return 0;
+	}
+	if (!file->has_events || !file->has_function)
+		return input_malformed(in, "expected events: and fn= lines before the first cost");
+	if (in->line_is_cut)
+		return input_malformed(in, "the last line is cut off");
+	struct slice word = { 0 };
+	for (size_t i = 0; i <= file->position_count + file->event_index; i++)
+		word = slice_next_word(&line);
+	uint64_t cost = 0;
+	if (word.len && !slice_is(word, ".") && !parse_number(word, &cost))
+		return input_malformed(in, "expected a cost, found '%s'", DIAG_EXCERPT(word));
+	file->sink->records++;
+	return file->weighs_calls ? 0 : add_self(file, file->function, cost);
+}
+
+static int state_unit(struct callgrind *file, struct slice event)
+{
+	static const struct {
+		const char *event;
+		uint64_t ns;
+	} clocks[] = { { "Time_(10ns)", 10 },
+		       { "Time_(µs)", 1000 },
+		       { "ns", 1 },
+		       { "Nanoseconds", 1 },
+		       { "Microseconds", 1000 } };
+	file->has_events = true;
+	file->scale = 1;
+	for (size_t i = 0; i < ARRAY_LEN(clocks); i++) {
+		if (slice_is(event, clocks[i].event)) {
+			file->scale = clocks[i].ns;
+			return sink_unit(file->sink, slice_from(PROFILE_UNIT_NS));
+		}
+	}
+	return sink_unit(file->sink, slice_is(event, "Ir") ? slice_from("instructions") : event);
+}
+
+static int choose_event(struct callgrind *file, struct slice events)
+{
+	const char *wanted = file->sink->opts.weight;
+	if (file->weighs_calls)
+		return state_unit(file, slice_from("calls"));
+	struct slice rest = events;
+	for (file->event_index = 0; rest.len; file->event_index++) {
+		struct slice event = slice_next_word(&rest), bare = event;
+		if (wanted && !slice_is(event, wanted) && !slice_is(slice_next_field(&bare, '_'), wanted))
+			continue;
+		if (wanted)
+			sink_weighs(file->sink, wanted);
+		return state_unit(file, event);
+	}
+	if (!events.len)
+		return input_error(file->sink->in, "the list of events is empty");
+	return input_error(file->sink->in, "--weight %s: expected calls or one of this file's events: %s", wanted,
+	                   DIAG_EXCERPT(events));
+}
+
+static int take_assignment(struct callgrind *file, struct slice key, struct slice value)
+{
+	if (slice_is(key, "calls"))
+		return take_call(file, value);
+	if (slice_is(key, "fn")) {
+		file->has_function = true;
+		return find_function(file, file->object, value, &file->function);
+	}
+	if (slice_is(key, "cfn")) {
+		file->has_callee = true;
+		return find_function(file, file->callee_object ? file->callee_object : file->object, value,
+		                     &file->callee);
+	}
+	if (slice_is(key, "ob"))
+		file->object = expand_name(file, &file->object_names, value);
+	else if (slice_is(key, "cob"))
+		file->callee_object = expand_name(file, &file->object_names, value);
+	else if (slice_is(key, "jfn"))
+		expand_name(file, &file->function_names, value);
+	return 0;
+}
+
+/* Split KEY=VALUE or KEY: VALUE. Returns the separator, or NUL. */
+static char split_line(struct slice line, struct slice *key, struct slice *value)
+{
+	size_t len = 0;
+	while (len < line.len && is_letter(line.ptr[len]))
+		len++;
+	if (!len || len == line.len || (line.ptr[len] != '=' && line.ptr[len] != ':'))
+		return '\0';
+	*key = slice_take(line, len);
+	*value = slice_trim(slice_skip(line, len + 1));
+	return line.ptr[len];
+}
+
+static int take_line(struct callgrind *file, struct slice line)
+{
+	if (!line.len || line.ptr[0] == '#' || slice_starts_with(line, "=="))
+		return 0;
+	if (is_digit(line.ptr[0]) || line.ptr[0] == '+' || line.ptr[0] == '-' || line.ptr[0] == '*')
+		return take_cost(file, line);
+	struct slice key, value;
+	char separator = split_line(line, &key, &value);
+	if (!separator)
+		return input_malformed(file->sink->in, "expected a cost, KEY=VALUE or KEY: VALUE, found '%s'",
+		                       DIAG_EXCERPT(line));
+	if (separator == '=')
+		return take_assignment(file, key, value);
+	if (slice_is(key, "events"))
+		return choose_event(file, value);
+	if (slice_is(key, "positions"))
+		for (file->position_count = 0; slice_next_word(&value).len;)
+			file->position_count++;
+	return 0;
+}
+
+static int callgrind_read(void *self, struct input *in)
+{
+	struct sink *sink = self;
+	CLEANUP(callgrind_release) struct callgrind file = { .sink = sink, .position_count = 1, .scale = 1 };
+	file.weighs_calls = sink_weighs(sink, "calls");
+	for (size_t i = 0; i < sink->graph.functions.count; i++)
+		file.total += sink->graph.functions.items[i].self;
+	sink->profile->traits.icicle = true;
+	struct slice line;
+	int status;
+	while ((status = input_next_line(in, &line)) > 0)
+		if (take_line(&file, line) < 0)
+			return -1;
+	return status;
+}
+
+static enum probe_answer callgrind_probe(struct probe probe)
+{
+	struct slice line, key, value;
+	bool has_events = false;
+	for (unsigned i = 0; i < HEADER_LINES_MAX && probe_next_line(&probe, &line); i++) {
+		if (slice_is(line, "# callgrind format"))
+			return PROBE_CERTAIN;
+		char separator = split_line(line, &key, &value);
+		has_events |= separator == ':' && slice_is(key, "events");
+		if (has_events && separator == '=' && slice_is(key, "fn"))
+			return PROBE_CERTAIN;
+	}
+	return PROBE_NO;
+}
+
+/* Names are each file's own, so the sink serves as the reader. */
+static void *callgrind_new(const void *opts, struct sink *sink)
+{
+	(void)opts;
+	return sink;
+}
+
+static int callgrind_finish(void *sink)
+{
+	(void)sink;
+	return 0;
+}
+
+static void callgrind_free(void *sink)
+{
+	(void)sink;
+}
+
+const struct format callgrind_format = {
+	.name = "callgrind",
+	.description = "the call graph of Callgrind, Cachegrind or Xdebug's profiler",
+	.probe = callgrind_probe,
+	.reader_new = callgrind_new,
+	.read = callgrind_read,
+	.finish = callgrind_finish,
+	.reader_free = callgrind_free,
+};

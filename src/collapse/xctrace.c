@@ -1,0 +1,261 @@
+/* The XML of `xctrace export`: a row for each sample. A value is written once with an id, and later referred to. */
+#include <inttypes.h>
+
+#include "base/intmap.h"
+#include "collapse/xml-input.h"
+
+#define RUST_HASH_DIGITS 16
+
+enum value_kind { VALUE_FRAME, VALUE_STACK, VALUE_WEIGHT, VALUE_CYCLES, VALUE_TIME, VALUE_KINDS };
+
+static const char *const tag_names[VALUE_KINDS] = { "frame", "backtrace", "weight", "cycle-weight", "sample-time" };
+
+struct xctrace_value {
+	bool is_set;
+	uint64_t number; /* a frame_id, a node_id or an amount */
+};
+
+struct xctrace {
+	struct sink *sink;
+	struct intmap ids[VALUE_KINDS]; /* to 1 + an index of `values` */
+	VECTOR(uint64_t) values;
+	struct xctrace_value row[VALUE_KINDS];
+	struct xctrace_value open_id[VALUE_KINDS];
+	VECTOR(frame_id) frames; /* innermost first */
+	struct buffer text, name;
+	bool row_is_bad, in_number, counts_samples;
+	uint64_t stacks;
+};
+
+static void xctrace_release(struct xctrace *xml)
+{
+	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
+		intmap_release(&xml->ids[kind]);
+	mem_free(xml->values.items);
+	mem_free(xml->frames.items);
+	buffer_release(&xml->text);
+	buffer_release(&xml->name);
+}
+
+static enum value_kind kind_of(const struct xml_tag *tag)
+{
+	enum value_kind kind = VALUE_FRAME;
+	while (kind < VALUE_KINDS && strcmp(tag->name, tag_names[kind]) != 0)
+		kind++;
+	return kind;
+}
+
+static bool chop_rust_hash(struct slice *name)
+{
+	if (name->len <= RUST_HASH_DIGITS)
+		return false;
+	struct slice path = slice_take(*name, name->len - RUST_HASH_DIGITS);
+	if (!slice_all(slice_skip(*name, path.len), is_hex_digit) || !slice_chop(&path, "::h"))
+		return false;
+	*name = path;
+	return true;
+}
+
+/* Take one character of a Rust path, in which punctuation is spelled $LT$ or $u7b$. */
+static char next_rust_character(struct slice *path)
+{
+	static const char *const escapes[] = { "<$LT$", ">$GT$", "($LP$", ")$RP$", "&$RF$", "*$BP$", "@$SP$", ",$C$" };
+	for (size_t i = 0; i < ARRAY_LEN(escapes); i++)
+		if (slice_eat(path, escapes[i] + 1))
+			return escapes[i][0];
+	uint64_t code;
+	if (path->len >= 5 && slice_starts_with(*path, "$u") && path->ptr[4] == '$' &&
+	    slice_hex_to_u64(slice_take(slice_skip(*path, 2), 2), &code) && code >= ' ' && code <= '~') {
+		*path = slice_skip(*path, 5);
+		return (char)code;
+	}
+	char plain = path->ptr[0];
+	*path = slice_skip(*path, 1);
+	return plain;
+}
+
+/* Instruments takes Rust's legacy names for C++, and so leaves them half demangled. */
+static frame_id name_frame(struct xctrace *xml, const char *attribute)
+{
+	xml->text.len = 0;
+	xml_input_add_text(&xml->text, slice_from(attribute));
+	struct slice name = buffer_slice(&xml->text);
+	if (!chop_rust_hash(&name))
+		return sink_frame(xml->sink, name);
+	xml->name.len = 0;
+	while (name.len) {
+		if (slice_starts_with(name, "_$") && (!xml->name.len || slice_last(buffer_slice(&xml->name)) == ':'))
+			name = slice_skip(name, 1);
+		if (slice_eat(&name, ".."))
+			buffer_add_string(&xml->name, "::");
+		else
+			buffer_add_byte(&xml->name, next_rust_character(&name));
+	}
+	return sink_frame(xml->sink, buffer_slice(&xml->name));
+}
+
+static int use_value(struct xctrace *xml, enum value_kind kind, uint64_t number)
+{
+	xml->row[kind] = (struct xctrace_value){ true, number };
+	if (kind != VALUE_FRAME)
+		return 0;
+	VECTOR_PUSH(xml->frames, (frame_id)number);
+	return sink_check_depth(xml->sink, xml->frames.count);
+}
+
+static int define_value(struct xctrace *xml, enum value_kind kind, uint64_t number)
+{
+	if (xml->open_id[kind].is_set) {
+		VECTOR_PUSH(xml->values, number);
+		*intmap_put(&xml->ids[kind], xml->open_id[kind].number) = (uint32_t)xml->values.count;
+	}
+	return use_value(xml, kind, number);
+}
+
+static int follow_reference(struct xctrace *xml, enum value_kind kind, struct slice reference)
+{
+	uint64_t id;
+	uint32_t place = slice_to_u64(reference, &id) ? intmap_get(&xml->ids[kind], id) : 0;
+	if (place)
+		return use_value(xml, kind, xml->values.items[place - 1]);
+	xml->row_is_bad = true;
+	return input_malformed(xml->sink->in, "no earlier %s has the id '%s'", tag_names[kind],
+	                       DIAG_EXCERPT(reference));
+}
+
+static int on_start(void *context, const struct xml_tag *tag)
+{
+	struct xctrace *xml = context;
+	if (strcmp(tag->name, "row") == 0) {
+		memset(xml->row, 0, sizeof(xml->row));
+		xml->row_is_bad = false;
+	}
+	enum value_kind kind = kind_of(tag);
+	if (kind == VALUE_KINDS)
+		return 0;
+	const char *reference = xml_input_attribute(tag, "ref"), *id = xml_input_attribute(tag, "id");
+	xml->open_id[kind].is_set = id && slice_to_u64(slice_from(id), &xml->open_id[kind].number);
+	if (kind == VALUE_STACK)
+		xml->frames.count = 0;
+	if (reference)
+		return follow_reference(xml, kind, slice_from(reference));
+	if (kind == VALUE_FRAME) {
+		const char *name = xml_input_attribute(tag, "name"), *address = xml_input_attribute(tag, "addr");
+		if (!name || !*name)
+			name = address ? address : "[unknown]";
+		return define_value(xml, kind, name_frame(xml, name));
+	}
+	xml->in_number = kind != VALUE_STACK;
+	xml->text.len = 0;
+	return 0;
+}
+
+static int on_text(void *context, struct slice text)
+{
+	struct xctrace *xml = context;
+	if (xml->in_number)
+		buffer_add(&xml->text, text);
+	return 0;
+}
+
+static int end_stack(struct xctrace *xml)
+{
+	if (xml->row_is_bad || !xml->frames.count)
+		return xml->row[VALUE_STACK].is_set || xml->row_is_bad ? 0
+		                                                       : define_value(xml, VALUE_STACK, PROFILE_ROOT);
+	node_id stack = PROFILE_ROOT;
+	while (xml->frames.count)
+		stack = sink_child(xml->sink, stack, xml->frames.items[--xml->frames.count]);
+	return define_value(xml, VALUE_STACK, stack);
+}
+
+static int end_row(struct xctrace *xml)
+{
+	struct sink *sink = xml->sink;
+	const struct xctrace_value *row = xml->row;
+	if (xml->row_is_bad)
+		return 0;
+	sink->records++;
+	bool is_kept = !row[VALUE_TIME].is_set || sink_keeps_time(sink, row[VALUE_TIME].number);
+	if (!row[VALUE_STACK].is_set || row[VALUE_STACK].number == PROFILE_ROOT)
+		return 0;
+	xml->stacks++;
+	enum value_kind kind = row[VALUE_WEIGHT].is_set ? VALUE_WEIGHT : VALUE_CYCLES;
+	bool has_weight = row[kind].is_set && !xml->counts_samples;
+	if (has_weight && sink_unit(sink, slice_from(kind == VALUE_WEIGHT ? PROFILE_UNIT_NS : "cycles")) < 0)
+		return -1;
+	return is_kept ? sink_sample(sink, (node_id)row[VALUE_STACK].number,
+	                             weight_of(has_weight ? row[kind].number : 1))
+	               : 0;
+}
+
+static int on_end(void *context, const struct xml_tag *tag)
+{
+	struct xctrace *xml = context;
+	if (strcmp(tag->name, "row") == 0)
+		return end_row(xml);
+	enum value_kind kind = kind_of(tag);
+	if (kind == VALUE_STACK)
+		return end_stack(xml);
+	if (!xml->in_number || kind == VALUE_KINDS || kind == VALUE_FRAME)
+		return 0;
+	xml->in_number = false;
+	struct slice text = slice_trim(buffer_slice(&xml->text));
+	uint64_t number;
+	if (slice_to_u64(text, &number))
+		return define_value(xml, kind, number);
+	xml->row_is_bad = true;
+	return input_malformed(xml->sink->in, "expected a whole number as %s, found '%s'", tag->name,
+	                       DIAG_EXCERPT(text));
+}
+
+static int xctrace_read(void *sink, struct input *in)
+{
+	static const struct xml_handlers handlers = { on_start, on_end, on_text };
+	CLEANUP(xctrace_release) struct xctrace xml = { .sink = sink, .counts_samples = sink_weighs(sink, "samples") };
+	struct xml_fault fault;
+	if (xml_input_read(in, &handlers, &xml, &fault) < 0)
+		return -1;
+	if (fault.cause && !xml.stacks)
+		return input_error(in, "the XML cannot be read: %s", fault.cause);
+	if (fault.cause)
+		return input_damaged(in, "%s at line %" PRIu64 "; the samples before that are used", fault.cause,
+		                     in->line);
+	if (!xml.stacks && !in->malformed_count)
+		return diag_error(in->diag, "%s: no row has a backtrace; export the table whose schema is time-profile",
+		                  in->name);
+	return 0;
+}
+
+static enum probe_answer xctrace_probe(struct probe probe)
+{
+	return xml_input_has_root(probe, "trace-query-result") ? PROBE_CERTAIN : PROBE_NO;
+}
+
+/* Ids are each file's own, so the sink serves as the reader. */
+static void *xctrace_new(const void *opts, struct sink *sink)
+{
+	(void)opts;
+	return sink;
+}
+
+static int xctrace_finish(void *sink)
+{
+	(void)sink;
+	return 0;
+}
+
+static void xctrace_free(void *sink)
+{
+	(void)sink;
+}
+
+const struct format xctrace_format = {
+	.name = "xctrace",
+	.description = "the XML that xctrace exports from an Instruments trace",
+	.probe = xctrace_probe,
+	.reader_new = xctrace_new,
+	.read = xctrace_read,
+	.finish = xctrace_finish,
+	.reader_free = xctrace_free,
+};

@@ -1,0 +1,181 @@
+/* Xdebug's function trace with trace_format=1: LEVEL, CALL, 0 or 1 for entry or exit, SECONDS, MEMORY, NAME, ... */
+#include "collapse/format.h"
+
+#define NS_DIGITS 9
+#define HEADER_LINES_MAX 32
+
+struct xdebug_opts {
+	bool counts_leaves, weighs_time;
+};
+
+struct xdebug_call {
+	uint64_t level;
+	node_id stack;
+};
+
+struct xdebug {
+	const struct xdebug_opts *opts;
+	struct sink *sink;
+	VECTOR(struct xdebug_call) calls; /* those that are open */
+	uint64_t previous_ns;
+	bool weighs_calls, counts_leaves;
+	bool in_leaf; /* the innermost call has made no other */
+};
+
+struct xdebug_record {
+	uint64_t level, time_ns;
+	char kind;
+	struct slice name;
+};
+
+static bool parse_seconds(struct slice text, uint64_t *time_ns)
+{
+	struct slice whole = slice_next_field(&text, slice_find_byte(text, ',') ? ',' : '.');
+	if (!slice_to_u64(whole, time_ns) || (text.len && !slice_all(text, is_digit)))
+		return false;
+	for (size_t i = 0; i < NS_DIGITS; i++)
+		if (__builtin_mul_overflow(*time_ns, 10, time_ns) ||
+		    __builtin_add_overflow(*time_ns, i < text.len ? text.ptr[i] - '0' : 0, time_ns))
+			return false;
+	return true;
+}
+
+static bool parse_record(struct slice line, struct xdebug_record *record)
+{
+	if (!slice_to_u64(slice_next_word(&line), &record->level) || !slice_all(slice_next_word(&line), is_digit))
+		return false;
+	struct slice kind = slice_next_word(&line);
+	record->kind = slice_last(kind);
+	if (slice_is(kind, "R") || slice_is(kind, "A"))
+		return true;
+	if (!(slice_is(kind, "0") || slice_is(kind, "1")) || !parse_seconds(slice_next_word(&line), &record->time_ns) ||
+	    !slice_next_word(&line).len)
+		return false;
+	line = slice_trim_left(line);
+	record->name = slice_find_byte(line, '\t') ? slice_next_field(&line, '\t') : slice_next_word(&line);
+	return record->kind == '1' || (record->name.len && line.len);
+}
+
+static node_id open_stack(const struct xdebug *reader)
+{
+	return reader->calls.count ? reader->calls.items[reader->calls.count - 1].stack : PROFILE_ROOT;
+}
+
+/* The time since the last record belongs to the open stack. A step counts if it starts in --time-range. */
+static int advance(struct xdebug *reader, uint64_t time_ns)
+{
+	uint64_t since_ns = reader->previous_ns;
+	reader->previous_ns = time_ns;
+	if (!reader->calls.count || reader->weighs_calls || reader->counts_leaves || time_ns <= since_ns ||
+	    !sink_keeps_time(reader->sink, since_ns))
+		return 0;
+	return sink_sample(reader->sink, open_stack(reader), weight_of(time_ns - since_ns));
+}
+
+static int take_record(struct xdebug *reader, const struct xdebug_record *record)
+{
+	struct sink *sink = reader->sink;
+	sink->records++;
+	bool is_kept = sink_keeps_time(sink, record->time_ns);
+	if (advance(reader, record->time_ns) < 0)
+		return -1;
+	if (record->kind == '1' && reader->counts_leaves && reader->in_leaf && is_kept &&
+	    sink_sample(sink, open_stack(reader), weight_of(1)) < 0)
+		return -1;
+	while (reader->calls.count && reader->calls.items[reader->calls.count - 1].level >= record->level)
+		reader->calls.count--;
+	reader->in_leaf = record->kind == '0';
+	if (record->kind == '1')
+		return 0;
+	node_id stack = sink_child(sink, open_stack(reader), sink_frame(sink, record->name));
+	VECTOR_PUSH(reader->calls, (struct xdebug_call){ record->level, stack });
+	if (reader->weighs_calls && is_kept)
+		return sink_sample(sink, stack, weight_of(1));
+	return sink_check_depth(sink, reader->calls.count);
+}
+
+static int take_line(struct xdebug *reader, struct input *in, struct slice line)
+{
+	struct xdebug_record record = { 0 };
+	if (parse_record(line, &record))
+		return is_digit(record.kind) ? take_record(reader, &record) : 0;
+	if (slice_starts_with(line, "TRACE ")) {
+		reader->calls.count = 0;
+		reader->in_leaf = false;
+		return 0;
+	}
+	if (!line.len || slice_starts_with(line, "Version:") || slice_starts_with(line, "File format:"))
+		return 0;
+	/* The closing line has only the time and memory. After exit(), calls are still open there. */
+	struct slice rest = line;
+	if (is_blank(line.ptr[0]) && parse_seconds(slice_next_word(&rest), &record.time_ns))
+		return advance(reader, record.time_ns);
+	return input_malformed(in, "expected a record of xdebug.trace_format=1, found '%s'", DIAG_EXCERPT(line));
+}
+
+static int xdebug_read(void *self, struct input *in)
+{
+	struct xdebug *reader = self;
+	reader->calls.count = 0;
+	reader->in_leaf = false;
+	reader->weighs_calls = sink_weighs(reader->sink, "calls");
+	reader->counts_leaves = reader->opts->counts_leaves && !reader->weighs_calls;
+	if (sink_unit(reader->sink,
+	              slice_from(reader->weighs_calls || reader->counts_leaves ? "calls" : PROFILE_UNIT_NS)) < 0)
+		return -1;
+	struct slice line;
+	int status;
+	while ((status = input_next_line(in, &line)) > 0)
+		if (take_line(reader, in, line) < 0)
+			return -1;
+	return status;
+}
+
+static enum probe_answer xdebug_probe(struct probe probe)
+{
+	struct slice line;
+	for (unsigned i = 0; i < HEADER_LINES_MAX && probe_next_line(&probe, &line); i++)
+		if (slice_starts_with(line, "TRACE START [") && slice_last(line) == ']')
+			return PROBE_CERTAIN;
+	return PROBE_NO;
+}
+
+static void *xdebug_new(const void *opts, struct sink *sink)
+{
+	struct xdebug *reader = mem_alloc(1, sizeof(*reader));
+	*reader = (struct xdebug){ .opts = opts, .sink = sink };
+	return reader;
+}
+
+static int xdebug_finish(void *self)
+{
+	(void)self;
+	return 0;
+}
+
+static void xdebug_free(void *self)
+{
+	struct xdebug *reader = self;
+	mem_free(reader->calls.items);
+	mem_free(reader);
+}
+
+static const struct cli_option xdebug_options[] = {
+	{ CLI_OPTION("leaf-calls", NULL, cli_flag, struct xdebug_opts, counts_leaves), .letter = 'c',
+	  .help = "count the calls that make no other, in place of time" },
+	{ CLI_OPTION("self-time", NULL, cli_flag, struct xdebug_opts, weighs_time), .letter = 't',
+	  .help = "weigh by time (the default)" },
+	{ 0 },
+};
+
+const struct format xdebug_format = {
+	.name = "xdebug",
+	.description = "a PHP function trace of Xdebug, with trace_format=1",
+	.probe = xdebug_probe,
+	.options = xdebug_options,
+	.opts_size = sizeof(struct xdebug_opts),
+	.reader_new = xdebug_new,
+	.read = xdebug_read,
+	.finish = xdebug_finish,
+	.reader_free = xdebug_free,
+};
