@@ -1,0 +1,78 @@
+/* bcc's profile and offcputime without -f: indented frames, the innermost first, "-  COMMAND (PID)", then a count. */
+#include "collapse/stacks/counted.h"
+
+#define NS_PER_MICROSECOND 1000
+#define ADDRESS_DIGITS_MIN 6
+
+struct bcc_state {
+	bool counts_microseconds;
+};
+
+static bool is_process(struct slice line)
+{
+	if (!slice_starts_with(line, "- "))
+		return false;
+	struct slice pid = slice_last_word(&line);
+	return slice_eat(&pid, "(") && slice_chop(&pid, ")") && slice_all(pid, is_digit);
+}
+
+static enum probe_answer bcc_probe(struct probe probe)
+{
+	return counted_probe(probe, is_process) ? PROBE_CERTAIN : PROBE_NO;
+}
+
+/* Some versions print names as Python's bytes: b'name'. */
+static struct slice unquoted(struct slice name)
+{
+	struct slice inner = name;
+	return slice_eat(&inner, "b'") && slice_chop(&inner, "'") ? inner : name;
+}
+
+static struct slice without_address(struct slice frame)
+{
+	struct slice rest = frame, address = slice_next_word(&rest);
+	slice_eat(&address, "0x");
+	bool has_address = rest.len && address.len >= ADDRESS_DIGITS_MIN && slice_all(address, is_hex_digit);
+	return has_address ? slice_trim_left(rest) : frame;
+}
+
+static int bcc_line(struct stack_text *text, struct input *in, struct slice line)
+{
+	struct bcc_state *state = text->state;
+	struct slice trimmed = slice_trim_left(line);
+	if (trimmed.len == line.len) {
+		if (!slice_starts_with(line, "Tracing ") || !slice_contains(line, " time (us)"))
+			return 0;
+		state->counts_microseconds = true;
+		return sink_unit(text->sink, slice_from("ns"));
+	}
+	if (slice_all(trimmed, is_digit))
+		return counted_add_line(text, in, trimmed, state->counts_microseconds ? NS_PER_MICROSECOND : 1);
+	if (is_process(trimmed)) {
+		slice_last_word(&trimmed);
+		struct slice command = unquoted(slice_trim(slice_skip(trimmed, trimmed.len ? 1 : 0)));
+		stack_text_set_root(text, command.len ? command : slice_from("[unknown]"));
+		return 0;
+	}
+	return stack_text_push(text, slice_is(trimmed, "--") ? slice_from("-") : unquoted(without_address(trimmed)));
+}
+
+static void *bcc_new(const void *opts, struct sink *sink)
+{
+	static const struct stack_text_syntax syntax = {
+		.state_size = sizeof(struct bcc_state),
+		.take_line = bcc_line,
+		.end_input = counted_abandon,
+	};
+	return stack_text_new(&syntax, opts, sink);
+}
+
+const struct format bcc_format = {
+	.name = "bcc",
+	.description = "the multi-line output of bcc's profile and offcputime",
+	.probe = bcc_probe,
+	.reader_new = bcc_new,
+	.read = stack_text_read,
+	.finish = stack_text_finish,
+	.reader_free = stack_text_free,
+};

@@ -1,0 +1,22 @@
+/* What the formats share in which a count follows each stack: DTrace, SystemTap, bcc and bpftrace. */
+#ifndef FG_COLLAPSE_STACKS_COUNTED_H
+#define FG_COLLAPSE_STACKS_COUNTED_H
+
+#include "collapse/stack-text.h"
+
+/* End the open stack with the count in `digits`, times `scale`. Returns -1 after reporting. */
+int counted_add(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale);
+
+/* For a count on a line of its own, which cannot be trusted if the input ends in the middle of that line. */
+int counted_add_line(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale);
+
+/* Drop the open stack, if it has frames, as a malformed one. It fits `end_input`. */
+int counted_abandon(struct stack_text *text, struct input *in);
+
+/* Whether the head has an indented count right below an indented line that `is_last_line` accepts, once trimmed. */
+bool counted_probe(struct probe probe, bool (*is_last_line)(struct slice line));
+
+/* The frame without its last '+' and the offset after that. */
+struct slice counted_without_offset(struct slice frame);
+
+#endif

@@ -1,0 +1,137 @@
+/* DTrace's aggregations of stack() and ustack(): indented frames, the innermost first, then an indented count. */
+#include "collapse/stacks/counted.h"
+
+#define BANNER_LINES 3
+
+struct dtrace_opts {
+	bool keeps_offsets;
+};
+
+struct dtrace_state {
+	bool has_indented_frame; /* in the open stack; without one, its lines may be a banner */
+};
+
+static const struct cli_option dtrace_options[] = {
+	{ CLI_OPTION("includeoffset", NULL, cli_flag, struct dtrace_opts, keeps_offsets),
+	  .help = "keep the offsets of all frames but the innermost" },
+	{ 0 },
+};
+
+static bool is_heading(struct slice line)
+{
+	return slice_starts_with(line, "CPU ") && slice_ends_with(line, "FUNCTION:NAME");
+}
+
+/* "2  71204  :tick-10s" */
+static bool is_firing(struct slice line)
+{
+	return slice_all(slice_next_word(&line), is_digit) && slice_all(slice_next_word(&line), is_digit) &&
+	       slice_find_byte(line, ':');
+}
+
+static bool is_frame(struct slice line)
+{
+	return slice_find_byte(line, '`') || (slice_eat(&line, "0x") && slice_all(line, is_hex_digit));
+}
+
+static enum probe_answer dtrace_probe(struct probe probe)
+{
+	if (counted_probe(probe, is_frame))
+		return PROBE_CERTAIN;
+	for (struct slice line; probe_next_line(&probe, &line);)
+		if (is_heading(line))
+			return PROBE_CERTAIN;
+	return PROBE_NO;
+}
+
+/* Cut a C++ name at its last '(' or '<'. */
+static struct slice without_arguments(struct slice frame)
+{
+	const char *scope = slice_find_byte(frame, ':') ? slice_find(frame, "::") : NULL;
+	if (scope)
+		for (const char *at = slice_end(frame) - 1; at > scope; at--)
+			if (*at == '(' || *at == '<')
+				return slice_between(frame.ptr, at);
+	return frame;
+}
+
+/* The arrow between a Java method and one that is inlined in it. */
+static const char *last_arrow(struct slice frame)
+{
+	for (size_t end = frame.len; end > 2; end--)
+		if (frame.ptr[end - 3] == '-' && frame.ptr[end - 2] == '>' &&
+		    !slice_ends_with(slice_take(frame, end - 3), "operator"))
+			return frame.ptr + end - 3;
+	return NULL;
+}
+
+static int push_function(struct stack_text *text, struct slice name, bool is_inlined)
+{
+	if (slice_starts_with(name, "L") && !slice_find_byte(name, '`'))
+		name = slice_skip(name, 1);
+	if (!is_inlined)
+		return stack_text_push(text, name.len ? name : slice_from("-"));
+	text->scratch.len = 0;
+	buffer_add(&text->scratch, name);
+	buffer_add_string(&text->scratch, "_[i]");
+	return stack_text_push(text, buffer_slice(&text->scratch));
+}
+
+static int push_frame(struct stack_text *text, struct slice frame)
+{
+	const struct dtrace_opts *opts = text->opts;
+	if (!opts->keeps_offsets || !text->frames.count)
+		frame = counted_without_offset(frame);
+	frame = without_arguments(frame);
+	if (slice_find_byte(frame, '>'))
+		for (const char *arrow; (arrow = last_arrow(frame)); frame = slice_between(frame.ptr, arrow))
+			if (push_function(text, slice_between(arrow + 2, slice_end(frame)), true) < 0)
+				return -1;
+	return push_function(text, frame, false);
+}
+
+static int dtrace_line(struct stack_text *text, struct input *in, struct slice line)
+{
+	struct dtrace_state *state = text->state;
+	struct slice trimmed = slice_trim_left(line);
+	bool is_indented = trimmed.len < line.len;
+	if (!line.len || is_heading(line)) {
+		if (!state->has_indented_frame)
+			text->frames.count = 0;
+		return line.len ? counted_abandon(text, in) : 0;
+	}
+	if (is_digit(trimmed.ptr[0])) {
+		if (slice_all(trimmed, is_digit)) {
+			state->has_indented_frame = false;
+			return counted_add_line(text, in, trimmed, 1);
+		}
+		if (is_firing(trimmed))
+			return 0;
+	}
+	if (!is_indented && (slice_starts_with(line, "dtrace: ") || (in->line <= BANNER_LINES && !is_frame(line))))
+		return 0;
+	state->has_indented_frame |= is_indented;
+	return push_frame(text, trimmed);
+}
+
+static void *dtrace_new(const void *opts, struct sink *sink)
+{
+	static const struct stack_text_syntax syntax = {
+		.state_size = sizeof(struct dtrace_state),
+		.take_line = dtrace_line,
+		.end_input = counted_abandon,
+	};
+	return stack_text_new(&syntax, opts, sink);
+}
+
+const struct format dtrace_format = {
+	.name = "dtrace",
+	.description = "stacks that DTrace has aggregated",
+	.probe = dtrace_probe,
+	.options = dtrace_options,
+	.opts_size = sizeof(struct dtrace_opts),
+	.reader_new = dtrace_new,
+	.read = stack_text_read,
+	.finish = stack_text_finish,
+	.reader_free = stack_text_free,
+};
