@@ -1,0 +1,82 @@
+/* The output of AIX's procstack: "PID: COMMAND", any thread headings, and "0xADDRESS  NAME(ARGUMENTS) + OFFSET". */
+#include "collapse/stack-text.h"
+
+#define THREAD_HEADING "---------- tid# "
+
+struct aix_process {
+	bool is_known;
+	frame_id command;
+};
+
+static bool parse_process(struct slice line, struct slice *command)
+{
+	if (!line.len || !is_digit(line.ptr[0]))
+		return false;
+	struct slice pid = slice_next_word(&line);
+	*command = slice_next_word(&line);
+	return slice_chop(&pid, ":") && slice_all(pid, is_digit);
+}
+
+static enum probe_answer aix_probe(struct probe probe)
+{
+	bool follows_heading = false;
+	for (struct slice line, command; probe_next_line(&probe, &line);) {
+		if (follows_heading && slice_starts_with(line, "0x") && slice_contains(line, ") + "))
+			return PROBE_CERTAIN;
+		follows_heading = slice_starts_with(line, THREAD_HEADING) || parse_process(line, &command);
+	}
+	return PROBE_NO;
+}
+
+static int end_stack(struct stack_text *text, struct input *in)
+{
+	(void)in;
+	const struct aix_process *process = text->state;
+	text->has_root = process->is_known;
+	text->root = process->command;
+	return text->frames.count ? stack_text_add(text, weight_of(1)) : 0;
+}
+
+static int take_frame(struct stack_text *text, struct slice line)
+{
+	struct slice address = slice_next_word(&line);
+	struct slice name = slice_trim(slice_next_field(&line, '('));
+	bool is_unnamed = !name.len || (name.ptr[0] == '[' && slice_find_byte(name, ']'));
+	return stack_text_push(text, is_unnamed ? address : name);
+}
+
+static int take_line(struct stack_text *text, struct input *in, struct slice line)
+{
+	struct aix_process *process = text->state;
+	struct slice command;
+	if (slice_starts_with(line, "0x"))
+		return in->line_is_cut && !slice_find_byte(line, '(') ? input_malformed(in, "the frame is cut off")
+		                                                      : take_frame(text, line);
+	if (slice_starts_with(line, THREAD_HEADING))
+		return end_stack(text, in);
+	if (!parse_process(line, &command))
+		return 0;
+	int status = end_stack(text, in);
+	process->is_known = command.len > 0;
+	if (process->is_known)
+		process->command = sink_frame(text->sink, command);
+	return status;
+}
+
+static void *aix_new(const void *opts, struct sink *sink)
+{
+	static const struct stack_text_syntax syntax = { .state_size = sizeof(struct aix_process),
+		                                         .take_line = take_line,
+		                                         .end_input = end_stack };
+	return stack_text_new(&syntax, opts, sink);
+}
+
+const struct format aix_format = {
+	.name = "aix",
+	.description = "backtraces of AIX's procstack",
+	.probe = aix_probe,
+	.reader_new = aix_new,
+	.read = stack_text_read,
+	.finish = stack_text_finish,
+	.reader_free = stack_text_free,
+};

@@ -1,0 +1,59 @@
+/* Tracebacks of Python's faulthandler. A frame is named FILE:LINE:FUNCTION. */
+#include "collapse/stack-text.h"
+
+static enum probe_answer faulthandler_probe(struct probe probe)
+{
+	bool follows_heading = false;
+	for (struct slice line; probe_next_line(&probe, &line);) {
+		if (follows_heading && slice_starts_with(line, "  File \""))
+			return PROBE_CERTAIN;
+		follows_heading = slice_ends_with(line, "(most recent call first):") ||
+		                  (follows_heading && slice_starts_with(line, "  "));
+	}
+	return PROBE_NO;
+}
+
+static int end_stack(struct stack_text *text, struct input *in)
+{
+	(void)in;
+	return text->frames.count ? stack_text_add(text, weight_of(1)) : 0;
+}
+
+static int take_line(struct stack_text *text, struct input *in, struct slice line)
+{
+	if (!slice_eat(&line, "  File \""))
+		return end_stack(text, in);
+	const char *file_end = slice_find(line, "\", line ");
+	if (!file_end)
+		return input_malformed(in, "expected a line number after the file");
+	struct slice rest = slice_skip(slice_between(file_end, slice_end(line)), strlen("\", line "));
+	struct slice number = slice_next_field(&rest, ' ');
+	if (slice_ends_with(number, ","))
+		return 0; /* an ordinary traceback, which runs the other way */
+	if (!slice_eat(&rest, "in "))
+		return input_malformed(in, "expected 'in FUNCTION' after the line number");
+
+	text->scratch.len = 0;
+	buffer_add(&text->scratch, slice_between(line.ptr, file_end));
+	buffer_add_byte(&text->scratch, ':');
+	buffer_add(&text->scratch, number);
+	buffer_add_byte(&text->scratch, ':');
+	buffer_add(&text->scratch, rest);
+	return stack_text_push(text, buffer_slice(&text->scratch));
+}
+
+static void *faulthandler_new(const void *opts, struct sink *sink)
+{
+	static const struct stack_text_syntax syntax = { .take_line = take_line, .end_input = end_stack };
+	return stack_text_new(&syntax, opts, sink);
+}
+
+const struct format faulthandler_format = {
+	.name = "faulthandler",
+	.description = "tracebacks of Python's faulthandler",
+	.probe = faulthandler_probe,
+	.reader_new = faulthandler_new,
+	.read = stack_text_read,
+	.finish = stack_text_finish,
+	.reader_free = stack_text_free,
+};

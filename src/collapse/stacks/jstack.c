@@ -1,0 +1,115 @@
+/* HotSpot's thread dumps. Only threads that are likely to be on a CPU count. */
+#include "collapse/stacks/java.h"
+
+#define STATE_LABEL "java.lang.Thread.State: "
+
+enum thread_state { THREAD_NONE, THREAD_NAMED, THREAD_RUNNING, THREAD_IDLE };
+
+static enum probe_answer jstack_probe(struct probe probe)
+{
+	bool follows_name = false;
+	for (struct slice line; probe_next_line(&probe, &line);) {
+		if (follows_name && slice_starts_with(slice_trim_left(line), STATE_LABEL))
+			return PROBE_CERTAIN;
+		follows_name = slice_starts_with(line, "\"");
+	}
+	return PROBE_NO;
+}
+
+static bool is_background(struct slice name)
+{
+	const char *compiler = slice_find(name, " CompilerThread");
+	return (compiler && compiler - name.ptr >= 2 && compiler[-2] == 'C') ||
+	       slice_contains(name, "Signal Dispatcher") || slice_contains(name, "Service Thread") ||
+	       slice_contains(name, "Attach Listener");
+}
+
+/* The JVM calls a thread runnable while it waits in one of these. */
+static bool is_waiting(struct slice method)
+{
+	if (slice_ends_with(method, "socketAccept") || slice_ends_with(method, "socketRead0"))
+		return true;
+	if (slice_ends_with(method, "accept0") && slice_contains(method, "Socket"))
+		return true;
+	return (slice_find_byte(method, 'W') && slice_contains(method, "epollWait")) ||
+	       (slice_find_byte(method, 'E') && slice_contains(method, "EPoll.wait"));
+}
+
+static int end_stack(struct stack_text *text, struct input *in)
+{
+	(void)in;
+	enum thread_state *state = text->state, ended = *state;
+	*state = THREAD_NONE;
+	if (ended == THREAD_RUNNING && (text->has_root || text->frames.count))
+		return stack_text_add(text, weight_of(1));
+	if (ended != THREAD_NONE)
+		stack_text_drop(text);
+	return 0;
+}
+
+static struct slice without_number(struct slice name)
+{
+	struct slice stem = name;
+	while (is_digit(slice_last(stem)))
+		stem.len--;
+	return stem.len < name.len && slice_chop(&stem, "-") && stem.len ? stem : name;
+}
+
+static void begin_thread(struct stack_text *text, struct slice name)
+{
+	const struct java_opts *opts = text->opts;
+	enum thread_state *state = text->state;
+	*state = is_background(name) ? THREAD_IDLE : THREAD_NAMED;
+	if (!opts->omits_thread_name && name.len)
+		stack_text_set_root(text, opts->has_thread_id ? name : without_number(name));
+}
+
+static int take_frame(struct stack_text *text, struct input *in, struct slice line)
+{
+	struct slice method;
+	if (!java_parse_frame(line, &method))
+		return input_malformed(in, "expected 'at METHOD(SOURCE)'");
+	if (is_waiting(method))
+		*(enum thread_state *)text->state = THREAD_IDLE;
+	return java_push_method(text, method, '.');
+}
+
+static int take_line(struct stack_text *text, struct input *in, struct slice line)
+{
+	enum thread_state *state = text->state;
+	if (!line.len)
+		return end_stack(text, in);
+	if (slice_eat(&line, "\"")) {
+		int status = end_stack(text, in);
+		begin_thread(text, slice_next_field(&line, '"'));
+		return status;
+	}
+	if (*state == THREAD_IDLE)
+		return 0;
+	line = slice_trim_left(line);
+	if (*state == THREAD_RUNNING)
+		return slice_starts_with(line, "at ") ? take_frame(text, in, line) : 0;
+	if (slice_eat(&line, STATE_LABEL))
+		*state = slice_starts_with(line, "RUNNABLE") ? THREAD_RUNNING : THREAD_IDLE;
+	return 0;
+}
+
+static void *jstack_new(const void *opts, struct sink *sink)
+{
+	static const struct stack_text_syntax syntax = { .state_size = sizeof(enum thread_state),
+		                                         .take_line = take_line,
+		                                         .end_input = end_stack };
+	return stack_text_new(&syntax, opts, sink);
+}
+
+const struct format jstack_format = {
+	.name = "jstack",
+	.description = "Java thread dumps of jstack or jcmd",
+	.probe = jstack_probe,
+	.options = java_thread_options,
+	.opts_size = sizeof(struct java_opts),
+	.reader_new = jstack_new,
+	.read = stack_text_read,
+	.finish = stack_text_finish,
+	.reader_free = stack_text_free,
+};
