@@ -1,0 +1,261 @@
+/* pprof's profile.proto. Its tables may come in any order, so the whole input is held and gone through for each. */
+#include <inttypes.h>
+
+#include "base/pprof-schema.h"
+#include "base/protobuf.h"
+#include "collapse/format.h"
+#include "collapse/pprof/samples.h"
+
+#define PROBED_FIELDS 32
+#define INDEXED_FIELDS 4
+
+typedef VECTOR(uint64_t) number_list;
+
+struct proto_reader {
+	struct input *in;
+	struct slice whole;
+	struct pprof_samples samples;
+	VECTOR(struct slice) strings;
+	struct intmap function_names; /* from an id to the index of a string, plus 1 */
+	struct slice default_type;
+	number_list ids, values; /* of the current sample */
+};
+
+static bool is_value_type(struct slice message)
+{
+	for (struct protobuf_field field; protobuf_next(&message, &field);)
+		if (field.type != PROTOBUF_VARINT || field.number > PPROF_TYPE_UNIT)
+			return false;
+	return !message.len;
+}
+
+static bool fits_schema(struct protobuf_field field)
+{
+	if (field.number == PPROF_SAMPLE_TYPE || field.number == PPROF_PERIOD_TYPE)
+		return field.type == PROTOBUF_BYTES && is_value_type(field.bytes);
+	if (field.number <= PPROF_FUNCTION)
+		return field.type == PROTOBUF_BYTES && !protobuf_index(field.bytes, NULL, 0).len;
+	if (field.number == PPROF_STRING)
+		return field.type == PROTOBUF_BYTES;
+	return field.number <= PPROF_DOC_URL && (field.type == PROTOBUF_VARINT || field.number == PPROF_COMMENT);
+}
+
+/* There is no magic number. The first fields must fit, and hold a byte that text does not. */
+static enum probe_answer proto_probe(struct probe probe)
+{
+	struct slice rest = probe.head;
+	bool has_type = false, has_table = false;
+	int count = 0;
+	for (struct protobuf_field field; count < PROBED_FIELDS && protobuf_next(&rest, &field); count++) {
+		if (!fits_schema(field))
+			return PROBE_NO;
+		has_type |= field.number == PPROF_SAMPLE_TYPE && field.bytes.len;
+		has_table |= field.number >= PPROF_SAMPLE && field.number <= PPROF_STRING;
+	}
+	if (!has_table || (!has_type && count < PROBED_FIELDS))
+		return PROBE_NO;
+	for (const char *at = probe.head.ptr; at < rest.ptr; at++)
+		if ((unsigned char)*at < '\t')
+			return PROBE_CERTAIN;
+	return PROBE_NO;
+}
+
+static int refuse_at(struct proto_reader *reader, struct slice rest)
+{
+	return input_error(reader->in, "the pprof profile is cut off or damaged at byte %zu",
+	                   (size_t)(rest.ptr - reader->whole.ptr));
+}
+
+static int index_fields(struct proto_reader *reader, struct slice message, struct protobuf_field fields[INDEXED_FIELDS])
+{
+	memset(fields, 0, INDEXED_FIELDS * sizeof(*fields));
+	struct slice rest = protobuf_index(message, fields, INDEXED_FIELDS);
+	return rest.len ? refuse_at(reader, rest) : 0;
+}
+
+static int get_string(struct proto_reader *reader, uint64_t index, struct slice *string)
+{
+	*string = slice_from("");
+	if (index >= reader->strings.count)
+		return input_error(reader->in, "the pprof profile lacks string %" PRIu64 "; is it cut off?", index);
+	*string = reader->strings.items[index];
+	return 0;
+}
+
+/* A repeated field is packed, or comes once for each number. */
+static int add_numbers(struct proto_reader *reader, number_list *list, struct protobuf_field field)
+{
+	if (field.type != PROTOBUF_BYTES) {
+		VECTOR_PUSH(*list, field.value);
+		return 0;
+	}
+	for (uint64_t value; field.bytes.len;) {
+		if (!protobuf_varint(&field.bytes, &value))
+			return refuse_at(reader, field.bytes);
+		VECTOR_PUSH(*list, value);
+	}
+	return 0;
+}
+
+static int read_string(struct proto_reader *reader, struct protobuf_field field)
+{
+	VECTOR_PUSH(reader->strings, field.bytes.len ? field.bytes : slice_from(""));
+	return 0;
+}
+
+static int read_type(struct proto_reader *reader, struct protobuf_field field)
+{
+	struct protobuf_field fields[INDEXED_FIELDS];
+	struct pprof_type type;
+	if (index_fields(reader, field.bytes, fields) < 0 ||
+	    get_string(reader, fields[PPROF_TYPE_NAME].value, &type.name) < 0 ||
+	    get_string(reader, fields[PPROF_TYPE_UNIT].value, &type.unit) < 0)
+		return -1;
+	VECTOR_PUSH(reader->samples.types, type);
+	return 0;
+}
+
+static int read_default_type(struct proto_reader *reader, struct protobuf_field field)
+{
+	return get_string(reader, field.value, &reader->default_type);
+}
+
+static int read_comments(struct proto_reader *reader, struct protobuf_field field)
+{
+	struct profile_traits *traits = &reader->samples.sink->profile->traits;
+	reader->values.count = 0;
+	if (add_numbers(reader, &reader->values, field) < 0)
+		return -1;
+	for (size_t i = 0; i < reader->values.count; i++) {
+		struct slice comment;
+		if (get_string(reader, reader->values.items[i], &comment) < 0)
+			return -1;
+		traits->icicle |= slice_is(comment, PPROF_COMMENT_ICICLE);
+		traits->estimated |= slice_is(comment, PPROF_COMMENT_ESTIMATED);
+	}
+	return 0;
+}
+
+static int read_function(struct proto_reader *reader, struct protobuf_field field)
+{
+	struct protobuf_field fields[INDEXED_FIELDS];
+	if (index_fields(reader, field.bytes, fields) < 0)
+		return -1;
+	uint64_t index = fields[PPROF_FUNCTION_NAME].value;
+	if (!index)
+		index = fields[PPROF_FUNCTION_SYSTEM_NAME].value;
+	if (get_string(reader, index, &(struct slice){ 0 }) < 0)
+		return -1;
+	*intmap_put(&reader->function_names, fields[PPROF_ID].value) = (uint32_t)index + 1;
+	return 0;
+}
+
+static int read_line(struct proto_reader *reader, struct slice line, uint64_t address)
+{
+	struct protobuf_field fields[INDEXED_FIELDS];
+	if (index_fields(reader, line, fields) < 0)
+		return -1;
+	uint64_t id = fields[PPROF_LINE_FUNCTION].value;
+	uint32_t number = intmap_get(&reader->function_names, id);
+	if (id && !number)
+		return input_error(reader->in, "the pprof profile lacks function %" PRIu64 "; is it cut off?", id);
+	if (number && (reader->strings.items[number - 1].len || !address))
+		pprof_add_function(&reader->samples, reader->strings.items[number - 1]);
+	else
+		pprof_add_address(&reader->samples, address);
+	return 0;
+}
+
+static int read_location(struct proto_reader *reader, struct protobuf_field field)
+{
+	struct protobuf_field fields[INDEXED_FIELDS];
+	if (index_fields(reader, field.bytes, fields) < 0)
+		return -1;
+	uint64_t address = fields[PPROF_LOCATION_ADDRESS].value;
+	size_t frames_before = reader->samples.frames.count;
+	pprof_add_location(&reader->samples, fields[PPROF_ID].value);
+	for (struct protobuf_field part; protobuf_next(&field.bytes, &part);)
+		if (part.number == PPROF_LOCATION_LINE && read_line(reader, part.bytes, address) < 0)
+			return -1;
+	if (reader->samples.frames.count == frames_before)
+		pprof_add_address(&reader->samples, address);
+	return 0;
+}
+
+static int read_sample(struct proto_reader *reader, struct protobuf_field field)
+{
+	reader->ids.count = reader->values.count = 0;
+	for (struct protobuf_field part; protobuf_next(&field.bytes, &part);) {
+		if (part.number == PPROF_SAMPLE_LOCATION && add_numbers(reader, &reader->ids, part) < 0)
+			return -1;
+		if (part.number == PPROF_SAMPLE_VALUE && add_numbers(reader, &reader->values, part) < 0)
+			return -1;
+	}
+	if (field.bytes.len)
+		return refuse_at(reader, field.bytes);
+	if (reader->values.count != reader->samples.types.count)
+		return input_error(reader->in, "a sample has %zu values for the profile's %zu sample types",
+		                   reader->values.count, reader->samples.types.count);
+	return pprof_add_sample(&reader->samples, reader->ids.items, reader->ids.count,
+	                        (int64_t)reader->values.items[reader->samples.column]);
+}
+
+static int read_each(struct proto_reader *reader, uint32_t number,
+                     int (*read_field)(struct proto_reader *, struct protobuf_field))
+{
+	struct slice rest = reader->whole;
+	for (struct protobuf_field field; protobuf_next(&rest, &field);)
+		if (field.number == number && read_field(reader, field) < 0)
+			return -1;
+	return rest.len ? refuse_at(reader, rest) : 0;
+}
+
+/* As in pprof: the one that the profile names, or the last. */
+static size_t usual_type(const struct proto_reader *reader)
+{
+	size_t index = 0;
+	while (index + 1 < reader->samples.types.count &&
+	       !(reader->default_type.len &&
+	         slice_equal(reader->samples.types.items[index].name, reader->default_type)))
+		index++;
+	return index;
+}
+
+static int read_tables(struct proto_reader *reader)
+{
+	if (read_each(reader, PPROF_STRING, read_string) < 0 || read_each(reader, PPROF_SAMPLE_TYPE, read_type) < 0 ||
+	    read_each(reader, PPROF_DEFAULT_TYPE, read_default_type) < 0 ||
+	    pprof_choose_type(&reader->samples, usual_type(reader)) < 0 ||
+	    read_each(reader, PPROF_COMMENT, read_comments) < 0 ||
+	    read_each(reader, PPROF_FUNCTION, read_function) < 0 ||
+	    read_each(reader, PPROF_LOCATION, read_location) < 0)
+		return -1;
+	return read_each(reader, PPROF_SAMPLE, read_sample);
+}
+
+static int proto_read(void *sink, struct input *in)
+{
+	while (!in->at_end)
+		if (input_fill(in, 2 * input_window(in).len + 1) < 0)
+			return -1;
+	struct proto_reader reader = { .in = in, .whole = input_window(in), .samples.sink = sink };
+	int status = reader.whole.len ? read_tables(&reader) : 0;
+	input_consume(in, reader.whole.len, 0);
+	pprof_samples_release(&reader.samples);
+	intmap_release(&reader.function_names);
+	mem_free(reader.strings.items);
+	mem_free(reader.ids.items);
+	mem_free(reader.values.items);
+	return status;
+}
+
+const struct format pprof_format = {
+	.name = "pprof",
+	.description = "pprof's profile.proto, from Go and many other profilers",
+	.probe = proto_probe,
+	.is_binary = true,
+	.reader_new = pprof_reader_new,
+	.read = proto_read,
+	.finish = pprof_reader_finish,
+	.reader_free = pprof_reader_free,
+};

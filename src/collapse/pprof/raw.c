@@ -1,0 +1,191 @@
+/* The text of `go tool pprof -raw`. Samples come before the locations that they refer to, and are held until then. */
+#include "collapse/format.h"
+#include "collapse/pprof/samples.h"
+
+#define PROBED_LINES 200
+
+enum raw_section { RAW_OUTSIDE, RAW_TYPES, RAW_SAMPLES, RAW_LOCATIONS };
+
+struct raw_sample {
+	size_t first_id, id_count;
+	int64_t value;
+};
+
+struct raw_reader {
+	struct input *in;
+	enum raw_section section;
+	struct pprof_samples samples;
+	VECTOR(struct raw_sample) held;
+	VECTOR(uint64_t) ids;
+	uint64_t address; /* of the latest location */
+};
+
+static enum probe_answer raw_probe(struct probe probe)
+{
+	bool has_period = false;
+	struct slice line;
+	for (int i = 0; i < PROBED_LINES && probe_next_line(&probe, &line); i++) {
+		has_period |= slice_starts_with(line, "PeriodType:") || slice_starts_with(line, "Period: ");
+		if (slice_is(line, "Samples:") && probe_next_line(&probe, &line))
+			return has_period || slice_starts_with(line, "samples/count") ? PROBE_CERTAIN : PROBE_NO;
+	}
+	return PROBE_NO;
+}
+
+/* "samples/count cpu/nanoseconds". Samples are counted where there are any, as stackcollapse-go.pl does. */
+static int read_types(struct raw_reader *reader, struct slice line)
+{
+	size_t usual = 0;
+	bool is_settled = false;
+	for (struct slice unit; (unit = slice_next_word(&line)).len;) {
+		bool is_default = slice_chop(&unit, "[dflt]");
+		struct slice name = slice_next_field(&unit, '/');
+		if (!is_settled)
+			usual = reader->samples.types.count;
+		is_settled |= is_default || slice_is(name, "samples");
+		VECTOR_PUSH(reader->samples.types, (struct pprof_type){ name, unit });
+	}
+	reader->section = RAW_SAMPLES;
+	return pprof_choose_type(&reader->samples, usual);
+}
+
+static bool parse_values(const struct raw_reader *reader, struct slice values, int64_t *chosen)
+{
+	size_t column = 0;
+	for (struct slice word; (word = slice_next_word(&values)).len; column++) {
+		bool is_negative = slice_eat(&word, "-");
+		uint64_t value;
+		if (!slice_to_u64(word, &value) || value > INT64_MAX)
+			return false;
+		if (column == reader->samples.column)
+			*chosen = is_negative ? -(int64_t)value : (int64_t)value;
+	}
+	return column == reader->samples.types.count;
+}
+
+/* "6 60000000: 1 2 3", or under it a label such as "bytes:[64]". */
+static int read_sample(struct raw_reader *reader, struct slice line)
+{
+	if (slice_contains(line, ":["))
+		return 0;
+	struct raw_sample sample = { .first_id = reader->ids.count };
+	if (!slice_find_byte(line, ':') || !parse_values(reader, slice_next_field(&line, ':'), &sample.value))
+		return input_malformed(reader->in, "expected a value for each sample type, and a colon");
+	for (struct slice word; (word = slice_next_word(&line)).len; sample.id_count++) {
+		uint64_t id;
+		if (!slice_to_u64(word, &id))
+			return input_malformed(reader->in, "'%s' is not the number of a location", DIAG_EXCERPT(word));
+		VECTOR_PUSH(reader->ids, id);
+	}
+	VECTOR_PUSH(reader->held, sample);
+	return 0;
+}
+
+/* From "NAME FILE:LINE s=START(SYSTEM NAME)", where both the name and the file may have blanks. */
+static struct slice function_name(struct slice text)
+{
+	const char *start_line = slice_find(text, " s=");
+	if (!start_line)
+		return slice_next_word(&text);
+	text = slice_between(text.ptr, start_line);
+	const char *path = slice_find(text, " /");
+	if (path)
+		return slice_between(text.ptr, path);
+	slice_last_word(&text);
+	return slice_trim(text);
+}
+
+/* "1: 0x4a1b20 M=1 FUNCTION", and under it each function into which that one was inlined. */
+static int read_location(struct raw_reader *reader, struct slice line)
+{
+	struct slice rest = line, number = slice_next_word(&rest);
+	uint64_t id;
+	if (slice_chop(&number, ":") && slice_to_u64(number, &id)) {
+		struct slice address = slice_next_word(&rest);
+		if (!slice_eat(&address, "0x") || !slice_hex_to_u64(address, &reader->address))
+			return input_malformed(reader->in, "expected the address of a location");
+		pprof_add_location(&reader->samples, id);
+		line = slice_trim(rest);
+		if (slice_starts_with(line, "M="))
+			slice_next_word(&line);
+		line = slice_trim(line);
+		slice_eat(&line, "[F]");
+	} else if (!reader->samples.locations.count || !(slice_contains(line, " s=") || slice_is(line, "??"))) {
+		return input_malformed(reader->in, "expected a location or an inlined function");
+	}
+	struct slice name = function_name(slice_trim(line));
+	if (name.len && !slice_is(name, "??"))
+		pprof_add_function(&reader->samples, name);
+	else
+		pprof_add_address(&reader->samples, reader->address);
+	return 0;
+}
+
+static void forget_profile(struct raw_reader *reader)
+{
+	pprof_samples_release(&reader->samples);
+	mem_free(reader->held.items);
+	mem_free(reader->ids.items);
+	*reader = (struct raw_reader){ .in = reader->in, .samples.sink = reader->samples.sink };
+}
+
+static int end_profile(struct raw_reader *reader)
+{
+	for (size_t i = 0; i < reader->held.count; i++) {
+		struct raw_sample sample = reader->held.items[i];
+		const uint64_t *ids = sample.id_count ? reader->ids.items + sample.first_id : NULL;
+		if (pprof_add_sample(&reader->samples, ids, sample.id_count, sample.value) < 0)
+			return -1;
+	}
+	forget_profile(reader);
+	return 0;
+}
+
+static int read_line(struct raw_reader *reader, struct slice line)
+{
+	if (!line.len || line.ptr[0] == '#')
+		return 0;
+	if (slice_is(line, "Mappings"))
+		return end_profile(reader);
+	if (slice_is(line, "Samples:")) {
+		int status = end_profile(reader);
+		reader->section = RAW_TYPES;
+		return status;
+	}
+	if (reader->section == RAW_OUTSIDE)
+		return 0;
+	if (slice_is(line, "Locations")) {
+		reader->section = RAW_LOCATIONS;
+		return 0;
+	}
+	if (reader->section == RAW_TYPES)
+		return read_types(reader, line);
+	return reader->section == RAW_SAMPLES ? read_sample(reader, line) : read_location(reader, line);
+}
+
+static int raw_read(void *sink, struct input *in)
+{
+	CLEANUP(forget_profile) struct raw_reader reader = { .in = in, .samples.sink = sink };
+	bool has_profile = false;
+	int status;
+	for (struct slice line; (status = input_next_line(in, &line)) > 0;) {
+		if (read_line(&reader, slice_trim(line)) < 0)
+			return -1;
+		has_profile |= reader.section != RAW_OUTSIDE;
+	}
+	if (status < 0)
+		return -1;
+	if (!has_profile && in->line)
+		return input_error(in, "no line says 'Samples:', so this is not the text of go tool pprof -raw");
+	return end_profile(&reader);
+}
+
+const struct format go_format = {
+	.name = "go",
+	.description = "the text of go tool pprof -raw",
+	.probe = raw_probe,
+	.reader_new = pprof_reader_new,
+	.read = raw_read,
+	.finish = pprof_reader_finish,
+	.reader_free = pprof_reader_free,
+};
