@@ -25,8 +25,9 @@ static bool is_heading(struct slice line)
 /* "2  71204  :tick-10s" */
 static bool is_firing(struct slice line)
 {
-	return slice_all(slice_next_word(&line), is_digit) && slice_all(slice_next_word(&line), is_digit) &&
-	       slice_find_byte(line, ':');
+	struct slice cpu = slice_next_word(&line);
+	struct slice id = slice_next_word(&line);
+	return slice_all(cpu, is_digit) && slice_all(id, is_digit) && slice_find_byte(line, ':');
 }
 
 static bool is_frame(struct slice line)
