@@ -1,0 +1,72 @@
+#include "collapse/trees/csv-row.h"
+
+char csv_row_delimiter(struct slice header, const char *title)
+{
+	bool is_quoted = slice_eat(&header, "\"");
+	if (!slice_eat(&header, title) || (is_quoted && !slice_eat(&header, "\"")) || !header.len)
+		return '\0';
+	char next = header.ptr[0];
+	return (char)(next == ',' || next == ';' || next == '\t' ? next : '\0');
+}
+
+static bool next_field(struct slice *rest, char delimiter, struct slice *field)
+{
+	if (!rest->len)
+		return false;
+	if (!slice_eat(rest, "\"")) {
+		*field = slice_next_field(rest, delimiter);
+		return true;
+	}
+	for (size_t i = 0; i < rest->len; i++) {
+		if (rest->ptr[i] != '"')
+			continue;
+		if (i + 1 == rest->len || rest->ptr[i + 1] == delimiter) {
+			*field = slice_take(*rest, i);
+			*rest = slice_skip(*rest, MIN_OF(i + 2, rest->len));
+			return true;
+		}
+		i += rest->ptr[i + 1] == '"';
+	}
+	return false;
+}
+
+int csv_row_column(struct slice header, char delimiter, const char *title)
+{
+	struct slice field;
+	for (int column = 0; next_field(&header, delimiter, &field); column++)
+		if (slice_starts_with(field, title))
+			return column;
+	return -1;
+}
+
+bool csv_row_field(struct slice line, char delimiter, int column, struct slice *field)
+{
+	for (int i = 0; next_field(&line, delimiter, field); i++)
+		if (i == column)
+			return true;
+	return false;
+}
+
+void csv_row_add_text(struct buffer *buffer, struct slice field)
+{
+	for (const char *quote; (quote = slice_find(field, "\"\""));) {
+		buffer_add(buffer, slice_between(field.ptr, quote + 1));
+		field = slice_between(quote + 2, slice_end(field));
+	}
+	buffer_add(buffer, field);
+}
+
+bool csv_row_count(struct slice field, uint64_t *count)
+{
+	char digits[32] = { 0 };
+	size_t len = 0;
+	for (size_t i = 0; i < field.len; i++) {
+		char c = field.ptr[i];
+		if (c == ',' || c == '.' || c == ' ' || c == '\'' || (unsigned char)c >= 0x80)
+			continue;
+		if (len == sizeof(digits))
+			return false;
+		digits[len++] = c;
+	}
+	return slice_to_u64((struct slice){ digits, len }, count);
+}
