@@ -1,6 +1,6 @@
 # xctrace: references are followed, Rust's names are finished, and a row without a stack adds nothing.
-$ fg-collapse "$DATA/formats/xctrace.xml" | sed 's/^# //'
-unit=ns version=1 0
+$ fg-collapse "$DATA/formats/xctrace.xml"
+| # unit=ns version=1 0
 main;app::run::{{closure}} 500000
 main;sum<int> 2000000
 
@@ -9,35 +9,36 @@ main;app::run::{{closure}} 1
 main;sum<int> 2
 
 # callgrind: compressed names, two positions, and the cost of a call, which is not the caller's own.
-$ fg-collapse "$DATA/formats/callgrind.out" | sed 's/^# //'
-unit=instructions layout=icicle estimated=1 version=1 0
+$ fg-collapse "$DATA/formats/callgrind.out"
+| # unit=instructions layout=icicle estimated=1 version=1 0
 main 20
 main;load 30
 main;load;sqrt 100
 main;sqrt 300
 
-$ fg-collapse --weight Dr "$DATA/formats/callgrind.out" | sed 's/^# //'
-unit=Dr layout=icicle estimated=1 version=1 0
+$ fg-collapse --weight Dr "$DATA/formats/callgrind.out"
+| # unit=Dr layout=icicle estimated=1 version=1 0
 main 2
 main;load;sqrt 10
 main;sqrt 30
 
-$ fg-collapse --weight Dw <"$DATA/formats/callgrind.out" 2>&1 | grep -o 'expected.*'
-expected calls or one of this file's events: Ir Dr
+$ fg-collapse --weight Dw "$DATA/formats/callgrind.out"
+! fg-collapse: ...:4: --weight Dw: expected calls or one of this file's events: Ir Dr
+[1]
 
 # Xdebug: a return value is no entry, and calls that are open at exit() last to the closing line.
-$ fg-collapse "$DATA/formats/xdebug.xt" | sed 's/^# //'
-unit=ns version=1 0
+$ fg-collapse "$DATA/formats/xdebug.xt"
+| # unit=ns version=1 0
 {main} 300000
 {main};Db->query 1000000
 {main};quit 50000
 
-$ fg-collapse -c "$DATA/formats/xdebug.xt" | sed 's/^# //'
-unit=calls version=1 0
+$ fg-collapse -c "$DATA/formats/xdebug.xt"
+| # unit=calls version=1 0
 {main};Db->query 1
 
-$ fg-collapse --weight calls "$DATA/formats/xdebug.xt" | sed 's/^# //'
-unit=calls version=1 0
+$ fg-collapse --weight calls "$DATA/formats/xdebug.xt"
+| # unit=calls version=1 0
 {main} 1
 {main};Db->query 1
 {main};quit 1
@@ -47,8 +48,8 @@ $ stop() { printf '%s %s [000] %s: sched:sched_switch: prev_comm=%s prev_pid=%s 
 > wake() { printf '%s %s [000] %s: sched:sched_stat_sleep: comm=%s pid=%s delay=%s [ns]\n\t30 %s (/app)\n\n' "$@"; }
 > { stop 'ui loop' 7 1.000000 join; stop io 8 1.001000 read; wake irq 9 1.003000 io 8 2000000 done
 > wake irq 9 1.003000 io 8 2000000 done; wake io 8 1.005000 'ui loop' 7 5000000 post; } >sched.txt
-> fg-collapse --from perf-sched sched.txt | sed 's/^# //'
-unit=ns version=1 0
+> fg-collapse --from perf-sched sched.txt
+| # unit=ns version=1 0
 io;main;read 2000000
 ui loop;main;join 5000000
 
