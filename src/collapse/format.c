@@ -6,6 +6,7 @@ extern const struct format ibmjava_format, java_exceptions_format, jstack_format
 extern const struct format callgrind_format, perf_sched_format, xctrace_format, xdebug_format;
 extern const struct format gmon_format, gprof_format;
 extern const struct format perfetto_format;
+extern const struct format chrome_format, cpuprofile_format, speedscope_format;
 extern const struct format pprof_format, go_format;
 extern const struct format bcc_format, bpftrace_format, dtrace_format, ljp_format, stap_format;
 extern const struct format gst_ctf_format, gst_log_format;
@@ -16,7 +17,7 @@ extern const struct format perf_data_format, svg_format, perf_script_format, fol
 
 const struct format *const formats[] = {
 	&perf_data_format,       &gst_ctf_format,  &gmon_format,
-	&pprof_format,           &go_format,       &perfetto_format,
+	&pprof_format,           &go_format,       &perfetto_format, &speedscope_format, &chrome_format, &cpuprofile_format,
 	&atrace_format,          &svg_format,      &scope_format,
 	&scope_table_format,     &gst_log_format,  &macos_sample_format,
 	&instruments_format,     &vtune_format,    &vtune_mc_format,

@@ -1,0 +1,160 @@
+#include "collapse/json/chrome-slices.h"
+
+#include <stdlib.h>
+
+struct chrome_open {
+	int64_t end_ns;
+	node_id stack;
+};
+
+struct chrome_sweep {
+	struct sink *sink;
+	const struct chrome_events *events;
+	VECTOR(struct chrome_open) open;
+	int64_t now_ns;
+	uint64_t shift_ns; /* added to times, so that none is negative */
+	struct lane *lane;
+};
+
+/* Before pairing every 'B' and 'E' ends where it starts, so those of one instant stay in the file's order. */
+static int compare_events(const void *left, const void *right)
+{
+	const struct chrome_event *a = left, *b = right;
+	if (a->thread != b->thread)
+		return COMPARE(a->thread, b->thread);
+	if (a->start_ns != b->start_ns)
+		return COMPARE(a->start_ns, b->start_ns);
+	return a->end_ns != b->end_ns ? COMPARE(b->end_ns, a->end_ns) : COMPARE(a->order, b->order);
+}
+
+/* Close the innermost open event; but pass over one that begins at this instant if the names say that it follows. */
+static void close_event(struct chrome_event **open, size_t count, const struct chrome_event *end)
+{
+	struct chrome_event *inner = open[count - 1];
+	if (count > 1 && inner->start_ns == end->start_ns && inner->name != end->name && end->name != STRTAB_NONE &&
+	    open[count - 2]->name == end->name) {
+		open[count - 2]->end_ns = end->start_ns;
+		open[count - 2] = inner;
+	} else {
+		inner->end_ns = end->start_ns;
+	}
+}
+
+/* Give each 'B' its end. Returns how many events have no partner. */
+static size_t pair_events(struct chrome_events *events, int64_t last_ns)
+{
+	VECTOR(struct chrome_event *) open = { 0 };
+	size_t unpaired = 0;
+	for (size_t i = 0; i < events->list.count; i++) {
+		struct chrome_event *event = &events->list.items[i];
+		if (event->phase == 'B') {
+			event->end_ns = last_ns;
+			VECTOR_PUSH(open, event);
+		} else if (event->phase == 'E' && open.count) {
+			close_event(open.items, open.count--, event);
+		} else {
+			unpaired += event->phase == 'E';
+		}
+		if (i + 1 == events->list.count || event[1].thread != event->thread) {
+			unpaired += open.count;
+			open.count = 0;
+		}
+	}
+	mem_free(open.items);
+	return unpaired;
+}
+
+static uint64_t shifted(const struct chrome_sweep *sweep, int64_t time_ns)
+{
+	return (uint64_t)time_ns + sweep->shift_ns;
+}
+
+/* Each instant goes to the open event that began last, so events that overlap without nesting are not counted twice. */
+static int advance(struct chrome_sweep *sweep, int64_t to_ns)
+{
+	while (sweep->open.count) {
+		struct chrome_open inner = sweep->open.items[sweep->open.count - 1];
+		int64_t until_ns = MIN_OF(inner.end_ns, to_ns);
+		if (until_ns > sweep->now_ns) {
+			uint64_t begin_ns = shifted(sweep, sweep->now_ns), end_ns = shifted(sweep, until_ns);
+			if (sink_keeps_interval(sweep->sink, begin_ns, end_ns) &&
+			    sink_sample(sweep->sink, inner.stack, weight_of(end_ns - begin_ns)) < 0)
+				return -1;
+			sweep->now_ns = until_ns;
+		}
+		if (inner.end_ns > to_ns)
+			break;
+		sweep->open.count--;
+	}
+	sweep->now_ns = to_ns;
+	return 0;
+}
+
+static struct lane *lane_of(const struct chrome_sweep *sweep, uint32_t thread)
+{
+	const struct chrome_events *events = sweep->events;
+	CLEANUP(buffer_release) struct buffer label = { 0 };
+	uint32_t name = intmap_get(&events->thread_names, thread);
+	buffer_add(&label, name ? strtab_get(&events->names, name - 1) : slice_from("thread"));
+	buffer_printf(&label, " (%s)", strtab_get(&events->names, thread).ptr);
+	return trace_lane(&sweep->sink->trace, "slice", buffer_slice(&label));
+}
+
+static int open_event(struct chrome_sweep *sweep, const struct chrome_event *event)
+{
+	struct sink *sink = sweep->sink;
+	if (advance(sweep, event->start_ns) < 0)
+		return -1;
+	struct slice name =
+		event->name == STRTAB_NONE ? slice_from("[unknown]") : strtab_get(&sweep->events->names, event->name);
+	node_id outer = sweep->open.count ? sweep->open.items[sweep->open.count - 1].stack : PROFILE_ROOT;
+	VECTOR_PUSH(sweep->open,
+	            (struct chrome_open){ event->end_ns, sink_child(sink, outer, sink_frame(sink, name)) });
+	if (sink_check_depth(sink, sweep->open.count) < 0)
+		return -1;
+
+	uint64_t begin_ns = shifted(sweep, event->start_ns), end_ns = shifted(sweep, event->end_ns);
+	if (!sink->opts.keeps_trace || !sink_keeps_interval(sink, begin_ns, end_ns))
+		return 0;
+	struct span span = { begin_ns, end_ns - begin_ns };
+	if (!sink->opts.keeps_timeline)
+		return sink_span(sink, trace_series(&sink->trace, "slice", name), span);
+	if (!sweep->lane)
+		sweep->lane = lane_of(sweep, event->thread);
+	trace_add_to_lane(&sink->trace, sweep->lane, span, name, SPAN_WORK);
+	return 0;
+}
+
+int chrome_emit(struct chrome_events *events, struct sink *sink)
+{
+	struct chrome_event *list = events->list.items;
+	size_t count = events->list.count;
+	if (!count)
+		return 0;
+	int64_t first_ns = INT64_MAX, last_ns = INT64_MIN;
+	for (size_t i = 0; i < count; i++) {
+		first_ns = MIN_OF(first_ns, list[i].start_ns);
+		last_ns = MAX_OF(last_ns, list[i].end_ns);
+	}
+	qsort(list, count, sizeof(*list), compare_events);
+	size_t unpaired = pair_events(events, last_ns);
+	if (unpaired)
+		diag_note(sink->diag, "%s: B events that last to the trace's end, or E events without a start: %zu",
+		          sink->in->name, unpaired);
+	qsort(list, count, sizeof(*list), compare_events);
+
+	struct chrome_sweep sweep = { .sink = sink, .events = events, .shift_ns = (uint64_t)-MIN_OF(first_ns, 0) };
+	sink->records += count;
+	sink_keeps_time(sink, shifted(&sweep, first_ns));
+	int status = sink_unit(sink, slice_from("ns"));
+	for (size_t i = 0; status == 0 && i < count; i++) {
+		if (list[i].phase != 'E')
+			status = open_event(&sweep, &list[i]);
+		if (status == 0 && (i + 1 == count || list[i + 1].thread != list[i].thread)) {
+			status = advance(&sweep, INT64_MAX);
+			sweep.lane = NULL;
+		}
+	}
+	mem_free(sweep.open.items);
+	return status;
+}

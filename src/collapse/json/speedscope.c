@@ -1,0 +1,307 @@
+/* speedscope's file. Names and units may follow the samples, so nothing goes to the sink until the document ends. */
+#include "base/intmap.h"
+#include "collapse/json/stream.h"
+
+enum {
+	DOCUMENT = JSON_FIRST_PLACE,
+	SHARED,
+	FRAMES,
+	FRAME,
+	FRAME_NAME,
+	PROFILES,
+	PROFILE,
+	NAME,
+	UNIT,
+	END_VALUE,
+	SAMPLES,
+	SAMPLE,
+	SAMPLE_FRAME,
+	WEIGHTS,
+	WEIGHT,
+	EVENTS,
+	EVENT,
+	EVENT_TYPE,
+	EVENT_AT,
+	EVENT_FRAME,
+};
+
+static const struct json_rule rules[] = {
+	{ SAMPLE, NULL, JSON_NUMBER, SAMPLE_FRAME },
+	{ SAMPLES, NULL, JSON_ARRAY, SAMPLE },
+	{ EVENT, "type", JSON_STRING, EVENT_TYPE },
+	{ EVENT, "at", JSON_NUMBER, EVENT_AT },
+	{ EVENT, "frame", JSON_NUMBER, EVENT_FRAME },
+	{ JSON_OUTSIDE, NULL, JSON_OBJECT, DOCUMENT },
+	{ DOCUMENT, "shared", JSON_OBJECT, SHARED },
+	{ DOCUMENT, "profiles", JSON_ARRAY, PROFILES },
+	{ SHARED, "frames", JSON_ARRAY, FRAMES },
+	{ FRAMES, NULL, JSON_OBJECT, FRAME },
+	{ FRAME, "name", JSON_STRING, FRAME_NAME },
+	{ PROFILES, NULL, JSON_OBJECT, PROFILE },
+	{ PROFILE, "name", JSON_STRING, NAME },
+	{ PROFILE, "unit", JSON_STRING, UNIT },
+	{ PROFILE, "endValue", JSON_NUMBER, END_VALUE },
+	{ PROFILE, "samples", JSON_ARRAY, SAMPLES },
+	{ PROFILE, "weights", JSON_ARRAY, WEIGHTS },
+	{ PROFILE, "events", JSON_ARRAY, EVENTS },
+	{ WEIGHTS, NULL, JSON_NUMBER, WEIGHT },
+	{ EVENTS, NULL, JSON_OBJECT, EVENT },
+	{ 0 },
+};
+
+struct scope_unit {
+	const char *name, *ours;
+	uint32_t factor;
+};
+
+static const struct scope_unit units[] = {
+	{ "none", "", 1 },
+	{ "bytes", "bytes", 1 },
+	{ "nanoseconds", "ns", 1 },
+	{ "microseconds", "ns", 1000 },
+	{ "milliseconds", "ns", 1000000 },
+	{ "seconds", "ns", 1000000000 },
+};
+
+/* Stacks are numbered from 1, each after its caller; 0 is the empty one. */
+struct indexed_stack {
+	uint32_t caller, frame;
+};
+
+/* One of the file's profiles, and where its stacks and samples end. */
+struct part {
+	uint32_t name; /* in `names`, plus one */
+	size_t unit, stacks_end, samples_end;
+};
+
+struct frame_event {
+	char type;
+	bool has_at, has_frame;
+	uint32_t frame;
+	struct weight at;
+};
+
+struct speedscope {
+	struct sink *sink;
+	struct strtab names;
+	VECTOR(uint32_t) frames; /* in `names`, plus one */
+	VECTOR(struct indexed_stack) stacks;
+	struct intmap callees; /* in the current profile */
+	VECTOR(uint32_t) samples;
+	VECTOR(struct weight) weights;
+	VECTOR(struct part) parts;
+
+	uint32_t frame_name, stack;
+	struct part part;
+	struct frame_event event;
+	struct weight now, end;
+	bool has_profiles;
+};
+
+static void reset(struct speedscope *file)
+{
+	strtab_release(&file->names);
+	intmap_release(&file->callees);
+	mem_free(file->frames.items);
+	mem_free(file->stacks.items);
+	mem_free(file->samples.items);
+	mem_free(file->weights.items);
+	mem_free(file->parts.items);
+	*file = (struct speedscope){ .sink = file->sink };
+}
+
+static void descend(struct speedscope *file, uint32_t frame)
+{
+	uint32_t *callee = intmap_put(&file->callees, intmap_pair(file->stack, frame));
+	if (!*callee) {
+		VECTOR_PUSH(file->stacks, (struct indexed_stack){ file->stack, frame });
+		*callee = (uint32_t)file->stacks.count;
+	}
+	file->stack = *callee;
+}
+
+static void advance(struct speedscope *file, struct weight to)
+{
+	if (file->stack && weight_compare(to, file->now) > 0) {
+		VECTOR_PUSH(file->samples, file->stack);
+		VECTOR_PUSH(file->weights, weight_difference(to, file->now));
+	}
+	file->now = to;
+}
+
+static int end_event(struct speedscope *file, struct json_stream *stream)
+{
+	struct frame_event event = file->event;
+	file->event = (struct frame_event){ 0 };
+	if (!event.has_at || !event.has_frame || (event.type != 'O' && event.type != 'C'))
+		return json_fail(stream, "an event needs 'at', 'frame' and the 'type' O or C");
+	if (weight_compare(event.at, file->now) < 0)
+		return json_fail(stream, "an event is earlier than the one before it");
+	advance(file, event.at);
+	if (event.type == 'O') {
+		descend(file, event.frame);
+		return 0;
+	}
+	if (!file->stack || file->stacks.items[file->stack - 1].frame != event.frame)
+		return json_fail(stream, "an event closes frame %u, which is not the innermost open one", event.frame);
+	file->stack = file->stacks.items[file->stack - 1].caller;
+	return 0;
+}
+
+static int end_profile(struct speedscope *file, struct json_stream *stream)
+{
+	advance(file, file->end);
+	size_t before = file->parts.count ? file->parts.items[file->parts.count - 1].samples_end : 0;
+	if (file->samples.count != file->weights.count)
+		return json_fail(stream, "a profile has %zu samples but %zu weights", file->samples.count - before,
+		                 file->weights.count - before);
+	file->part.stacks_end = file->stacks.count;
+	file->part.samples_end = file->samples.count;
+	VECTOR_PUSH(file->parts, file->part);
+	intmap_release(&file->callees);
+	file->callees = (struct intmap){ 0 };
+	file->part = (struct part){ 0 };
+	file->stack = 0;
+	file->now = file->end = weight_of(0);
+	return 0;
+}
+
+static int set_unit(struct speedscope *file, struct json_stream *stream, struct slice name)
+{
+	for (file->part.unit = 0; file->part.unit < ARRAY_LEN(units); file->part.unit++)
+		if (slice_is(name, units[file->part.unit].name))
+			return 0;
+	return json_fail(stream, "'%s' is not one of speedscope's units", DIAG_EXCERPT(name));
+}
+
+static node_id named_child(struct speedscope *file, node_id caller, uint32_t name)
+{
+	struct slice text = name ? strtab_get(&file->names, name - 1) : slice_from("[unknown]");
+	return sink_child(file->sink, caller, sink_frame(file->sink, text));
+}
+
+static bool scale(struct weight *weight, uint32_t factor)
+{
+	uint64_t nanos = (uint64_t)weight->nanos * factor;
+	weight->nanos = (uint32_t)(nanos % WEIGHT_NANOS_PER_WHOLE);
+	return !__builtin_mul_overflow(weight->whole, factor, &weight->whole) &&
+	       weight_add(weight, weight_of(nanos / WEIGHT_NANOS_PER_WHOLE));
+}
+
+static int emit_part(struct speedscope *file, size_t index, node_id *nodes)
+{
+	struct sink *sink = file->sink;
+	struct part part = file->parts.items[index];
+	struct part before = index ? file->parts.items[index - 1] : (struct part){ 0 };
+	nodes[0] = file->parts.count > 1 && part.name ? named_child(file, PROFILE_ROOT, part.name) : PROFILE_ROOT;
+	for (size_t i = before.stacks_end; i < part.stacks_end; i++) {
+		struct indexed_stack stack = file->stacks.items[i];
+		if (stack.frame >= file->frames.count)
+			return diag_error(sink->diag, "%s: frame %u is used, but shared.frames has only %zu",
+			                  sink->in->name, stack.frame, file->frames.count);
+		nodes[i + 1] = named_child(file, nodes[stack.caller], file->frames.items[stack.frame]);
+	}
+	for (size_t i = before.samples_end; i < part.samples_end; i++) {
+		struct weight weight = file->weights.items[i];
+		if (!scale(&weight, units[part.unit].factor))
+			return diag_error(sink->diag, "%s: a weight is over the limit of 2^64 - 1 ns", sink->in->name);
+		sink->records++;
+		if (sink_sample(sink, nodes[file->samples.items[i]], weight) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int end_document(struct speedscope *file, struct json_stream *stream)
+{
+	if (!file->has_profiles)
+		return json_fail(stream, "this is not a speedscope file: it has no 'profiles'");
+	const struct scope_unit *first = &units[file->parts.count ? file->parts.items[0].unit : 0];
+	if (first->ours[0] && sink_unit(file->sink, slice_from(first->ours)) < 0)
+		return -1;
+	CLEANUP(mem_freep) node_id *nodes = mem_alloc(file->stacks.count + 1, sizeof(*nodes));
+	int status = 0;
+	for (size_t i = 0; status == 0 && i < file->parts.count; i++) {
+		const struct scope_unit *unit = &units[file->parts.items[i].unit];
+		if (strcmp(unit->ours, first->ours) == 0)
+			status = emit_part(file, i, nodes);
+		else
+			status = input_damaged(file->sink->in, "profile %zu is left out: its unit is %s, not %s", i + 1,
+			                       unit->name, first->name);
+	}
+	reset(file);
+	return status;
+}
+
+static int take(void *reader, struct json_stream *stream, int place, struct slice text)
+{
+	struct speedscope *file = reader;
+	uint32_t frame;
+	switch (place) {
+	case SAMPLE_FRAME:
+		if (json_index(stream, text, &frame) < 0)
+			return -1;
+		descend(file, frame);
+		return 0;
+	case SAMPLE:
+		VECTOR_PUSH(file->samples, file->stack);
+		file->stack = 0;
+		return 0;
+	case WEIGHT:
+		VECTOR_PUSH(file->weights, weight_of(0));
+		return json_amount(stream, text, &file->weights.items[file->weights.count - 1]);
+	case EVENT_TYPE:
+		file->event.type = slice_last(slice_take(text, text.len == 1));
+		return 0;
+	case EVENT_AT:
+		file->event.has_at = true;
+		return json_amount(stream, text, &file->event.at);
+	case EVENT_FRAME:
+		file->event.has_frame = true;
+		return json_index(stream, text, &file->event.frame);
+	case EVENT:
+		return end_event(file, stream);
+	case FRAME_NAME:
+		file->frame_name = strtab_intern(&file->names, text) + 1;
+		return 0;
+	case FRAME:
+		VECTOR_PUSH(file->frames, file->frame_name);
+		file->frame_name = 0;
+		return 0;
+	case NAME:
+		file->part.name = text.len ? strtab_intern(&file->names, text) + 1 : 0;
+		return 0;
+	case UNIT:
+		return set_unit(file, stream, text);
+	case END_VALUE:
+		return json_amount(stream, text, &file->end);
+	case PROFILE:
+		return end_profile(file, stream);
+	case PROFILES:
+		file->has_profiles = true;
+		return 0;
+	default:
+		return place == DOCUMENT ? end_document(file, stream) : 0;
+	}
+}
+
+static int read_speedscope(void *sink, struct input *in)
+{
+	CLEANUP(reset) struct speedscope file = { .sink = sink };
+	return json_read(in, &(struct json_syntax){ .rules = rules, .take = take }, &file);
+}
+
+static enum probe_answer probe_speedscope(struct probe probe)
+{
+	return json_probe(probe, rules, JSON_BIT(FRAMES) | JSON_BIT(SAMPLES) | JSON_BIT(WEIGHTS) | JSON_BIT(EVENTS));
+}
+
+const struct format speedscope_format = {
+	.name = "speedscope",
+	.description = "speedscope's JSON, sampled or evented",
+	.probe = probe_speedscope,
+	.reader_new = json_reader_new,
+	.read = read_speedscope,
+	.finish = json_reader_finish,
+	.reader_free = json_reader_free,
+};
