@@ -27,6 +27,10 @@ $ fg-collapse --weight cpu "$DATA/formats/go.txt" | head -2 | sed "s/^# //"
 unit=ns version=1 0
 main.main;0x404000 10000000
 
+# A name may end in a blank.
+$ sed 's/main.main /f<bool  /' "$DATA/formats/go.txt" | fg-collapse | head -1
+f<bool ;0x404000 1
+
 # What is written reads back exactly: odd names, the empty stack, the unit and the traits.
 $ printf '# unit=cycles layout=icicle estimated=1 0\n 4\na;;b c;\xff<&>\t"x 4611686018427387904\na;a;a 2\n' > odd
 > fg-collapse odd > want; fg-collapse --to pprof odd | fg-collapse | cmp - want && wc -l < want

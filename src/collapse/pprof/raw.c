@@ -89,10 +89,9 @@ static struct slice function_name(struct slice text)
 		return slice_next_word(&text);
 	text = slice_between(text.ptr, start_line);
 	const char *path = slice_find(text, " /");
-	if (path)
-		return slice_between(text.ptr, path);
-	slice_last_word(&text);
-	return slice_trim(text);
+	if (!path)
+		path = slice_find_last_byte(text, ' ');
+	return slice_between(text.ptr, path ? path : text.ptr);
 }
 
 /* "1: 0x4a1b20 M=1 FUNCTION", and under it each function into which that one was inlined. */
