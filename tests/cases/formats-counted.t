@@ -25,7 +25,7 @@ f 1
 
 # bcc: offcputime's microseconds are time.
 $ fg-collapse "$DATA/formats/bcc.txt"
-# unit=ns version=1 0
+| # unit=ns version=1 0
 kworker/0:1;kthread;schedule 20000
 mill worker;main;rest;-;do_nanosleep;schedule 1500000
 

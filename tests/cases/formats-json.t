@@ -28,8 +28,10 @@ a 2000
 a 2000
 
 # Errors say where.
-$ printf '[{"ph":"X",\n"ts":[]}]' >bad.json; fg-collapse bad.json 2>&1 | cat
-fg-collapse: bad.json:2: 'ts' is an array, not a number (at byte 18)
+$ printf '[{"ph":"X",\n"ts":[]}]' >bad.json; fg-collapse bad.json
+! fg-collapse: bad.json:2: 'ts' is an array, not a number (at byte 18)
+[1]
 
-$ { printf '[{"ph":"X","args":'; printf '%01000d' 0 | tr 0 '['; } >deep.json; fg-collapse deep.json 2>&1 | cat
-fg-collapse: deep.json:1: JSON is nested deeper than the limit of 1000 (at byte 1017)
+$ { printf '[{"ph":"X","args":'; printf '%01000d' 0 | tr 0 '['; } >deep.json; fg-collapse deep.json
+! fg-collapse: deep.json:1: JSON is nested deeper than the limit of 1000 (at byte 1017)
+[1]
