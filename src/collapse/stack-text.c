@@ -21,6 +21,8 @@ int stack_text_read(void *self, struct input *in)
 	while ((status = input_next_line(in, &line)) > 0)
 		if (text->syntax->take_line(text, in, line) < 0)
 			return -1;
+	if (status == 0 && in->line_is_cut && text->frames.count && !in->malformed_count)
+		diag_warn(in->diag, "%s ends within a stack and without a newline, so that stack may be cut", in->name);
 	return status == 0 && text->syntax->end_input ? text->syntax->end_input(text, in) : status;
 }
 

@@ -51,3 +51,7 @@ $ fg-collapse "$DATA/formats/aix.txt"
 # wallClockProfiler: partial stacks would count the samples twice.
 $ fg-collapse "$DATA/formats/wcp.txt"
 main   (at app.c:9);draw   (at app.c:4) 5
+
+# A file that stops in the middle of a stack's line gets a warning.
+$ f=$DATA/formats/elfutils.txt; head -c "$(($(wc -c < "$f") / 2))" "$f" | fg-collapse > /dev/null
+! fg-collapse: warning: standard input ends within a stack and without a newline, so that stack may be cut
