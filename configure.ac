@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([fg-tools], [0.1.0])
+AC_INIT([fg-tools], [1.0.0])
 AC_CONFIG_SRCDIR([src/base/slice.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
@@ -19,6 +19,10 @@ AC_PROG_SED
 
 dnl FG_MISSING(WHAT, DEBIAN-PACKAGE)
 AC_DEFUN([FG_MISSING], [AC_MSG_ERROR([$1 is missing; on Debian, install $2])])
+
+dnl Autoconf's probes declare functions falsely on purpose, so under -Werror they would not find pow.
+given_CFLAGS=$CFLAGS
+AS_CASE([$CFLAGS], [*-Werror*], [CFLAGS="$CFLAGS -w"])
 
 AC_SEARCH_LIBS([pow], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
@@ -56,5 +60,6 @@ AM_CONDITIONAL([RECORD], [test "$enable_record" != no])
 
 AC_CHECK_HEADER([CUnit/CUnit.h], [], [AC_MSG_NOTICE([only 'make check' needs CUnit; on Debian, install libcunit1-dev])])
 
+CFLAGS=$given_CFLAGS
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
