@@ -243,30 +243,9 @@ static enum probe_answer callgrind_probe(struct probe probe)
 	return PROBE_NO;
 }
 
-/* Names are each file's own, so the sink serves as the reader. */
-static void *callgrind_new(const void *opts, struct sink *sink)
-{
-	(void)opts;
-	return sink;
-}
-
-static int callgrind_finish(void *sink)
-{
-	(void)sink;
-	return 0;
-}
-
-static void callgrind_free(void *sink)
-{
-	(void)sink;
-}
-
 const struct format callgrind_format = {
 	.name = "callgrind",
 	.description = "the call graph of Callgrind, Cachegrind or Xdebug's profiler",
 	.probe = callgrind_probe,
-	.reader_new = callgrind_new,
 	.read = callgrind_read,
-	.finish = callgrind_finish,
-	.reader_free = callgrind_free,
 };

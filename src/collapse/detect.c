@@ -57,34 +57,31 @@ static void skip_prompts(struct input *in, struct probe probe)
 	}
 }
 
-static int best_format(struct probe probe, enum probe_answer least)
+/* What the probes say about one head. */
+struct verdict {
+	int index; /* of the first certain format, else of the first possible one, else -1 */
+	bool is_certain;
+	size_t rival_count; /* the possible formats but folded text, which is the last resort */
+	struct buffer rivals;
+};
+
+static void verdict_release(struct verdict *verdict)
 {
-	int possible = -1;
-	for (size_t i = 0; i < format_count; i++) {
-		enum probe_answer answer = formats[i]->probe(probe);
-		if (answer == PROBE_CERTAIN)
-			return (int)i;
-		if (answer >= least && possible < 0)
-			possible = (int)i;
-	}
-	return possible;
+	buffer_release(&verdict->rivals);
 }
 
-/* Folded text is the last resort, and no rival. */
-static bool report_ambiguity(struct input *in, struct probe probe)
+static void ask_probes(struct probe probe, struct verdict *verdict)
 {
-	CLEANUP(buffer_release) struct buffer names = { 0 };
-	size_t count = 0;
-	for (size_t i = 0; i + 1 < format_count; i++) {
+	verdict->index = -1;
+	verdict->rival_count = verdict->rivals.len = 0;
+	for (size_t i = 0; i < format_count && !verdict->is_certain; i++) {
 		enum probe_answer answer = formats[i]->probe(probe);
-		if (answer == PROBE_CERTAIN)
-			return false;
-		if (answer == PROBE_POSSIBLE)
-			buffer_printf(&names, "%s%s", count++ ? " or " : "", formats[i]->name);
+		verdict->is_certain = answer == PROBE_CERTAIN;
+		if (verdict->is_certain || (answer == PROBE_POSSIBLE && verdict->index < 0))
+			verdict->index = (int)i;
+		if (answer == PROBE_POSSIBLE && i + 1 < format_count)
+			buffer_printf(&verdict->rivals, "%s%s", verdict->rival_count++ ? " or " : "", formats[i]->name);
 	}
-	if (count > 1)
-		diag_error(in->diag, "%s: this could be %s; say which with --from", in->name, buffer_string(&names));
-	return count > 1;
 }
 
 /* What people take for a profile, and what to run instead. */
@@ -137,11 +134,15 @@ int detect_format(struct input *in, const struct format *forced)
 		return -1;
 	if (advice_on_lookalike(probe.head))
 		return diag_error(in->diag, "%s: this is %s", in->name, advice_on_lookalike(probe.head));
-	int index = best_format(probe, PROBE_CERTAIN);
-	if (index >= 0)
-		return index;
-	if (look(in, PROBE_SIZE_MAX, &probe) < 0 || report_ambiguity(in, probe))
-		return -1;
-	index = best_format(probe, PROBE_POSSIBLE);
-	return index >= 0 ? index : refuse(in, probe);
+	CLEANUP(verdict_release) struct verdict verdict = { 0 };
+	ask_probes(probe, &verdict);
+	if (!verdict.is_certain && !probe.is_whole) {
+		if (look(in, PROBE_SIZE_MAX, &probe) < 0)
+			return -1;
+		ask_probes(probe, &verdict);
+	}
+	if (!verdict.is_certain && verdict.rival_count > 1)
+		return diag_error(in->diag, "%s: this could be %s; say which with --from", in->name,
+		                  buffer_string(&verdict.rivals));
+	return verdict.index >= 0 ? verdict.index : refuse(in, probe);
 }

@@ -29,11 +29,13 @@ struct format {
 	const struct cli_option *options;
 	size_t opts_size;
 
-	/* A reader lives from its format's first input to the end of the run, so several files read as one stream. */
+	/* A reader lives from its format's first input to the end of the run, so several files read as one stream.
+	 * If nothing has to last, this and `reader_free` are NULL, and `read` gets the sink as its reader. */
 	void *(*reader_new)(const void *opts, struct sink *sink);
 	/* Read one input into the sink. Returns 0, or -1 after reporting. */
 	int (*read)(void *reader, struct input *in);
-	/* After the last input: emit what was held back, and give the closing warnings. Returns as `read` does. */
+	/* After the last input: emit what was held back, and give the closing warnings. Returns as `read` does.
+	 * May be NULL. */
 	int (*finish)(void *reader);
 	void (*reader_free)(void *reader);
 };

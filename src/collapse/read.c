@@ -36,7 +36,7 @@ void read_run_free(struct read_run *run)
 	if (!run)
 		return;
 	for (size_t i = 0; i < format_count; i++)
-		if (run->readers[i])
+		if (run->readers[i] && formats[i]->reader_free)
 			formats[i]->reader_free(run->readers[i]);
 	input_free(run->latest);
 	mem_free(run);
@@ -58,7 +58,8 @@ int read_run_add(struct read_run *run, struct input *in)
 		return -1;
 	const struct format *format = formats[index];
 	if (!run->readers[index])
-		run->readers[index] = format->reader_new(run->opts->format_opts[index], run->sink);
+		run->readers[index] =
+			format->reader_new ? format->reader_new(run->opts->format_opts[index], run->sink) : run->sink;
 	if (format->read(run->readers[index], in) < 0)
 		return -1;
 
@@ -72,7 +73,7 @@ int read_run_add(struct read_run *run, struct input *in)
 int read_run_finish(struct read_run *run)
 {
 	for (size_t i = 0; i < format_count; i++)
-		if (run->readers[i] && formats[i]->finish(run->readers[i]) < 0)
+		if (run->readers[i] && formats[i]->finish && formats[i]->finish(run->readers[i]) < 0)
 			return -1;
 	return 0;
 }

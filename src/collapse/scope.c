@@ -201,18 +201,11 @@ static int scope_read(void *self, struct input *in)
 	return status < 0 ? -1 : end_dump(reader, in, false);
 }
 
-static int scope_finish(void *self)
-{
-	(void)self;
-	return 0;
-}
-
 const struct format scope_format = {
 	.name = "scope",
 	.description = "the file that fg-scope.h writes to $FG_SCOPE_OUTPUT",
 	.probe = scope_probe,
 	.reader_new = scope_reader_new,
 	.read = scope_read,
-	.finish = scope_finish,
 	.reader_free = scope_reader_free,
 };

@@ -26,12 +26,6 @@ int stack_text_read(void *self, struct input *in)
 	return status == 0 && text->syntax->end_input ? text->syntax->end_input(text, in) : status;
 }
 
-int stack_text_finish(void *self)
-{
-	(void)self;
-	return 0;
-}
-
 void stack_text_free(void *self)
 {
 	struct stack_text *text = self;

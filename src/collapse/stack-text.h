@@ -1,5 +1,5 @@
 /* The core of the text formats that list a stack's frames a line at a time, and differ in how a stack starts and ends.
- * A format supplies a stack_text_syntax; stack_text_new makes its reader, and the other three fit struct format. */
+ * A format supplies a stack_text_syntax; stack_text_new makes its reader, and the other two fit struct format. */
 #ifndef FG_COLLAPSE_STACK_TEXT_H
 #define FG_COLLAPSE_STACK_TEXT_H
 
@@ -26,7 +26,6 @@ struct stack_text_syntax {
 
 void *stack_text_new(const struct stack_text_syntax *syntax, const void *opts, struct sink *sink);
 int stack_text_read(void *self, struct input *in);
-int stack_text_finish(void *self);
 void stack_text_free(void *self);
 
 /* Add a frame to the open stack. Returns -1 after reporting that it is too deep. */

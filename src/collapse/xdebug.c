@@ -147,12 +147,6 @@ static void *xdebug_new(const void *opts, struct sink *sink)
 	return reader;
 }
 
-static int xdebug_finish(void *self)
-{
-	(void)self;
-	return 0;
-}
-
 static void xdebug_free(void *self)
 {
 	struct xdebug *reader = self;
@@ -176,6 +170,5 @@ const struct format xdebug_format = {
 	.opts_size = sizeof(struct xdebug_opts),
 	.reader_new = xdebug_new,
 	.read = xdebug_read,
-	.finish = xdebug_finish,
 	.reader_free = xdebug_free,
 };

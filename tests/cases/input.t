@@ -106,3 +106,8 @@ main;step 2 0.5: 7
 $ printf 'a 5\rb 3\r' | fg-collapse
 ! fg-collapse: standard input: lines end in a carriage return alone; ...
 [1]
+
+# Where two formats are possible and none is certain, the user has to choose.
+$ printf '\tat demo.Cart.total(Cart.java:31)\n\t4016aa main (/bin/app)\n' > mixed; fg-collapse mixed || fg-collapse --from java-exceptions mixed
+demo.Cart.total 1
+! fg-collapse: mixed: this could be perf or java-exceptions; say which with --from

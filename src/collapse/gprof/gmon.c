@@ -278,12 +278,6 @@ static int gmon_read(void *self, struct input *in)
 	return gprof_close_graph(reader->sink, reader->first_function, reader->unit);
 }
 
-static int gmon_finish(void *reader)
-{
-	(void)reader;
-	return 0;
-}
-
 const struct format gmon_format = {
 	.name = "gmon",
 	.description = "gmon.out, from a program built with -pg; needs --exe",
@@ -293,6 +287,5 @@ const struct format gmon_format = {
 	.opts_size = sizeof(struct gmon_opts),
 	.reader_new = gmon_reader_new,
 	.read = gmon_read,
-	.finish = gmon_finish,
 	.reader_free = gmon_reader_free,
 };

@@ -174,30 +174,9 @@ static int text_read(void *sink, struct input *in)
 	return gprof_close_graph(sink, first, report.counts_cycles ? "cycles" : PROFILE_UNIT_NS);
 }
 
-/* Nothing lasts from one input to the next, so the sink serves as the reader. */
-static void *text_reader_new(const void *opts, struct sink *sink)
-{
-	(void)opts;
-	return sink;
-}
-
-static int text_finish(void *reader)
-{
-	(void)reader;
-	return 0;
-}
-
-static void text_reader_free(void *reader)
-{
-	(void)reader;
-}
-
 const struct format gprof_format = {
 	.name = "gprof",
 	.description = "the flat profile and call graph that gprof prints",
 	.probe = text_probe,
-	.reader_new = text_reader_new,
 	.read = text_read,
-	.finish = text_finish,
-	.reader_free = text_reader_free,
 };

@@ -77,6 +77,5 @@ const struct format aix_format = {
 	.probe = aix_probe,
 	.reader_new = aix_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

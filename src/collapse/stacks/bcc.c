@@ -73,6 +73,5 @@ const struct format bcc_format = {
 	.probe = bcc_probe,
 	.reader_new = bcc_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

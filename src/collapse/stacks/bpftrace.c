@@ -151,6 +151,5 @@ const struct format bpftrace_format = {
 	.probe = bpftrace_probe,
 	.reader_new = bpftrace_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

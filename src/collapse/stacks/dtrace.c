@@ -133,6 +133,5 @@ const struct format dtrace_format = {
 	.opts_size = sizeof(struct dtrace_opts),
 	.reader_new = dtrace_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

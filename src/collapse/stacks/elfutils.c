@@ -93,6 +93,5 @@ const struct format elfutils_format = {
 	.opts_size = sizeof(struct elfutils_opts),
 	.reader_new = elfutils_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

@@ -54,6 +54,5 @@ const struct format faulthandler_format = {
 	.probe = faulthandler_probe,
 	.reader_new = faulthandler_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

@@ -99,6 +99,5 @@ const struct format gdb_format = {
 	.probe = gdb_probe,
 	.reader_new = gdb_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

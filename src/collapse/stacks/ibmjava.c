@@ -86,6 +86,5 @@ const struct format ibmjava_format = {
 	.opts_size = sizeof(struct java_opts),
 	.reader_new = ibmjava_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

@@ -44,6 +44,5 @@ const struct format java_exceptions_format = {
 	.opts_size = sizeof(struct java_opts),
 	.reader_new = java_exceptions_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

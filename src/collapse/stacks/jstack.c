@@ -110,6 +110,5 @@ const struct format jstack_format = {
 	.opts_size = sizeof(struct java_opts),
 	.reader_new = jstack_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

@@ -81,6 +81,5 @@ const struct format ljp_format = {
 	.probe = ljp_probe,
 	.reader_new = ljp_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

@@ -63,6 +63,5 @@ const struct format stap_format = {
 	.probe = stap_probe,
 	.reader_new = stap_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

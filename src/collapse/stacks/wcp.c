@@ -73,6 +73,5 @@ const struct format wcp_format = {
 	.probe = wcp_probe,
 	.reader_new = wcp_new,
 	.read = stack_text_read,
-	.finish = stack_text_finish,
 	.reader_free = stack_text_free,
 };

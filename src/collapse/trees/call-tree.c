@@ -63,12 +63,6 @@ int call_tree_read(void *self, struct input *in)
 	return tree->syntax->end_input ? tree->syntax->end_input(tree, in) : 0;
 }
 
-int call_tree_finish(void *self)
-{
-	(void)self;
-	return 0;
-}
-
 void call_tree_free(void *self)
 {
 	struct call_tree *tree = self;

@@ -46,10 +46,8 @@ struct call_tree_syntax {
 
 void *call_tree_new(const struct call_tree_syntax *syntax, const void *opts, struct sink *sink);
 int call_tree_read(void *self, struct input *in);
-int call_tree_finish(void *self);
 void call_tree_free(void *self);
-#define CALL_TREE_READER(new_)                                                                                         \
-	.reader_new = (new_), .read = call_tree_read, .finish = call_tree_finish, .reader_free = call_tree_free
+#define CALL_TREE_READER(new_) .reader_new = (new_), .read = call_tree_read, .reader_free = call_tree_free
 
 /* Certain if one of the first lines is a header. */
 enum probe_answer call_tree_probe(struct probe probe, bool (*is_header)(struct slice line));
