@@ -1,4 +1,4 @@
-/* --help and --version. */
+/* --help, --version and --describe-options. */
 #include "base/cli-private.h"
 #include "base/output.h"
 #include "base/utf8.h"
@@ -13,12 +13,17 @@ static void add_usage(struct buffer *text, const struct cli *cli, const char *to
 	buffer_printf(text, "Usage: %s %s\n%s", tool, cli->usage, cli->description ? cli->description : "");
 }
 
+static void print_message(struct buffer *text, struct diag *diag)
+{
+	fputs(buffer_string(text), diag->stream ? diag->stream : stderr);
+}
+
 void cli_print_usage(const struct cli *cli, struct diag *diag)
 {
 	CLEANUP(buffer_release) struct buffer text = { 0 };
 	add_usage(&text, cli, diag->tool);
 	buffer_printf(&text, "\nSee '%s --help' for the options.\n", diag->tool);
-	fputs(buffer_string(&text), diag->stream ? diag->stream : stderr);
+	print_message(&text, diag);
 }
 
 /* An option without help is hidden, and a name that stands in several groups is listed in the first. */
@@ -107,6 +112,37 @@ int cli_print_help(const struct cli *cli, const cli_entries *entries, struct dia
 			last_title = title;
 		}
 		add_option(&text, entries->items[i].option, indent);
+	}
+	if (!cli->as_script)
+		return print_text(&text, diag);
+	print_message(&text, diag);
+	return 0;
+}
+
+static void add_choices(struct buffer *text, const struct cli_option *option)
+{
+	CLEANUP(buffer_release) struct buffer names = { 0 };
+	if (option->choices)
+		option->choices(&names);
+	struct slice rest = buffer_slice(&names);
+	for (struct slice word; (word = slice_next_word(&rest)).len;) {
+		slice_chop(&word, ",");
+		if (!slice_is(word, "or"))
+			buffer_printf(text, "%.*s%s", (int)word.len, word.ptr, rest.len ? " " : "");
+	}
+}
+
+int cli_print_descriptions(const cli_entries *entries, struct diag *diag)
+{
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	for (size_t i = 0; i < entries->count; i++) {
+		const struct cli_option *option = entries->items[i].option;
+		if (!is_listed(entries, i))
+			continue;
+		buffer_printf(&text, "%s\t%.1s\t%s\t%s\t", entries->items[i].group->title, &option->letter,
+		              option->name, option->value_name ? option->value_name : "");
+		add_choices(&text, option);
+		buffer_printf(&text, "\t%s\n", option->help);
 	}
 	return print_text(&text, diag);
 }

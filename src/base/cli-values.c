@@ -27,6 +27,11 @@ const char *cli_append(void *field, const char *value)
 	return NULL;
 }
 
+void cli_add_choice(struct buffer *names, const char *name)
+{
+	buffer_printf(names, "%s%s", names->len ? ", " : "", name);
+}
+
 /* A plus sign is allowed, as Getopt::Long allows it. */
 static bool parse_whole(const char *value, uint64_t *number)
 {

@@ -2,26 +2,27 @@
 
 #include <strings.h>
 
-#include "base/buffer.h"
 #include "base/cli-private.h"
 
 /* Longer words get no suggestion. */
 #define SUGGESTION_LEN_MAX 40
 
 struct requests {
-	bool help, version;
+	bool help, version, descriptions;
 };
 
 static const struct cli_option built_in_options[] = {
 	{ CLI_OPTION("help", NULL, cli_flag, struct requests, help), .help = "show this help and exit", .letter = 'h',
 	  .from_script = true },
 	{ CLI_OPTION("version", NULL, cli_flag, struct requests, version), .help = "show the version and exit" },
+	{ CLI_OPTION("describe-options", NULL, cli_flag, struct requests, descriptions) },
 	{ 0 },
 };
 
 struct parser {
 	cli_entries entries;
 	char **next, **end; /* the words that are left */
+	bool as_script;
 	struct diag *diag;
 };
 
@@ -55,6 +56,24 @@ static const struct cli_option *find_letter(const struct parser *parser, char le
 	return NULL;
 }
 
+static int store(struct parser *parser, const struct cli_entry *entry, struct slice typed, const char *value)
+{
+	const struct cli_option *option = entry->option;
+	enum cli_tolerance tolerance = parser->as_script ? option->tolerance : CLI_TOLERATES_NOTHING;
+	struct slice text = slice_from(value ? value : "");
+	if (tolerance != CLI_TOLERATES_NOTHING && !text.len)
+		return 0;
+	const char *expected = option->parse((char *)entry->group->target + option->offset, value);
+	if (!expected)
+		return 0;
+	if (tolerance != CLI_TOLERATES_ANYTHING)
+		return bad_usage(parser, "%s: expected %s, found '%s'", DIAG_EXCERPT(typed), expected,
+		                 DIAG_EXCERPT(text));
+	diag_warn(parser->diag, "ignoring %s: expected %s, found '%s'", DIAG_EXCERPT(typed), expected,
+	          DIAG_EXCERPT(text));
+	return 0;
+}
+
 /* Set `option` in every group that has its name. A value that is needed and not attached is the next word. */
 static int apply(struct parser *parser, const struct cli_option *option, struct slice typed, const char *value)
 {
@@ -68,13 +87,8 @@ static int apply(struct parser *parser, const struct cli_option *option, struct 
 	}
 	for (size_t i = 0; i < parser->entries.count; i++) {
 		const struct cli_entry *entry = &parser->entries.items[i];
-		if (strcmp(entry->option->name, option->name) != 0)
-			continue;
-		const char *expected =
-			entry->option->parse((char *)entry->group->target + entry->option->offset, value);
-		if (expected)
-			return bad_usage(parser, "%s: expected %s, found '%s'", DIAG_EXCERPT(typed), expected,
-			                 DIAG_EXCERPT(slice_from(value ? value : "")));
+		if (strcmp(entry->option->name, option->name) == 0 && store(parser, entry, typed, value) < 0)
+			return -1;
 	}
 	return 0;
 }
@@ -231,8 +245,12 @@ static enum cli_result parse_words(struct parser *parser, struct cli *cli, const
 			return CLI_BAD_USAGE;
 		options_ended |= cli->operand_ends_options && cli->operands.count;
 
+		if (requests->help && cli_print_help(cli, &parser->entries, parser->diag) < 0)
+			return CLI_FAILED;
 		if (requests->help)
-			return cli_print_help(cli, &parser->entries, parser->diag) < 0 ? CLI_FAILED : CLI_DONE;
+			return cli->as_script ? CLI_BAD_USAGE : CLI_DONE;
+		if (requests->descriptions)
+			return cli_print_descriptions(&parser->entries, parser->diag) < 0 ? CLI_FAILED : CLI_DONE;
 		if (requests->version)
 			return cli_print_version(parser->diag) < 0 ? CLI_FAILED : CLI_DONE;
 	}
@@ -249,7 +267,7 @@ enum cli_result cli_parse(struct cli *cli, int argc, char **argv, struct diag *d
 {
 	struct requests requests = { 0 };
 	const struct cli_group built_in = { "Help", built_in_options, &requests, .allow_prefixes = true };
-	struct parser parser = { .next = argv + 1, .end = argv + argc, .diag = diag };
+	struct parser parser = { .next = argv + 1, .end = argv + argc, .as_script = cli->as_script, .diag = diag };
 	for (size_t i = 0; i < cli->groups.count; i++)
 		add_entries(&parser.entries, &cli->groups.items[i]);
 	add_entries(&parser.entries, &built_in);

@@ -7,8 +7,8 @@
 #ifndef FG_BASE_CLI_H
 #define FG_BASE_CLI_H
 
+#include "base/buffer.h"
 #include "base/diag.h"
-#include "base/mem.h"
 
 enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_BAD_USAGE = 2 };
 
@@ -27,15 +27,24 @@ cli_parser cli_positive_uint;   /* unsigned, from 1 to 1,000,000,000 */
 cli_parser cli_positive_double; /* double, finite and above 0 */
 cli_parser cli_size;            /* uint64_t bytes above 0, with an optional K, M, G or T (powers of 1024; "MiB" too) */
 
+/* Add the values that a shell should offer, as "a, b, c" or "a, b or c". Others may be valid too. */
+typedef void cli_choices(struct buffer *names);
+void cli_add_choice(struct buffer *names, const char *name);
+
+/* Values that the Perl script survives, so that its callers may pass them. Under its name they leave the default. */
+enum cli_tolerance { CLI_TOLERATES_NOTHING, CLI_TOLERATES_EMPTY, CLI_TOLERATES_ANYTHING };
+
 /* A table ends with a zeroed row. */
 struct cli_option {
 	const char *name;
-	const char *value_name; /* NULL: it takes no value */
+	const char *value_name; /* NULL: it takes no value. Shells complete FILE, PROGRAM and PID as such. */
 	cli_parser *parse;
 	size_t offset;    /* of the field in the group's target */
 	const char *help; /* NULL: not listed by --help */
+	cli_choices *choices;
 	char letter;      /* the short form, or 0 */
 	bool from_script; /* a flag of the Perl script that this group replaces */
+	enum cli_tolerance tolerance;
 };
 
 /* The usual start of a row: { CLI_OPTION("width", "N", cli_positive_uint, struct flame_opts, width_px), .help = ... }
@@ -55,12 +64,13 @@ struct cli {
 	const char *description; /* a paragraph and examples, ending in a newline */
 	VECTOR(struct cli_group) groups;
 	bool operand_ends_options; /* for a tool that runs a command */
+	bool as_script; /* options have their tolerance, and --help is bad usage that prints to standard error */
 	cli_list operands;
 };
 
 enum cli_result {
 	CLI_RUN,
-	CLI_DONE,      /* --help (-h) or --version was answered on standard output */
+	CLI_DONE,      /* --help (-h), --version or --describe-options was answered on standard output */
 	CLI_FAILED,    /* that answer could not be written; reported */
 	CLI_BAD_USAGE, /* reported, with the nearest name where one is close */
 };

@@ -6,6 +6,7 @@
 #include "render/xml.h"
 
 #define FONT_SIZE_MAX_PX 10000
+#define BACKGROUND_NAMES "yellow, blue, green, grey"
 
 static const char *parse_width(void *field, const char *value)
 {
@@ -35,7 +36,11 @@ static const char *parse_min_width(void *field, const char *value)
 
 static const char *parse_total(void *field, const char *value)
 {
-	return weight_parse(slice_from(value), field) == WEIGHT_VALID ? NULL : "a count";
+	struct weight total;
+	if (weight_parse(slice_from(value), &total) != WEIGHT_VALID)
+		return "a count";
+	*(struct weight *)field = total;
+	return NULL;
 }
 
 static const char *parse_palette(void *field, const char *value)
@@ -45,9 +50,19 @@ static const char *parse_palette(void *field, const char *value)
 	return palette ? NULL : PALETTE_NAMES;
 }
 
+static void list_palettes(struct buffer *names)
+{
+	buffer_add_string(names, PALETTE_NAMES);
+}
+
+static void list_backgrounds(struct buffer *names)
+{
+	buffer_add_string(names, BACKGROUND_NAMES);
+}
+
 static const char *parse_background(void *field, const char *value)
 {
-	return background_parse(value, field) ? NULL : "yellow, blue, green, grey or #rrggbb";
+	return background_parse(value, field) ? NULL : BACKGROUND_NAMES " or #rrggbb";
 }
 
 static const char *parse_encoding(void *field, const char *value)
@@ -71,17 +86,16 @@ static const char *parse_upright(void *field, const char *value)
 	return NULL;
 }
 
-#define OURS(name, value_name, parse, field, help_)                                                                    \
+/* After the field come the help and any further members. */
+#define OURS(name, value_name, parse, field, ...)                                                                      \
 	{                                                                                                              \
-		CLI_OPTION(name, value_name, parse, struct flame_opts, field), .help = (help_)                         \
+		CLI_OPTION(name, value_name, parse, struct flame_opts, field), .help = __VA_ARGS__                     \
 	}
-#define PERLS(name, value_name, parse, field, help_)                                                                   \
-	{                                                                                                              \
-		CLI_OPTION(name, value_name, parse, struct flame_opts, field), .help = (help_), .from_script = true    \
-	}
+#define PERLS(...) OURS(__VA_ARGS__, .from_script = true)
 
 const struct cli_option flame_options[] = {
-	PERLS("title", "TEXT", cli_string, title, "the heading (default: Flame Graph)"),
+	PERLS("title", "TEXT", cli_string, title, "the heading (default: Flame Graph)",
+	      .tolerance = CLI_TOLERATES_EMPTY),
 	PERLS("subtitle", "TEXT", cli_string, subtitle, "a second heading"),
 	PERLS("countname", "TEXT", cli_string, count_name, "the unit in tooltips; shows time as raw numbers"),
 	PERLS("nametype", "TEXT", cli_string, name_type, "the start of the status line (default: Function:)"),
@@ -93,9 +107,10 @@ const struct cli_option flame_options[] = {
 	PERLS("fonttype", "FONT", cli_string, font_family, "the font family (default: Verdana)"),
 	PERLS("fontsize", "PX", parse_font_size, font_size_px, "the font size (default: 12)"),
 	PERLS("fontwidth", "RATIO", cli_positive_double, glyph_width_em, "glyph width over font size (default: 0.59)"),
-	PERLS("colors", "PALETTE", parse_palette, palette, PALETTE_NAMES),
-	PERLS("bgcolors", "COLOUR", parse_background, background,
-	      "the background: yellow, blue, green, grey or #rrggbb"),
+	PERLS("colors", "PALETTE", parse_palette, palette, PALETTE_NAMES, .choices = list_palettes,
+	      .tolerance = CLI_TOLERATES_ANYTHING),
+	PERLS("bgcolors", "COLOUR", parse_background, background, "the background: " BACKGROUND_NAMES " or #rrggbb",
+	      .choices = list_backgrounds, .tolerance = CLI_TOLERATES_EMPTY),
 	OURS("seed", "N", cli_u64, seed, "pick another set of colours"),
 	PERLS("hash", NULL, cli_flag, hash, "give similar names similar colours"),
 	PERLS("random", NULL, cli_flag, random, "pick new colours for each frame and each run"),
@@ -106,10 +121,13 @@ const struct cli_option flame_options[] = {
 	OURS("upright", NULL, parse_upright, direction, "put the root at the bottom, whatever the input prefers"),
 	PERLS("flamechart", NULL, cli_flag, flamechart, "keep the input's order, and merge only neighbours"),
 	PERLS("negate", NULL, cli_flag, negate, "flip the sign of a differential's changes"),
-	PERLS("total", "COUNT", parse_total, total, "the count that spans the width (default: the sum)"),
+	PERLS("total", "COUNT", parse_total, total, "the count that spans the width (default: the sum)",
+	      .tolerance = CLI_TOLERATES_ANYTHING),
 	PERLS("factor", "X", cli_positive_double, factor, "multiply the counts that are shown"),
-	PERLS("nameattr", "FILE", cli_string, nameattr_path, "tooltips, links and attributes for named functions"),
-	PERLS("encoding", "NAME", parse_encoding, encoding, "the file's encoding (default: UTF-8)"),
+	PERLS("nameattr", "FILE", cli_string, nameattr_path, "tooltips, links and attributes for named functions",
+	      .tolerance = CLI_TOLERATES_EMPTY),
+	PERLS("encoding", "NAME", parse_encoding, encoding, "the file's encoding (default: UTF-8)",
+	      .tolerance = CLI_TOLERATES_ANYTHING),
 	OURS("static", NULL, cli_flag, no_script, "write only the picture, with no viewer and no hidden frames"),
 	{ 0 },
 };

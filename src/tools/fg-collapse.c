@@ -1,10 +1,11 @@
-#include "render/folded.h"
 #include "tools/filter.h"
-#include "tools/interchange.h"
+#include "tools/writers.h"
+
+#define WRITER_NAMES "folded, pprof or speedscope"
 
 struct collapse_opts {
-	const char *format; /* NULL: by the output's extension */
-	struct folded_opts folded;
+	enum writer writer; /* none: by the output's extension */
+	struct writer_opts writing;
 };
 
 static const struct filter_description description = {
@@ -14,53 +15,53 @@ static const struct filter_description description = {
 		"content, and several files are merged. With no FILE, or -, read standard input.\n"
 		"\n"
 		"  perf script | fg-collapse | fg-svg > out.svg\n",
-	.script_format = "perf",
+	.replaces = &script_collapse,
 };
 
-static const char *parse_format(void *field, const char *value)
+static const char *parse_writer(void *field, const char *value)
 {
-	return strcmp(value, "folded") == 0 || interchange_named(value) ? cli_string(field, value)
-	                                                                : "folded, pprof or speedscope";
+	enum writer writer = writer_named(value);
+	*(enum writer *)field = writer;
+	return writer == WRITER_NONE || writer == WRITER_SVG ? WRITER_NAMES : NULL;
+}
+
+static void list_writers(struct buffer *names)
+{
+	buffer_add_string(names, WRITER_NAMES);
 }
 
 static const struct cli_option options[] = {
-	{ CLI_OPTION("to", "FORMAT", parse_format, struct collapse_opts, format),
-	  .help = "folded, pprof or speedscope; -o FILE.pb.gz and FILE.json choose too" },
-	{ CLI_OPTION("plain", NULL, cli_flag, struct collapse_opts, folded.plain),
+	{ CLI_OPTION("to", "FORMAT", parse_writer, struct collapse_opts, writer), .choices = list_writers,
+	  .help = WRITER_NAMES "; -o FILE.pb.gz and FILE.json choose too" },
+	{ CLI_OPTION("plain", NULL, cli_flag, struct collapse_opts, writing.folded.plain),
 	  .help = "leave out the leading line that states the unit" },
 	{ 0 },
 };
 
 static int collapse(struct filter *filter, const struct collapse_opts *opts)
 {
-	CLEANUP(profile_freep)
-	struct profile *profile = filter_load(filter, filter->cli.operands.items, filter->cli.operands.count);
+	CLEANUP(profile_freep) struct profile *profile = filter_load(filter);
 	if (!profile)
 		return -1;
 	if (profile_is_empty(profile))
 		diag_warn(&filter->diag, "%s %s", filter->input_name, filter->why_empty);
 
-	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
-	if (!out)
-		return -1;
-	const struct interchange *other =
-		opts->format ? interchange_named(opts->format) : interchange_of_path(filter->output_path);
-	if (!other)
-		folded_write(out, profile, &opts->folded);
-	else if (other->write(out, profile, &filter->diag) < 0)
-		return -1;
-	return output_commit(out);
+	enum writer writer = opts->writer != WRITER_NONE ? opts->writer : writer_of_path(filter->output_path);
+	if (writer == WRITER_NONE || writer == WRITER_SVG)
+		writer = WRITER_FOLDED;
+	return writer_save(writer, filter->output_path, profile, &opts->writing, &filter->diag);
 }
 
 int main(int argc, char **argv)
 {
 	struct collapse_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
-	filter_init(&filter, &description);
+	filter_init(&filter, &description, argc, argv);
+	opts.writing.folded.plain = filter.script != NULL;
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Output", options, &opts, false });
 
 	int status;
-	if (!filter_parse(&filter, argc, argv, &status))
+	if (!filter_parse(&filter, &status))
 		return status;
-	return collapse(&filter, &opts) < 0 ? STATUS_FAILED : STATUS_DONE;
+	return collapse(&filter, &opts) < 0 ? filter_failure_status(&filter) : STATUS_DONE;
 }

@@ -1,9 +1,6 @@
-#include <strings.h>
-
 #include "analysis/diff.h"
-#include "render/flame.h"
-#include "render/folded.h"
 #include "tools/filter.h"
+#include "tools/writers.h"
 
 #define STATUS_GREW 3
 #define GROWN_LISTED_MAX 30
@@ -14,9 +11,9 @@ struct growth_limit {
 };
 
 struct diff_opts {
-	bool normalize, strip_hex, plain;
+	bool normalize, strip_hex;
 	struct growth_limit fail_above;
-	struct flame_opts flame;
+	struct writer_opts writing;
 };
 
 static const struct filter_description description = {
@@ -27,6 +24,7 @@ static const struct filter_description description = {
 		"may be - for standard input.\n"
 		"\n"
 		"  fg-diff -n -o diff.svg old.svg new.folded\n",
+	.replaces = &script_difffolded,
 };
 
 static const char *parse_limit(void *field, const char *value)
@@ -47,7 +45,7 @@ static const struct cli_option options[] = {
 	  .help = "write each hexadecimal number in a name as 0x..." },
 	{ CLI_OPTION("fail-above", "PERCENT", parse_limit, struct diff_opts, fail_above),
 	  .help = "exit with 3 if a function's share of the total grew by more than this many points" },
-	{ CLI_OPTION("plain", NULL, cli_flag, struct diff_opts, plain),
+	{ CLI_OPTION("plain", NULL, cli_flag, struct diff_opts, writing.folded.plain),
 	  .help = "leave out the leading line that states the unit" },
 	{ 0 },
 };
@@ -65,7 +63,7 @@ static void side_release(struct side *side)
 static int load_side(struct filter *filter, const struct diff_opts *opts, size_t operand, struct side *side)
 {
 	struct diag *diag = &filter->diag;
-	side->profile = filter_load(filter, &filter->cli.operands.items[operand], 1);
+	side->profile = filter_load_operand(filter, operand);
 	if (!side->profile)
 		return -1;
 	side->name = filter->input_name;
@@ -107,26 +105,15 @@ static int check_units(const struct side *before, const struct side *after, bool
 	return 0;
 }
 
-static bool draws(const struct filter *filter)
-{
-	const char *extension = filter->output_path ? strrchr(filter->output_path, '.') : NULL;
-	return extension && strcasecmp(extension, ".svg") == 0;
-}
-
 static int write_pair(struct filter *filter, const struct diff_opts *opts, const struct profile *pair)
 {
 	CLEANUP(profile_freep) struct profile *scaled = opts->normalize ? diff_normalize(pair) : NULL;
-	const struct profile *shown = scaled ? scaled : pair;
-	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
-	if (!out)
+	enum writer writer = writer_of_path(filter->output_path) == WRITER_SVG ? WRITER_SVG : WRITER_FOLDED;
+	struct writer_opts writing = opts->writing;
+	writing.folded.stacks_of = pair;
+	if (writer_save(writer, filter->output_path, scaled ? scaled : pair, &writing, &filter->diag) < 0)
 		return -1;
-	if (!draws(filter))
-		folded_write(out, shown, &(struct folded_opts){ .plain = opts->plain, .stacks_of = pair });
-	else if (flame_write(out, shown, &opts->flame, &filter->diag) < 0)
-		return -1;
-	if (output_commit(out) < 0)
-		return -1;
-	return draws(filter) && profile_is_empty(pair) ? diag_error(&filter->diag, "nothing to draw") : 0;
+	return writer == WRITER_SVG && profile_is_empty(pair) ? diag_error(&filter->diag, "nothing to draw") : 0;
 }
 
 static bool report_growth(const struct profile *pair, double points, struct diag *diag)
@@ -149,8 +136,10 @@ static int compare(struct filter *filter, const struct diff_opts *opts)
 	CLEANUP(side_release) struct side before = { 0 };
 	CLEANUP(side_release) struct side after = { 0 };
 	if (load_side(filter, opts, 0, &before) < 0 || load_side(filter, opts, 1, &after) < 0 ||
-	    check_units(&before, &after, opts->fail_above.given, &filter->diag) < 0)
-		return STATUS_FAILED;
+	    check_units(&before, &after, opts->fail_above.given, &filter->diag) < 0) {
+		bool divides_by_zero = opts->normalize && before.profile && profile_is_empty(before.profile);
+		return filter->script && divides_by_zero ? SCRIPT_STATUS_DIED : filter_failure_status(filter);
+	}
 
 	CLEANUP(profile_freep) struct profile *pair = diff_pair(before.profile, after.profile, opts->strip_hex);
 	if (write_pair(filter, opts, pair) < 0)
@@ -162,11 +151,14 @@ static int compare(struct filter *filter, const struct diff_opts *opts)
 static int check_usage(struct filter *filter, const struct diff_opts *opts)
 {
 	const cli_list *files = &filter->cli.operands;
-	if (files->count != 2)
-		return diag_error(&filter->diag, "expected two files, BEFORE and AFTER; see fg-diff --help");
+	if (filter->script && files->count > 2)
+		diag_warn(&filter->diag, "ignoring all but the first two files");
+	else if (files->count != 2)
+		return diag_error(&filter->diag, "expected two files, BEFORE and AFTER; see %s --help",
+		                  filter->diag.tool);
 	if (strcmp(files->items[0], "-") == 0 && strcmp(files->items[1], "-") == 0)
 		return diag_error(&filter->diag, "only one of the two files can be standard input");
-	if (opts->flame.flamechart)
+	if (opts->writing.flame.flamechart)
 		return diag_error(&filter->diag, "--flamechart keeps the order of one input, and there are two");
 	return 0;
 }
@@ -175,13 +167,17 @@ int main(int argc, char **argv)
 {
 	struct diff_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
-	filter_init(&filter, &description);
+	filter_init(&filter, &description, argc, argv);
+	if (filter.script) {
+		opts.writing.folded.plain = true;
+		script_set_flame_defaults(&opts.writing.flame);
+	}
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Comparing", options, &opts, false });
 	VECTOR_PUSH(filter.cli.groups,
-	            (struct cli_group){ "Drawing, with -o FILE.svg", flame_options, &opts.flame, false });
+	            (struct cli_group){ "Drawing, with -o FILE.svg", flame_options, &opts.writing.flame, false });
 
 	int status;
-	if (!filter_parse(&filter, argc, argv, &status))
+	if (!filter_parse(&filter, &status))
 		return status;
-	return check_usage(&filter, &opts) < 0 ? STATUS_BAD_USAGE : compare(&filter, &opts);
+	return check_usage(&filter, &opts) < 0 ? filter_usage_status(&filter) : compare(&filter, &opts);
 }

@@ -2,17 +2,19 @@
 #include "render/chrome.h"
 #include "render/plot.h"
 #include "tools/filter.h"
+#include "tools/writers.h"
 
 #define WIDTH_MIN_PX 300
+#define FORMAT_NAMES "svg, chrome or atrace"
 
 enum plot_format { PLOT_BY_EXTENSION, PLOT_SVG, PLOT_CHROME, PLOT_ATRACE, PLOT_FORMAT_COUNT };
 
 static const struct {
 	const char *name, *extension;
 } plot_formats[PLOT_FORMAT_COUNT] = {
-	[PLOT_SVG] = { "svg", ".svg" },
-	[PLOT_CHROME] = { "chrome", ".json" },
-	[PLOT_ATRACE] = { "atrace", ".atrace" },
+	[PLOT_SVG] = { "svg", "svg" },
+	[PLOT_CHROME] = { "chrome", "json" },
+	[PLOT_ATRACE] = { "atrace", "atrace" },
 };
 
 struct tool_opts {
@@ -39,13 +41,18 @@ static const char *parse_format(void *field, const char *value)
 			return NULL;
 		}
 	}
-	return "svg, chrome or atrace";
+	return FORMAT_NAMES;
+}
+
+static void list_formats(struct buffer *names)
+{
+	buffer_add_string(names, FORMAT_NAMES);
 }
 
 static enum plot_format format_of_path(const char *path)
 {
-	for (enum plot_format format = PLOT_SVG; path && format < PLOT_FORMAT_COUNT; format++)
-		if (slice_ends_with(slice_from(path), plot_formats[format].extension))
+	for (enum plot_format format = PLOT_SVG; format < PLOT_FORMAT_COUNT; format++)
+		if (path_has_extension(path, plot_formats[format].extension))
 			return format;
 	return PLOT_SVG;
 }
@@ -56,8 +63,8 @@ static const char *parse_width(void *field, const char *value)
 }
 
 static const struct cli_option options[] = {
-	{ CLI_OPTION("to", "FORMAT", parse_format, struct tool_opts, format),
-	  .help = "svg, chrome or atrace; -o FILE.json and FILE.atrace choose too" },
+	{ CLI_OPTION("to", "FORMAT", parse_format, struct tool_opts, format), .choices = list_formats,
+	  .help = FORMAT_NAMES "; -o FILE.json and FILE.atrace choose too" },
 	{ CLI_OPTION("track", "RE", pattern_set_parse, struct tool_opts, tracks),
 	  .help = "keep only the series whose \"KIND NAME\" matches (repeat for \"or\")" },
 	{ CLI_OPTION("title", "TEXT", cli_string, struct tool_opts, plot.title), .help = "the heading" },
@@ -112,7 +119,7 @@ static int plot(struct filter *filter, const struct tool_opts *opts)
 	CLEANUP(model_release) struct model model = { 0 };
 	filter->sink.keeps_trace = filter->sink.keeps_timeline = true;
 	filter->sink.keeps_source = opts->format == PLOT_ATRACE;
-	if (filter_load_model(filter, filter->cli.operands.items, filter->cli.operands.count, &model) < 0)
+	if (filter_load_model(filter, &model) < 0)
 		return -1;
 	size_t shown = choose_tracks(&model.trace, &opts->tracks, opts->format);
 
@@ -139,11 +146,11 @@ int main(int argc, char **argv)
 {
 	CLEANUP(tool_opts_release) struct tool_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
-	filter_init(&filter, &description);
+	filter_init(&filter, &description, argc, argv);
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Plotting", options, &opts, false });
 
 	int status;
-	if (!filter_parse(&filter, argc, argv, &status))
+	if (!filter_parse(&filter, &status))
 		return status;
 	if (opts.format == PLOT_BY_EXTENSION)
 		opts.format = format_of_path(filter.output_path);

@@ -1,17 +1,13 @@
-#include <inttypes.h>
-#include <math.h>
-#include <sys/resource.h>
-
 #include "base/clock.h"
 #include "record/event-names.h"
 #include "record/sampler.h"
 #include "tools/record-output.h"
+#include "tools/record-summary.h"
 
 #define STATUS_OWN_FAILURE 125
 #define DURATION_MAX_SECONDS 1e9
-/* With fewer samples, a picture is mostly chance. */
-#define FEW_SAMPLES 10
-#define COVERED_SHARE_MIN 0.7
+#define CALL_GRAPH_NAMES "auto, fp or dwarf"
+#define SAMPLER_NAMES "auto, perf or ptrace"
 
 enum sampler_choice { SAMPLER_AUTO, SAMPLER_PERF, SAMPLER_PTRACE };
 
@@ -24,7 +20,7 @@ struct record_opts {
 	double duration_s;
 	const char *output_path;
 	struct diag diag;
-	struct flame_opts flame;
+	struct writer_opts writing;
 };
 
 static const char description[] = "Sample a command, a process or the whole system, with complete stacks and with no\n"
@@ -38,7 +34,7 @@ static const char *parse_call_graph(void *field, const char *value)
 {
 	struct slice rest = slice_from(value), mode = slice_next_field(&rest, ','); /* perf takes "dwarf,SIZE" */
 	if (!slice_is(mode, "auto") && !slice_is(mode, "fp") && !slice_is(mode, "dwarf"))
-		return "auto, fp or dwarf";
+		return CALL_GRAPH_NAMES;
 	*(enum call_graph *)field = slice_is(mode, "fp")      ? CALL_GRAPH_FP
 	                            : slice_is(mode, "dwarf") ? CALL_GRAPH_DWARF
 	                                                      : CALL_GRAPH_AUTO;
@@ -56,12 +52,27 @@ static const char *parse_sampler(void *field, const char *value)
 			return NULL;
 		}
 	}
-	return "auto, perf or ptrace";
+	return SAMPLER_NAMES;
 }
 
 static const char *parse_event(void *field, const char *value)
 {
 	return perf_event_name_is_known(value) ? cli_string(field, value) : perf_event_names();
+}
+
+static void list_call_graphs(struct buffer *names)
+{
+	buffer_add_string(names, CALL_GRAPH_NAMES);
+}
+
+static void list_samplers(struct buffer *names)
+{
+	buffer_add_string(names, SAMPLER_NAMES);
+}
+
+static void list_events(struct buffer *names)
+{
+	buffer_add_string(names, perf_event_names());
 }
 
 #define RECORD_OPTION(name, value_name, parse, field) CLI_OPTION(name, value_name, parse, struct record_opts, field)
@@ -71,7 +82,7 @@ static const struct cli_option options[] = {
 	  .help = "write a .svg, .folded, .pb.gz or .json, or under any other name perf script text" },
 	{ RECORD_OPTION("freq", "HZ", cli_positive_uint, sampler.frequency_hz), .letter = 'F',
 	  .help = "samples a second for each running thread (99)" },
-	{ RECORD_OPTION("event", "EVENT", parse_event, sampler.event), .letter = 'e',
+	{ RECORD_OPTION("event", "EVENT", parse_event, sampler.event), .letter = 'e', .choices = list_events,
 	  .help = "what to sample, such as cycles or page-faults (cpu-clock)" },
 	{ RECORD_OPTION("pid", "PID", cli_positive_uint, pid), .letter = 'p', .help = "record a running process" },
 	{ RECORD_OPTION("all-cpus", NULL, cli_flag, whole_system), .letter = 'a', .help = "record the whole system" },
@@ -81,10 +92,10 @@ static const struct cli_option options[] = {
 	  .help = "add the time that threads are blocked, under [waiting]" },
 	{ RECORD_OPTION("stacks", NULL, cli_flag, call_chains), .letter = 'g',
 	  .help = "record stacks, as it always does" },
-	{ RECORD_OPTION("call-graph", "HOW", parse_call_graph, sampler.call_graph),
+	{ RECORD_OPTION("call-graph", "HOW", parse_call_graph, sampler.call_graph), .choices = list_call_graphs,
 	  .help = "auto or dwarf: by frame rules; fp: by frame pointers alone" },
 	{ RECORD_OPTION("no-inline", NULL, cli_flag, machine.no_inlined_frames), .help = "leave out inlined frames" },
-	{ RECORD_OPTION("sampler", "NAME", parse_sampler, choice),
+	{ RECORD_OPTION("sampler", "NAME", parse_sampler, choice), .choices = list_samplers,
 	  .help = "perf, ptrace, or auto: ptrace if perf events are refused" },
 	{ RECORD_OPTION("quiet", NULL, cli_flag, diag.quiet), .letter = 'q', .help = "no warnings or summary" },
 	{ 0 },
@@ -142,48 +153,6 @@ static struct sampler *choose_sampler(struct record_opts *opts, struct target *t
 	return sampler;
 }
 
-/* Each process starts a sampling period of its own, so one that ends sooner is never sampled. */
-static void report_missed_time(struct record_opts *opts, uint64_t samples)
-{
-	struct rusage usage;
-	if (opts->choice == SAMPLER_PTRACE || opts->sampler.off_cpu ||
-	    strcmp(opts->sampler.event, SAMPLER_CLOCK_EVENT) != 0 || getrusage(RUSAGE_CHILDREN, &usage) < 0)
-		return;
-	double used_s = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
-	double sampled_s = (double)samples / opts->sampler.frequency_hz;
-	if (used_s * opts->sampler.frequency_hz > FEW_SAMPLES && sampled_s < used_s * COVERED_SHARE_MIN)
-		diag_warn(&opts->diag,
-		          "the samples stand for %.2f s, but the command ran for %.2f s in user code; processes "
-		          "shorter than "
-		          "one period are missed, so raise the rate with -F",
-		          sampled_s, used_s);
-}
-
-static void report_counts(struct record_opts *opts, const struct machine_counts *counts)
-{
-	const uint64_t *ends = counts->stack_ends;
-	uint64_t mended = ends[STACK_COMPLETED_LIVE] + ends[STACK_JOINED];
-	uint64_t stacks = ends[STACK_COMPLETE] + mended + ends[STACK_TRUNCATED];
-	CLEANUP(buffer_release) struct buffer summary = { 0 };
-	buffer_printf(&summary, "%" PRIu64 " sample%s", counts->samples, counts->samples == 1 ? "" : "s");
-	if (stacks && opts->sampler.call_graph != CALL_GRAPH_FP)
-		buffer_printf(&summary, ", %.1f%% with complete stacks",
-		              floor(1000.0 * (double)(stacks - ends[STACK_TRUNCATED]) / (double)stacks) / 10);
-	if (mended)
-		buffer_printf(&summary, " (%" PRIu64 " completed from live memory, %" PRIu64 " from an earlier stack)",
-		              ends[STACK_COMPLETED_LIVE], ends[STACK_JOINED]);
-	if (ends[STACK_TRUNCATED])
-		buffer_printf(&summary, "; %" PRIu64 " under " STACK_TRUNCATED_NAME, ends[STACK_TRUNCATED]);
-
-	if (counts->samples >= FEW_SAMPLES)
-		diag_note(&opts->diag, "%s", buffer_string(&summary));
-	else
-		diag_warn(&opts->diag,
-		          "only %" PRIu64 " samples: the run was too short or mostly idle for %u Hz; "
-		          "raise the rate with -F, repeat the work, or add --off-cpu to see waiting",
-		          counts->samples, opts->sampler.frequency_hz);
-}
-
 static int sample(struct record_opts *opts, struct target *target, struct machine *machine)
 {
 	struct sampler *sampler = choose_sampler(opts, target, machine);
@@ -198,7 +167,7 @@ static int sample(struct record_opts *opts, struct target *target, struct machin
 static int record(struct record_opts *opts, const char *const *command)
 {
 	CLEANUP(record_output_release) struct record_output output;
-	if (record_output_init(&output, opts->output_path, &opts->flame, &opts->diag) < 0)
+	if (record_output_init(&output, opts->output_path, &opts->writing, &opts->diag) < 0)
 		return STATUS_OWN_FAILURE;
 
 	struct target_opts wanted = {
@@ -214,8 +183,9 @@ static int record(struct record_opts *opts, const char *const *command)
 	target_finish(&target);
 	if (!failed && !target.failed_to_start) {
 		failed = machine_finish(machine) < 0;
-		report_counts(opts, machine_counts(machine));
-		report_missed_time(opts, machine_counts(machine)->samples);
+		record_summary_print(&opts->sampler, machine_counts(machine), &opts->diag);
+		if (opts->choice != SAMPLER_PTRACE)
+			record_summary_check_time(&opts->sampler, machine_counts(machine)->samples, &opts->diag);
 		failed = failed || record_output_commit(&output) < 0;
 	}
 	machine_free(machine);
@@ -236,7 +206,7 @@ int main(int argc, char **argv)
 		.operand_ends_options = true,
 	};
 	VECTOR_PUSH(cli.groups, (struct cli_group){ "Recording", options, &opts, false });
-	VECTOR_PUSH(cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.flame, false });
+	VECTOR_PUSH(cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.writing.flame, false });
 	mem_set_limit(MEM_DEFAULT_LIMIT, opts.diag.tool);
 
 	enum cli_result result = cli_parse(&cli, argc, argv, &opts.diag);

@@ -1,5 +1,5 @@
-#include "render/flame.h"
 #include "tools/filter.h"
+#include "tools/writers.h"
 
 static const struct filter_description description = {
 	.tool = "fg-svg",
@@ -8,33 +8,33 @@ static const struct filter_description description = {
 		"other format of fg-collapse. With no FILE, or -, read standard input.\n"
 		"\n"
 		"  perf script | fg-collapse | fg-svg > out.svg\n",
+	.replaces = &script_flamegraph,
 };
 
-static int draw(struct filter *filter, const struct flame_opts *opts)
+static int draw(struct filter *filter, const struct writer_opts *opts)
 {
-	filter->sink.keeps_runs = opts->flamechart;
-	CLEANUP(profile_freep)
-	struct profile *profile = filter_load(filter, filter->cli.operands.items, filter->cli.operands.count);
-	if (!profile)
-		return -1;
-
-	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
-	if (!out || flame_write(out, profile, opts, &filter->diag) < 0 || output_commit(out) < 0)
+	filter->sink.keeps_runs = opts->flame.flamechart;
+	CLEANUP(profile_freep) struct profile *profile = filter_load(filter);
+	if (!profile || writer_save(WRITER_SVG, filter->output_path, profile, opts, &filter->diag) < 0)
 		return -1;
 	if (profile_is_empty(profile))
 		return diag_error(&filter->diag, "nothing to draw: %s %s", filter->input_name, filter->why_empty);
+	if (filter->script && weight_is_zero(profile->total[COLUMN_VALUE]))
+		return diag_error(&filter->diag, "nothing to draw: every second count is 0");
 	return 0;
 }
 
 int main(int argc, char **argv)
 {
-	struct flame_opts opts = { 0 };
+	struct writer_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
-	filter_init(&filter, &description);
-	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Drawing", flame_options, &opts, true });
+	filter_init(&filter, &description, argc, argv);
+	if (filter.script)
+		script_set_flame_defaults(&opts.flame);
+	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.flame, true });
 
 	int status;
-	if (!filter_parse(&filter, argc, argv, &status))
+	if (!filter_parse(&filter, &status))
 		return status;
-	return draw(&filter, &opts) < 0 ? STATUS_FAILED : STATUS_DONE;
+	return draw(&filter, &opts) < 0 ? filter_failure_status(&filter) : STATUS_DONE;
 }

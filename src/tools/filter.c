@@ -2,11 +2,6 @@
 
 #include <unistd.h>
 
-#include "analysis/batches.h"
-#include "analysis/elements.h"
-#include "analysis/paths.h"
-#include "collapse/folder.h"
-
 static const char *parse_format(void *field, const char *value)
 {
 	int index = format_find(value);
@@ -14,6 +9,17 @@ static const char *parse_format(void *field, const char *value)
 		return "a format that --list-formats shows";
 	*(const struct format **)field = formats[index];
 	return NULL;
+}
+
+static void list_format_names(struct buffer *names)
+{
+	for (size_t i = 0; i < format_count; i++)
+		cli_add_choice(names, formats[i]->name);
+}
+
+static void list_weights(struct buffer *names)
+{
+	buffer_add_string(names, "samples, time, calls");
 }
 
 /* Empty text leaves `*time_ns` as it is. */
@@ -40,10 +46,10 @@ static const struct cli_option common_options[] = {
 	{ CLI_OPTION("output", "FILE", cli_string, struct filter, output_path), .letter = 'o',
 	  .help = "write to FILE; a failure keeps the old one" },
 	{ CLI_OPTION("from", "FORMAT", parse_format, struct filter, read.from),
-	  .help = "read this format instead of detecting it" },
+	  .help = "read this format instead of detecting it", .choices = list_format_names },
 	{ CLI_OPTION("list-formats", NULL, cli_flag, struct filter, list_formats), .help = "list the input formats" },
 	{ CLI_OPTION("weight", "TYPE", cli_string, struct filter, sink.weight),
-	  .help = "what to count: samples, time, calls, or a type that the input names" },
+	  .help = "what to count: samples, time, calls, or a type that the input names", .choices = list_weights },
 	{ CLI_OPTION("time-range", "A-B", parse_time_range, struct filter, sink.time_range),
 	  .help = "keep seconds A to B, from the start of each input" },
 	{ CLI_OPTION("max-memory", "SIZE", cli_size, struct filter, max_memory),
@@ -54,13 +60,18 @@ static const struct cli_option common_options[] = {
 	{ 0 },
 };
 
-void filter_init(struct filter *filter, const struct filter_description *description)
+void filter_init(struct filter *filter, const struct filter_description *description, int argc, char **argv)
 {
+	const struct script *script = description->replaces;
+	int asking = script ? script_is_called(script, argc, argv) : 0, skipped = asking ? asking - 1 : 0;
 	*filter = (struct filter){
-		.diag = { .tool = description->tool },
-		.cli = { .usage = description->usage, .description = description->text },
+		.description = description,
+		.script = asking ? script : NULL,
+		.argc = argc - skipped,
+		.argv = argv + skipped,
+		.diag = { .tool = asking ? script->name : description->tool },
+		.cli = { .usage = description->usage, .description = description->text, .as_script = asking > 0 },
 		.max_memory = MEM_DEFAULT_LIMIT,
-		.script_format = description->script_format,
 	};
 	read_opts_init(&filter->read);
 }
@@ -85,6 +96,7 @@ static void describe_option_group(struct buffer *title, const struct cli_option 
 
 static void add_common_groups(struct filter *filter)
 {
+	const struct script *replaced = filter->description->replaces;
 	VECTOR_PUSH(filter->cli.groups, (struct cli_group){ "Input and output", common_options, filter, false });
 	VECTOR_PUSH(filter->cli.groups,
 	            (struct cli_group){ "Stack filters", stack_filter_options, &filter->stacks, false });
@@ -98,13 +110,13 @@ static void add_common_groups(struct filter *filter)
 			.title = arena_copy(&filter->strings, buffer_slice(&title)).ptr,
 			.options = formats[i]->options,
 			.target = filter->read.format_opts[i],
-			.allow_prefixes = filter->script_format && strcmp(filter->script_format, formats[i]->name) == 0,
+			.allow_prefixes = replaced && strcmp(replaced->format, formats[i]->name) == 0,
 		};
 		VECTOR_PUSH(filter->cli.groups, group);
 	}
 }
 
-static int list_formats(struct diag *diag)
+static int print_formats(struct diag *diag)
 {
 	CLEANUP(output_freep) struct output *out = output_open(NULL, diag);
 	if (!out)
@@ -114,74 +126,35 @@ static int list_formats(struct diag *diag)
 	return output_commit(out) < 0 ? STATUS_FAILED : STATUS_DONE;
 }
 
-bool filter_parse(struct filter *filter, int argc, char **argv, int *status)
+int filter_usage_status(const struct filter *filter)
 {
-	static const int status_of[] = {
-		[CLI_DONE] = STATUS_DONE, [CLI_FAILED] = STATUS_FAILED, [CLI_BAD_USAGE] = STATUS_BAD_USAGE
-	};
+	return filter->script ? filter->script->usage_status : STATUS_BAD_USAGE;
+}
 
+int filter_failure_status(const struct filter *filter)
+{
+	return filter->script ? filter->script->failure_status : STATUS_FAILED;
+}
+
+bool filter_parse(struct filter *filter, int *status)
+{
 	add_common_groups(filter);
-	enum cli_result result = cli_parse(&filter->cli, argc, argv, &filter->diag);
-	if (result != CLI_RUN) {
-		*status = status_of[result];
+	enum cli_result result = cli_parse(&filter->cli, filter->argc, filter->argv, &filter->diag);
+	*status = filter_usage_status(filter);
+	if (result == CLI_DONE || result == CLI_FAILED)
+		*status = result == CLI_DONE ? STATUS_DONE : STATUS_FAILED;
+	if (result != CLI_RUN)
 		return false;
-	}
 	if (filter->list_formats) {
-		*status = list_formats(&filter->diag);
+		*status = print_formats(&filter->diag);
 		return false;
 	}
 	if (!filter->cli.operands.count && isatty(STDIN_FILENO)) {
 		cli_print_usage(&filter->cli, &filter->diag);
-		*status = STATUS_BAD_USAGE;
 		return false;
 	}
 	if (!filter->cli.operands.count)
 		VECTOR_PUSH(filter->cli.operands, "-");
 	mem_set_limit(filter->max_memory, filter->diag.tool);
 	return true;
-}
-
-int filter_load_model(struct filter *filter, const char *const *paths, size_t count, struct model *model)
-{
-	CLEANUP(sink_release) struct sink sink;
-	sink_init(&sink, &filter->sink, &filter->diag);
-	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&filter->read, &sink);
-
-	uint64_t records = 0;
-	struct input_paths files = folder_resolve(paths, count, &filter->strings);
-	for (size_t i = 0; i < files.count; i++) {
-		struct input *in = input_open(files.items[i], &filter->diag);
-		if (!in || read_run_add(run, in) < 0)
-			return -1;
-		records += sink.records;
-		filter->input_name = files.count == 1 ? in->name : "the input";
-	}
-	if (read_run_finish(run) < 0)
-		return -1;
-
-	*model = sink_take_model(&sink);
-	if (paths_add(model->profile, &model->graph, &filter->diag) < 0 ||
-	    elements_add_stacks(model->profile, &model->pipeline, &filter->diag) < 0 ||
-	    batches_analyse(model, filter->sink.keeps_timeline, &filter->diag) < 0)
-		return -1;
-
-	filter->why_empty = "has no samples";
-	if (!profile_is_empty(model->profile))
-		filter->why_empty = "has no stack that passes --focus and --ignore";
-	else if (records && filter->sink.time_range.given)
-		filter->why_empty = "has no samples within --time-range";
-	else if (records)
-		filter->why_empty = "has no samples that count";
-	model->profile = stack_filter_apply(&filter->stacks, model->profile);
-	return 0;
-}
-
-struct profile *filter_load(struct filter *filter, const char *const *paths, size_t count)
-{
-	CLEANUP(model_release) struct model model = { 0 };
-	if (filter_load_model(filter, paths, count, &model) < 0)
-		return NULL;
-	struct profile *profile = model.profile;
-	model.profile = NULL;
-	return profile;
 }

@@ -1,13 +1,23 @@
-/* What every filter shares: the common flags, reading the inputs, and opening the output. */
+/* What every filter shares: the common flags, the exit statuses and reading the inputs. */
 #ifndef FG_TOOLS_FILTER_H
 #define FG_TOOLS_FILTER_H
 
 #include "base/output.h"
 #include "collapse/read.h"
 #include "model/stack-filter.h"
+#include "tools/script.h"
+
+struct filter_description {
+	const char *tool, *usage, *text;
+	const struct script *replaces; /* or NULL; the flags of its format may be shortened */
+};
 
 /* It points into itself, so it must not be copied or moved. */
 struct filter {
+	const struct filter_description *description;
+	const struct script *script; /* NULL unless the tool was called by its name */
+	int argc;
+	char **argv;
 	struct diag diag;
 	struct cli cli; /* a tool adds its own groups between filter_init and filter_parse */
 	const char *output_path;
@@ -16,29 +26,28 @@ struct filter {
 	struct read_opts read;
 	struct sink_opts sink;
 	struct stack_filter stacks;
-	const char *script_format;
 	struct arena strings;
 
 	/* If the profile that was last loaded is empty, these two make a sentence that says why. */
 	const char *input_name, *why_empty;
+	bool has_records;
 };
 
-struct filter_description {
-	const char *tool, *usage, *text;
-	const char
-		*script_format; /* the format whose flags may be shortened, as in the script that the tool replaces */
-};
-
-void filter_init(struct filter *filter, const struct filter_description *description);
+void filter_init(struct filter *filter, const struct filter_description *description, int argc, char **argv);
 void filter_release(struct filter *filter);
 
 /* Returns true if the tool is to run; otherwise it exits with `*status`. The operands then name at least one input. */
-bool filter_parse(struct filter *filter, int argc, char **argv, int *status);
+bool filter_parse(struct filter *filter, int *status);
 
-/* Read and merge the files, turn call graphs and pipelines into stacks, and apply the stack filters. Returns -1 after
- * reporting. The caller releases `*model`, which starts zeroed, in either case. */
-int filter_load_model(struct filter *filter, const char *const *paths, size_t count, struct model *model);
-/* The same for a tool that needs only the profile. Returns NULL after reporting. */
-struct profile *filter_load(struct filter *filter, const char *const *paths, size_t count);
+/* STATUS_BAD_USAGE and STATUS_FAILED, or the script's. */
+int filter_usage_status(const struct filter *filter);
+int filter_failure_status(const struct filter *filter);
+
+/* Read and merge the operands, turn call graphs and pipelines into stacks, and apply the stack filters. Returns -1
+ * after reporting. The caller releases `*model`, which starts zeroed, in either case. */
+int filter_load_model(struct filter *filter, struct model *model);
+/* The same for a tool that needs only the profile, of all operands or of one. They return NULL after reporting. */
+struct profile *filter_load(struct filter *filter);
+struct profile *filter_load_operand(struct filter *filter, size_t index);
 
 #endif

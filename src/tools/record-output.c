@@ -4,52 +4,42 @@
 #include <unistd.h>
 
 #include "analysis/functions.h"
-#include "render/folded.h"
-#include "tools/interchange.h"
 
 #define DEFAULT_PICTURE "flamegraph.svg"
 #define HOTTEST_COUNT 5
 
-static int choose_kind(struct record_output *output)
+static int choose_writer(struct record_output *output)
 {
-	struct slice path = slice_from(output->path ? output->path : "");
-	if (slice_ends_with(path, ".data"))
+	const char *path = output->path;
+	output->writer = writer_of_path(path);
+	if (path_has_extension(path, "data"))
 		return diag_error(output->diag, "%s: perf.data is not written; name a .svg, a .folded or a text file",
-		                  output->path);
-	if (interchange_of_path(output->path)) {
-		output->kind = RECORD_INTERCHANGE;
-		return 0;
-	}
-	if (slice_ends_with(path, ".gz") || slice_ends_with(path, ".zst"))
-		return diag_error(output->diag, "%s: the output is not compressed; pipe it through gzip or zstd",
-		                  output->path);
-	if (slice_ends_with(path, ".svg"))
-		output->kind = RECORD_SVG;
-	else if (slice_ends_with(path, ".folded"))
-		output->kind = RECORD_FOLDED;
+		                  path);
+	if (output->writer == WRITER_NONE && (path_has_extension(path, "gz") || path_has_extension(path, "zst")))
+		return diag_error(output->diag, "%s: the output is not compressed; pipe it through gzip or zstd", path);
 	return 0;
 }
 
-int record_output_init(struct record_output *output, const char *path, const struct flame_opts *flame,
+int record_output_init(struct record_output *output, const char *path, const struct writer_opts *writing,
                        struct diag *diag)
 {
-	*output = (struct record_output){ .path = path, .flame = flame, .diag = diag };
+	*output = (struct record_output){ .path = path, .writing = writing, .diag = diag };
 	output->is_default_picture = !path && isatty(STDOUT_FILENO);
 	if (output->is_default_picture)
 		output->path = DEFAULT_PICTURE;
 	output->uses_stdout = !output->path || strcmp(output->path, "-") == 0;
-	if (choose_kind(output) < 0)
+	if (choose_writer(output) < 0)
 		return -1;
 	output->out = output_open(output->path, diag);
 	if (!output->out)
 		return -1;
 
-	if (output->kind == RECORD_TEXT) {
+	if (output->writer == WRITER_NONE) {
 		output->consumer = stack_printer_new(output->out);
 		return 0;
 	}
 	output->source = input_from_bytes("the recording", slice_from(""), diag);
-	sink_init(&output->sink, &(struct sink_opts){ .keeps_runs = flame->flamechart }, diag);
+	sink_init(&output->sink, &(struct sink_opts){ .keeps_runs = writing->flame.flamechart }, diag);
 	sink_begin_input(&output->sink, output->source);
 	output->consumer = stack_folder_new(&output->perf, &output->sink);
 	return 0;
@@ -97,12 +87,8 @@ int record_output_commit(struct record_output *output)
 		diag_note(output->diag, "there is nothing to draw, so " DEFAULT_PICTURE " is not written");
 		return 0;
 	}
-	if (output->kind == RECORD_INTERCHANGE &&
-	    interchange_of_path(output->path)->write(output->out, profile, output->diag) < 0)
-		return -1;
-	if (output->kind == RECORD_FOLDED)
-		folded_write(output->out, profile, &(struct folded_opts){ 0 });
-	if (output->kind == RECORD_SVG && flame_write(output->out, profile, output->flame, output->diag) < 0)
+	if (output->writer != WRITER_NONE &&
+	    writer_write(output->writer, output->out, profile, output->writing, output->diag) < 0)
 		return -1;
 	if (output->is_default_picture)
 		keep_old_picture(output->diag);

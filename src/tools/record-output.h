@@ -3,17 +3,17 @@
 #define FG_TOOLS_RECORD_OUTPUT_H
 
 #include "perf/stacks.h"
-#include "render/flame.h"
+#include "tools/writers.h"
 
 /* It points into itself, so it must not be copied or moved. */
 struct record_output {
 	struct stack_consumer *consumer;
 	bool uses_stdout;
 
-	enum { RECORD_TEXT, RECORD_FOLDED, RECORD_SVG, RECORD_INTERCHANGE } kind;
+	enum writer writer; /* none: perf script text */
 	bool is_default_picture;
 	const char *path;
-	const struct flame_opts *flame;
+	const struct writer_opts *writing;
 	struct diag *diag;
 	struct output *out;
 	struct perf_opts perf;
@@ -22,7 +22,7 @@ struct record_output {
 };
 
 /* `path` is that of -o, or NULL. Returns -1 after reporting; release it in either case. */
-int record_output_init(struct record_output *output, const char *path, const struct flame_opts *flame,
+int record_output_init(struct record_output *output, const char *path, const struct writer_opts *writing,
                        struct diag *diag);
 void record_output_release(struct record_output *output);
 

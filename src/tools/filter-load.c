@@ -1,0 +1,93 @@
+/* From a filter's operands to its model. */
+#include "analysis/batches.h"
+#include "analysis/elements.h"
+#include "analysis/paths.h"
+#include "collapse/folder.h"
+#include "tools/filter.h"
+
+/* Under a script's name, a file that is missing or holds no stacks is reported, and counts as empty. */
+static int read_file(struct filter *filter, struct read_run *run, const struct sink *sink, const char *path)
+{
+	const struct script *script = filter->diag.strict ? NULL : filter->script;
+	struct input *in = input_open(path, &filter->diag);
+	if (!in)
+		return script && script->skips_unreadable ? 0 : -1;
+	filter->input_name = in->name;
+
+	const struct format *given = filter->read.from;
+	if (script && !given && script_choose_format(script, in, &filter->read.from) < 0) {
+		input_free(in);
+		return -1;
+	}
+	int status = read_run_add(run, in);
+	filter->read.from = given;
+	filter->has_records |= sink->records > 0;
+	return script && !sink->records && in->malformed_count ? 0 : status;
+}
+
+static int read_files(struct filter *filter, const char *const *paths, size_t count, struct model *model)
+{
+	CLEANUP(sink_release) struct sink sink;
+	sink_init(&sink, &filter->sink, &filter->diag);
+	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&filter->read, &sink);
+
+	struct input_paths files = folder_resolve(paths, count, &filter->strings);
+	filter->input_name = NULL;
+	filter->has_records = false;
+	for (size_t i = 0; i < files.count; i++)
+		if (read_file(filter, run, &sink, files.items[i]) < 0)
+			return -1;
+	if (files.count > 1 || !filter->input_name)
+		filter->input_name = "the input";
+	if (read_run_finish(run) < 0)
+		return -1;
+	*model = sink_take_model(&sink);
+	return 0;
+}
+
+/* `profile` has yet to pass the stack filters. */
+static const char *explain_emptiness(const struct filter *filter, const struct profile *profile)
+{
+	if (!profile_is_empty(profile))
+		return "has no stack that passes --focus and --ignore";
+	if (!filter->has_records)
+		return "has no samples";
+	return filter->sink.time_range.given ? "has no samples within --time-range" : "has no samples that count";
+}
+
+static int load(struct filter *filter, const char *const *paths, size_t count, struct model *model)
+{
+	if (read_files(filter, paths, count, model) < 0 ||
+	    paths_add(model->profile, &model->graph, &filter->diag) < 0 ||
+	    elements_add_stacks(model->profile, &model->pipeline, &filter->diag) < 0 ||
+	    batches_analyse(model, filter->sink.keeps_timeline, &filter->diag) < 0)
+		return -1;
+	filter->why_empty = explain_emptiness(filter, model->profile);
+	model->profile = stack_filter_apply(&filter->stacks, model->profile);
+	return 0;
+}
+
+static struct profile *load_profile(struct filter *filter, const char *const *paths, size_t count)
+{
+	CLEANUP(model_release) struct model model = { 0 };
+	if (load(filter, paths, count, &model) < 0)
+		return NULL;
+	struct profile *profile = model.profile;
+	model.profile = NULL;
+	return profile;
+}
+
+int filter_load_model(struct filter *filter, struct model *model)
+{
+	return load(filter, filter->cli.operands.items, filter->cli.operands.count, model);
+}
+
+struct profile *filter_load(struct filter *filter)
+{
+	return load_profile(filter, filter->cli.operands.items, filter->cli.operands.count);
+}
+
+struct profile *filter_load_operand(struct filter *filter, size_t index)
+{
+	return load_profile(filter, &filter->cli.operands.items[index], 1);
+}

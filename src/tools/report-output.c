@@ -1,0 +1,103 @@
+#include "tools/report-output.h"
+
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "analysis/summary.h"
+
+#define WIDTH_DEFAULT 80
+#define WIDTH_MAX 10000
+
+static void report_release(struct report *report)
+{
+	for (size_t i = 0; i < report->tables.count; i++)
+		table_release(&report->tables.items[i]);
+	mem_free(report->tables.items);
+}
+
+static void describe_terminal(struct report *report, const char *output_path)
+{
+	if ((output_path && strcmp(output_path, "-") != 0) || !isatty(STDOUT_FILENO))
+		return;
+	const char *columns = getenv("COLUMNS"), *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+	struct winsize window;
+	uint64_t width = 0;
+	if (!columns || !slice_to_u64(slice_from(columns), &width) || !width || width > WIDTH_MAX)
+		width = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : WIDTH_DEFAULT;
+	report->width = (size_t)width;
+	report->colour = !(no_colour && no_colour[0]) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void add_tables_with_rows(struct report *report, const struct table_source *source, size_t most)
+{
+	for (size_t i = 0; i < table_kind_count && report->tables.count < most; i++) {
+		struct table table = table_build(table_kinds[i], source);
+		if (table.rows.count)
+			VECTOR_PUSH(report->tables, table);
+		else
+			table_release(&table);
+	}
+}
+
+/* There is then at least one, though it may be empty. */
+static void add_tables(struct report *report, struct filter *filter, const struct report_opts *opts,
+                       struct model *model)
+{
+	struct table_source source = { model, &filter->stacks };
+	if (!opts->table)
+		add_tables_with_rows(report, &source, opts->format->holds_one_table ? 1 : table_kind_count);
+	if (report->tables.count)
+		return;
+
+	const struct table_kind *kind = opts->table ? opts->table : table_kinds[0];
+	struct table table = table_build(kind, &source);
+	VECTOR_PUSH(report->tables, table);
+	if (table.rows.count)
+		return;
+	if (profile_is_empty(model->profile) &&
+	    (model->trace.series.count + model->trace.counters.count == 0 || kind == &table_flat))
+		diag_warn(&filter->diag, "%s %s", filter->input_name, filter->why_empty);
+	else
+		diag_warn(&filter->diag, "%s has no %s, so the %s table is empty", filter->input_name, kind->needs,
+		          kind->name);
+}
+
+static void order_tables(struct report *report, const struct report_opts *opts, struct diag *diag)
+{
+	struct slice wanted = opts->sort.column;
+	bool found = false;
+	for (size_t i = 0; i < report->tables.count; i++) {
+		struct table *table = &report->tables.items[i];
+		int column = table_find_column(table, wanted);
+		found |= column >= 0;
+		table_sort(table, column, opts->sort.direction);
+		table_keep_top(table, opts->top ? opts->top : opts->format->default_rows);
+	}
+	if (wanted.len && !found)
+		diag_warn(diag, "--sort has no effect: no table printed has the column '%.*s'", (int)wanted.len,
+		          wanted.ptr);
+}
+
+int report_print(struct filter *filter, const struct report_opts *opts)
+{
+	CLEANUP(model_release) struct model model = { 0 };
+	filter->sink.keeps_trace = true;
+	if (filter_load_model(filter, &model) < 0)
+		return -1;
+
+	CLEANUP(report_release) struct report report = { .unit = model.profile->traits.unit };
+	CLEANUP(buffer_release) struct buffer summary = { 0 };
+	if (!opts->table)
+		summary_describe(&summary, &model);
+	report.summary = buffer_slice(&summary);
+	add_tables(&report, filter, opts, &model);
+	order_tables(&report, opts, &filter->diag);
+	describe_terminal(&report, filter->output_path);
+
+	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
+	if (!out)
+		return -1;
+	opts->format->write(out, &report);
+	return output_commit(out);
+}
