@@ -155,14 +155,16 @@ static int on_text(void *context, struct slice text)
 	struct xctrace *xml = context;
 	if (xml->in_number)
 		buffer_add(&xml->text, text);
+	if (xml->text.len > INPUT_RECORD_MAX)
+		return input_error(xml->sink->in, "a value is longer than the limit of %zu MiB",
+		                   INPUT_RECORD_MAX >> 20);
 	return 0;
 }
 
 static int end_stack(struct xctrace *xml)
 {
-	if (xml->row_is_bad || !xml->frames.count)
-		return xml->row[VALUE_STACK].is_set || xml->row_is_bad ? 0
-		                                                       : define_value(xml, VALUE_STACK, PROFILE_ROOT);
+	if (xml->row_is_bad || (!xml->frames.count && xml->row[VALUE_STACK].is_set))
+		return 0;
 	node_id stack = PROFILE_ROOT;
 	while (xml->frames.count)
 		stack = sink_child(xml->sink, stack, xml->frames.items[--xml->frames.count]);
@@ -184,9 +186,8 @@ static int end_row(struct xctrace *xml)
 	bool has_weight = row[kind].is_set && !xml->counts_samples;
 	if (has_weight && sink_unit(sink, slice_from(kind == VALUE_WEIGHT ? PROFILE_UNIT_NS : "cycles")) < 0)
 		return -1;
-	return is_kept ? sink_sample(sink, (node_id)row[VALUE_STACK].number,
-	                             weight_of(has_weight ? row[kind].number : 1))
-	               : 0;
+	struct weight weight = weight_of(has_weight ? row[kind].number : 1);
+	return is_kept ? sink_sample(sink, (node_id)row[VALUE_STACK].number, weight) : 0;
 }
 
 static int on_end(void *context, const struct xml_tag *tag)
@@ -232,30 +233,9 @@ static enum probe_answer xctrace_probe(struct probe probe)
 	return xml_input_has_root(probe, "trace-query-result") ? PROBE_CERTAIN : PROBE_NO;
 }
 
-/* Ids are each file's own, so the sink serves as the reader. */
-static void *xctrace_new(const void *opts, struct sink *sink)
-{
-	(void)opts;
-	return sink;
-}
-
-static int xctrace_finish(void *sink)
-{
-	(void)sink;
-	return 0;
-}
-
-static void xctrace_free(void *sink)
-{
-	(void)sink;
-}
-
 const struct format xctrace_format = {
 	.name = "xctrace",
 	.description = "the XML that xctrace exports from an Instruments trace",
 	.probe = xctrace_probe,
-	.reader_new = xctrace_new,
 	.read = xctrace_read,
-	.finish = xctrace_finish,
-	.reader_free = xctrace_free,
 };

@@ -3,10 +3,10 @@
 #include <expat.h>
 
 #include "base/utf8.h"
+#include "collapse/banner.h"
 
 #define CHUNK_SIZE ((size_t)128 << 10)
 #define UTF8_LEN_MAX 4
-#define BANNER_LINES_MAX 50
 /* A byte that XML forbids travels as the private character U+10FE00 plus its value. */
 #define DISGUISE_BASE 0x10fe00
 #define DISGUISE_LEAD '\xf4'
@@ -22,16 +22,21 @@ struct xml_input {
 	bool root_ended, failed;
 };
 
-/* Remove the lines above the first that starts with a tag, and the blanks before it. False if there is none. */
-static bool skip_banner(struct slice *text, uint64_t *lines)
+static bool is_name_byte(char c)
 {
-	for (*lines = 0; *lines < BANNER_LINES_MAX && text->len; ++*lines) {
-		*text = slice_trim_left(*text);
-		if (slice_starts_with(*text, "<"))
-			return true;
-		slice_next_field(text, '\n');
-	}
-	return false;
+	return is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.' || c == ':';
+}
+
+/* Not "<<< Welcome >>>" or "<root@host>". */
+static bool starts_document(struct slice text)
+{
+	if (!slice_eat(&text, "<") || !text.len)
+		return false;
+	if (!is_letter(text.ptr[0]))
+		return text.ptr[0] == '?' || text.ptr[0] == '!';
+	while (text.len && is_name_byte(text.ptr[0]))
+		text = slice_skip(text, 1);
+	return !slice_starts_with(text, "@");
 }
 
 static bool skip_past(struct slice *text, const char *mark)
@@ -42,15 +47,9 @@ static bool skip_past(struct slice *text, const char *mark)
 	return found != NULL;
 }
 
-static bool is_name_byte(char c)
-{
-	return is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.' || c == ':';
-}
-
 bool xml_input_has_root(struct probe probe, const char *name)
 {
-	uint64_t lines;
-	if (!skip_banner(&probe.head, &lines))
+	if (!banner_skip(&probe.head, starts_document))
 		return false;
 	struct slice text = probe.head, line;
 	if (probe_next_line(&probe, &line) && slice_all(slice_last_word(&line), is_digit))
@@ -110,13 +109,13 @@ static bool needs_disguise(uint32_t character)
 	       character - DISGUISE_BASE <= UINT8_MAX;
 }
 
-/* Move about CHUNK_SIZE bytes of whole characters from the input to `chunk`. */
-static int take_chunk(struct input *in, struct buffer *chunk)
+/* Move about `size` bytes of whole characters from the input to `chunk`. */
+static int take_chunk(struct input *in, size_t size, struct buffer *chunk)
 {
-	if (input_fill(in, CHUNK_SIZE + UTF8_LEN_MAX) < 0)
+	if (input_fill(in, size + UTF8_LEN_MAX) < 0)
 		return -1;
 	struct slice window = input_window(in);
-	const char *at = window.ptr, *copied_to = at, *end = at + MIN_OF(window.len, CHUNK_SIZE);
+	const char *at = window.ptr, *copied_to = at, *end = at + MIN_OF(window.len, size);
 	chunk->len = 0;
 	while (at < end) {
 		if (likely((signed char)*at >= ' ')) {
@@ -199,14 +198,18 @@ static void on_skipped_entity(void *self, const char *name, int is_parameter)
 	on_text(self, ";", 1);
 }
 
-/* All that has no callback of its own, a token at a time. */
+/* All that has no callback of its own, a token at a time. Entities, and attributes with defaults, would let a small
+ * document stand for a huge one. */
 static void on_other(void *self, const char *text, int len)
 {
 	struct xml_input *xml = self;
 	int status = 0;
-	if (!xml->failed && slice_is((struct slice){ text, (size_t)len }, "<!ENTITY")) {
+	struct slice token = { text, (size_t)len };
+	bool is_entity = slice_is(token, "<!ENTITY");
+	if (!xml->failed && (is_entity || slice_is(token, "<!ATTLIST"))) {
 		follow_line(xml);
-		status = input_error(xml->in, "the document declares an XML entity, which is not read for safety");
+		status = input_error(xml->in, "the document declares %s, which is not read for safety",
+		                     is_entity ? "an XML entity" : "a list of attributes");
 	}
 	conclude(xml, status);
 }
@@ -247,7 +250,9 @@ static int feed(struct xml_input *xml, struct xml_fault *fault)
 {
 	CLEANUP(buffer_release) struct buffer chunk = { 0 };
 	do {
-		if (take_chunk(xml->in, &chunk) < 0)
+		/* Expat scans an unfinished token anew with each chunk, so the chunks grow with it, up to the limit. */
+		size_t size = MIN_OF(xml->unfinished_bytes, INPUT_RECORD_MAX - xml->unfinished_bytes);
+		if (take_chunk(xml->in, MAX_OF(size, CHUNK_SIZE), &chunk) < 0)
 			return -1;
 		xml->unfinished_bytes += chunk.len;
 		enum XML_Status status = XML_Parse(xml->parser, buffer_slice(&chunk).ptr, (int)chunk.len, !chunk.len);
@@ -268,13 +273,8 @@ static int feed(struct xml_input *xml, struct xml_fault *fault)
 int xml_input_read(struct input *in, const struct xml_handlers *handlers, void *context, struct xml_fault *fault)
 {
 	*fault = (struct xml_fault){ 0 };
-	if (input_fill(in, PROBE_SIZE_MAX) < 0)
+	if (banner_consume(in, starts_document) < 0)
 		return -1;
-	struct slice window = input_window(in), document = window;
-	uint64_t lines;
-	if (skip_banner(&document, &lines))
-		input_consume(in, window.len - document.len, lines);
-
 	struct xml_input xml = { .in = in, .handlers = handlers, .context = context, .banner_lines = in->line };
 	xml.parser = parser_new(&xml);
 	int status = feed(&xml, fault);

@@ -1,8 +1,9 @@
 /* Streaming XML for the readers, through expat.
  *
  * The input is taken as UTF-8 whatever its declaration says, since UTF-16 has been converted by then. Lines above the
- * first tag are skipped. Nothing outside the input is ever opened, and a document that declares entities is refused.
- * Namespaces are not resolved. During a handler the input's line is that of the tag, so input_error names the place. */
+ * first tag are skipped. Nothing outside the input is ever opened, and a document that declares entities or attributes
+ * is refused. Namespaces are not resolved. During a handler the input's line is that of the tag, so input_error names
+ * the place. */
 #ifndef FG_COLLAPSE_XML_INPUT_H
 #define FG_COLLAPSE_XML_INPUT_H
 

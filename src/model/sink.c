@@ -143,11 +143,16 @@ bool sink_weighs(struct sink *sink, const char *name)
 	return wanted;
 }
 
+void sink_set_start(struct sink *sink, uint64_t time_ns)
+{
+	sink->start_ns = time_ns;
+	sink->has_times = true;
+}
+
 bool sink_keeps_time(struct sink *sink, uint64_t time_ns)
 {
 	if (!sink->has_times)
-		sink->start_ns = time_ns;
-	sink->has_times = true;
+		sink_set_start(sink, time_ns);
 	const struct time_range *range = &sink->opts.time_range;
 	uint64_t elapsed_ns = time_ns - MIN_OF(time_ns, sink->start_ns);
 	return !range->given || (elapsed_ns >= range->begin_ns && elapsed_ns < range->end_ns);

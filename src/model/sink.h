@@ -80,9 +80,11 @@ int sink_unit(struct sink *sink, struct slice unit);
 /* Whether --weight asks for `name`. An answer of true commits the reader to it. */
 bool sink_weighs(struct sink *sink, const char *name);
 
+/* Where the input starts, for readers whose first record may not be the earliest. */
+void sink_set_start(struct sink *sink, uint64_t time_ns);
 /* Readers pass the time of every record, and drop the record on false. */
 bool sink_keeps_time(struct sink *sink, uint64_t time_ns);
-/* Whether any part of an interval is in the range. Only after sink_keeps_time has been given the input's start. */
+/* Whether any part of an interval is in the range. Only once either of those has given the input's start. */
 bool sink_keeps_interval(const struct sink *sink, uint64_t begin_ns, uint64_t end_ns);
 
 #endif

@@ -1,24 +1,7 @@
 #include "render/json.h"
 
+#include "base/json-memory.h"
 #include "base/utf8.h"
-
-static void *allocate(void *context, size_t size)
-{
-	(void)context;
-	return mem_alloc(size, 1);
-}
-
-static void *resize(void *context, void *block, size_t size)
-{
-	(void)context;
-	return mem_resize(block, size, 1);
-}
-
-static void release(void *context, void *block)
-{
-	(void)context;
-	mem_free(block);
-}
 
 static void print(void *out, const char *bytes, size_t len)
 {
@@ -45,7 +28,8 @@ void json_key(struct json *json, const char *key)
 
 void json_init(struct json *json, struct output *out, bool indented)
 {
-	*json = (struct json){ .generator = yajl_gen_alloc(&(yajl_alloc_funcs){ allocate, resize, release, NULL }) };
+	yajl_alloc_funcs memory = json_memory();
+	*json = (struct json){ .generator = yajl_gen_alloc(&memory) };
 	yajl_gen_config(json->generator, yajl_gen_print_callback, print, out);
 	yajl_gen_config(json->generator, yajl_gen_beautify, indented);
 	yajl_gen_config(json->generator, yajl_gen_indent_string, "  ");

@@ -1,5 +1,5 @@
-/* JSON through yajl's generator, valid whatever bytes the text holds. Call yajl_gen_* on `generator` for the structure.
- */
+/* JSON through yajl's generator, valid whatever bytes the text holds. For the structure, call yajl_gen_* on
+ * `generator`. */
 #ifndef FG_RENDER_JSON_H
 #define FG_RENDER_JSON_H
 

@@ -65,6 +65,12 @@ org.example.game;game;frame;input|touch 300000
 $ { printf '%s\n' '<html>' 'var linuxPerfData = "\'; sed 's/$/\\n\\/; $s/\\$/";/' app.txt; echo '</html>'; } |
 >   fg-collapse | diff - app.folded
 
+# Banners, also those with rules of '#', above text and above a page.
+$ banner() { printf '%s\n' '########' 'Welcome' '<<< lab 3 >>>' '########'; }
+> { banner; cat app.txt; } | fg-collapse --strict | diff - app.folded
+> { banner; echo '<html>'; echo '<script class="trace-data">'; cat app.txt; echo '</script>'; } |
+>   fg-collapse --strict | diff - app.folded
+
 # Lost and overwritten events add up.
 $ { echo '# entries-in-buffer/entries-written: 7/10   #P:2'; cat app.txt
 >   echo 'CPU:1 [LOST 4 EVENTS]'; echo 'CPU:0 [LOST EVENTS]'; } >lost.txt; fg-collapse lost.txt >/dev/null

@@ -35,3 +35,16 @@ $ printf '[{"ph":"X",\n"ts":[]}]' >bad.json; fg-collapse bad.json
 $ { printf '[{"ph":"X","args":'; printf '%01000d' 0 | tr 0 '['; } >deep.json; fg-collapse deep.json
 ! fg-collapse: deep.json:1: JSON is nested deeper than the limit of 1000 (at byte 1017)
 [1]
+
+# What stands above a document is passed over, and lines are still counted from the top.
+$ for name in chrome cpuprofile speedscope; do
+>   { printf 'Welcome\n[sudo] password:\n{ motd }\n'; cat "$DATA"/formats/$name.json; } >banner.json
+>   fg-collapse --strict banner.json | cmp - <(fg-collapse "$DATA"/formats/$name.json)
+> done; { echo Title; cat bad.json; } | fg-collapse
+! fg-collapse: standard input:3: 'ts' is an array, not a number (at byte 24)
+[1]
+
+# Documents may follow each other; other text after them gets a warning.
+$ one='[{"ph":"X","name":"a","ts":1,"dur":2},]'; printf '%s\n' "$one" '' "$one$one" '[me@host ~]$' | fg-collapse --plain
+a 6000
+! fg-collapse: warning: standard input: there is more text after the end of the JSON, at line 4; it is ignored

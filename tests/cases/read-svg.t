@@ -153,7 +153,17 @@ $ echo '<html/>' | fg-collapse --from svg
 $ echo '<svg onload=x>;a 1' | fg-collapse
 <svg onload=x>;a 1
 
+# A banner and padded lines change nothing, though a name may end in a blank.
+$ printf 'a;b 1\n' | fg-svg -q >ab.svg; { echo '<<< Welcome >>>'; echo '<me@host>'; sed 's/$/ \t /' ab.svg; } | fg-collapse
+> printf 'a ;b 1\n' | fg-svg -q | sed 's/$/\r/' | fg-collapse
+a;b 1
+a ;b 1
+
 # Limits.
+$ echo '<!DOCTYPE svg [<!ATTLIST g id CDATA "x">]><svg/>' | fg-collapse
+! fg-collapse: ...:1: the document declares a list of attributes, which is not read for safety
+[1]
+
 $ echo secret >secret; for entity in 'SYSTEM "secret"' '"text"'; do
 >   echo "<!DOCTYPE svg [<!ENTITY e $entity>]><svg>&e;</svg>" | fg-collapse; done
 ! fg-collapse: ...:1: the document declares an XML entity, which is not read for safety

@@ -183,7 +183,7 @@ static struct outcome read_trace(struct slice bytes)
 	CLEANUP(input_freep) struct input *in = input_in_pieces(bytes, 64, bytes.len, &messages.diag);
 	sink_begin_input(&sink, in);
 	void *reader = format->reader_new(opts.format_opts[index], &sink);
-	struct outcome outcome = { .failed = format->read(reader, in) < 0 || format->finish(reader) < 0 };
+	struct outcome outcome = { .failed = format->read(reader, in) < 0 };
 	format->reader_free(reader);
 
 	describe(&outcome.lines, &sink);

@@ -22,11 +22,14 @@ static enum probe_answer probe_line(struct slice text)
 	return slice_last(writer) == ')' || slice_find_byte(line.event, '_') ? PROBE_CERTAIN : PROBE_POSSIBLE;
 }
 
+static bool is_systrace(struct slice head)
+{
+	return systrace_is_html(head) && systrace_recognise(head);
+}
+
 static enum probe_answer atrace_probe(struct probe probe)
 {
-	if (systrace_is_html(probe.head))
-		return systrace_recognise(probe.head) ? PROBE_CERTAIN : PROBE_NO;
-	if (atrace_preamble_len(probe.head))
+	if (atrace_preamble_len(probe.head) || is_systrace(probe.head))
 		return PROBE_CERTAIN;
 	if (slice_find_byte(slice_take(probe.head, MIN_OF(probe.head.len, HEAD_SIZE)), '\0'))
 		return PROBE_NO;
@@ -46,7 +49,7 @@ static int atrace_read(void *self, struct input *in)
 	reader->session = session;
 	reader->sink = session->sink;
 	reader->in = in;
-	if (atrace_unpack(in) < 0 || input_fill(in, HEAD_SIZE) < 0)
+	if (atrace_unpack(in) < 0 || input_fill(in, PROBE_SIZE_MAX) < 0)
 		return -1;
 	if ((systrace_is_html(input_window(in)) ? systrace_read(reader) : ftrace_read_all(reader)) < 0)
 		return -1;
@@ -66,6 +69,5 @@ const struct format atrace_format = {
 	.opts_size = sizeof(struct android_opts),
 	.reader_new = android_session_new,
 	.read = atrace_read,
-	.finish = android_session_finish,
 	.reader_free = android_session_free,
 };

@@ -59,7 +59,7 @@ static inline bool parse_from_cpu(const char *at, const char *end, struct ftrace
 	if (at < end && is_digit(*at) && parse_from_time(at, end, line))
 		return true;
 	const char *flags = at;
-	while (at < end && *at != ' ')
+	while (at < end && *at != ' ' && at - flags <= FLAGS_LEN_MAX)
 		at++;
 	return at - flags <= FLAGS_LEN_MAX && parse_from_time(skip_spaces(at, end), end, line);
 }

@@ -62,7 +62,6 @@ static int read_event(struct ftrace_reader *reader, const struct ftrace_line *li
 
 static void keep_source(struct ftrace_reader *reader, struct slice text)
 {
-	reader->has_started = true;
 	if (likely(!reader->sink->opts.keeps_source))
 		return;
 	buffer_add(&reader->sink->trace.source_text, text);
@@ -80,10 +79,13 @@ static NOINLINE int read_other_line(struct ftrace_reader *reader, struct slice t
 	struct slice words = slice_trim_left(text);
 	uint64_t lost;
 	if (slice_starts_with(words, "#")) {
+		reader->has_started |=
+			slice_starts_with(words, "# tracer:") || slice_starts_with(words, "# entries-in-buffer");
 		lost = ftrace_parse_overwritten(words);
 		if (lost)
 			android_note_lost(reader->session, lost);
 	} else if (ftrace_parse_loss(words, &lost)) {
+		reader->has_started = true;
 		android_note_lost(reader->session, lost);
 	} else if (!words.len || !reader->has_started || is_preamble(words)) {
 		return 0;
@@ -102,6 +104,7 @@ int ftrace_read_line(struct ftrace_reader *reader, struct slice text)
 	struct ftrace_line line;
 	if (unlikely(slice_starts_with(text, "# ") || !ftrace_parse_line(text, &line)))
 		return read_other_line(reader, text);
+	reader->has_started = true;
 	keep_source(reader, text);
 	return read_event(reader, &line);
 }

@@ -152,12 +152,6 @@ static int perfetto_read(void *self, struct input *in)
 	return status < 0 ? -1 : android_end_input(reader->session);
 }
 
-static int perfetto_finish(void *self)
-{
-	struct reader *reader = self;
-	return android_session_finish(reader->session);
-}
-
 static void perfetto_free(void *self)
 {
 	struct reader *reader = self;
@@ -176,6 +170,5 @@ const struct format perfetto_format = {
 	.opts_size = sizeof(struct android_opts),
 	.reader_new = perfetto_new,
 	.read = perfetto_read,
-	.finish = perfetto_finish,
 	.reader_free = perfetto_free,
 };

@@ -35,12 +35,6 @@ static void forget_input(struct android_session *session)
 	*session = (struct android_session){ .opts = session->opts, .sink = session->sink, .first_ns = UINT64_MAX };
 }
 
-int android_session_finish(void *self)
-{
-	(void)self;
-	return 0;
-}
-
 void android_session_free(void *self)
 {
 	forget_input(self);
@@ -220,7 +214,7 @@ int android_end_input(struct android_session *session)
 		          "buffer",
 		          sink->in->name);
 	if (status == 0) {
-		sink_keeps_time(sink, session->first_ns == UINT64_MAX ? 0 : session->first_ns);
+		sink_set_start(sink, session->first_ns == UINT64_MAX ? 0 : session->first_ns);
 		sort_records(session);
 		replay_counters(session);
 		android_replay_batches(session);

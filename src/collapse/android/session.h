@@ -37,7 +37,6 @@ struct android_session;
 
 /* These have the shapes that struct format asks for, so that a reader's state may be the session itself. */
 void *android_session_new(const void *opts, struct sink *sink);
-int android_session_finish(void *self);
 void android_session_free(void *self);
 
 /* Call at the end of each input: it sorts the records and fills the sink. */

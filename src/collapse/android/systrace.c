@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "collapse/android/ftrace-line.h"
+#include "collapse/banner.h"
 
 #define BLOCK_START "<script class=\"trace-data\""
 #define STRING_START "var linuxPerfData = \"\\"
@@ -23,12 +24,15 @@ static bool starts_with_tag(struct slice text, const char *tag)
 	return text.len >= strlen(tag) && strncasecmp(text.ptr, tag, strlen(tag)) == 0;
 }
 
+static bool starts_page(struct slice text)
+{
+	return starts_with_tag(text, "<!doctype html") || starts_with_tag(text, "<html") ||
+	       starts_with_tag(text, "<!-- BEGIN TRACE") || starts_with_tag(text, BLOCK_START);
+}
+
 bool systrace_is_html(struct slice head)
 {
-	while (head.len && (is_blank(head.ptr[0]) || head.ptr[0] == '\n'))
-		head = slice_skip(head, 1);
-	return starts_with_tag(head, "<!doctype html") || starts_with_tag(head, "<html") ||
-	       starts_with_tag(head, "<!-- BEGIN TRACE") || starts_with_tag(head, BLOCK_START);
+	return banner_skip(&head, starts_page);
 }
 
 bool systrace_recognise(struct slice head)

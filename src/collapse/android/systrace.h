@@ -4,6 +4,7 @@
 
 #include "collapse/android/ftrace.h"
 
+/* Whether a page starts here, or below a banner. */
 bool systrace_is_html(struct slice head);
 
 /* Whether the start of an HTML page shows it to be systrace's. */

@@ -145,8 +145,8 @@ int chrome_emit(struct chrome_events *events, struct sink *sink)
 
 	struct chrome_sweep sweep = { .sink = sink, .events = events, .shift_ns = (uint64_t)-MIN_OF(first_ns, 0) };
 	sink->records += count;
-	sink_keeps_time(sink, shifted(&sweep, first_ns));
-	int status = sink_unit(sink, slice_from("ns"));
+	sink_set_start(sink, shifted(&sweep, first_ns));
+	int status = sink_unit(sink, slice_from(PROFILE_UNIT_NS));
 	for (size_t i = 0; status == 0 && i < count; i++) {
 		if (list[i].phase != 'E')
 			status = open_event(&sweep, &list[i]);

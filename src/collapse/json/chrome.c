@@ -193,8 +193,5 @@ const struct format chrome_format = {
 	.name = "chrome",
 	.description = "Chrome's trace JSON; clang -ftime-trace",
 	.probe = probe_chrome,
-	.reader_new = json_reader_new,
 	.read = read_chrome,
-	.finish = json_reader_finish,
-	.reader_free = json_reader_free,
 };

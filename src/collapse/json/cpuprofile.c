@@ -160,7 +160,7 @@ static int emit_times(struct cpuprofile *file)
 {
 	struct v8_sample *times = file->times.items;
 	size_t count = file->times.count;
-	if (sink_unit(file->sink, slice_from("ns")) < 0)
+	if (sink_unit(file->sink, slice_from(PROFILE_UNIT_NS)) < 0)
 		return -1;
 	qsort(times, count, sizeof(*times), compare_samples);
 	int64_t last_ns = times[count - 1].time_ns, end_ns = file->end_ns - file->start_ns;
@@ -243,6 +243,7 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 		buffer_add(place == URL ? &file->url : &file->function, text);
 		return 0;
 	case LINE:
+		slice_chop(&text, ".0");
 		file->line = slice_to_u64(text, &line) ? (uint32_t)line + 1 : 0;
 		return 0;
 	case NODE:
@@ -270,8 +271,5 @@ const struct format cpuprofile_format = {
 	.name = "cpuprofile",
 	.description = "V8's .cpuprofile, from Node.js or Chrome",
 	.probe = probe_cpuprofile,
-	.reader_new = json_reader_new,
 	.read = read_cpuprofile,
-	.finish = json_reader_finish,
-	.reader_free = json_reader_free,
 };

@@ -1,4 +1,4 @@
-/* speedscope's file. Names and units may follow the samples, so nothing goes to the sink until the document ends. */
+/* speedscope's file. Names and units may follow the samples, so no sample goes to the sink until the document ends. */
 #include "base/intmap.h"
 #include "collapse/json/stream.h"
 
@@ -49,12 +49,12 @@ static const struct json_rule rules[] = {
 	{ 0 },
 };
 
-struct scope_unit {
+struct stated_unit {
 	const char *name, *ours;
 	uint32_t factor;
 };
 
-static const struct scope_unit units[] = {
+static const struct stated_unit units[] = {
 	{ "none", "", 1 },
 	{ "bytes", "bytes", 1 },
 	{ "nanoseconds", "ns", 1 },
@@ -70,7 +70,8 @@ struct indexed_stack {
 
 /* One of the file's profiles, and where its stacks and samples end. */
 struct part {
-	uint32_t name; /* in `names`, plus one */
+	bool has_name;
+	frame_id name;
 	size_t unit, stacks_end, samples_end;
 };
 
@@ -83,24 +84,24 @@ struct frame_event {
 
 struct speedscope {
 	struct sink *sink;
-	struct strtab names;
-	VECTOR(uint32_t) frames; /* in `names`, plus one */
+	VECTOR(frame_id) frames;
 	VECTOR(struct indexed_stack) stacks;
 	struct intmap callees; /* in the current profile */
 	VECTOR(uint32_t) samples;
 	VECTOR(struct weight) weights;
 	VECTOR(struct part) parts;
 
-	uint32_t frame_name, stack;
+	frame_id frame_name;
+	uint32_t stack;
+	size_t depth; /* of `stack` */
 	struct part part;
 	struct frame_event event;
 	struct weight now, end;
-	bool has_profiles;
+	bool has_frame_name, has_profiles;
 };
 
 static void reset(struct speedscope *file)
 {
-	strtab_release(&file->names);
 	intmap_release(&file->callees);
 	mem_free(file->frames.items);
 	mem_free(file->stacks.items);
@@ -110,14 +111,17 @@ static void reset(struct speedscope *file)
 	*file = (struct speedscope){ .sink = file->sink };
 }
 
-static void descend(struct speedscope *file, uint32_t frame)
+static int descend(struct speedscope *file, struct json_stream *stream, uint32_t frame)
 {
+	if (++file->depth > PROFILE_DEPTH_MAX)
+		return json_fail(stream, "the stack is deeper than the limit of %d frames", PROFILE_DEPTH_MAX);
 	uint32_t *callee = intmap_put(&file->callees, intmap_pair(file->stack, frame));
 	if (!*callee) {
 		VECTOR_PUSH(file->stacks, (struct indexed_stack){ file->stack, frame });
 		*callee = (uint32_t)file->stacks.count;
 	}
 	file->stack = *callee;
+	return 0;
 }
 
 static void advance(struct speedscope *file, struct weight to)
@@ -138,13 +142,12 @@ static int end_event(struct speedscope *file, struct json_stream *stream)
 	if (weight_compare(event.at, file->now) < 0)
 		return json_fail(stream, "an event is earlier than the one before it");
 	advance(file, event.at);
-	if (event.type == 'O') {
-		descend(file, event.frame);
-		return 0;
-	}
+	if (event.type == 'O')
+		return descend(file, stream, event.frame);
 	if (!file->stack || file->stacks.items[file->stack - 1].frame != event.frame)
 		return json_fail(stream, "an event closes frame %u, which is not the innermost open one", event.frame);
 	file->stack = file->stacks.items[file->stack - 1].caller;
+	file->depth--;
 	return 0;
 }
 
@@ -159,9 +162,8 @@ static int end_profile(struct speedscope *file, struct json_stream *stream)
 	file->part.samples_end = file->samples.count;
 	VECTOR_PUSH(file->parts, file->part);
 	intmap_release(&file->callees);
-	file->callees = (struct intmap){ 0 };
 	file->part = (struct part){ 0 };
-	file->stack = 0;
+	file->depth = file->stack = 0;
 	file->now = file->end = weight_of(0);
 	return 0;
 }
@@ -172,12 +174,6 @@ static int set_unit(struct speedscope *file, struct json_stream *stream, struct 
 		if (slice_is(name, units[file->part.unit].name))
 			return 0;
 	return json_fail(stream, "'%s' is not one of speedscope's units", DIAG_EXCERPT(name));
-}
-
-static node_id named_child(struct speedscope *file, node_id caller, uint32_t name)
-{
-	struct slice text = name ? strtab_get(&file->names, name - 1) : slice_from("[unknown]");
-	return sink_child(file->sink, caller, sink_frame(file->sink, text));
 }
 
 static bool scale(struct weight *weight, uint32_t factor)
@@ -193,13 +189,13 @@ static int emit_part(struct speedscope *file, size_t index, node_id *nodes)
 	struct sink *sink = file->sink;
 	struct part part = file->parts.items[index];
 	struct part before = index ? file->parts.items[index - 1] : (struct part){ 0 };
-	nodes[0] = file->parts.count > 1 && part.name ? named_child(file, PROFILE_ROOT, part.name) : PROFILE_ROOT;
+	nodes[0] = file->parts.count > 1 && part.has_name ? sink_child(sink, PROFILE_ROOT, part.name) : PROFILE_ROOT;
 	for (size_t i = before.stacks_end; i < part.stacks_end; i++) {
 		struct indexed_stack stack = file->stacks.items[i];
 		if (stack.frame >= file->frames.count)
 			return diag_error(sink->diag, "%s: frame %u is used, but shared.frames has only %zu",
 			                  sink->in->name, stack.frame, file->frames.count);
-		nodes[i + 1] = named_child(file, nodes[stack.caller], file->frames.items[stack.frame]);
+		nodes[i + 1] = sink_child(sink, nodes[stack.caller], file->frames.items[stack.frame]);
 	}
 	for (size_t i = before.samples_end; i < part.samples_end; i++) {
 		struct weight weight = file->weights.items[i];
@@ -216,13 +212,13 @@ static int end_document(struct speedscope *file, struct json_stream *stream)
 {
 	if (!file->has_profiles)
 		return json_fail(stream, "this is not a speedscope file: it has no 'profiles'");
-	const struct scope_unit *first = &units[file->parts.count ? file->parts.items[0].unit : 0];
+	const struct stated_unit *first = &units[file->parts.count ? file->parts.items[0].unit : 0];
 	if (first->ours[0] && sink_unit(file->sink, slice_from(first->ours)) < 0)
 		return -1;
 	CLEANUP(mem_freep) node_id *nodes = mem_alloc(file->stacks.count + 1, sizeof(*nodes));
 	int status = 0;
 	for (size_t i = 0; status == 0 && i < file->parts.count; i++) {
-		const struct scope_unit *unit = &units[file->parts.items[i].unit];
+		const struct stated_unit *unit = &units[file->parts.items[i].unit];
 		if (strcmp(unit->ours, first->ours) == 0)
 			status = emit_part(file, i, nodes);
 		else
@@ -239,13 +235,10 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 	uint32_t frame;
 	switch (place) {
 	case SAMPLE_FRAME:
-		if (json_index(stream, text, &frame) < 0)
-			return -1;
-		descend(file, frame);
-		return 0;
+		return json_index(stream, text, &frame) < 0 ? -1 : descend(file, stream, frame);
 	case SAMPLE:
 		VECTOR_PUSH(file->samples, file->stack);
-		file->stack = 0;
+		file->depth = file->stack = 0;
 		return 0;
 	case WEIGHT:
 		VECTOR_PUSH(file->weights, weight_of(0));
@@ -262,14 +255,17 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 	case EVENT:
 		return end_event(file, stream);
 	case FRAME_NAME:
-		file->frame_name = strtab_intern(&file->names, text) + 1;
+		file->has_frame_name = true;
+		file->frame_name = sink_frame(file->sink, text);
 		return 0;
 	case FRAME:
-		VECTOR_PUSH(file->frames, file->frame_name);
-		file->frame_name = 0;
+		VECTOR_PUSH(file->frames,
+		            file->has_frame_name ? file->frame_name : sink_frame(file->sink, slice_from("[unknown]")));
+		file->has_frame_name = false;
 		return 0;
 	case NAME:
-		file->part.name = text.len ? strtab_intern(&file->names, text) + 1 : 0;
+		file->part.has_name = text.len > 0;
+		file->part.name = sink_frame(file->sink, text);
 		return 0;
 	case UNIT:
 		return set_unit(file, stream, text);
@@ -300,8 +296,5 @@ const struct format speedscope_format = {
 	.name = "speedscope",
 	.description = "speedscope's JSON, sampled or evented",
 	.probe = probe_speedscope,
-	.reader_new = json_reader_new,
 	.read = read_speedscope,
-	.finish = json_reader_finish,
-	.reader_free = json_reader_free,
 };

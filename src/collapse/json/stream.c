@@ -3,7 +3,10 @@
 #include <inttypes.h>
 #include <yajl/yajl_parse.h>
 
-#define CHUNK_SIZE ((size_t)64 << 10)
+#include "base/json-memory.h"
+#include "collapse/banner.h"
+
+#define LOOKAHEAD_SIZE 4096
 
 struct json_stream {
 	const struct json_syntax *syntax;
@@ -11,7 +14,8 @@ struct json_stream {
 	struct input *in; /* NULL in a probe */
 	yajl_handle parser;
 	uint64_t sought_places;
-	bool found, is_bare_array;
+	bool found, is_bare_array, has_ended;
+	size_t unfinished_bytes;        /* fed since the parser last completed a token */
 	const struct json_rule *member; /* the first rule for the latest key */
 	size_t depth;
 	struct {
@@ -21,31 +25,13 @@ struct json_stream {
 	} levels[JSON_DEPTH_MAX + 1];
 };
 
-static void *allocate(void *context, size_t size)
-{
-	(void)context;
-	return mem_alloc(size, 1);
-}
-
-static void *resize(void *context, void *block, size_t size)
-{
-	(void)context;
-	return mem_resize(block, size, 1);
-}
-
-static void release(void *context, void *block)
-{
-	(void)context;
-	mem_free(block);
-}
-
 static void consume(struct input *in, size_t size)
 {
-	struct slice window = input_window(in);
-	size = MIN_OF(size, window.len);
+	struct slice window = input_window(in), rest = slice_take(window, MIN_OF(size, window.len));
+	size = rest.len;
 	uint64_t lines = 0;
-	for (size_t i = 0; i < size; i++)
-		lines += window.ptr[i] == '\n';
+	for (const char *newline; (newline = slice_find_byte(rest, '\n')); lines++)
+		rest = slice_between(newline + 1, slice_end(rest));
 	input_consume(in, size, lines);
 }
 
@@ -97,18 +83,31 @@ static int locate(struct json_stream *stream, enum json_type type)
 	return json_fail(stream, "found %s in place of %s", type_name(type), type_name(first->types));
 }
 
+static COLD int refuse_long_value(struct json_stream *stream)
+{
+	return json_fail(stream, "a value is longer than the limit of %zu MiB", INPUT_RECORD_MAX >> 20);
+}
+
 /* From here on, functions return what yajl wants: whether to go on. */
 static int deliver(struct json_stream *stream, int place, struct slice text)
 {
+	stream->unfinished_bytes = 0;
+	if (unlikely(text.len > INPUT_RECORD_MAX) && place >= 0)
+		place = refuse_long_value(stream);
 	if (place < JSON_FIRST_PLACE || !stream->in)
 		return place >= 0;
 	return stream->syntax->take(stream->reader, stream, place, text) == 0;
 }
 
+static int on_null(void *stream)
+{
+	return deliver(stream, JSON_IGNORED, slice_from(""));
+}
+
 static int on_boolean(void *stream, int value)
 {
 	(void)value;
-	return locate(stream, JSON_BOOLEAN) >= 0;
+	return locate(stream, JSON_BOOLEAN) >= 0 && on_null(stream);
 }
 
 static int on_number(void *stream, const char *text, size_t len)
@@ -126,7 +125,7 @@ static int on_key(void *context, const unsigned char *text, size_t len)
 	struct json_stream *stream = context;
 	struct slice key = { (const char *)text, len };
 	stream->member = find_rule(stream, stream->levels[stream->depth].place, &key);
-	return true;
+	return deliver(stream, JSON_IGNORED, key);
 }
 
 static int enter(struct json_stream *stream, enum json_type type)
@@ -138,6 +137,7 @@ static int enter(struct json_stream *stream, enum json_type type)
 	int place = locate(stream, type);
 	if (place < 0)
 		return false;
+	stream->unfinished_bytes = 0;
 	if (++stream->depth == 1)
 		stream->is_bare_array = type == JSON_ARRAY;
 	stream->levels[stream->depth].place = place;
@@ -159,12 +159,16 @@ static int on_array(void *stream)
 static int on_end(void *context)
 {
 	struct json_stream *stream = context;
-	return deliver(stream, stream->levels[stream->depth--].place, slice_from(""));
+	if (!deliver(stream, stream->levels[stream->depth--].place, slice_from("")))
+		return false;
+	stream->has_ended = !stream->depth;
+	return !stream->has_ended;
 }
 
 static void start(struct json_stream *stream)
 {
 	static const yajl_callbacks callbacks = {
+		.yajl_null = on_null,
 		.yajl_boolean = on_boolean,
 		.yajl_number = on_number,
 		.yajl_string = on_string,
@@ -174,9 +178,10 @@ static void start(struct json_stream *stream)
 		.yajl_start_array = on_array,
 		.yajl_end_array = on_end,
 	};
-	stream->parser = yajl_alloc(&callbacks, &(yajl_alloc_funcs){ allocate, resize, release, NULL }, stream);
+	yajl_alloc_funcs memory = json_memory();
+	stream->parser = yajl_alloc(&callbacks, &memory, stream);
 	yajl_config(stream->parser, yajl_dont_validate_strings, 1);
-	yajl_config(stream->parser, yajl_allow_multiple_values, 1);
+	stream->has_ended = false;
 	stream->levels[0].item = find_rule(stream, JSON_OUTSIDE, NULL);
 }
 
@@ -187,17 +192,29 @@ static struct slice skip_space(struct slice text)
 	return text;
 }
 
+/* A bracket alone is not enough: "[sudo] password" and "[12:00:01] done" are banners. */
+static bool starts_document(struct slice text)
+{
+	bool is_object = slice_eat(&text, "{");
+	if (!is_object && !slice_eat(&text, "["))
+		return false;
+	text = skip_space(text);
+	return !text.len || slice_find_byte(slice_from(is_object ? "\"}" : "{]"), text.ptr[0]);
+}
+
 enum probe_answer json_probe(struct probe probe, const struct json_rule *rules, uint64_t places)
 {
-	struct slice head = skip_space(probe.head);
-	if (!slice_starts_with(head, "{") && !slice_starts_with(head, "["))
+	struct slice head = skip_space(probe.head), document = head;
+	if (!banner_skip(&document, starts_document))
 		return PROBE_NO;
 	struct json_syntax syntax = { .rules = rules };
 	struct json_stream stream = { .syntax = &syntax, .sought_places = places };
 	start(&stream);
-	yajl_parse(stream.parser, (const unsigned char *)head.ptr, head.len);
+	yajl_parse(stream.parser, (const unsigned char *)document.ptr, document.len);
 	yajl_free(stream.parser);
-	return stream.found ? PROBE_CERTAIN : PROBE_NO;
+	if (!stream.found)
+		return PROBE_NO;
+	return document.len == head.len ? PROBE_CERTAIN : PROBE_POSSIBLE; /* a page or a log may quote JSON */
 }
 
 static int report_syntax(struct json_stream *stream)
@@ -215,27 +232,37 @@ static int report_syntax(struct json_stream *stream)
 static bool stopped_at_last_bracket(const struct json_stream *stream, struct slice chunk)
 {
 	size_t used = yajl_get_bytes_consumed(stream->parser);
-	return stream->depth == 1 && stream->is_bare_array && stream->in->at_end && used && used <= chunk.len &&
-	       chunk.ptr[used - 1] == ']' && !skip_space(slice_skip(input_window(stream->in), used)).len;
+	return stream->depth == 1 && stream->is_bare_array && used && used <= chunk.len && chunk.ptr[used - 1] == ']';
 }
 
-static int parse(struct json_stream *stream)
+static int parse_chunk(struct json_stream *stream, struct slice chunk)
+{
+	stream->unfinished_bytes += chunk.len;
+	yajl_status status = yajl_parse(stream->parser, (const unsigned char *)chunk.ptr, chunk.len);
+	if (status == yajl_status_error) {
+		if (!stopped_at_last_bracket(stream, chunk))
+			return report_syntax(stream);
+		on_end(stream);
+	}
+	if (status != yajl_status_ok && !stream->has_ended)
+		return -1;
+	if (stream->unfinished_bytes > INPUT_RECORD_MAX)
+		return refuse_long_value(stream);
+	consume(stream->in, stream->has_ended ? yajl_get_bytes_consumed(stream->parser) : chunk.len);
+	return 0;
+}
+
+static int parse_document(struct json_stream *stream)
 {
 	struct input *in = stream->in;
-	for (;;) {
-		if (input_fill(in, 2 * CHUNK_SIZE) < 0)
+	while (!stream->has_ended) {
+		/* yajl scans an unfinished token anew with each chunk, so the chunks grow with it. */
+		if (input_fill(in, MAX_OF(stream->unfinished_bytes, 1)) < 0)
 			return -1;
-		struct slice chunk = input_window(in);
-		if (!chunk.len)
+		if (!input_window(in).len)
 			break;
-		if (!in->at_end)
-			chunk.len -= CHUNK_SIZE;
-		yajl_status status = yajl_parse(stream->parser, (const unsigned char *)chunk.ptr, chunk.len);
-		if (status == yajl_status_client_canceled)
+		if (parse_chunk(stream, input_window(in)) < 0)
 			return -1;
-		if (status != yajl_status_ok && !stopped_at_last_bracket(stream, chunk))
-			return report_syntax(stream);
-		consume(in, chunk.len);
 	}
 	if (!stream->depth)
 		return 0;
@@ -244,29 +271,32 @@ static int parse(struct json_stream *stream)
 	return json_fail(stream, "the JSON is cut off");
 }
 
+/* Returns 1 if another document follows, 0 if not, or -1 after reporting. */
+static int find_next_document(struct input *in)
+{
+	for (size_t blanks = 1; blanks;) {
+		if (input_fill(in, LOOKAHEAD_SIZE) < 0)
+			return -1;
+		blanks = input_window(in).len - skip_space(input_window(in)).len;
+		consume(in, blanks);
+	}
+	if (!input_window(in).len || starts_document(input_window(in)))
+		return input_window(in).len > 0;
+	return input_damaged(in, "there is more text after the end of the JSON, at line %" PRIu64 "; it is ignored",
+	                     in->line);
+}
+
 int json_read(struct input *in, const struct json_syntax *syntax, void *reader)
 {
-	struct json_stream stream = { .syntax = syntax, .reader = reader, .in = in };
-	start(&stream);
+	if (banner_consume(in, starts_document) < 0)
+		return -1;
 	input_consume(in, 0, 1); /* messages name the line that is being read */
-	int status = parse(&stream);
-	yajl_free(stream.parser);
+	struct json_stream stream = { .syntax = syntax, .reader = reader, .in = in };
+	int status;
+	do {
+		start(&stream);
+		status = parse_document(&stream);
+		yajl_free(stream.parser);
+	} while (status == 0 && (status = find_next_document(in)) > 0);
 	return status;
-}
-
-void *json_reader_new(const void *opts, struct sink *sink)
-{
-	(void)opts;
-	return sink;
-}
-
-int json_reader_finish(void *reader)
-{
-	(void)reader;
-	return 0;
-}
-
-void json_reader_free(void *reader)
-{
-	(void)reader;
 }

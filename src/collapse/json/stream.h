@@ -30,10 +30,10 @@ struct json_syntax {
 	int (*take_unfinished)(void *reader, bool is_between_items_of_bare_array);
 };
 
-/* Read every document of an input. Returns -1 after reporting. */
+/* Read every document of an input, below any banner. Returns -1 after reporting. */
 int json_read(struct input *in, const struct json_syntax *syntax, void *reader);
 
-/* Certain if the head is JSON up to one of the places whose bits are set. */
+/* Certain if the head is JSON up to one of the places whose bits are set; only possible below a banner. */
 enum probe_answer json_probe(struct probe probe, const struct json_rule *rules, uint64_t places);
 #define JSON_BIT(place) (UINT64_C(1) << (place))
 
@@ -46,10 +46,5 @@ int json_index(struct json_stream *stream, struct slice text, uint32_t *index);
 /* Rounded to nanoseconds. Two results can be added or subtracted without overflow. */
 int json_microseconds(struct json_stream *stream, struct slice text, int64_t *time_ns);
 #define JSON_TIME_MAX_NS (INT64_MAX / 2)
-
-/* For the format table: readers that keep nothing between inputs are just their sink. */
-void *json_reader_new(const void *opts, struct sink *sink);
-int json_reader_finish(void *reader);
-void json_reader_free(void *reader);
 
 #endif

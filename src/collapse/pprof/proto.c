@@ -254,8 +254,5 @@ const struct format pprof_format = {
 	.description = "pprof's profile.proto, from Go and many other profilers",
 	.probe = proto_probe,
 	.is_binary = true,
-	.reader_new = pprof_reader_new,
 	.read = proto_read,
-	.finish = pprof_reader_finish,
-	.reader_free = pprof_reader_free,
 };

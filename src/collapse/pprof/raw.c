@@ -183,8 +183,5 @@ const struct format go_format = {
 	.name = "go",
 	.description = "the text of go tool pprof -raw",
 	.probe = raw_probe,
-	.reader_new = pprof_reader_new,
 	.read = raw_read,
-	.finish = pprof_reader_finish,
-	.reader_free = pprof_reader_free,
 };

@@ -104,20 +104,3 @@ int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t 
 	}
 	return weight ? sink_sample(sink, node, weight_of(weight)) : 0;
 }
-
-void *pprof_reader_new(const void *opts, struct sink *sink)
-{
-	(void)opts;
-	return sink;
-}
-
-int pprof_reader_finish(void *reader)
-{
-	(void)reader;
-	return 0;
-}
-
-void pprof_reader_free(void *reader)
-{
-	(void)reader;
-}

@@ -39,9 +39,4 @@ void pprof_add_address(struct pprof_samples *samples, uint64_t address);
 /* Add a value of the chosen type to the stack of those location ids, innermost first. Returns -1 after reporting. */
 int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t count, int64_t value);
 
-/* Neither form keeps anything between inputs, so the sink is the whole reader. */
-void *pprof_reader_new(const void *opts, struct sink *sink);
-int pprof_reader_finish(void *reader);
-void pprof_reader_free(void *reader);
-
 #endif

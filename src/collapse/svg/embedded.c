@@ -32,6 +32,7 @@ void embedded_release(struct embedded *embedded)
 	buffer_release(&embedded->names);
 	buffer_release(&embedded->tree);
 	buffer_release(&embedded->runs);
+	buffer_release(&embedded->margin);
 }
 
 /* An editor may have moved the namespace to a prefix. */
@@ -167,12 +168,24 @@ static int add_sample(struct decoder *decoder, node_id node, const struct weight
 	return sink_sample(decoder->sink, node, weights[COLUMN_VALUE]);
 }
 
+/* A name may end in a blank, but the line of the start tag does so only if a terminal or an editor padded the lines. */
+static bool has_padded_lines(const struct embedded *embedded)
+{
+	struct slice margin = buffer_slice(&embedded->margin);
+	return margin.len && is_blank(margin.ptr[0]) && slice_starts_with(slice_trim_left(margin), "\n");
+}
+
 static int read_names(struct decoder *decoder)
 {
+	struct input *in = decoder->sink->in;
+	bool is_padded = has_padded_lines(decoder->embedded);
 	CLEANUP(buffer_release) struct buffer name = { 0 };
 	for (struct slice lines = buffer_slice(&decoder->embedded->names); lines.len;) {
-		if (unescape(decoder->sink->in, slice_next_field(&lines, '\n'), &name) < 0)
+		struct slice line = slice_next_field(&lines, '\n');
+		if (unescape(in, is_padded ? slice_trim_right(line) : line, &name) < 0)
 			return -1;
+		if (name.len > INPUT_RECORD_MAX)
+			return input_error(in, "a name is longer than the limit of %zu MiB", INPUT_RECORD_MAX >> 20);
 		VECTOR_PUSH(decoder->frames, sink_frame(decoder->sink, buffer_slice(&name)));
 	}
 	return 0;

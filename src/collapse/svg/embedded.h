@@ -9,6 +9,7 @@ struct embedded {
 	uint64_t node_count;
 	bool differential, has_fractions, has_runs;
 	struct buffer names, tree, runs;
+	struct buffer margin; /* the text between the start tag and the first part */
 };
 
 void embedded_release(struct embedded *embedded);

@@ -39,7 +39,7 @@ static int on_start(void *self, const struct xml_tag *tag)
 	}
 	document->stage = IN_PROFILE;
 	document->profile_depth = tag->depth;
-	document->text = NULL;
+	document->text = &document->embedded.margin;
 	return embedded_begin(&document->embedded, tag, document->sink);
 }
 
@@ -80,8 +80,9 @@ static int report_fault(const struct document *document, struct input *in, struc
 	                     document->stage == AFTER_PROFILE ? "profile" : "picture");
 }
 
-static int svg_read(void *sink, struct input *in)
+static int svg_read(void *self, struct input *in)
 {
+	struct sink *sink = self;
 	static const struct xml_handlers handlers = { on_start, on_end, on_text };
 	CLEANUP(document_release) struct document document = { .sink = sink };
 	struct xml_fault fault;
@@ -90,7 +91,7 @@ static int svg_read(void *sink, struct input *in)
 		return -1;
 	if (document.stage == AFTER_PROFILE || (document.picture.says_empty && !document.picture.boxes.count))
 		return 0;
-	((struct sink *)sink)->profile->traits.from_picture = true;
+	sink->profile->traits.from_picture = true;
 	return recover_stacks(&document.picture, sink);
 }
 
@@ -99,30 +100,9 @@ static enum probe_answer svg_probe(struct probe probe)
 	return xml_input_has_root(probe, "svg") ? PROBE_CERTAIN : PROBE_NO;
 }
 
-/* Nothing carries over from one file to the next, so the sink serves as the reader. */
-static void *svg_reader_new(const void *opts, struct sink *sink)
-{
-	(void)opts;
-	return sink;
-}
-
-static int svg_finish(void *sink)
-{
-	(void)sink;
-	return 0;
-}
-
-static void svg_reader_free(void *sink)
-{
-	(void)sink;
-}
-
 const struct format svg_format = {
 	.name = "svg",
 	.description = "a flame graph of these tools, flamegraph.pl, inferno or py-spy",
 	.probe = svg_probe,
-	.reader_new = svg_reader_new,
 	.read = svg_read,
-	.finish = svg_finish,
-	.reader_free = svg_reader_free,
 };
