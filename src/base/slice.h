@@ -43,9 +43,15 @@ static inline struct slice slice_between(const char *begin, const char *end)
 	return (struct slice){ begin, (size_t)(end - begin) };
 }
 
+/* An empty slice may have a null pointer, to which C does not allow adding even 0. The test costs no instruction. */
+static inline const char *slice_at(struct slice s, size_t offset)
+{
+	return offset ? s.ptr + offset : s.ptr;
+}
+
 static inline const char *slice_end(struct slice s)
 {
-	return s.ptr + s.len;
+	return slice_at(s, s.len);
 }
 
 /* The first `count` bytes, and all but those. `count` must not exceed the length. */
@@ -56,7 +62,7 @@ static inline struct slice slice_take(struct slice s, size_t count)
 
 static inline struct slice slice_skip(struct slice s, size_t count)
 {
-	return (struct slice){ s.ptr + count, s.len - count };
+	return (struct slice){ slice_at(s, count), s.len - count };
 }
 
 /* The last byte, or NUL for an empty slice. */

@@ -25,6 +25,8 @@ static bool is_text(struct slice head)
 static bool is_prompt(struct slice line)
 {
 	line.len = MIN_OF(line.len, PROMPT_LEN_MAX);
+	if (slice_starts_with(line, "{") || slice_starts_with(line, "<")) /* JSON or XML on one line */
+		return false;
 	if (slice_starts_with(line, "PS ") && slice_contains(line, "> "))
 		return true;
 	struct slice word = slice_next_word(&line);

@@ -1,7 +1,5 @@
 /* From a filter's operands to its model. */
-#include "analysis/batches.h"
-#include "analysis/elements.h"
-#include "analysis/paths.h"
+#include "analysis/stacks.h"
 #include "collapse/folder.h"
 #include "tools/filter.h"
 
@@ -58,9 +56,7 @@ static const char *explain_emptiness(const struct filter *filter, const struct p
 static int load(struct filter *filter, const char *const *paths, size_t count, struct model *model)
 {
 	if (read_files(filter, paths, count, model) < 0 ||
-	    paths_add(model->profile, &model->graph, &filter->diag) < 0 ||
-	    elements_add_stacks(model->profile, &model->pipeline, &filter->diag) < 0 ||
-	    batches_analyse(model, filter->sink.keeps_timeline, &filter->diag) < 0)
+	    stacks_derive(model, filter->sink.keeps_timeline, &filter->diag) < 0)
 		return -1;
 	filter->why_empty = explain_emptiness(filter, model->profile);
 	model->profile = stack_filter_apply(&filter->stacks, model->profile);

@@ -1,0 +1,173 @@
+#include "targets.h"
+
+#include <err.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "collapse/gst/ctf-layout.h"
+#include "collapse/gst/dot.h"
+#include "render/nameattr.h"
+#include "render/palette-map.h"
+#include "symbols/jit-map.h"
+#include "symbols/kallsyms.h"
+#include "symbols/unwind.h"
+
+#define ADDRESS_STEP 0x33
+#define ADDRESS_END 0x2000
+#define CODE_BASE 0x10000
+
+/* The next of the choices that `*dice` holds. */
+static size_t choose(uint64_t *dice, size_t count)
+{
+	size_t choice = *dice % count;
+	*dice /= count;
+	return choice;
+}
+
+static const char *run_format(const struct format *format, struct slice bytes)
+{
+	static const char *const weights[] = { "samples", "time", "calls" };
+	static char sentence[200];
+	/* The length decides, since most mutations keep it. */
+	uint64_t dice = hash_u64(bytes.len);
+	const struct trial_writer *writer = &trial_writers[choose(&dice, trial_writer_count)];
+	struct trial_opts opts = { .format = format, .sink = writer->needs, .strict = !choose(&dice, 16) };
+	if (!choose(&dice, 3))
+		opts.flags = (uint32_t)choose(&dice, 1 << 16);
+	if (!choose(&dice, 8))
+		opts.sink.weight = weights[choose(&dice, ARRAY_LEN(weights))];
+	if (!choose(&dice, 16))
+		opts.sink.time_range = (struct time_range){ true, 1000, 20000000 };
+	if (format && !choose(&dice, 4)) {
+		opts.piece_size = 1 + choose(&dice, 64);
+		return trial_split(bytes, &opts);
+	}
+
+	/* Writing and reading back cost many times more than reading, so most inputs go without. */
+	bool writes = !choose(&dice, 3);
+	CLEANUP(trial_release) struct trial trial;
+	const char *broken = trial_read(&trial, bytes, &opts);
+	if (broken || !trial.succeeded || !writes || !(broken = writer->check(&trial)))
+		return broken;
+	snprintf(sentence, sizeof(sentence), "%s: %s", writer->name, broken);
+	return sentence;
+}
+
+static void parse_dot(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)bytes;
+	CLEANUP(pipeline_release) struct pipeline pipeline = { 0 };
+	gst_dot_read(path, &pipeline, diag);
+}
+
+static void parse_ctf_metadata(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)path, (void)diag;
+	CLEANUP(ctf_layouts_freep) struct ctf_layouts *layouts = ctf_layouts_new();
+	ctf_layouts_declare(layouts, bytes);
+}
+
+static void parse_nameattr(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)bytes;
+	CLEANUP(nameattr_release) struct nameattr_table table = { 0 };
+	nameattr_load(&table, path, diag);
+}
+
+static void parse_palette_map(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)bytes;
+	CLEANUP(palette_map_release) struct palette_map map = { 0 };
+	palette_map_load(&map, path, diag);
+}
+
+static void parse_jit_map(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)path, (void)bytes;
+	struct jit_map *map = jit_map_new(getpid(), false, diag);
+	jit_map_refresh(map);
+	for (uint64_t address = 0; address < ADDRESS_END; address += ADDRESS_STEP)
+		jit_map_find(map, address, &(struct symbol){ 0 });
+	jit_map_free(map);
+}
+
+static void parse_kallsyms(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)bytes;
+	struct kallsyms *kallsyms = kallsyms_new(path, diag);
+	uint64_t text = kallsyms_address_of(kallsyms, "_text");
+	for (uint64_t offset = 0; offset < ADDRESS_END; offset += ADDRESS_STEP)
+		kallsyms_find(kallsyms, text + offset, &(struct symbol){ 0 }, &(struct slice){ 0 });
+	kallsyms_free(kallsyms);
+}
+
+/* Name addresses, and unwind from them over a stack of the file's own bytes. */
+static void parse_elf(const char *path, struct slice bytes, struct diag *diag)
+{
+	struct binary_set *set = binary_set_new(true, diag);
+	struct binary *binary = binary_set_get(set, &(struct binary_key){ .path = path });
+	CLEANUP(space_release) struct space space = { 0 };
+	space_map(&space, (struct mapping){ CODE_BASE, CODE_BASE + ADDRESS_END, 0, binary });
+	struct unwinder *unwinder = unwinder_new();
+	for (uint64_t offset = 0, address; offset < MIN_OF(bytes.len, ADDRESS_END); offset += ADDRESS_STEP) {
+		const struct symbol *symbols;
+		if (!binary_address_of(binary, offset, &address))
+			continue;
+		binary_symbols(binary, address, &symbols);
+		struct unwind_request request = { .arch = offset & 1 ? ARCH_X86_64 : ARCH_AARCH64,
+			                          .registers = { .pc = CODE_BASE + offset, .known = UINT32_MAX },
+			                          .stack = bytes,
+			                          .space = &space };
+		unwinder_walk(unwinder, &request);
+	}
+	unwinder_free(unwinder);
+	binary_set_free(set);
+}
+
+static const struct side_target {
+	const char *name;
+	void (*parse)(const char *path, struct slice bytes, struct diag *diag);
+} side_targets[] = {
+	{ "dot", parse_dot },           { "ctf-metadata", parse_ctf_metadata },
+	{ "nameattr", parse_nameattr }, { "palette-map", parse_palette_map },
+	{ "jit-map", parse_jit_map },   { "kallsyms", parse_kallsyms },
+	{ "elf", parse_elf },
+};
+
+/* The file has the name of this process's JIT map, which is the only name that cannot be chosen. */
+static void run_side_target(const struct side_target *target, struct slice bytes)
+{
+	char path[32];
+	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
+	unlink(path);
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (fd < 0 || write(fd, bytes.ptr, bytes.len) != (ssize_t)bytes.len || close(fd) < 0)
+		err(EXIT_FAILURE, "%s", path);
+	struct diag diag = { .tool = "trial", .stream = fopen("/dev/null", "we") };
+	target->parse(path, bytes, &diag);
+	if (diag.stream)
+		fclose(diag.stream);
+	unlink(path);
+}
+
+size_t fuzz_target_count(void)
+{
+	return format_count + 1 + ARRAY_LEN(side_targets);
+}
+
+const char *fuzz_target_name(size_t target)
+{
+	if (target < format_count)
+		return formats[target]->name;
+	return target == format_count ? "detect" : side_targets[target - format_count - 1].name;
+}
+
+const char *fuzz_target_run(size_t target, struct slice bytes)
+{
+	if (target <= format_count)
+		return run_format(target < format_count ? formats[target] : NULL, bytes);
+	run_side_target(&side_targets[target - format_count - 1], bytes);
+	return NULL;
+}

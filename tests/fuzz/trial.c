@@ -1,0 +1,173 @@
+#include "trial.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "analysis/stacks.h"
+#include "base/utf8.h"
+#include "render/folded.h"
+
+struct piece_source {
+	struct input_source source;
+	struct slice rest;
+	size_t piece_size;
+};
+
+const char *trial_data_path(const char *name)
+{
+	static char path[PATH_MAX];
+	const char *top = getenv("srcdir");
+	snprintf(path, sizeof(path), "%s/tests/data/%s", top ? top : ".", name);
+	return path;
+}
+
+static ssize_t read_piece(struct input_source *source, struct input *in, char *bytes, size_t size)
+{
+	(void)in;
+	struct piece_source *pieces = (struct piece_source *)source;
+	size_t count = MIN_OF(MIN_OF(size, pieces->piece_size), pieces->rest.len);
+	if (count)
+		memcpy(bytes, pieces->rest.ptr, count);
+	pieces->rest = slice_skip(pieces->rest, count);
+	return (ssize_t)count;
+}
+
+static void free_pieces(struct input_source *source)
+{
+	mem_free(source);
+}
+
+/* --inline is left out, because it runs addr2line. */
+static void set_flags(const struct format *format, void *target, uint32_t flags)
+{
+	for (const struct cli_option *option = format->options; option && option->name; option++, flags >>= 1) {
+		void *field = (char *)target + option->offset;
+		if (strcmp(option->name, "exe") == 0)
+			option->parse(field, trial_data_path("gprof/primes.symbols"));
+		else if (flags & 1 && !option->value_name && strcmp(option->name, "inline") != 0)
+			option->parse(field, NULL);
+	}
+}
+
+static int read_in_pieces(struct sink *sink, struct slice bytes, const struct trial_opts *opts, const void *format_opts)
+{
+	const struct format *format = opts->format;
+	struct piece_source *pieces = mem_alloc(1, sizeof(*pieces));
+	*pieces = (struct piece_source){ { read_piece, free_pieces }, bytes, opts->piece_size };
+	CLEANUP(input_freep) struct input *in = input_new("in", &pieces->source, sink->diag);
+	sink_begin_input(sink, in);
+	void *reader = format->reader_new ? format->reader_new(format_opts, sink) : sink;
+	bool failed = format->read(reader, in) < 0 || sink_end_input(sink) < 0 ||
+	              (format->finish && format->finish(reader) < 0);
+	input_report_malformed(in);
+	if (format->reader_free)
+		format->reader_free(reader);
+	return failed ? -1 : 0;
+}
+
+static bool read_model(struct trial *trial, struct slice bytes, const struct trial_opts *opts)
+{
+	CLEANUP(read_opts_release) struct read_opts read;
+	read_opts_init(&read);
+	read.from = opts->format;
+	for (size_t i = 0; i < format_count; i++)
+		set_flags(formats[i], read.format_opts[i], formats[i] == opts->format ? opts->flags : 0);
+
+	CLEANUP(sink_release) struct sink sink;
+	sink_init(&sink, &opts->sink, &trial->diag);
+	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&read, &sink);
+	if (opts->piece_size) {
+		if (read_in_pieces(&sink, bytes, opts, read.format_opts[format_find(opts->format->name)]) < 0)
+			return false;
+	} else if (read_run_add(run, input_from_bytes("in", bytes, &trial->diag)) < 0 || read_run_finish(run) < 0) {
+		return false;
+	}
+	trial->model = sink_take_model(&sink);
+	return stacks_derive(&trial->model, opts->sink.keeps_timeline, &trial->diag) == 0;
+}
+
+static struct slice messages_of(const struct trial *trial)
+{
+	return (struct slice){ trial->messages, trial->messages_len };
+}
+
+static bool is_printable(struct slice text)
+{
+	while (text.len) {
+		uint32_t code = utf8_next(&text);
+		if (code == UTF8_INVALID || (code < 0x20 && code != '\n') || (code >= 0x7f && code < 0xa0))
+			return false;
+	}
+	return true;
+}
+
+static bool has_error(struct slice messages)
+{
+	while (messages.len)
+		if (!slice_starts_with(slice_next_field(&messages, '\n'), "trial: warning: "))
+			return true;
+	return false;
+}
+
+static const char *check_profile(const struct profile *profile)
+{
+	for (int column = 0; column < COLUMN_COUNT; column++) {
+		struct weight sum = { 0 };
+		for (node_id node = 0; node < profile->node_count; node++)
+			if (!weight_add(&sum, profile_self(profile, column, node)))
+				return "the weights overflow";
+		if (weight_compare(sum, profile->total[column]) != 0)
+			return "the weights do not add up to the total";
+	}
+	return NULL;
+}
+
+const char *trial_read(struct trial *trial, struct slice bytes, const struct trial_opts *opts)
+{
+	*trial = (struct trial){ .diag = { .tool = "trial", .strict = opts->strict } };
+	trial->diag.stream = open_memstream(&trial->messages, &trial->messages_len);
+	trial->succeeded = read_model(trial, bytes, opts);
+	fflush(trial->diag.stream);
+	if (!is_printable(messages_of(trial)))
+		return "a message has control characters";
+	if (!trial->succeeded)
+		return has_error(messages_of(trial)) ? NULL : "reading failed without an error message";
+	return check_profile(trial->model.profile);
+}
+
+void trial_release(struct trial *trial)
+{
+	if (trial->diag.stream)
+		fclose(trial->diag.stream);
+	free(trial->messages);
+	model_release(&trial->model);
+}
+
+void trial_fold(const struct trial *trial, struct buffer *folded)
+{
+	CLEANUP(output_freep) struct output *out = output_to_buffer(folded);
+	folded_write(out, trial->model.profile, &(struct folded_opts){ 0 });
+	output_flush(out);
+}
+
+const char *trial_split(struct slice bytes, const struct trial_opts *opts)
+{
+	struct trial_opts at_once = *opts;
+	at_once.piece_size = SIZE_MAX;
+	CLEANUP(trial_release) struct trial whole = { 0 }, split = { 0 };
+	const char *broken = trial_read(&whole, bytes, &at_once);
+	if (broken || (broken = trial_read(&split, bytes, opts)))
+		return broken;
+	if (whole.succeeded != split.succeeded)
+		return "whether reading succeeds depends on how the bytes arrive";
+	if (!whole.succeeded)
+		return NULL;
+
+	CLEANUP(buffer_release) struct buffer expected = { 0 }, got = { 0 };
+	trial_fold(&whole, &expected);
+	trial_fold(&split, &got);
+	if (!slice_equal(buffer_slice(&expected), buffer_slice(&got)))
+		return "the stacks depend on how the bytes arrive";
+	return slice_equal(messages_of(&whole), messages_of(&split)) ? NULL
+	                                                             : "the warnings depend on how the bytes arrive";
+}
