@@ -1,4 +1,4 @@
-/* gzip, by zlib. */
+/* gzip and bare zlib streams, by zlib. */
 #define ZLIB_CONST
 #include <limits.h>
 #include <zlib.h>
@@ -12,11 +12,17 @@ struct gzip_source {
 	struct input_source source;
 	z_stream stream;
 	bool member_ended, finished;
+	const char *advice; /* for a corrupt bare stream; NULL for gzip */
 };
 
 bool decode_is_gzip(struct slice start)
 {
 	return slice_starts_with(start, "\x1f\x8b");
+}
+
+static const char *name_of(const struct gzip_source *gzip)
+{
+	return gzip->advice ? "zlib" : "gzip";
 }
 
 /* Inflate what is buffered, which may give nothing. Returns the number of bytes stored, or -1 after reporting. */
@@ -35,11 +41,13 @@ static ssize_t inflate_some(struct gzip_source *gzip, struct input *packed, char
 
 	if (status == Z_BUF_ERROR) { /* it needs more input, and there is none */
 		gzip->finished = true;
-		return decode_report_cut(packed, "gzip");
+		return decode_report_cut(packed, name_of(gzip));
 	}
 	if (status != Z_OK && status != Z_STREAM_END)
-		return decode_report_corrupt(packed, "gzip", stream->msg ? stream->msg : zError(status));
+		return decode_report_corrupt(packed, name_of(gzip), stream->msg ? stream->msg : zError(status),
+		                             gzip->advice);
 	gzip->member_ended = status == Z_STREAM_END;
+	gzip->finished = gzip->member_ended && gzip->advice;
 	return (char *)stream->next_out - bytes;
 }
 
@@ -66,15 +74,25 @@ static void gzip_free(struct input_source *source)
 	mem_free(gzip);
 }
 
-int decode_push_gzip(struct input *in)
+static int push(struct input *in, int window_bits, const char *advice)
 {
 	struct gzip_source *gzip = mem_alloc(1, sizeof(*gzip));
-	gzip->source = (struct input_source){ gzip_read, gzip_free };
-	int status = inflateInit2(&gzip->stream, MAX_WBITS + GZIP_WRAPPER);
+	*gzip = (struct gzip_source){ .source = { gzip_read, gzip_free }, .advice = advice };
+	int status = inflateInit2(&gzip->stream, window_bits);
 	if (status != Z_OK) {
 		mem_free(gzip);
-		return input_error(in, "cannot unpack gzip data: %s", zError(status));
+		return input_error(in, "cannot unpack the data: %s", zError(status));
 	}
 	input_push_decoder(in, &gzip->source);
 	return 0;
+}
+
+int decode_push_gzip(struct input *in)
+{
+	return push(in, MAX_WBITS + GZIP_WRAPPER, NULL);
+}
+
+int decode_push_zlib(struct input *in, const char *advice)
+{
+	return push(in, MAX_WBITS, advice);
 }

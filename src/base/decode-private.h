@@ -23,7 +23,7 @@ int decode_next_member(struct input *packed, const char *format, bool (*is_membe
 
 /* `packed` ended within a member. Returns as input_damaged does. */
 int decode_report_cut(struct input *packed, const char *format);
-/* Returns -1. */
-int decode_report_corrupt(struct input *packed, const char *format, const char *cause);
+/* `advice` may be NULL. Returns -1. */
+int decode_report_corrupt(struct input *packed, const char *format, const char *cause, const char *advice);
 
 #endif

@@ -26,7 +26,9 @@ static int report_failure(struct input *packed, size_t status)
 		return input_error(packed,
 		                   "the zstd window is too large; unpack it first: zstd -dc --long=31 FILE | %s",
 		                   packed->diag->tool);
-	return decode_report_corrupt(packed, "zstd", ZSTD_getErrorName(status));
+	if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+		return input_error(packed, "cannot unpack zstd data: out of memory");
+	return decode_report_corrupt(packed, "zstd", ZSTD_getErrorName(status), NULL);
 }
 
 /* Decompress what is buffered, which may give nothing. Returns the number of bytes stored, or -1 after reporting. */

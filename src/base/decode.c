@@ -99,7 +99,8 @@ int decode_report_cut(struct input *packed, const char *format)
 	                     format, packed->offset);
 }
 
-int decode_report_corrupt(struct input *packed, const char *format, const char *cause)
+int decode_report_corrupt(struct input *packed, const char *format, const char *cause, const char *advice)
 {
-	return input_error(packed, "the %s data is corrupt near byte %" PRIu64 ": %s", format, packed->offset, cause);
+	return input_error(packed, "the %s data is corrupt near byte %" PRIu64 ": %s%s%s", format, packed->offset,
+	                   cause, advice ? "; " : "", advice ? advice : "");
 }

@@ -9,6 +9,10 @@
  * and counts as damage (input_damaged); a corrupt one is an error. Returns -1 after reporting. */
 int decode_detect(struct input *in);
 
+/* Undo one zlib stream, which has too weak a mark to be detected, and leave what follows it unread. `advice` ends the
+ * message if it is corrupt, and must outlive `in`. Returns -1 after reporting. */
+int decode_push_zlib(struct input *in, const char *advice);
+
 /* Whether `text` holds a terminal colour sequence: ESC, '[', digits and semicolons, 'm'. */
 bool decode_has_colour(struct slice text);
 

@@ -1,8 +1,6 @@
 #include "collapse/android/atrace-unpack.h"
 
-#define ZLIB_CONST
-#include <limits.h>
-#include <zlib.h>
+#include "base/decode.h"
 
 #define PREAMBLE_MAX 4096
 #define ZLIB_HEADER_LEN 2
@@ -10,12 +8,6 @@
 struct newline_source {
 	struct input_source source;
 	const char *damaged; /* what each newline has become */
-};
-
-struct zlib_source {
-	struct input_source source;
-	z_stream stream;
-	bool finished;
 };
 
 static ssize_t newline_read(struct input_source *source, struct input *in, char *bytes, size_t size)
@@ -46,52 +38,6 @@ static void push_newline_repair(struct input *in, const char *damaged)
 	struct newline_source *repair = mem_alloc(1, sizeof(*repair));
 	*repair = (struct newline_source){ { newline_read, newline_free }, damaged };
 	input_push_decoder(in, &repair->source);
-}
-
-/* Whatever follows the stream is left unread: atrace may write stray bytes there. */
-static ssize_t zlib_read(struct input_source *source, struct input *in, char *bytes, size_t size)
-{
-	struct zlib_source *zlib = (struct zlib_source *)source;
-	z_stream *stream = &zlib->stream;
-	stream->next_out = (Bytef *)bytes;
-	stream->avail_out = (uInt)MIN_OF(size, UINT_MAX);
-	while (!zlib->finished && (char *)stream->next_out == bytes) {
-		if (input_fill(in->inner, 1) < 0)
-			return -1;
-		struct slice window = input_window(in->inner);
-		stream->next_in = (const Bytef *)window.ptr;
-		stream->avail_in = (uInt)MIN_OF(window.len, UINT_MAX);
-		int status = inflate(stream, Z_NO_FLUSH);
-		input_consume(in->inner, (size_t)((const char *)stream->next_in - window.ptr), 0);
-		zlib->finished = status != Z_OK;
-		if (status == Z_BUF_ERROR)
-			return input_damaged(in, "the compressed trace is cut off");
-		if (status != Z_OK && status != Z_STREAM_END)
-			return diag_error(in->diag,
-			                  "%s: the compressed trace is corrupt (%s); write it on the device with "
-			                  "atrace -o, and fetch it with adb pull",
-			                  in->name, stream->msg ? stream->msg : zError(status));
-	}
-	return (char *)stream->next_out - bytes;
-}
-
-static void zlib_free(struct input_source *source)
-{
-	inflateEnd(&((struct zlib_source *)source)->stream);
-	mem_free(source);
-}
-
-static int push_zlib(struct input *in)
-{
-	struct zlib_source *zlib = mem_alloc(1, sizeof(*zlib));
-	zlib->source = (struct input_source){ zlib_read, zlib_free };
-	int status = inflateInit(&zlib->stream);
-	if (status != Z_OK) {
-		mem_free(zlib);
-		return input_error(in, "cannot unpack the trace: %s", zError(status));
-	}
-	input_push_decoder(in, &zlib->source);
-	return 0;
 }
 
 /* The second byte tells the level of compression. */
@@ -125,5 +71,5 @@ int atrace_unpack(struct input *in)
 		return 0;
 	if (slice_ends_with(preamble, "\r\n"))
 		push_newline_repair(in, slice_ends_with(preamble, "\r\r\n") ? "\r\r\n" : "\r\n");
-	return push_zlib(in);
+	return decode_push_zlib(in, "write the trace on the device with atrace -o, and fetch it with adb pull");
 }

@@ -6,7 +6,6 @@
 
 #define FLAG_MARKER 0x2
 #define FLAG_SYNC 0x400
-#define HZ_PER_KHZ 1e3
 
 struct event {
 	const char *name;
@@ -88,7 +87,7 @@ static void add_frequency(struct android_session *session, const struct event *e
 	uint64_t khz = number_of(event, "gpu_freq", "state");
 	snprintf(name, sizeof(name), "GPU %" PRIu64, gpu_of(event));
 	if (khz != GPU_UNKNOWN)
-		add_value(session, event, GPU_FREQUENCY_KIND, name, "Hz", (double)khz * HZ_PER_KHZ);
+		add_value(session, event, GPU_FREQUENCY_KIND, name, "Hz", (double)khz * ANDROID_HZ_PER_KHZ);
 }
 
 static void add_busy(struct android_session *session, const struct event *event)
@@ -116,8 +115,8 @@ static void add_mediatek_counter(struct android_session *session, const struct e
 {
 	const struct android_field *name = find_field(event, "name", NULL), *value = find_field(event, "value", NULL);
 	if (name && value && value->is_number)
-		android_add_marker_counter(session, event->origin->time_ns, (int32_t)number_of(event, "pid", NULL),
-		                           name->text, (double)(int64_t)value->number);
+		android_add_process_counter(session, event->origin->time_ns, (int32_t)number_of(event, "pid", NULL),
+		                            name->text, (double)(int64_t)value->number);
 }
 
 bool android_is_driver_thread(struct slice name)

@@ -1,9 +1,5 @@
 /* atrace's markers: slices, asynchronous slices and counters. */
-#include <inttypes.h>
-
 #include "collapse/android/records.h"
-
-#define HZ_PER_MHZ 1e6
 
 static int32_t parse_pid(struct slice text)
 {
@@ -22,9 +18,13 @@ static bool parse_value(struct slice text, double *value)
 	return true;
 }
 
-void android_add_marker_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
-                                double value)
+void android_add_process_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
+                                 double value)
 {
+	if (!android_keeps_counters(session)) {
+		android_pass_time(session, time_ns);
+		return;
+	}
 	char digits[NUMBER_TEXT_MAX];
 	struct buffer *label = &session->scratch;
 	label->len = 0;
@@ -34,7 +34,7 @@ void android_add_marker_counter(struct android_session *session, uint64_t time_n
 
 	if (slice_is(name, "gpu_freq"))
 		android_add_counter(session, GPU_FREQUENCY_KIND, buffer_slice(label), "Hz",
-		                    (struct counter_point){ time_ns, value * HZ_PER_MHZ });
+		                    (struct counter_point){ time_ns, value * ANDROID_HZ_PER_MHZ });
 	else if (slice_is(name, "gpu_loading"))
 		android_add_counter(session, GPU_BUSY_KIND, buffer_slice(label), "percent",
 		                    (struct counter_point){ time_ns, value });
@@ -50,7 +50,7 @@ static void add_counter(struct android_session *session, const struct android_or
 	struct slice name = slice_next_field(&rest, '|');
 	double value;
 	if (parse_value(slice_next_field(&rest, '|'), &value))
-		android_add_marker_counter(session, origin->time_ns, pid, name, value);
+		android_add_process_counter(session, origin->time_ns, pid, name, value);
 }
 
 /* "pid=PID name=NAME value=VALUE": MediaTek's own tracepoint. */
@@ -60,7 +60,7 @@ static void add_keyed_counter(struct android_session *session, const struct andr
 	struct slice name = slice_next_word(&rest), text = slice_next_word(&rest);
 	double value;
 	if (slice_eat(&name, "name=") && slice_eat(&text, "value=") && parse_value(text, &value))
-		android_add_marker_counter(session, origin->time_ns, pid, name, value);
+		android_add_process_counter(session, origin->time_ns, pid, name, value);
 }
 
 /* S and F have NAME|COOKIE. G and H have TRACK|NAME|COOKIE, where H may leave the name out. */
@@ -77,10 +77,10 @@ static void add_async(struct android_session *session, const struct android_orig
 	buffer_add(key, (struct slice){ (const char *)&origin->pid, sizeof(origin->pid) });
 	buffer_add(key, matched_by);
 	buffer_add(key, slice_between(bar, slice_end(rest)));
-	android_keep(session, origin,
-	             (struct record){ .type = type == 'S' || type == 'G' ? RECORD_ASYNC_BEGIN : RECORD_ASYNC_END,
-	                              .subject = strtab_intern(&session->names, name),
-	                              .number = strtab_intern(&session->async_keys, buffer_slice(key)) });
+	if (type == 'S' || type == 'G')
+		android_begin_async(session, origin, android_intern(session, name), buffer_slice(key));
+	else
+		android_end_async(session, origin, buffer_slice(key));
 }
 
 void android_add_marker(struct android_session *session, const struct android_origin *origin, struct slice body)
@@ -100,7 +100,7 @@ void android_add_marker(struct android_session *session, const struct android_or
 	writer.pid = origin->pid ? origin->pid : pid;
 
 	if (type.ptr[0] == 'B') {
-		android_begin_slice(session, &writer, body);
+		android_begin_slice(session, &writer, android_intern(session, body));
 	} else if (type.ptr[0] == 'E') {
 		android_end_slice(session, &writer);
 	} else if (!session->sink->opts.keeps_trace) {

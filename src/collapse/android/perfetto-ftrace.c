@@ -113,17 +113,14 @@ static void read_descriptor(struct perfetto *trace, struct slice message)
 {
 	struct protobuf_field descriptor[DESCRIPTOR_FIELDS], fields[TYPE_FIELDS], member[MEMBER_FIELDS];
 	PERFETTO_INDEX(trace, message, descriptor);
-	uint32_t kept = perfetto_keep(trace, descriptor[DESCRIPTOR_TYPE].bytes);
-	uint32_t *index = intmap_put(&trace->event_type_by_field, descriptor[DESCRIPTOR_FIELD_ID].value);
-	if (!*index) {
-		VECTOR_PUSH(trace->event_types, (struct perfetto_event_type){ 0 });
-		*index = (uint32_t)trace->event_types.count;
-	}
-	struct perfetto_event_type *type = &trace->event_types.items[*index - 1];
+	android_name kept = android_intern(trace->session, descriptor[DESCRIPTOR_TYPE].bytes);
+	uint32_t index =
+		PERFETTO_PLACE(trace->event_types, &trace->event_type_by_field, descriptor[DESCRIPTOR_FIELD_ID].value);
+	struct perfetto_event_type *type = &trace->event_types.items[index];
 	if (type->descriptor == kept)
 		return;
 
-	struct slice rest = perfetto_kept(trace, kept);
+	struct slice rest = android_text(trace->session, kept);
 	PERFETTO_INDEX(trace, rest, fields);
 	*type = (struct perfetto_event_type){ .descriptor = kept,
 		                              .event = android_event_find(fields[TYPE_NAME].bytes) };

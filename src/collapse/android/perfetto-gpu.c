@@ -26,8 +26,6 @@ enum { FREQUENCY_GPU = 1, FREQUENCY_KHZ, FREQUENCY_FIELDS };
 enum { STATS_GPU_MHZ = 17 };
 
 #define UNIT_SECOND 22
-#define HZ_PER_KHZ 1e3
-#define HZ_PER_MHZ 1e6
 
 static const struct {
 	const char *plain, *per_second;
@@ -75,52 +73,62 @@ static const char *unit_of(const struct protobuf_field *spec)
 }
 
 /* Descriptors that are not interned make up set 0. */
-static void read_descriptor(struct perfetto *trace, struct slice message, uint32_t set)
+static void read_descriptor(struct perfetto *trace, struct slice message, android_name set)
 {
 	for (struct protobuf_field field, spec[SPEC_FIELDS]; perfetto_find(trace, &message, DESCRIPTOR_SPEC, &field);) {
 		PERFETTO_INDEX(trace, field.bytes, spec);
-		uint32_t kept = perfetto_keep(trace, field.bytes);
-		*intmap_put(&trace->counter_specs, intmap_pair(set, (uint32_t)spec[SPEC_ID].value)) = kept;
+		uint32_t index = PERFETTO_PLACE(trace->counters, &trace->counter_by_id,
+		                                intmap_pair(set, (uint32_t)spec[SPEC_ID].value));
+		trace->counters.items[index] =
+			(struct perfetto_counter){ perfetto_name(trace, spec[SPEC_NAME].bytes), unit_of(spec) };
 	}
 }
 
-void perfetto_declare_counters(struct perfetto *trace, uint32_t set)
+/* A set is known by its bytes, as writers declare it anew whenever they have cleared their state. */
+android_name perfetto_declare_counters(struct perfetto *trace, struct slice message)
 {
 	struct protobuf_field fields[SET_FIELDS];
-	PERFETTO_INDEX(trace, perfetto_kept(trace, set), fields);
+	PERFETTO_INDEX(trace, message, fields);
+	android_name set = android_intern(trace->session, message);
 	read_descriptor(trace, fields[SET_DESCRIPTOR].bytes, set);
+	if (fields[SET_GPU].number)
+		*intmap_put(&trace->gpu_by_set, set) = (fields[SET_GPU].value & INT32_MAX) + 1;
+	return set;
 }
 
-static void read_value(struct perfetto *trace, struct slice message, uint32_t set, uint64_t gpu)
+static void read_value(struct perfetto *trace, struct slice message, android_name set, uint64_t gpu)
 {
-	struct protobuf_field value[VALUE_FIELDS], spec[SPEC_FIELDS];
+	struct protobuf_field value[VALUE_FIELDS];
 	PERFETTO_INDEX(trace, message, value);
 	if (!value[VALUE_INTEGER].number && !value[VALUE_DOUBLE].number)
 		return;
-	uint32_t id = (uint32_t)value[VALUE_ID].value;
-	PERFETTO_INDEX(trace, perfetto_kept(trace, intmap_get(&trace->counter_specs, intmap_pair(set, id))), spec);
+	if (!android_keeps_counters(trace->session)) {
+		android_pass_time(trace->session, trace->time_ns);
+		return;
+	}
+	uint32_t id = (uint32_t)value[VALUE_ID].value, index = intmap_get(&trace->counter_by_id, intmap_pair(set, id));
+	struct perfetto_counter counter = index ? trace->counters.items[index - 1] : (struct perfetto_counter){ 0, "" };
 
 	struct buffer *name = &trace->scratch;
 	name->len = 0;
-	buffer_add(name, spec[SPEC_NAME].bytes);
+	buffer_add(name, android_text(trace->session, counter.name));
 	if (!name->len)
 		buffer_printf(name, "counter %" PRIu32, id);
 	if (gpu)
 		buffer_printf(name, " (GPU %" PRIu64 ")", gpu);
-	double number = value[VALUE_DOUBLE].number ? protobuf_double(value[VALUE_DOUBLE])
-	                                           : (double)(int64_t)value[VALUE_INTEGER].value;
-	android_add_counter(trace->session, "gpu-counter", buffer_slice(name), unit_of(spec),
+	double number = perfetto_number(value[VALUE_INTEGER], value[VALUE_DOUBLE]);
+	android_add_counter(trace->session, "gpu-counter", buffer_slice(name), counter.unit,
 	                    (struct counter_point){ trace->time_ns, number });
 }
 
 void perfetto_read_gpu_counters(struct perfetto *trace, struct slice message)
 {
-	struct protobuf_field event[COUNTERS_FIELDS], interned[SET_FIELDS];
+	struct protobuf_field event[COUNTERS_FIELDS];
 	PERFETTO_INDEX(trace, message, event);
 	read_descriptor(trace, event[COUNTERS_DESCRIPTOR].bytes, 0);
-	uint32_t set = intmap_get(&trace->sequence->interned[PERFETTO_COUNTER_SETS], event[COUNTERS_SET_IID].value);
-	PERFETTO_INDEX(trace, perfetto_kept(trace, set), interned);
-	uint64_t gpu = interned[SET_GPU].number ? interned[SET_GPU].value : event[COUNTERS_GPU].value;
+	android_name set = perfetto_interned(trace, PERFETTO_COUNTER_SETS, event[COUNTERS_SET_IID].value);
+	uint32_t stated_gpu = intmap_get(&trace->gpu_by_set, set);
+	uint64_t gpu = stated_gpu ? stated_gpu - 1 : event[COUNTERS_GPU].value;
 	for (struct protobuf_field field; perfetto_find(trace, &message, COUNTERS_VALUE, &field);)
 		read_value(trace, field.bytes, set, gpu);
 }
@@ -130,8 +138,15 @@ static void read_names(struct perfetto *trace, struct slice specs, uint32_t numb
 	struct protobuf_field field, description[DESCRIPTION_FIELDS];
 	for (uint64_t index = 0; perfetto_find(trace, &specs, number, &field); index++) {
 		PERFETTO_INDEX(trace, field.bytes, description);
-		*intmap_put(names, index) = perfetto_keep(trace, description[DESCRIPTION_NAME].bytes);
+		*intmap_put(names, index) = android_intern(trace->session, description[DESCRIPTION_NAME].bytes);
 	}
+}
+
+uint32_t perfetto_declare_context(struct perfetto *trace, struct slice message)
+{
+	struct protobuf_field context[CONTEXT_FIELDS];
+	PERFETTO_INDEX(trace, message, context);
+	return (context[CONTEXT_PID].value & INT32_MAX) + 1;
 }
 
 static void read_stage_specs(struct perfetto *trace, struct slice specs)
@@ -141,29 +156,30 @@ static void read_stage_specs(struct perfetto *trace, struct slice specs)
 	for (struct protobuf_field field, context[CONTEXT_FIELDS];
 	     perfetto_find(trace, &specs, SPECS_CONTEXT, &field);) {
 		PERFETTO_INDEX(trace, field.bytes, context);
-		*intmap_put(&trace->context_specs, context[CONTEXT_ID].value) = perfetto_keep(trace, field.bytes);
+		*intmap_put(&trace->pid_by_context, context[CONTEXT_ID].value) =
+			perfetto_declare_context(trace, field.bytes);
 	}
 }
 
 /* The name of a queue or a stage: interned, or by its index in the older form, or else its number. */
-static struct slice label(struct perfetto *trace, const char *noun, struct protobuf_field iid,
+static android_name label(struct perfetto *trace, const char *noun, struct protobuf_field iid,
                           struct protobuf_field index, const struct intmap *names)
 {
-	struct slice name = iid.number ? perfetto_interned_name(trace, PERFETTO_GPU_NAMES, iid.value)
-	                               : perfetto_kept(trace, intmap_get(names, index.value));
-	if (name.len)
+	android_name name =
+		iid.number ? perfetto_interned(trace, PERFETTO_GPU_NAMES, iid.value) : intmap_get(names, index.value);
+	if (android_text(trace->session, name).len)
 		return name;
 	trace->scratch.len = 0;
 	buffer_printf(&trace->scratch, "%s %" PRIu64, noun, iid.number ? iid.value : index.value);
-	return perfetto_kept(trace, perfetto_keep(trace, buffer_slice(&trace->scratch)));
+	return android_intern(trace->session, buffer_slice(&trace->scratch));
 }
 
 static int32_t pid_of_context(struct perfetto *trace, uint64_t id)
 {
-	struct protobuf_field context[CONTEXT_FIELDS];
-	uint32_t kept = intmap_get(&trace->sequence->interned[PERFETTO_CONTEXTS], id);
-	PERFETTO_INDEX(trace, perfetto_kept(trace, kept ? kept : intmap_get(&trace->context_specs, id)), context);
-	return (int32_t)context[CONTEXT_PID].value;
+	uint32_t known = perfetto_interned(trace, PERFETTO_CONTEXTS, id);
+	if (!known)
+		known = intmap_get(&trace->pid_by_context, id);
+	return known ? (int32_t)(known - 1) : 0;
 }
 
 void perfetto_read_render_stage(struct perfetto *trace, struct slice message)
@@ -173,10 +189,10 @@ void perfetto_read_render_stage(struct perfetto *trace, struct slice message)
 	read_stage_specs(trace, event[STAGE_SPECS].bytes);
 	if (!event[STAGE_DURATION].number && !event[STAGE_IID].number && !event[STAGE_INDEX].number)
 		return;
-	struct slice queue =
+	android_name queue =
 		label(trace, "queue", event[STAGE_QUEUE_IID], event[STAGE_QUEUE_INDEX], &trace->queue_names);
-	struct slice stage = event[STAGE_NAME].bytes;
-	if (!stage.len)
+	android_name stage = perfetto_name(trace, event[STAGE_NAME].bytes);
+	if (!stage)
 		stage = label(trace, "stage", event[STAGE_IID], event[STAGE_INDEX], &trace->stage_names);
 	android_add_stage(trace->session, queue, stage, pid_of_context(trace, event[STAGE_CONTEXT].value),
 	                  (struct span){ trace->time_ns, event[STAGE_DURATION].value });
@@ -195,7 +211,8 @@ void perfetto_read_gpu_frequency(struct perfetto *trace, struct slice message)
 	struct protobuf_field event[FREQUENCY_FIELDS];
 	PERFETTO_INDEX(trace, message, event);
 	if (event[FREQUENCY_KHZ].number)
-		add_frequency(trace, event[FREQUENCY_GPU].value, (double)event[FREQUENCY_KHZ].value * HZ_PER_KHZ);
+		add_frequency(trace, event[FREQUENCY_GPU].value,
+		              (double)event[FREQUENCY_KHZ].value * ANDROID_HZ_PER_KHZ);
 }
 
 void perfetto_read_system_stats(struct perfetto *trace, struct slice message)
@@ -203,8 +220,8 @@ void perfetto_read_system_stats(struct perfetto *trace, struct slice message)
 	uint64_t gpu = 0;
 	for (struct protobuf_field field; perfetto_find(trace, &message, STATS_GPU_MHZ, &field);) {
 		if (field.type == PROTOBUF_VARINT)
-			add_frequency(trace, gpu++, (double)field.value * HZ_PER_MHZ);
+			add_frequency(trace, gpu++, (double)field.value * ANDROID_HZ_PER_MHZ);
 		for (uint64_t mhz; protobuf_varint(&field.bytes, &mhz);)
-			add_frequency(trace, gpu++, (double)mhz * HZ_PER_MHZ);
+			add_frequency(trace, gpu++, (double)mhz * ANDROID_HZ_PER_MHZ);
 	}
 }

@@ -21,28 +21,32 @@ struct columns {
 	uint64_t time_ns, tid; /* of the current event */
 };
 
+/* The thread, if a name that it had at this time is its latest so far; else NULL. */
+static struct perfetto_thread *thread_to_name(struct perfetto *trace, int32_t tid, uint64_t time_ns)
+{
+	if (!tid)
+		return NULL;
+	uint32_t index = PERFETTO_PLACE(trace->threads, &trace->thread_by_tid, (uint32_t)tid);
+	struct perfetto_thread *thread = &trace->threads.items[index];
+	if (time_ns < thread->named_ns)
+		return NULL;
+	thread->tid = tid;
+	thread->named_ns = time_ns;
+	return thread;
+}
+
 void perfetto_name_thread(struct perfetto *trace, int32_t tid, struct slice name, uint64_t time_ns)
 {
-	if (!tid || !name.len)
-		return;
-	uint32_t *index = intmap_put(&trace->thread_by_tid, (uint32_t)tid);
-	if (!*index) {
-		VECTOR_PUSH(trace->threads, (struct perfetto_thread){ .tid = tid });
-		*index = (uint32_t)trace->threads.count;
-	}
-	struct perfetto_thread *thread = &trace->threads.items[*index - 1];
-	if (time_ns < thread->named_ns)
-		return;
-	thread->named_ns = time_ns;
-	if (!slice_equal(perfetto_kept(trace, thread->name), name))
-		thread->name = perfetto_keep(trace, name);
+	struct perfetto_thread *thread = name.len ? thread_to_name(trace, tid, time_ns) : NULL;
+	if (thread && !slice_equal(android_text(trace->session, thread->name), name))
+		thread->name = android_intern(trace->session, name);
 }
 
 void perfetto_give_thread_names(struct perfetto *trace)
 {
 	for (size_t i = 0; i < trace->threads.count; i++) {
 		const struct perfetto_thread *thread = &trace->threads.items[i];
-		android_name_thread(trace->session, thread->tid, 0, perfetto_kept(trace, thread->name));
+		android_name_thread(trace->session, thread->tid, 0, android_text(trace->session, thread->name));
 	}
 }
 
@@ -50,7 +54,7 @@ void perfetto_add_wakeup(struct perfetto *trace, struct android_origin waker, ui
 {
 	/* With the waker's name the session can drop at once the many wakeups that are not a driver's. */
 	uint32_t index = intmap_get(&trace->thread_by_tid, (uint32_t)waker.tid);
-	waker.task = index ? perfetto_kept(trace, trace->threads.items[index - 1].name)
+	waker.task = index ? android_text(trace->session, trace->threads.items[index - 1].name)
 	                   : slice_from(waker.tid ? "" : "<idle>");
 	struct android_field woken = { .key = slice_from("pid"), .number = woken_tid, .is_number = true };
 	if (!trace->wakeup_event)
@@ -90,8 +94,12 @@ static bool next_row(struct perfetto *trace, struct columns *columns)
 	if (!protobuf_varint(&columns->time_deltas, &delta_ns) || !protobuf_varint(&columns->tids, &columns->tid))
 		return false;
 	columns->time_ns += delta_ns;
-	if (protobuf_varint(&columns->names, &name) && name < trace->compact_names.count)
-		perfetto_name_thread(trace, (int32_t)columns->tid, trace->compact_names.items[name], columns->time_ns);
+	if (!protobuf_varint(&columns->names, &name) || name >= trace->compact_names.count ||
+	    !trace->compact_names.items[name])
+		return true;
+	struct perfetto_thread *thread = thread_to_name(trace, (int32_t)columns->tid, columns->time_ns);
+	if (thread)
+		thread->name = trace->compact_names.items[name];
 	return true;
 }
 
@@ -102,7 +110,7 @@ void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, u
 	PERFETTO_INDEX(trace, message, fields);
 	trace->compact_names.count = 0;
 	for (struct protobuf_field name; perfetto_find(trace, &message, COMPACT_NAME, &name);)
-		VECTOR_PUSH(trace->compact_names, name.bytes);
+		VECTOR_PUSH(trace->compact_names, perfetto_name(trace, name.bytes));
 
 	struct columns switches = { fields[COMPACT_SWITCH_TIMES].bytes, fields[COMPACT_SWITCH_TIDS].bytes,
 		                    fields[COMPACT_SWITCH_NAMES].bytes, offset_ns, 0 };

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "collapse/android/perfetto.h"
-#include "collapse/android/records.h"
 
 enum {
 	TRACK_UUID = 1,
@@ -32,12 +31,8 @@ enum { TYPE_BEGIN = 1, TYPE_END, TYPE_COUNTER = 4 };
 
 static struct perfetto_track *track_of(struct perfetto *trace, uint64_t uuid)
 {
-	uint32_t *index = intmap_put(&trace->track_by_uuid, uuid);
-	if (!*index) {
-		VECTOR_PUSH(trace->tracks, (struct perfetto_track){ 0 });
-		*index = (uint32_t)trace->tracks.count;
-	}
-	return &trace->tracks.items[*index - 1];
+	uint32_t index = PERFETTO_PLACE(trace->tracks, &trace->track_by_uuid, uuid);
+	return &trace->tracks.items[index];
 }
 
 void perfetto_read_track(struct perfetto *trace, struct slice message)
@@ -49,7 +44,7 @@ void perfetto_read_track(struct perfetto *trace, struct slice message)
 	PERFETTO_INDEX(trace, fields[is_thread ? TRACK_THREAD : TRACK_PROCESS].bytes, owner);
 
 	struct perfetto_track *track = track_of(trace, fields[TRACK_UUID].value);
-	track->name = perfetto_keep(trace, fields[fields[TRACK_NAME].number ? TRACK_NAME : TRACK_STATIC_NAME].bytes);
+	track->name = perfetto_name(trace, fields[fields[TRACK_NAME].number ? TRACK_NAME : TRACK_STATIC_NAME].bytes);
 	track->parent = fields[TRACK_PARENT].value;
 	track->is_incremental = counter[COUNTER_IS_INCREMENTAL].value;
 	track->pid = (int32_t)owner[OWNER_PID].value;
@@ -73,43 +68,35 @@ static int32_t pid_of(const struct perfetto *trace, const struct perfetto_track 
 	return track->pid;
 }
 
-static void add_async_marker(struct perfetto *trace, const struct android_origin *origin, char letter,
-                             struct perfetto_async_slice slice)
+/* Slices nest on their track, so the track and the depth match the two ends. Unlike a marker's key, it has no '|'. */
+static struct slice async_key(struct perfetto *trace, const struct perfetto_track *track, uint64_t depth)
 {
-	struct buffer *marker = &trace->scratch;
-	marker->len = 0;
-	buffer_printf(marker, "%c|%" PRId32 "|", letter, origin->pid);
-	buffer_add(marker, perfetto_kept(trace, slice.name));
-	buffer_printf(marker, "|%" PRIu64, slice.cookie);
-	android_add_marker(trace->session, origin, buffer_slice(marker));
+	trace->scratch.len = 0;
+	buffer_printf(&trace->scratch, "%td %" PRIu64, track - trace->tracks.items, depth);
+	return buffer_slice(&trace->scratch);
 }
 
 static void begin_slice(struct perfetto *trace, struct perfetto_track *track, const struct android_origin *origin,
                         const struct protobuf_field *event)
 {
-	struct slice name = event[EVENT_NAME].bytes;
-	if (!name.len)
-		name = perfetto_interned_name(trace, PERFETTO_NAMES, event[EVENT_NAME_IID].value);
-	if (!name.len)
-		name = slice_from("[unknown]");
-	if (track->tid) {
+	android_name name = perfetto_name(trace, event[EVENT_NAME].bytes);
+	if (!name)
+		name = perfetto_interned(trace, PERFETTO_NAMES, event[EVENT_NAME_IID].value);
+	if (!android_text(trace->session, name).len)
+		name = android_intern(trace->session, slice_from("[unknown]"));
+	if (track->tid)
 		android_begin_slice(trace->session, origin, name);
-		return;
-	}
-	struct perfetto_async_slice slice = { perfetto_keep(trace, name), ++trace->async_slices };
-	VECTOR_PUSH(track->open, slice);
-	add_async_marker(trace, origin, 'S', slice);
+	else
+		android_begin_async(trace->session, origin, name, async_key(trace, track, track->open_count++));
 }
 
 static void add_value(struct perfetto *trace, struct perfetto_track *track, int32_t pid,
                       const struct protobuf_field *event)
 {
-	double value = event[EVENT_DOUBLE].number ? protobuf_double(event[EVENT_DOUBLE])
-	                                          : (double)(int64_t)event[EVENT_INTEGER].value;
+	double value = perfetto_number(event[EVENT_INTEGER], event[EVENT_DOUBLE]);
 	track->total = track->is_incremental ? track->total + value : value;
-	struct slice name = perfetto_kept(trace, track->name);
-	android_add_marker_counter(trace->session, trace->time_ns, pid, name.len ? name : slice_from("[unknown]"),
-	                           track->total);
+	struct slice name = track->name ? android_text(trace->session, track->name) : slice_from("[unknown]");
+	android_add_process_counter(trace->session, trace->time_ns, pid, name, track->total);
 }
 
 void perfetto_read_track_event(struct perfetto *trace, struct slice message)
@@ -125,8 +112,8 @@ void perfetto_read_track_event(struct perfetto *trace, struct slice message)
 		begin_slice(trace, track, &origin, event);
 	else if (type == TYPE_END && track->tid)
 		android_end_slice(trace->session, &origin);
-	else if (type == TYPE_END && track->open.count)
-		add_async_marker(trace, &origin, 'F', track->open.items[--track->open.count]);
+	else if (type == TYPE_END && track->open_count)
+		android_end_async(trace->session, &origin, async_key(trace, track, --track->open_count));
 	else if (type == TYPE_COUNTER)
 		add_value(trace, track, origin.pid, event);
 	else

@@ -8,16 +8,14 @@
 #include "collapse/android/perfetto.h"
 
 #define STEP ((size_t)64 << 10)
-#define UNPACKED_MAX ((size_t)64 << 20)
-#define TOO_LARGE "they hold more than 64 MiB"
+#define TOO_LARGE "they hold more than the limit of 64 MiB"
 #define CUT_OFF "the stream is cut off"
 
-const char *perfetto_unpack_zlib(struct slice packed, struct buffer *packets)
+static const char *unpack_zlib(struct slice packed, struct buffer *packets, size_t room)
 {
 	z_stream stream = { .next_in = (const Bytef *)packed.ptr, .avail_in = (uInt)packed.len };
 	int status = inflateInit(&stream);
-	packets->len = 0;
-	while (status == Z_OK && packets->len <= UNPACKED_MAX) {
+	while (status == Z_OK && packets->len <= room) {
 		stream.next_out = (Bytef *)buffer_reserve(packets, STEP);
 		stream.avail_out = STEP;
 		status = inflate(&stream, Z_NO_FLUSH);
@@ -33,9 +31,9 @@ const char *perfetto_unpack_zlib(struct slice packed, struct buffer *packets)
 
 #ifdef HAVE_ZSTD
 
-static const char *unpack_frames(ZSTD_DStream *stream, ZSTD_inBuffer from, struct buffer *packets)
+static const char *unpack_frames(ZSTD_DStream *stream, ZSTD_inBuffer from, struct buffer *packets, size_t room)
 {
-	while (packets->len <= UNPACKED_MAX) {
+	while (packets->len <= room) {
 		ZSTD_outBuffer to = { .dst = buffer_reserve(packets, STEP), .size = STEP };
 		size_t status = ZSTD_decompressStream(stream, &to, &from);
 		if (ZSTD_isError(status))
@@ -47,24 +45,36 @@ static const char *unpack_frames(ZSTD_DStream *stream, ZSTD_inBuffer from, struc
 	return TOO_LARGE;
 }
 
-const char *perfetto_unpack_zstd(struct slice packed, struct buffer *packets)
+static const char *unpack_zstd(struct slice packed, struct buffer *packets, size_t room)
 {
 	ZSTD_DStream *stream = ZSTD_createDStream();
 	if (!stream)
 		return "out of memory";
-	packets->len = 0;
-	const char *cause = unpack_frames(stream, (ZSTD_inBuffer){ .src = packed.ptr, .size = packed.len }, packets);
+	const char *cause =
+		unpack_frames(stream, (ZSTD_inBuffer){ .src = packed.ptr, .size = packed.len }, packets, room);
 	ZSTD_freeDStream(stream);
 	return cause;
 }
 
 #else
 
-const char *perfetto_unpack_zstd(struct slice packed, struct buffer *packets)
+static const char *unpack_zstd(struct slice packed, struct buffer *packets, size_t room)
 {
 	(void)packed;
 	(void)packets;
+	(void)room;
 	return "this build has no libzstd; unpack them first: traceconv decompress_packets FILE OUTPUT";
 }
 
 #endif
+
+const char *perfetto_unpack(struct protobuf_field packed, struct buffer *packets, size_t *room)
+{
+	packets->len = 0;
+	const char *cause =
+		(packed.number == PERFETTO_PACKET_ZLIB ? unpack_zlib : unpack_zstd)(packed.bytes, packets, *room);
+	if (packets->len > *room)
+		return TOO_LARGE;
+	*room -= packets->len;
+	return cause;
+}

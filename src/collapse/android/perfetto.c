@@ -9,13 +9,10 @@
 #define HEADER_MAX (1 + PROTOBUF_VARINT_MAX)
 #define PROBED_PACKETS 8
 #define NESTING_MAX 3
-#define PACKET_ZLIB 50
 
+/* Of one input. */
 struct reader {
-	struct android_session *session;
 	struct buffer unpacked[NESTING_MAX];
-
-	/* Of the current input. */
 	struct perfetto trace;
 	uint64_t malformed_count, first_malformed_offset;
 };
@@ -53,13 +50,6 @@ static enum probe_answer perfetto_probe(struct probe probe)
 	return is_binary ? PROBE_CERTAIN : PROBE_NO;
 }
 
-static void *perfetto_new(const void *opts, struct sink *sink)
-{
-	struct reader *reader = mem_alloc(1, sizeof(*reader));
-	reader->session = android_session_new(opts, sink);
-	return reader;
-}
-
 /* Take the next packet of the innermost run that has one. */
 static bool next_unpacked(struct perfetto *trace, struct slice *runs, size_t *depth, struct slice *packet)
 {
@@ -71,12 +61,21 @@ static bool next_unpacked(struct perfetto *trace, struct slice *runs, size_t *de
 	return false;
 }
 
+static int refuse_size(struct input *in, uint64_t size)
+{
+	return input_error(in, "byte %" PRIu64 ": a packet of %" PRIu64 " bytes is over the limit of %zu MiB",
+	                   in->offset, size, INPUT_RECORD_MAX >> 20);
+}
+
+/* All the runs within one packet share one limit, as each level could otherwise multiply the size by a thousand. */
 static int read_with_contents(struct reader *reader, struct input *in, struct slice packet)
 {
 	struct slice runs[NESTING_MAX];
-	size_t depth = 0;
+	size_t depth = 0, room = PERFETTO_UNPACKED_MAX;
 	reader->trace.packet_is_malformed = false;
 	do {
+		if (packet.len > INPUT_RECORD_MAX)
+			return refuse_size(in, packet.len);
 		struct protobuf_field packed = perfetto_read_packet(&reader->trace, packet);
 		if (!packed.number)
 			continue;
@@ -84,8 +83,7 @@ static int read_with_contents(struct reader *reader, struct input *in, struct sl
 			return input_error(in, "byte %" PRIu64 ": compressed packets are nested more than %d deep",
 			                   in->offset, NESTING_MAX);
 		struct buffer *packets = &reader->unpacked[depth];
-		const char *cause = packed.number == PACKET_ZLIB ? perfetto_unpack_zlib(packed.bytes, packets)
-		                                                 : perfetto_unpack_zstd(packed.bytes, packets);
+		const char *cause = perfetto_unpack(packed, packets, &room);
 		if (cause)
 			return input_error(in, "byte %" PRIu64 ": cannot unpack the compressed packets: %s", in->offset,
 			                   cause);
@@ -120,8 +118,7 @@ static int read_next(struct reader *reader, struct input *in)
 		                     in->offset);
 	}
 	if (size > INPUT_RECORD_MAX)
-		return input_error(in, "byte %" PRIu64 ": a packet of %" PRIu64 " bytes is over the limit of %zu",
-		                   in->offset, size, INPUT_RECORD_MAX);
+		return refuse_size(in, size);
 
 	size_t header_size = window.len - rest.len;
 	if (input_fill(in, header_size + size) < 0)
@@ -135,30 +132,21 @@ static int read_next(struct reader *reader, struct input *in)
 	return 1;
 }
 
-static int perfetto_read(void *self, struct input *in)
+static int perfetto_read(void *session, struct input *in)
 {
-	struct reader *reader = self;
-	reader->trace = (struct perfetto){ .session = reader->session };
-	reader->malformed_count = 0;
+	struct reader reader = { .trace.session = session };
 	int status = 1;
 	while (status > 0)
-		status = read_next(reader, in);
-	if (status == 0 && reader->malformed_count)
+		status = read_next(&reader, in);
+	if (status == 0 && reader.malformed_count)
 		status = input_damaged(
 			in, "byte %" PRIu64 ": a packet is malformed and was read in part (%" PRIu64 " in all)",
-			reader->first_malformed_offset, reader->malformed_count);
-	perfetto_give_thread_names(&reader->trace);
-	perfetto_release(&reader->trace);
-	return status < 0 ? -1 : android_end_input(reader->session);
-}
-
-static void perfetto_free(void *self)
-{
-	struct reader *reader = self;
-	android_session_free(reader->session);
+			reader.first_malformed_offset, reader.malformed_count);
+	perfetto_give_thread_names(&reader.trace);
+	perfetto_release(&reader.trace);
 	for (size_t i = 0; i < NESTING_MAX; i++)
-		buffer_release(&reader->unpacked[i]);
-	mem_free(reader);
+		buffer_release(&reader.unpacked[i]);
+	return status < 0 ? -1 : android_end_input(session);
 }
 
 const struct format perfetto_format = {
@@ -168,7 +156,7 @@ const struct format perfetto_format = {
 	.is_binary = true,
 	.options = android_options,
 	.opts_size = sizeof(struct android_opts),
-	.reader_new = perfetto_new,
+	.reader_new = android_session_new,
 	.read = perfetto_read,
-	.reader_free = perfetto_free,
+	.reader_free = android_session_free,
 };

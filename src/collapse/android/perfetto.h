@@ -11,6 +11,8 @@
 #define PERFETTO_CLOCK_BOOT 6
 #define PERFETTO_EVENT_FIELDS_MAX 32
 
+enum { PERFETTO_PACKET_ZLIB = 50, PERFETTO_PACKET_ZSTD = 133 };
+
 struct perfetto_clock {
 	uint64_t offset_ns; /* to boot time, modulo 2^64 */
 	uint64_t unit_ns, last;
@@ -26,42 +28,41 @@ enum perfetto_table { PERFETTO_NAMES, PERFETTO_CONTEXTS, PERFETTO_GPU_NAMES, PER
 
 /* What one writer's packets leave for its later ones. */
 struct perfetto_sequence {
-	struct intmap interned[PERFETTO_TABLES]; /* to kept messages */
+	struct intmap interned[PERFETTO_TABLES]; /* to an android_name; for a context, to its pid plus one */
 	struct perfetto_clocks clocks;
 	uint64_t default_clock, default_track;
 };
 
 /* A kernel event that the trace describes itself. */
 struct perfetto_event_type {
-	uint32_t descriptor; /* kept */
+	android_name descriptor;
 	android_event event;
 	struct slice keys[PERFETTO_EVENT_FIELDS_MAX]; /* by field number */
 };
 
 struct perfetto_thread {
 	int32_t tid;
-	uint32_t name;     /* kept */
+	android_name name;
 	uint64_t named_ns; /* the latest name wins */
 };
 
-struct perfetto_async_slice {
-	uint32_t name; /* kept */
-	uint64_t cookie;
+struct perfetto_counter {
+	android_name name;
+	const char *unit;
 };
 
 struct perfetto_track {
-	uint32_t name; /* kept */
+	android_name name;
 	int32_t pid, tid;
 	uint64_t parent;
 	bool is_incremental;
 	double total;
-	VECTOR(struct perfetto_async_slice) open;
+	uint64_t open_count; /* of slices, unless it is a thread's */
 };
 
 /* The state of one input. */
 struct perfetto {
 	struct android_session *session;
-	struct strtab kept;
 	struct buffer scratch;
 	bool packet_is_malformed;
 
@@ -76,18 +77,19 @@ struct perfetto {
 	struct intmap event_type_by_field;
 	struct intmap event_by_typed_field; /* to the android_event */
 	android_event wakeup_event;
-	VECTOR(struct slice) compact_names;
+	VECTOR(android_name) compact_names;
 	struct intmap tid_by_cpu; /* of the running thread, plus one */
 	VECTOR(struct perfetto_thread) threads;
 	struct intmap thread_by_tid;
 
-	struct intmap counter_specs;            /* from the set and the counter's id to a kept message */
-	struct intmap queue_names, stage_names; /* of the older render stages: from the index to a kept name */
-	struct intmap context_specs;            /* and from their context to a kept message */
+	VECTOR(struct perfetto_counter) counters;
+	struct intmap counter_by_id;            /* within its set */
+	struct intmap gpu_by_set;               /* plus one */
+	struct intmap queue_names, stage_names; /* of the older render stages: from the index to an android_name */
+	struct intmap pid_by_context;           /* and from their context to the pid, plus one */
 
 	VECTOR(struct perfetto_track) tracks;
 	struct intmap track_by_uuid;
-	uint64_t async_slices;
 };
 
 /* protobuf_next and protobuf_index, which also note a malformed message. */
@@ -112,28 +114,51 @@ static inline bool perfetto_find(struct perfetto *trace, struct slice *rest, uin
 	return false;
 }
 
-/* Copy bytes for the rest of the input. Their number is never 0, which stands for none. */
-static inline uint32_t perfetto_keep(struct perfetto *trace, struct slice bytes)
+/* What the current sequence has interned; 0 if nothing. */
+static inline uint32_t perfetto_interned(const struct perfetto *trace, enum perfetto_table table, uint64_t iid)
 {
-	return strtab_intern(&trace->kept, bytes) + 1;
+	return intmap_get(&trace->sequence->interned[table], iid);
 }
 
-static inline struct slice perfetto_kept(const struct perfetto *trace, uint32_t number)
+/* The index in `vector` of the item that `map` has for `key`. A zeroed item is added for a new key. */
+#define PERFETTO_PLACE(vector, map, key)                                                                               \
+	__extension__({                                                                                                \
+		uint32_t *place = intmap_put(map, key);                                                                \
+		if (!*place) {                                                                                         \
+			VECTOR_PUSH(vector, (__typeof__(*(vector).items)){ 0 });                                       \
+			*place = (uint32_t)(vector).count;                                                             \
+		}                                                                                                      \
+		*place - 1;                                                                                            \
+	})
+
+/* A value that has one field for an integer and another for a double. */
+static inline double perfetto_number(struct protobuf_field integer, struct protobuf_field real)
 {
-	return number ? strtab_get(&trace->kept, number - 1) : slice_from("");
+	return real.number ? protobuf_double(real) : (double)(int64_t)integer.value;
+}
+
+/* 0 for an empty name. */
+static inline android_name perfetto_name(struct perfetto *trace, struct slice name)
+{
+	return name.len ? android_intern(trace->session, name) : 0;
 }
 
 /* perfetto-packet.c. Returns the packet's field of compressed packets, if it has one. */
 struct protobuf_field perfetto_read_packet(struct perfetto *trace, struct slice bytes);
-/* `id` is one of the clocks that all sequences share. */
-uint64_t perfetto_clock_offset(const struct perfetto *trace, uint64_t id);
-/* The name in an interned message of the current sequence; empty if there is none. */
-struct slice perfetto_interned_name(struct perfetto *trace, enum perfetto_table table, uint64_t iid);
 void perfetto_release(struct perfetto *trace);
 
-/* perfetto-unpack.c. Both replace `packets`, and return NULL or the cause of their failure. */
-const char *perfetto_unpack_zlib(struct slice packed, struct buffer *packets);
-const char *perfetto_unpack_zstd(struct slice packed, struct buffer *packets);
+/* perfetto-clocks.c. Times are turned into boot time. */
+void perfetto_read_snapshot(struct perfetto *trace, struct slice snapshot);
+/* `id` is one of the clocks that all sequences share. */
+uint64_t perfetto_clock_offset(const struct perfetto *trace, uint64_t id);
+/* A packet's time stamp on the clock `id`, or with 0 on that of its sequence. */
+uint64_t perfetto_boot_time(struct perfetto *trace, uint64_t id, uint64_t timestamp);
+void perfetto_clocks_release(struct perfetto_clocks *clocks);
+
+/* perfetto-unpack.c. Replace `packets` with what the field holds, and take its size from `*room`. Returns NULL, or the
+ * cause of the failure. */
+#define PERFETTO_UNPACKED_MAX ((size_t)64 << 20)
+const char *perfetto_unpack(struct protobuf_field packed, struct buffer *packets, size_t *room);
 
 /* perfetto-threads.c. Names are gathered, and given to the session at the end. */
 #define PERFETTO_NAMED_BY_TABLE UINT64_MAX
@@ -147,8 +172,9 @@ void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, u
 void perfetto_read_ftrace(struct perfetto *trace, struct slice message);
 void perfetto_read_gpu_memory(struct perfetto *trace, struct slice message);
 
-/* perfetto-gpu.c. `set` is a kept message: an interned descriptor of counters. */
-void perfetto_declare_counters(struct perfetto *trace, uint32_t set);
+/* perfetto-gpu.c. The first two take an interned message, and return what its table is to hold. */
+android_name perfetto_declare_counters(struct perfetto *trace, struct slice message);
+uint32_t perfetto_declare_context(struct perfetto *trace, struct slice message);
 void perfetto_read_gpu_counters(struct perfetto *trace, struct slice message);
 void perfetto_read_render_stage(struct perfetto *trace, struct slice message);
 void perfetto_read_gpu_frequency(struct perfetto *trace, struct slice message);

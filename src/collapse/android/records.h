@@ -8,10 +8,10 @@ enum record_type {
 	RECORD_BEGIN,       /* subject: the name */
 	RECORD_END,         /* of the thread's innermost slice */
 	RECORD_ASYNC_BEGIN, /* subject: the name; number: what matches the two */
-	RECORD_ASYNC_END,
-	RECORD_COUNTER, /* subject: the index in the trace; value */
-	RECORD_BATCH,   /* subject: the index in `batch_events` */
-	RECORD_WAKEUP,  /* subject: the thread that is woken */
+	RECORD_ASYNC_END,   /* number */
+	RECORD_COUNTER,     /* subject: the index in the trace; value */
+	RECORD_BATCH,       /* subject: the index in `batch_events` */
+	RECORD_WAKEUP,      /* subject: the thread that is woken */
 };
 
 struct record {
@@ -36,7 +36,7 @@ struct batch_event {
 };
 
 struct open_slice {
-	uint32_t name;
+	android_name name;
 	node_id stack;
 	uint64_t start_ns, inner_ns;
 };
@@ -52,8 +52,17 @@ struct android_thread {
 
 struct render_stage {
 	struct span span;
-	uint32_t queue, name;
+	android_name queue, name;
 	int32_t pid;
+};
+
+enum span_kind { SPAN_KIND_SLICE, SPAN_KIND_ASYNC, SPAN_KIND_STAGE, SPAN_KINDS };
+
+/* What is worked out once for each name, however many spans have it. */
+struct name_use {
+	bool has_frame, is_judged, is_fence_wait;
+	frame_id frame;
+	struct span_series *series[SPAN_KINDS];
 };
 
 struct android_session {
@@ -66,8 +75,11 @@ struct android_session {
 	VECTOR(struct android_thread) threads;
 	struct intmap thread_by_tid; /* to the index, plus one */
 	uint64_t first_ns, lost_events, losses;
+	struct name_use *name_uses; /* by android_name, while the records are replayed */
 	struct buffer scratch;
 };
+
+void android_forget_input(struct android_session *session);
 
 /* The thread's index; it is added if it is new. */
 uint32_t android_thread_index(struct android_session *session, int32_t tid);
@@ -81,12 +93,20 @@ void android_keep(struct android_session *session, const struct android_origin *
 /* Whether a thread of this name belongs to the GPU or display driver. */
 bool android_is_driver_thread(struct slice name);
 
-/* An atrace counter, which for MediaTek's names is the GPU's frequency or load. */
-void android_add_marker_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
-                                double value);
-
-/* Both go through the sorted records, and fill the sink. */
-int android_replay_slices(struct android_session *session);
+/* Each goes through its part of the sorted records, and fills the sink. */
 void android_replay_batches(struct android_session *session);
+int android_replay_slices(struct android_session *session);
+int android_replay_stages(struct android_session *session);
+
+/* For those: the stack under `parent` of a name from the records, or of any other. */
+node_id android_child(struct android_session *session, node_id parent, android_name name);
+static inline node_id android_child_called(struct sink *sink, node_id parent, struct slice name)
+{
+	return sink_child(sink, parent, sink_frame(sink, name));
+}
+
+/* A span goes to `lane` on a timeline, and otherwise, with NULL, to the statistics of its name. */
+int android_add_span(struct android_session *session, enum span_kind kind, struct lane *lane, android_name name,
+                     struct span span, enum span_role role);
 
 #endif

@@ -1,6 +1,5 @@
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "collapse/android/records.h"
 
@@ -20,7 +19,7 @@ void *android_session_new(const void *opts, struct sink *sink)
 	return session;
 }
 
-static void forget_input(struct android_session *session)
+void android_forget_input(struct android_session *session)
 {
 	strtab_release(&session->names);
 	strtab_release(&session->async_keys);
@@ -31,20 +30,30 @@ static void forget_input(struct android_session *session)
 		mem_free(session->threads.items[i].open.items);
 	mem_free(session->threads.items);
 	intmap_release(&session->thread_by_tid);
+	mem_free(session->name_uses);
 	buffer_release(&session->scratch);
 	*session = (struct android_session){ .opts = session->opts, .sink = session->sink, .first_ns = UINT64_MAX };
 }
 
 void android_session_free(void *self)
 {
-	forget_input(self);
+	android_forget_input(self);
 	mem_free(self);
+}
+
+android_name android_intern(struct android_session *session, struct slice bytes)
+{
+	return strtab_intern(&session->names, bytes) + 1;
+}
+
+struct slice android_text(const struct android_session *session, android_name name)
+{
+	return name ? strtab_get(&session->names, name - 1) : slice_from("");
 }
 
 static struct slice keep_name(struct android_session *session, struct slice name)
 {
-	uint32_t id = strtab_intern(&session->names, name);
-	return strtab_get(&session->names, id);
+	return android_text(session, android_intern(session, name));
 }
 
 uint32_t android_thread_index(struct android_session *session, int32_t tid)
@@ -133,15 +142,41 @@ void android_keep(struct android_session *session, const struct android_origin *
 		thread->name = keep_name(session, origin->task);
 }
 
-void android_begin_slice(struct android_session *session, const struct android_origin *origin, struct slice name)
+void android_begin_slice(struct android_session *session, const struct android_origin *origin, android_name name)
 {
-	android_keep(session, origin,
-	             (struct record){ .type = RECORD_BEGIN, .subject = strtab_intern(&session->names, name) });
+	android_keep(session, origin, (struct record){ .type = RECORD_BEGIN, .subject = name });
 }
 
 void android_end_slice(struct android_session *session, const struct android_origin *origin)
 {
 	android_keep(session, origin, (struct record){ .type = RECORD_END });
+}
+
+static void keep_async(struct android_session *session, const struct android_origin *origin, struct record record,
+                       struct slice key)
+{
+	if (!session->sink->opts.keeps_trace) {
+		android_pass_time(session, origin->time_ns);
+		return;
+	}
+	record.number = strtab_intern(&session->async_keys, key);
+	android_keep(session, origin, record);
+}
+
+void android_begin_async(struct android_session *session, const struct android_origin *origin, android_name name,
+                         struct slice key)
+{
+	keep_async(session, origin, (struct record){ .type = RECORD_ASYNC_BEGIN, .subject = name }, key);
+}
+
+void android_end_async(struct android_session *session, const struct android_origin *origin, struct slice key)
+{
+	keep_async(session, origin, (struct record){ .type = RECORD_ASYNC_END }, key);
+}
+
+bool android_keeps_counters(const struct android_session *session)
+{
+	return session->sink->opts.keeps_trace;
 }
 
 void android_add_counter(struct android_session *session, const char *kind, struct slice name, const char *unit,
@@ -157,69 +192,10 @@ void android_add_counter(struct android_session *session, const char *kind, stru
 	             (struct record){ .type = RECORD_COUNTER, .subject = index, .value = point.value });
 }
 
-void android_add_stage(struct android_session *session, struct slice queue, struct slice stage, int32_t pid,
+void android_add_stage(struct android_session *session, android_name queue, android_name stage, int32_t pid,
                        struct span span)
 {
 	android_pass_time(session, span.start_ns);
 	span.duration_ns = MIN_OF(span.duration_ns, UINT64_MAX - span.start_ns);
-	uint32_t queue_name = strtab_intern(&session->names, queue);
-	VECTOR_PUSH(session->stages,
-	            (struct render_stage){ span, queue_name, strtab_intern(&session->names, stage), pid });
-}
-
-static int compare_records(const void *left, const void *right)
-{
-	const struct record *a = left, *b = right;
-	return a->time_ns != b->time_ns ? COMPARE(a->time_ns, b->time_ns) : COMPARE(a->order, b->order);
-}
-
-static void sort_records(struct android_session *session)
-{
-	struct record *records = session->records.items;
-	size_t sorted = 1;
-	while (sorted < session->records.count && records[sorted - 1].time_ns <= records[sorted].time_ns)
-		sorted++;
-	if (sorted < session->records.count)
-		qsort(records, session->records.count, sizeof(*records), compare_records);
-}
-
-static void replay_counters(struct android_session *session)
-{
-	struct sink *sink = session->sink;
-	for (size_t i = 0; i < session->records.count; i++) {
-		const struct record *record = &session->records.items[i];
-		if (record->type != RECORD_COUNTER || !sink_keeps_time(sink, record->time_ns))
-			continue;
-		struct counter_series *counter = sink->trace.counters.items[record->subject];
-		struct counter_point point = { record->time_ns, record->value };
-		sink_counter(sink, counter, point);
-		if (!sink->opts.keeps_timeline &&
-		    (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, GPU_BUSY_KIND)))
-			VECTOR_PUSH(counter->points, point);
-	}
-}
-
-int android_end_input(struct android_session *session)
-{
-	struct sink *sink = session->sink;
-	int status = sink->records ? sink_unit(sink, slice_from(PROFILE_UNIT_NS)) : 0;
-	if (session->lost_events)
-		diag_warn(sink->diag,
-		          "%s: the kernel lost at least %" PRIu64
-		          " events, so slices and batches may be incomplete; capture with a larger buffer",
-		          sink->in->name, session->lost_events);
-	else if (session->losses)
-		diag_warn(sink->diag,
-		          "%s: the kernel lost events, so slices and batches may be incomplete; capture with a larger "
-		          "buffer",
-		          sink->in->name);
-	if (status == 0) {
-		sink_set_start(sink, session->first_ns == UINT64_MAX ? 0 : session->first_ns);
-		sort_records(session);
-		replay_counters(session);
-		android_replay_batches(session);
-		status = android_replay_slices(session);
-	}
-	forget_input(session);
-	return status;
+	VECTOR_PUSH(session->stages, (struct render_stage){ span, queue, stage, pid });
 }

@@ -35,12 +35,20 @@ android_event android_event_find(struct slice name);
 
 struct android_session;
 
+#define ANDROID_HZ_PER_KHZ 1e3
+#define ANDROID_HZ_PER_MHZ 1e6
+
 /* These have the shapes that struct format asks for, so that a reader's state may be the session itself. */
 void *android_session_new(const void *opts, struct sink *sink);
 void android_session_free(void *self);
 
 /* Call at the end of each input: it sorts the records and fills the sink. */
 int android_end_input(struct android_session *session);
+
+/* Bytes that the session keeps until the input ends. Equal bytes have one number, and 0 stands for none. */
+typedef uint32_t android_name;
+android_name android_intern(struct android_session *session, struct slice bytes);
+struct slice android_text(const struct android_session *session, android_name name);
 
 /* The body of a tracing_mark_write: "B|pid|name", "C|pid|name|value" and so on. */
 void android_add_marker(struct android_session *session, const struct android_origin *origin, struct slice body);
@@ -56,14 +64,23 @@ void android_name_thread(struct android_session *session, int32_t tid, int32_t p
 void android_name_process(struct android_session *session, int32_t pid, struct slice name);
 
 /* A slice on the origin's thread, from a source other than markers. */
-void android_begin_slice(struct android_session *session, const struct android_origin *origin, struct slice name);
+void android_begin_slice(struct android_session *session, const struct android_origin *origin, android_name name);
 void android_end_slice(struct android_session *session, const struct android_origin *origin);
+/* The two ends of a slice that is on no thread have the same `key`. The origin's process owns it. */
+void android_begin_async(struct android_session *session, const struct android_origin *origin, android_name name,
+                         struct slice key);
+void android_end_async(struct android_session *session, const struct android_origin *origin, struct slice key);
 
+/* If not, a value is only a time that has passed. */
+bool android_keeps_counters(const struct android_session *session);
 /* A value from a source other than kernel events and markers. `kind` and `unit` must be string constants. */
 void android_add_counter(struct android_session *session, const char *kind, struct slice name, const char *unit,
                          struct counter_point point);
+/* A process's counter, which for MediaTek's names is the GPU's frequency or load. */
+void android_add_process_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
+                                 double value);
 /* A render stage on a hardware queue. `pid` is 0 if unknown. */
-void android_add_stage(struct android_session *session, struct slice queue, struct slice stage, int32_t pid,
+void android_add_stage(struct android_session *session, android_name queue, android_name stage, int32_t pid,
                        struct span span);
 
 #endif

@@ -1,6 +1,5 @@
-/* Slices and render stages into stacks by self time, span statistics and lanes. */
+/* Slices into stacks by self time, span statistics and lanes. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "collapse/android/records.h"
 
@@ -12,9 +11,13 @@ static bool is_fence_wait(struct slice name)
 	        (slice_contains(name, "fence") || slice_contains(name, "Fence")));
 }
 
-static node_id child_named(struct sink *sink, node_id parent, struct slice name)
+static bool waits_for_fence(struct android_session *session, android_name name)
 {
-	return sink_child(sink, parent, sink_frame(sink, name));
+	struct name_use *use = &session->name_uses[name];
+	if (!use->is_judged)
+		use->is_fence_wait = is_fence_wait(android_text(session, name));
+	use->is_judged = true;
+	return use->is_fence_wait;
 }
 
 static struct lane *lane_of(struct android_session *session, uint32_t index)
@@ -33,27 +36,16 @@ static struct lane *lane_of(struct android_session *session, uint32_t index)
 	return thread->lane;
 }
 
-/* On a timeline the lanes have the spans, and a chart for each of thousands of names would say nothing. */
-static int add_span(struct sink *sink, const char *kind, struct lane *lane, struct slice name, struct span span,
-                    enum span_role role)
-{
-	if (lane) {
-		trace_add_to_lane(&sink->trace, lane, span, name, role);
-		return 0;
-	}
-	return sink->opts.keeps_trace ? sink_span(sink, trace_series(&sink->trace, kind, name), span) : 0;
-}
-
 static int begin_slice(struct android_session *session, const struct record *record)
 {
 	struct sink *sink = session->sink;
 	struct android_thread *thread = &session->threads.items[record->thread];
 	if (!thread->stack) {
-		node_id process = child_named(sink, PROFILE_ROOT, android_process_label(session, thread->pid));
-		thread->stack = child_named(sink, process, android_thread_label(session, record->thread));
+		node_id process = android_child_called(sink, PROFILE_ROOT, android_process_label(session, thread->pid));
+		thread->stack = android_child_called(sink, process, android_thread_label(session, record->thread));
 	}
 	node_id outer = thread->open.count ? thread->open.items[thread->open.count - 1].stack : thread->stack;
-	node_id stack = child_named(sink, outer, strtab_get(&session->names, record->subject));
+	node_id stack = android_child(session, outer, record->subject);
 	VECTOR_PUSH(thread->open, (struct open_slice){ record->subject, stack, record->time_ns, 0 });
 	return sink_check_depth(sink, thread->open.count);
 }
@@ -73,15 +65,15 @@ static int end_slice(struct android_session *session, const struct record *recor
 	if (!sink->opts.keeps_trace)
 		return 0;
 
-	struct slice name = strtab_get(&session->names, slice.name);
-	bool waits = is_fence_wait(name);
+	bool waits = waits_for_fence(session, slice.name);
 	if (waits) {
+		struct slice name = android_text(session, slice.name);
 		struct slice waiter = gpu_keep_name(&sink->gpu, android_thread_label(session, record->thread));
 		VECTOR_PUSH(sink->gpu.fence_waits,
 		            (struct fence_wait){ span, thread->tid, gpu_keep_name(&sink->gpu, name), waiter });
 	}
 	struct lane *lane = sink->opts.keeps_timeline ? lane_of(session, record->thread) : NULL;
-	return add_span(sink, "slice", lane, name, span, waits ? SPAN_WAITING : SPAN_WORK);
+	return android_add_span(session, SPAN_KIND_SLICE, lane, slice.name, span, waits ? SPAN_WAITING : SPAN_WORK);
 }
 
 /* These run beside the threads' own slices, so they make no stacks. */
@@ -96,79 +88,8 @@ static int end_async(struct android_session *session, const struct record *begin
 		                  android_process_label(session, session->threads.items[begin->thread].pid));
 		lane->is_in_text = true;
 	}
-	return add_span(sink, "async", lane, strtab_get(&session->names, begin->subject),
-	                (struct span){ begin->time_ns, end_ns - begin->time_ns }, SPAN_LATENCY);
-}
-
-static int compare_stages(const void *left, const void *right)
-{
-	const struct render_stage *a = left, *b = right;
-	if (a->queue != b->queue)
-		return COMPARE(a->queue, b->queue);
-	return a->span.start_ns != b->span.start_ns ? COMPARE(a->span.start_ns, b->span.start_ns)
-	                                            : COMPARE(b->span.duration_ns, a->span.duration_ns);
-}
-
-static uint64_t end_of(const struct render_stage *stage)
-{
-	return stage->span.start_ns + stage->span.duration_ns;
-}
-
-struct nested_stage {
-	size_t outer; /* the index, plus one; 0 for none */
-	node_id stack;
-	uint64_t self_ns;
-};
-
-/* Stages nest by time within a queue. They cover the same work as batches do, so beside those they get a root of their
- * own. */
-static void nest_stages(struct android_session *session, struct nested_stage *nested)
-{
-	struct sink *sink = session->sink;
-	const struct render_stage *stages = session->stages.items;
-	node_id root =
-		child_named(sink, PROFILE_ROOT, slice_from(sink->gpu.batches.count ? "GPU render stages" : "GPU"));
-	for (size_t i = 0; i < session->stages.count; i++) {
-		size_t outer = i;
-		while (outer &&
-		       (stages[outer - 1].queue != stages[i].queue || end_of(&stages[outer - 1]) < end_of(&stages[i])))
-			outer = nested[outer - 1].outer;
-		node_id caller;
-		if (outer) {
-			caller = nested[outer - 1].stack;
-			nested[outer - 1].self_ns -= MIN_OF(nested[outer - 1].self_ns, stages[i].span.duration_ns);
-		} else {
-			caller = child_named(sink, root, android_process_label(session, stages[i].pid));
-			caller = child_named(sink, caller, strtab_get(&session->names, stages[i].queue));
-		}
-		nested[i] =
-			(struct nested_stage){ outer,
-			                       child_named(sink, caller, strtab_get(&session->names, stages[i].name)),
-			                       stages[i].span.duration_ns };
-	}
-}
-
-static int replay_stages(struct android_session *session)
-{
-	struct sink *sink = session->sink;
-	if (!session->stages.count)
-		return 0;
-	qsort(session->stages.items, session->stages.count, sizeof(struct render_stage), compare_stages);
-	CLEANUP(mem_freep) struct nested_stage *nested = mem_alloc(session->stages.count, sizeof(*nested));
-	nest_stages(session, nested);
-	for (size_t i = 0; i < session->stages.count; i++) {
-		const struct render_stage *stage = &session->stages.items[i];
-		if (!sink_keeps_interval(sink, stage->span.start_ns, end_of(stage)))
-			continue;
-		struct lane *lane = sink->opts.keeps_timeline ? trace_lane(&sink->trace, "render-stage",
-		                                                           strtab_get(&session->names, stage->queue))
-		                                              : NULL;
-		if (sink_sample(sink, nested[i].stack, weight_of(nested[i].self_ns)) < 0 ||
-		    add_span(sink, "render-stage", lane, strtab_get(&session->names, stage->name), stage->span,
-		             SPAN_WORK) < 0)
-			return -1;
-	}
-	return 0;
+	return android_add_span(session, SPAN_KIND_ASYNC, lane, begin->subject,
+	                        (struct span){ begin->time_ns, end_ns - begin->time_ns }, SPAN_LATENCY);
 }
 
 int android_replay_slices(struct android_session *session)
@@ -198,5 +119,5 @@ int android_replay_slices(struct android_session *session)
 		diag_note(session->sink->diag,
 		          "%s: slices that the trace's start or end cuts, and that are left out: %" PRIu64,
 		          session->sink->in->name, unmatched);
-	return status < 0 ? -1 : replay_stages(session);
+	return status;
 }
