@@ -7,12 +7,35 @@ EXTRA_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
+PHONY_TARGETS =
 EXTRA_DIST = \
 	COPYING \
+	README \
 	README.md \
 	docs \
-	samples \
-	scripts/check-layers
+	samples
+
+# For people who package the project, or work on it, from the tarball.
+EXTRA_DIST += \
+	.clang-format \
+	.clang-tidy \
+	.shellcheckrc \
+	bench \
+	debian/changelog \
+	debian/control \
+	debian/copyright \
+	debian/fg-tools-flamegraph.install \
+	debian/fg-tools-flamegraph.lintian-overrides \
+	debian/fg-tools.install \
+	debian/rules \
+	debian/source/format \
+	dev \
+	eslint.config.js \
+	package-lock.json \
+	package.json \
+	scripts \
+	tests/browser \
+	tsconfig.json
 
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/src -I$(top_builddir)/src
 AM_CFLAGS = -std=gnu11 -Wall -Wextra
@@ -41,7 +64,25 @@ include src/record/Makemodule.am
 include src/render/Makemodule.am
 include src/tools/Makemodule.am
 include bench/Makemodule.am
+include man/Makemodule.am
+
+# The manual keeps its layout, so that its links work.
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(docdir)/docs/images"
+	$(INSTALL_DATA) $(srcdir)/README.md "$(DESTDIR)$(docdir)"
+	$(INSTALL_DATA) $(srcdir)/docs/*.md "$(DESTDIR)$(docdir)/docs"
+	$(INSTALL_DATA) $(srcdir)/docs/images/* "$(DESTDIR)$(docdir)/docs/images"
+
+uninstall-local: uninstall-script-names
+	for file in `cd $(srcdir) && echo README.md docs/*.md docs/images/*`; do \
+		rm -f "$(DESTDIR)$(docdir)/$$file" || exit; \
+	done
+	rmdir "$(DESTDIR)$(docdir)/docs/images" "$(DESTDIR)$(docdir)/docs" "$(DESTDIR)$(docdir)" 2>/dev/null || true
+
+# Folders are packed whole, so what a build in the source tree left in them is taken out.
+dist-hook: dist-options
+	find "$(distdir)" \( -name .deps -o -name .dirstamp -o -name '*.o' -o -name '*~' \) -prune -exec rm -rf {} +
 
 # What clang-tidy needs before it can read a source file.
-.PHONY: built-sources
+.PHONY: built-sources $(PHONY_TARGETS)
 built-sources: config.h $(BUILT_SOURCES)

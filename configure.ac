@@ -1,9 +1,10 @@
 AC_PREREQ([2.69])
 AC_INIT([fg-tools], [1.0.0])
+AC_SUBST([RELEASE_DATE], [2026-12-25])
 AC_CONFIG_SRCDIR([src/base/slice.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.14 foreign tar-ustar subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 dnl ./dev turns this off and runs autoreconf itself, under a lock that several build folders share.
 AM_MAINTAINER_MODE([enable])
@@ -51,15 +52,37 @@ AS_IF([test "$have_zstd" = yes], [AC_DEFINE([HAVE_ZSTD], [1], [Define to read zs
 	[test "$with_zstd" = yes], [FG_MISSING([libzstd], [libzstd-dev])])
 AM_CONDITIONAL([HAVE_ZSTD], [test "$have_zstd" = yes])
 
-AC_ARG_ENABLE([record], [AS_HELP_STRING([--disable-record], [do not build fg-record, which needs Linux])], [],
-	[AS_CASE([$host_os/$host_cpu], [linux*/x86_64 | linux*/aarch64], [enable_record=yes], [enable_record=no])])
-AS_IF([test "$enable_record" != no],
-	[AC_CHECK_HEADER([libunwind-ptrace.h], [], [FG_MISSING([libunwind], [libunwind-dev or pass --disable-record])])
-	 AC_SUBST([RECORD_LIBS], ["-lunwind-ptrace -lunwind-generic"])])
-AM_CONDITIONAL([RECORD], [test "$enable_record" != no])
+AC_ARG_ENABLE([record], [AS_HELP_STRING([--disable-record], [do not build fg-record, which needs Linux and libunwind])],
+	[], [enable_record=check])
+no_record_because=
+AS_CASE([$enable_record/$host_os/$host_cpu],
+	[no/*], [no_record_because="of --disable-record"],
+	[*/linux*/x86_64 | */linux*/aarch64],
+	[AC_CHECK_HEADER([libunwind-ptrace.h], [],
+		[no_record_because="libunwind is missing; on Debian, install libunwind-dev"])],
+	[no_record_because="it needs Linux on x86-64 or aarch64"])
+AS_IF([test -z "$no_record_because"], [AC_SUBST([RECORD_LIBS], ["-lunwind-ptrace -lunwind-generic"])],
+	[test "$enable_record" = yes], [AC_MSG_ERROR([fg-record cannot be built, because $no_record_because])])
+AM_CONDITIONAL([RECORD], [test -z "$no_record_because"])
 
-AC_CHECK_HEADER([CUnit/CUnit.h], [], [AC_MSG_NOTICE([only 'make check' needs CUnit; on Debian, install libcunit1-dev])])
+have_cunit=no
+AC_CHECK_HEADER([CUnit/CUnit.h], [have_cunit=yes])
+AM_CONDITIONAL([HAVE_CUNIT], [test "$have_cunit" = yes])
+
+dnl See man/Makemodule.am.
+options_known=yes
+AS_IF([test "$cross_compiling" = yes && test ! -f "$srcdir/man/fg-svg.options"], [options_known=no])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+AM_CONDITIONAL([OPTIONS_KNOWN], [test "$options_known" = yes])
 
 CFLAGS=$given_CFLAGS
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+
+AS_IF([test -n "$no_record_because" && test "$enable_record" != no],
+	[AC_MSG_WARN([fg-record is left out, because $no_record_because])])
+AS_IF([test "$have_zstd/$with_zstd" = no/check],
+	[AC_MSG_WARN([zstd input will not be read; on Debian, install libzstd-dev])])
+AS_IF([test "$have_cunit" = no], [AC_MSG_NOTICE(['make check' will skip the unit tests; on Debian, install libcunit1-dev])])
+AS_IF([test "$options_known" = no],
+	[AC_MSG_NOTICE([a cross build has man pages and completions only if it starts from the tarball])])

@@ -43,7 +43,7 @@ need_build_tools() {
 	need "${CC:-gcc}:gcc" make:make autoconf:autoconf automake:automake flock:util-linux \
 		gelf.h:libelf-dev elfutils/libdw.h:libdw-dev libiberty/demangle.h:libiberty-dev \
 		stdio.h:libc6-dev zlib.h:zlib1g-dev zstd.h:libzstd-dev xxhash.h:libxxhash-dev expat.h:libexpat1-dev \
-		libunwind-ptrace.h:libunwind-dev yajl/yajl_gen.h:libyajl-dev
+		libunwind-ptrace.h:libunwind-dev yajl/yajl_gen.h:libyajl-dev CUnit/CUnit.h:libcunit1-dev
 }
 
 # locked COMMAND...: one at a time for what writes to the source tree, which all build folders share.
@@ -70,7 +70,7 @@ run_autotools() {
 	if [[ ! -e configure || ! -e Makefile.in || configure.ac -nt configure ]]; then
 		autoreconf --install
 		touch configure
-	elif [[ -n $(find Makefile.am src tests bench -name '*.am' -newer Makefile.in) ]]; then
+	elif [[ -n $(find Makefile.am src tests bench man -name '*.am' -newer Makefile.in) ]]; then
 		automake
 		touch Makefile.in
 	fi
@@ -78,7 +78,9 @@ run_autotools() {
 
 # configure_in FOLDER CFLAGS: make FOLDER a build folder with these flags, unless it is one already.
 configure_in() {
-	local folder=$1 args=("$PWD/configure" --quiet --disable-maintainer-mode "CC=${CC:-gcc}" "CFLAGS=$2")
+	local folder=$1 top=$PWD
+	[[ $top != *' '* ]] || top=$(realpath -m --relative-to="$folder" .) # automake refuses a blank there
+	local args=("$top/configure" --quiet --disable-maintainer-mode "CC=${CC:-gcc}" "CFLAGS=$2")
 	locked run_autotools
 	[[ -e $folder/Makefile && -e $folder/dev-args && $(<"$folder/dev-args") == "${args[*]}" ]] && return
 	mkdir -p "$folder"

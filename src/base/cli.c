@@ -216,6 +216,14 @@ static int apply_prefix(struct parser *parser, const struct long_word *word)
 	return apply(parser, found, word->typed, word->value);
 }
 
+static bool shortens_a_flag(const struct parser *parser, struct slice name)
+{
+	for (size_t i = 0; i < parser->entries.count; i++)
+		if (is_shortened_to(&parser->entries.items[i], name))
+			return true;
+	return false;
+}
+
 static int apply_word(struct parser *parser, const char *text)
 {
 	size_t dashes = text[1] == '-' ? 2 : 1;
@@ -227,7 +235,8 @@ static int apply_word(struct parser *parser, const char *text)
 	const struct cli_option *option = find_name(parser, word.name);
 	if (option)
 		return apply(parser, option, word.typed, word.value);
-	if (dashes == 1 && are_short_options(parser, text + 1))
+	bool is_for_script = parser->as_script && shortens_a_flag(parser, word.name);
+	if (dashes == 1 && !is_for_script && are_short_options(parser, text + 1))
 		return apply_short_options(parser, text + 1);
 	return apply_prefix(parser, &word);
 }

@@ -64,7 +64,9 @@ struct cli {
 	const char *description; /* a paragraph and examples, ending in a newline */
 	VECTOR(struct cli_group) groups;
 	bool operand_ends_options; /* for a tool that runs a command */
-	bool as_script; /* options have their tolerance, and --help is bad usage that prints to standard error */
+	/* Called by the script's name: options have their tolerance, a prefix comes before short options, and --help is
+	 * bad usage that prints to standard error. */
+	bool as_script;
 	cli_list operands;
 };
 

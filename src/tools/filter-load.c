@@ -7,16 +7,13 @@
 static int read_file(struct filter *filter, struct read_run *run, const struct sink *sink, const char *path)
 {
 	const struct script *script = filter->diag.strict ? NULL : filter->script;
-	struct input *in = input_open(path, &filter->diag);
-	if (!in)
-		return script && script->skips_unreadable ? 0 : -1;
-	filter->input_name = in->name;
-
 	const struct format *given = filter->read.from;
-	if (script && !given && script_choose_format(script, in, &filter->read.from) < 0) {
+	struct input *in = input_open(path, &filter->diag);
+	if (!in || (script && !given && script_choose_format(script, in, &filter->read.from) < 0)) {
 		input_free(in);
-		return -1;
+		return script && script->skips_unreadable ? 0 : -1;
 	}
+	filter->input_name = in->name;
 	int status = read_run_add(run, in);
 	filter->read.from = given;
 	filter->has_records |= sink->records > 0;

@@ -17,7 +17,7 @@ struct script {
 	const char *format;    /* the one that it reads */
 	int usage_status;      /* for --help too */
 	int failure_status;    /* for input that gives no result */
-	bool skips_unreadable; /* it goes on after a file that cannot be opened */
+	bool skips_unreadable; /* it goes on after a file that cannot be read */
 };
 
 extern const struct script script_collapse, script_flamegraph, script_difffolded;

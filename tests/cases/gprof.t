@@ -149,7 +149,7 @@ $ fg-collapse --exe flat.txt empty.out
 ! fg-collapse: --exe flat.txt: not an ELF program...
 [1]
 
-$ for tool in cc gprof strip; do command -v $tool >/dev/null || { echo "needs $tool"; exit 77; }; done
+$ needs cc gprof strip
 > cat > app.c <<'END'
 > volatile unsigned long sum;
 > void work(void) { for (int i = 0; i < 10000000; i++) sum += i; }

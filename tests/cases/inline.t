@@ -1,6 +1,6 @@
 # fg-collapse --inline, on a program that is built here. `call` is an address within its innermost inlined function.
 
-$ for tool in cc addr2line nm; do command -v $tool >/dev/null || { echo "needs $tool"; exit 77; }; done
+$ needs cc addr2line nm
 
 $ cat >app.c <<'END'
 > #define INLINE static inline __attribute__((always_inline))

@@ -16,6 +16,6 @@ $ for f in "$DATA"/formats/*; do name=${f##*/}; name=${name%%.*}
 >   [ "$name" = perf-sched ] || cmp -s <(fg-collapse -q "$f" 2>&1) <(fg-collapse -q --from "$name" "$f") || echo "$f"; done
 
 # Shards that GNU parallel collapses merge into the bytes of a single run.
-$ command -v parallel > /dev/null || { echo 'GNU parallel is not installed'; exit 77; }
+$ needs parallel
 > gzip -dc "$SAMPLES/bookshelf.perf.gz" | awk -v RS= '{ print $0 "\n" > "shard" NR % 4 ".perf" }'
 > PARALLEL_HOME=$PWD parallel --will-cite fg-collapse ::: shard*.perf | fg-collapse | cmp - <(fg-collapse "$SAMPLES/bookshelf.perf.gz")

@@ -1,6 +1,6 @@
 # perf.data as the installed perf writes it, beside what perf script makes of it.
 
-$ for tool in cc perf; do command -v $tool >/dev/null || { echo "needs $tool"; exit 77; }; done
+$ needs cc perf
 > cc -O2 -g -fomit-frame-pointer -pthread -o app "$DATA/record/workload.c"
 > cc -O0 -fno-omit-frame-pointer -pthread -o app-fp "$DATA/record/workload.c"
 > printf '#!/bin/sh\nexec perf record -q -N --no-bpf-event --user-callchains -e cpu-clock:u -F 499 "$@"\n' >record

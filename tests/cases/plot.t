@@ -1,3 +1,5 @@
+$ needs xmllint
+
 # fg-plot's picture, as a reader without scripts sees it.
 $ cat > helpers <<'END'
 > draw() { fg-plot "$@" -o out.svg && xmllint --huge --noout out.svg; }

@@ -1,5 +1,5 @@
 # fg-record is built, and may trace its children here
-$ command -v fg-record >/dev/null || { echo "built without fg-record"; exit 77; }
+$ needs fg-record
 > cc -O2 -fomit-frame-pointer -pthread "$DATA/ptrace-subject.c" -o subject && cc "$DATA/refuse-call.c" -o refuse-call || exit
 > fg-record -q --sampler ptrace -o out.folded -- true 2>why || ! grep 'cannot trace' why || exit 77
 

@@ -1,6 +1,6 @@
 # fg-record with perf events, on a program without frame pointers whose stacks are known.
 
-$ for tool in cc fg-record; do command -v $tool >/dev/null || { echo "needs $tool"; exit 77; }; done
+$ needs cc fg-record
 > cc -O2 -g -fomit-frame-pointer -pthread -o app "$DATA/record/workload.c"
 > cc -O0 -fno-omit-frame-pointer -pthread -o app-fp "$DATA/record/workload.c"
 

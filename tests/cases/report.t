@@ -183,6 +183,17 @@ kind,name,count,total_ns,min_ns,max_ns,avg_ns,p50_ns,p95_ns,p99_ns
 ! fg-report: warning: in has no timed spans, so the spans table is empty
 ! fg-report: warning: in has no timed spans, so the spans table is empty
 
+# Bad usage.
+$ fg-report --table nope in; echo $?; fg-report --table graph --sort self in; echo $?; fg-report --top x in; echo $?
+2
+2
+2
+! fg-report: --table: expected one of flat, graph, ...
+! fg-report: --sort: there is no column 'self'; graph has caller, callee, total, calls, total_percent, total_before, total_change
+! fg-report: --top: expected a number of rows, or 'all', found 'x'; see 'fg-report --help'
+
+$ needs script
+
 # A terminal gets names shortened by display width, and fewer columns.
 $ echo 'main;日本語のとても長い関数の名前です_end 1' > wide
 > NO_COLOR=1 script -qec 'stty cols 36; env -u COLUMNS fg-report --table flat wide' /dev/null < /dev/null | tr -d '\r'
@@ -197,12 +208,3 @@ self%.
 $ for value in '' 1; do TERM=xterm NO_COLOR=$value script -qec 'fg-report --table flat wide' /dev/null < /dev/null | head -1 | cat -v; done
 ^[[1mFunctions (flat), in samples^[[0m^M
 Functions (flat), in samples^M
-
-# Bad usage.
-$ fg-report --table nope in; echo $?; fg-report --table graph --sort self in; echo $?; fg-report --top x in; echo $?
-2
-2
-2
-! fg-report: --table: expected one of flat, graph, ...
-! fg-report: --sort: there is no column 'self'; graph has caller, callee, total, calls, total_percent, total_before, total_change
-! fg-report: --top: expected a number of rows, or 'all', found 'x'; see 'fg-report --help'

@@ -55,7 +55,7 @@ $ sed 's/1.8M/1.8X/' table.txt | fg-collapse --strict
 [1]
 
 # The header, in a program of C and C++.
-$ for tool in cc c++; do command -v $tool >/dev/null || { echo "needs $tool"; exit 77; }; done
+$ needs cc c++
 > cat >build <<'END'
 > #!/bin/sh -e
 > name=$1 c=$2 cxx=$3; shift 3
@@ -122,7 +122,7 @@ $ cc -O2 -pthread -I "$SRCDIR/include" "$SAMPLES/scope/primes.c" -o primes
 cnt tag
 10 round
 
-$ command -v clang++ >/dev/null || { echo "needs clang++"; exit 77; }
+$ needs clang++
 > ./build app clang clang++; ./calls exceptions
 from C 1
 from C;caught 1

@@ -1,3 +1,5 @@
+$ needs xmllint
+
 # Helpers that draw, check the XML and list the frames: `titles`, `boxes` (x, y, width) and `fills`.
 $ cat > lib <<'END'
 > draw() { fg-svg "$@" -o out.svg && xmllint --huge --noout out.svg; }
