@@ -70,6 +70,20 @@ $ element() { printf 'subgraph cluster_%s_0x1 {\nlabel="GstThing\\n%s\\n[>]";\n%
 a;b 2
 b;a 1
 
+# What is found in the folder is read only if it is a regular file, and an empty dot file is of a killed run.
+$ mkdir -p odd/graphic; cp run/datastream odd; mkfifo odd/metadata odd/graphic/p.dot; fg-collapse odd | diff - run.folded
+> rm odd/metadata odd/graphic/p.dot; touch odd/graphic/p.dot; fg-collapse odd | diff - run.folded
+! fg-collapse: warning: odd/metadata: not a regular file, so it is not read
+! fg-collapse: warning: odd/graphic/p.dot: not a regular file, so it is not read
+
+# The metadata and the dot file as people save them.
+$ saved() { printf 'Welcome {\n$ cat file\n'; sed 's/^/\x1b[1m/; s/$/\x1b[0m \r/' "$1"; }
+> mkdir -p saved; cp old/datastream saved; saved old/metadata | iconv -t UTF-16 >saved/metadata
+> fg-collapse -q saved | tail -n 1; saved drawn/graphic/p_1.dot | iconv -t UTF-16 >saved.dot
+> fg-collapse --pipeline saved.dot drawn | tail -n 1
+scale 42
+b;a 1
+
 # A cut last event is left out.
 $ head -c -3 run/datastream >cut; fg-collapse cut | tail -n 1
 scale 300

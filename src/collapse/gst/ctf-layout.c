@@ -1,5 +1,7 @@
 #include "collapse/gst/ctf-layout.h"
 
+#include "collapse/gst/ctf-syntax.h"
+
 #define U32 "integer { size = 32; } "
 #define U64 "integer { size = 64; } "
 #define EVENT(id, name, fields) "event { name = " #name "; id = " #id "; fields := struct { " fields " }; };"
@@ -94,85 +96,7 @@ static enum ctf_use bind_layout(struct ctf_layout *layout)
 	return CTF_SKIPPED;
 }
 
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\n';
-}
-
-static bool is_sign(char c)
-{
-	return c == '{' || c == '}' || c == ';' || c == '=';
-}
-
-static void skip_space(struct slice *text)
-{
-	while (text->len) {
-		if (slice_eat(text, "/*")) {
-			const char *close = slice_find(*text, "*/");
-			*text = slice_between(close ? close + 2 : slice_end(*text), slice_end(*text));
-		} else if (is_space(text->ptr[0])) {
-			*text = slice_skip(*text, 1);
-		} else {
-			break;
-		}
-	}
-}
-
-/* A sign or a word; empty at the end. */
-static struct slice next_token(struct slice *text)
-{
-	skip_space(text);
-	size_t len = 0;
-	while (len < text->len && !is_space(text->ptr[len]) && !is_sign(text->ptr[len]))
-		len++;
-	struct slice token = slice_take(*text, len ? len : MIN_OF(text->len, 1));
-	*text = slice_skip(*text, token.len);
-	return token;
-}
-
-/* `HEAD ... { BODY } ... TAIL;`, where the body is optional: `id = 2;` or `integer { size = 8; } level;`. */
-struct statement {
-	struct slice head, body, tail;
-};
-
-/* False when no complete statement is left. */
-static bool next_statement(struct slice *text, struct statement *statement)
-{
-	*statement = (struct statement){ 0 };
-	size_t depth = 0;
-	for (struct slice token; (token = next_token(text)).len;) {
-		if (!statement->head.len)
-			statement->head = token;
-		if (slice_is(token, "{")) {
-			if (depth++ == 0)
-				statement->body = slice_take(*text, 0);
-		} else if (depth && slice_is(token, "}")) {
-			if (--depth == 0)
-				statement->body = slice_between(statement->body.ptr, token.ptr);
-		} else if (!depth) {
-			if (slice_is(token, ";"))
-				return true;
-			statement->tail = token;
-		}
-	}
-	return false;
-}
-
-static struct statement find_statement(struct slice block, const char *head)
-{
-	for (struct statement statement; block.len && next_statement(&block, &statement);)
-		if (slice_is(statement.head, head))
-			return statement;
-	return (struct statement){ 0 };
-}
-
-static uint64_t number_in(struct slice block, const char *key)
-{
-	uint64_t value;
-	return slice_to_u64(find_statement(block, key).tail, &value) && value <= UINT32_MAX ? value : UINT32_MAX;
-}
-
-static bool parse_field(struct statement statement, struct ctf_field *field)
+static bool parse_field(struct ctf_statement statement, struct ctf_field *field)
 {
 	*field = (struct ctf_field){ .name = statement.tail, .type = CTF_INTEGER };
 	slice_eat(&field->name, "_");
@@ -181,12 +105,12 @@ static bool parse_field(struct statement statement, struct ctf_field *field)
 		field->type = CTF_STRING;
 	} else if (slice_is(statement.head, "floating_point")) {
 		field->type = CTF_FLOAT;
-		bits = number_in(statement.body, "exp_dig") + number_in(statement.body, "mant_dig");
+		bits = ctf_number_in(statement.body, "exp_dig") + ctf_number_in(statement.body, "mant_dig");
 		if (bits != 32 && bits != 64)
 			return false;
 	} else {
 		if (slice_is(statement.head, "integer"))
-			bits = number_in(statement.body, "size");
+			bits = ctf_number_in(statement.body, "size");
 		else if (!slice_eat(&statement.head, "uint") || !slice_chop(&statement.head, "_t") ||
 		         !slice_to_u64(statement.head, &bits))
 			return false;
@@ -199,18 +123,18 @@ static bool parse_field(struct statement statement, struct ctf_field *field)
 
 static void declare_event(struct ctf_layouts *layouts, struct slice body)
 {
-	uint64_t id = number_in(body, "id");
+	uint64_t id = ctf_number_in(body, "id");
 	if (id >= CTF_ID_LIMIT)
 		return;
 	struct ctf_layout *layout = &layouts->by_id[id];
-	layout->name = find_statement(body, "name").tail;
+	layout->name = ctf_find_statement(body, "name").tail;
 	if (slice_eat(&layout->name, "\""))
 		slice_chop(&layout->name, "\"");
 	layout->fields.count = 0;
 	layout->use = CTF_UNDECODABLE;
 
-	struct slice fields = find_statement(body, "fields").body;
-	for (struct statement statement; fields.len && next_statement(&fields, &statement);) {
+	struct slice fields = ctf_find_statement(body, "fields").body;
+	for (struct ctf_statement statement; fields.len && ctf_next_statement(&fields, &statement);) {
 		struct ctf_field field;
 		if (!parse_field(statement, &field))
 			return;
@@ -222,7 +146,7 @@ static void declare_event(struct ctf_layouts *layouts, struct slice body)
 void ctf_layouts_declare(struct ctf_layouts *layouts, struct slice metadata)
 {
 	metadata = arena_copy(&layouts->names, metadata);
-	for (struct statement statement; next_statement(&metadata, &statement);)
+	for (struct ctf_statement statement; ctf_next_statement(&metadata, &statement);)
 		if (slice_is(statement.head, "event"))
 			declare_event(layouts, statement.body);
 }

@@ -1,15 +1,11 @@
 /* GstShark's CTF folder: `datastream` holds the events, `metadata` their layouts, and `graphic` the pipeline. */
-#include <dirent.h>
 #include <inttypes.h>
 #include <math.h>
-#include <unistd.h>
 
-#include "base/decode.h"
 #include "collapse/format.h"
-#include "collapse/gst/ctf-layout.h"
+#include "collapse/gst/ctf-folder.h"
 
 #define MAGIC "\xc1\x1f\xfc\xc1"
-#define METADATA_MARK "/* CTF 1."
 #define PACKET_HEADER_SIZE 40
 #define COMPACT_HEADER_SIZE 6   /* u16 id, u32 microseconds */
 #define EXTENDED_HEADER_SIZE 14 /* u16 ID_EXTENDED, u32 id, u64 microseconds */
@@ -183,60 +179,12 @@ static void report_skipped(const struct stream *stream)
 	}
 }
 
-/* False for a pipe, and for a datastream under another name, which may have been taken out of its folder. */
-static bool path_beside(const struct input *in, const char *member, struct buffer *path)
-{
-	struct slice whole = slice_from(in->name), name = slice_basename(whole);
-	buffer_add(path, slice_take(whole, whole.len - name.len));
-	buffer_add_string(path, member);
-	return (slice_is(name, "datastream") || slice_starts_with(name, "datastream.")) &&
-	       access(buffer_string(path), F_OK) == 0;
-}
-
-/* A killed run leaves the metadata empty or cut off; the built-in layouts then stand. */
-static int read_metadata(struct stream *stream)
-{
-	CLEANUP(buffer_release) struct buffer path = { 0 };
-	if (!path_beside(stream->in, "metadata", &path))
-		return 0;
-	CLEANUP(input_freep) struct input *in = input_open(buffer_string(&path), stream->in->diag);
-	if (!in || decode_detect(in) < 0 || input_fill(in, INPUT_RECORD_MAX) < 0)
-		return -1;
-	struct slice text = input_window(in);
-	ctf_layouts_declare(stream->layouts, text);
-	if (text.len >= strlen(METADATA_MARK) && !slice_contains(text, METADATA_MARK))
-		return input_damaged(in, "not CTF metadata, which starts with '/* CTF 1.8 */'");
-	return 0;
-}
-
-/* The files are called PIPELINE_DATE_TIME.dot, so the last by name is the latest. */
-static void suggest_pipeline(struct stream *stream)
-{
-	CLEANUP(buffer_release) struct buffer path = { 0 };
-	CLEANUP(buffer_release) struct buffer latest = { 0 };
-	DIR *folder = path_beside(stream->in, "graphic/", &path) ? opendir(buffer_string(&path)) : NULL;
-	if (!folder)
-		return;
-	for (const struct dirent *entry; (entry = readdir(folder));) {
-		struct slice name = slice_from(entry->d_name);
-		if (name.ptr[0] != '.' && slice_ends_with(name, ".dot") &&
-		    slice_compare(name, buffer_slice(&latest)) > 0) {
-			latest.len = 0;
-			buffer_add(&latest, name);
-		}
-	}
-	closedir(folder);
-	buffer_add(&path, buffer_slice(&latest));
-	if (latest.len)
-		gst_session_suggest_pipeline(stream->session, buffer_string(&path));
-}
-
 static int read_packet_header(struct input *in)
 {
 	if (input_fill(in, PACKET_HEADER_SIZE + 2) < 0)
 		return -1;
 	struct slice head = input_window(in);
-	if (slice_starts_with(head, METADATA_MARK))
+	if (slice_starts_with(head, CTF_METADATA_MARK))
 		return input_error(
 			in, "this is only the metadata of a CTF trace; name the folder that also holds its datastream");
 	if (!slice_starts_with(head, MAGIC))
@@ -254,17 +202,17 @@ static int ctf_read(void *session, struct input *in)
 {
 	CLEANUP(ctf_layouts_freep) struct ctf_layouts *layouts = ctf_layouts_new();
 	struct stream stream = { .in = in, .session = session, .layouts = layouts };
-	if (read_packet_header(in) < 0 || read_metadata(&stream) < 0 || read_events(&stream) < 0)
+	if (read_packet_header(in) < 0 || ctf_folder_read_metadata(in, layouts) < 0 || read_events(&stream) < 0)
 		return -1;
 	report_skipped(&stream);
-	suggest_pipeline(&stream);
+	ctf_folder_suggest_pipeline(in, session);
 	return 0;
 }
 
 /* Metadata is claimed so that the error can say what is missing. */
 static enum probe_answer ctf_probe(struct probe probe)
 {
-	bool is_ctf = slice_starts_with(probe.head, MAGIC) || slice_starts_with(probe.head, METADATA_MARK);
+	bool is_ctf = slice_starts_with(probe.head, MAGIC) || slice_starts_with(probe.head, CTF_METADATA_MARK);
 	return is_ctf ? PROBE_CERTAIN : PROBE_NO;
 }
 

@@ -2,8 +2,7 @@
  * and not by dot's grammar. */
 #include "collapse/gst/dot.h"
 
-#include "base/decode.h"
-#include "base/input.h"
+#include "collapse/gst/side-file.h"
 
 #define NONE UINT32_MAX
 
@@ -156,8 +155,8 @@ static void add_links(struct dot *dot, struct pipeline *pipeline)
 
 int gst_dot_read(const char *path, struct pipeline *pipeline, struct diag *diag)
 {
-	CLEANUP(input_freep) struct input *in = input_open(path, diag);
-	if (!in || decode_detect(in) < 0)
+	CLEANUP(input_freep) struct input *in = gst_side_file_open(path, diag);
+	if (!in)
 		return -1;
 	CLEANUP(dot_release) struct dot dot = { .current = NONE };
 	int status;

@@ -3,6 +3,7 @@
 #include "base/decode.h"
 #include "collapse/format.h"
 #include "collapse/gst/log-perf.h"
+#include "collapse/gst/log-record.h"
 #include "collapse/gst/log-syntax.h"
 
 #define BEFORE_RECORD GST_TRACER_CATEGORY ":0:: "
@@ -113,13 +114,23 @@ static COLD int skip_damaged(struct input *in, struct slice message)
 	                       DIAG_EXCERPT(slice_trim_left(fields)));
 }
 
+/* A record that was cut off must not be sought through all those after it, which would take quadratic time. */
+static enum gst_message eat_record_before_next(struct log_reader *reader, struct slice *rest)
+{
+	const char *next = slice_find(*rest, GST_TRACER_CATEGORY);
+	struct slice message = next ? slice_between(rest->ptr, next) : *rest;
+	enum gst_message kind = gst_eat_record(&message, &reader->record, &reader->names);
+	*rest = slice_between(message.ptr, slice_end(*rest));
+	return kind;
+}
+
 /* Output that lacks its newline, such as a progress display or a record that was cut off, may precede a record. */
 static int read_plain_line(struct log_reader *reader, struct input *in, struct slice line)
 {
 	struct slice rest = line;
 	for (struct slice columns; find_message(&rest, &columns);) {
 		size_t column = (size_t)(rest.ptr - line.ptr);
-		enum gst_message kind = gst_eat_record(&rest, &reader->record, &reader->names);
+		enum gst_message kind = eat_record_before_next(reader, &rest);
 		if (kind == GST_MESSAGE_DAMAGED && skip_damaged(in, rest) < 0)
 			return -1;
 		if (kind != GST_MESSAGE_RECORD)

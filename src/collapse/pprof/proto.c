@@ -8,14 +8,21 @@
 
 #define PROBED_FIELDS 32
 #define INDEXED_FIELDS 4
+#define FILL_SIZE ((size_t)1 << 20)
 
 typedef VECTOR(uint64_t) number_list;
+
+struct proto_string {
+	struct slice text;
+	bool has_frame; /* made on first use, as many lines may name one function */
+	frame_id frame;
+};
 
 struct proto_reader {
 	struct input *in;
 	struct slice whole;
 	struct pprof_samples samples;
-	VECTOR(struct slice) strings;
+	VECTOR(struct proto_string) strings;
 	struct intmap function_names; /* from an id to the index of a string, plus 1 */
 	struct slice default_type;
 	number_list ids, values; /* of the current sample */
@@ -68,7 +75,6 @@ static int refuse_at(struct proto_reader *reader, struct slice rest)
 
 static int index_fields(struct proto_reader *reader, struct slice message, struct protobuf_field fields[INDEXED_FIELDS])
 {
-	memset(fields, 0, INDEXED_FIELDS * sizeof(*fields));
 	struct slice rest = protobuf_index(message, fields, INDEXED_FIELDS);
 	return rest.len ? refuse_at(reader, rest) : 0;
 }
@@ -78,7 +84,7 @@ static int get_string(struct proto_reader *reader, uint64_t index, struct slice 
 	*string = slice_from("");
 	if (index >= reader->strings.count)
 		return input_error(reader->in, "the pprof profile lacks string %" PRIu64 "; is it cut off?", index);
-	*string = reader->strings.items[index];
+	*string = reader->strings.items[index].text;
 	return 0;
 }
 
@@ -99,7 +105,7 @@ static int add_numbers(struct proto_reader *reader, number_list *list, struct pr
 
 static int read_string(struct proto_reader *reader, struct protobuf_field field)
 {
-	VECTOR_PUSH(reader->strings, field.bytes.len ? field.bytes : slice_from(""));
+	VECTOR_PUSH(reader->strings, (struct proto_string){ .text = field.bytes });
 	return 0;
 }
 
@@ -159,10 +165,15 @@ static int read_line(struct proto_reader *reader, struct slice line, uint64_t ad
 	uint32_t number = intmap_get(&reader->function_names, id);
 	if (id && !number)
 		return input_error(reader->in, "the pprof profile lacks function %" PRIu64 "; is it cut off?", id);
-	if (number && (reader->strings.items[number - 1].len || !address))
-		pprof_add_function(&reader->samples, reader->strings.items[number - 1]);
-	else
+	struct proto_string *name = number ? &reader->strings.items[number - 1] : NULL;
+	if (!name || (!name->text.len && address)) {
 		pprof_add_address(&reader->samples, address);
+		return 0;
+	}
+	if (!name->has_frame)
+		name->frame = sink_frame(reader->samples.sink, name->text);
+	name->has_frame = true;
+	pprof_add_frame(&reader->samples, name->frame);
 	return 0;
 }
 
@@ -207,7 +218,7 @@ static int read_each(struct proto_reader *reader, uint32_t number,
 	for (struct protobuf_field field; protobuf_next(&rest, &field);)
 		if (field.number == number && read_field(reader, field) < 0)
 			return -1;
-	return rest.len ? refuse_at(reader, rest) : 0;
+	return 0;
 }
 
 /* As in pprof: the one that the profile names, or the last. */
@@ -233,12 +244,44 @@ static int read_tables(struct proto_reader *reader)
 	return read_each(reader, PPROF_SAMPLE, read_sample);
 }
 
+static int refuse_long_field(struct proto_reader *reader, size_t offset)
+{
+	return input_error(reader->in, "byte %zu: a record is longer than the limit of %zu MiB", offset,
+	                   INPUT_RECORD_MAX >> 20);
+}
+
+/* Whether the field that starts `rest`, whole or not, says that it is longer than the limit. */
+static bool starts_long_field(struct slice rest)
+{
+	uint64_t key, len;
+	return protobuf_varint(&rest, &key) && (key & 7) == PROTOBUF_BYTES && protobuf_varint(&rest, &len) &&
+	       len > INPUT_RECORD_MAX;
+}
+
+/* The outermost fields are checked as they arrive, so that an endless stream of something else ends soon. */
+static int hold_input(struct proto_reader *reader)
+{
+	struct input *in = reader->in;
+	for (size_t checked = 0;;) {
+		if (input_fill(in, input_window(in).len + FILL_SIZE) < 0)
+			return -1;
+		reader->whole = input_window(in);
+		struct slice rest = slice_skip(reader->whole, checked);
+		while (!starts_long_field(rest) && protobuf_next(&rest, &(struct protobuf_field){ 0 }))
+			continue;
+		checked = reader->whole.len - rest.len;
+		if (starts_long_field(rest))
+			return refuse_long_field(reader, checked);
+		if (in->at_end || rest.len > INPUT_RECORD_MAX + (size_t)2 * PROTOBUF_VARINT_MAX)
+			return rest.len ? refuse_at(reader, rest) : 0;
+	}
+}
+
 static int proto_read(void *sink, struct input *in)
 {
-	while (!in->at_end)
-		if (input_fill(in, 2 * input_window(in).len + 1) < 0)
-			return -1;
-	struct proto_reader reader = { .in = in, .whole = input_window(in), .samples.sink = sink };
+	struct proto_reader reader = { .in = in, .samples.sink = sink };
+	if (hold_input(&reader) < 0)
+		return -1;
 	int status = reader.whole.len ? read_tables(&reader) : 0;
 	input_consume(in, reader.whole.len, 0);
 	pprof_samples_release(&reader.samples);

@@ -114,7 +114,7 @@ static int read_location(struct raw_reader *reader, struct slice line)
 	}
 	struct slice name = function_name(slice_trim(line));
 	if (name.len && !slice_is(name, "??"))
-		pprof_add_function(&reader->samples, name);
+		pprof_add_frame(&reader->samples, sink_frame(reader->samples.sink, name));
 	else
 		pprof_add_address(&reader->samples, reader->address);
 	return 0;

@@ -2,12 +2,16 @@
 
 #include <inttypes.h>
 
+/* A longer chain of inlined functions is walked once for each caller, not once for each sample. */
+#define WALKED_FUNCTIONS_MAX 16
+
 void pprof_samples_release(struct pprof_samples *samples)
 {
 	mem_free(samples->types.items);
 	intmap_release(&samples->location_numbers);
 	mem_free(samples->locations.items);
 	mem_free(samples->frames.items);
+	intmap_release(&samples->ends);
 }
 
 /* 0 if the unit is not one of time. */
@@ -64,9 +68,9 @@ void pprof_add_location(struct pprof_samples *samples, uint64_t id)
 	*intmap_put(&samples->location_numbers, id) = (uint32_t)samples->locations.count;
 }
 
-void pprof_add_function(struct pprof_samples *samples, struct slice name)
+void pprof_add_frame(struct pprof_samples *samples, frame_id function)
 {
-	VECTOR_PUSH(samples->frames, sink_frame(samples->sink, name));
+	VECTOR_PUSH(samples->frames, function);
 	samples->locations.items[samples->locations.count - 1].count++;
 }
 
@@ -74,7 +78,21 @@ void pprof_add_address(struct pprof_samples *samples, uint64_t address)
 {
 	CLEANUP(buffer_release) struct buffer name = { 0 };
 	buffer_printf(&name, "0x%" PRIx64, address);
-	pprof_add_function(samples, buffer_slice(&name));
+	pprof_add_frame(samples, sink_frame(samples->sink, buffer_slice(&name)));
+}
+
+static node_id descend(struct pprof_samples *samples, node_id node, uint32_t index)
+{
+	struct pprof_location location = samples->locations.items[index];
+	uint32_t *end =
+		location.count > WALKED_FUNCTIONS_MAX ? intmap_put(&samples->ends, intmap_pair(node, index)) : NULL;
+	if (end && *end)
+		return *end;
+	while (location.count--)
+		node = sink_child(samples->sink, node, samples->frames.items[location.first + location.count]);
+	if (end)
+		*end = node;
+	return node;
 }
 
 int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t count, int64_t value)
@@ -96,11 +114,10 @@ int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t 
 			                   "a sample is at location %" PRIu64
 			                   ", which the profile lacks; is it cut off?",
 			                   ids[count]);
-		struct pprof_location location = samples->locations.items[number - 1];
-		if (sink_check_depth(sink, sink->profile->nodes[node].depth + location.count) < 0)
+		if (sink_check_depth(sink,
+		                     sink->profile->nodes[node].depth + samples->locations.items[number - 1].count) < 0)
 			return -1;
-		while (location.count--)
-			node = sink_child(sink, node, samples->frames.items[location.first + location.count]);
+		node = descend(samples, node, number - 1);
 	}
 	return weight ? sink_sample(sink, node, weight_of(weight)) : 0;
 }

@@ -22,6 +22,7 @@ struct pprof_samples {
 	struct intmap location_numbers; /* from an id to the index plus 1 */
 	VECTOR(struct pprof_location) locations;
 	VECTOR(frame_id) frames;
+	struct intmap ends; /* from a stack and a location of many functions, to the stack that they make */
 };
 
 void pprof_samples_release(struct pprof_samples *samples);
@@ -32,7 +33,7 @@ int pprof_choose_type(struct pprof_samples *samples, size_t usual);
 
 /* Start a location, and add a function to the latest one. */
 void pprof_add_location(struct pprof_samples *samples, uint64_t id);
-void pprof_add_function(struct pprof_samples *samples, struct slice name);
+void pprof_add_frame(struct pprof_samples *samples, frame_id function);
 /* For a function without a name. */
 void pprof_add_address(struct pprof_samples *samples, uint64_t address);
 
