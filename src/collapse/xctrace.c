@@ -205,6 +205,8 @@ static int on_end(void *context, const struct xml_tag *tag)
 	uint64_t number;
 	if (slice_to_u64(text, &number))
 		return define_value(xml, kind, number);
+	if (slice_all(text, is_digit))
+		return input_error(xml->sink->in, "the %s is over the limit of 2^64 - 1", tag->name);
 	xml->row_is_bad = true;
 	return input_malformed(xml->sink->in, "expected a whole number as %s, found '%s'", tag->name,
 	                       DIAG_EXCERPT(text));

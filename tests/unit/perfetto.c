@@ -126,9 +126,9 @@ static void replace_trace(struct buffer *trace, uint64_t number, struct slice pa
 
 static void pack_with_zlib(struct buffer *trace)
 {
-	char packed[PACKED_MAX];
-	uLongf len = sizeof(packed);
-	CU_ASSERT(compress((Bytef *)packed, &len, (const Bytef *)trace->data, trace->len) == Z_OK);
+	uLongf len = compressBound(trace->len);
+	CLEANUP(mem_freep) char *packed = mem_alloc(len, 1);
+	CU_ASSERT(compress2((Bytef *)packed, &len, (const Bytef *)trace->data, trace->len, Z_BEST_SPEED) == Z_OK);
 	replace_trace(trace, 50, (struct slice){ packed, len });
 }
 
@@ -166,6 +166,16 @@ static void describe(struct buffer *lines, const struct sink *sink)
 		const struct counter_series *counter = sink->trace.counters.items[i];
 		buffer_printf(lines, "%s %s [%s] %" PRIu64 " %.0f %.0f\n", counter->kind.ptr, counter->name.ptr,
 		              counter->unit, counter->samples, counter->min, counter->max);
+	}
+	for (size_t i = 0; i < sink->trace.series.count; i++) {
+		const struct span_series *series = sink->trace.series.items[i];
+		if (slice_is(series->kind, "async"))
+			buffer_printf(lines, "async %s %" PRIu64 "\n", series->name.ptr, series->totals.total_ns);
+	}
+	for (size_t i = 0; i < sink->gpu.wakeups.count; i++) {
+		const struct driver_wakeup *wakeup = &sink->gpu.wakeups.items[i];
+		buffer_printf(lines, "%s woke %d at %" PRIu64 "\n", wakeup->waker.ptr, wakeup->woken_tid,
+		              wakeup->time_ns);
 	}
 }
 
@@ -233,6 +243,55 @@ UNIT_TEST(perfetto, compressed_packets_nest_up_to_a_limit)
 	pack_with_zlib(&trace);
 	CLEANUP(outcome_release) struct outcome outcome = read_trace(buffer_slice(&trace));
 	CU_ASSERT(outcome.failed && says(&outcome, "byte 0: compressed packets are nested more than 3 deep"));
+}
+
+UNIT_TEST(perfetto, compressed_packets_cannot_multiply_their_size)
+{
+	static const struct {
+		size_t padding, copies;
+		const char *message;
+	} cases[] = {
+		{ INPUT_RECORD_MAX, 1, "bytes is over the limit of 16 MiB" },
+		{ 1 << 20, 64, "they hold more than the limit of 64 MiB" },
+	};
+	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+		CLEANUP(mem_freep) char *zeros = mem_alloc(cases[i].padding, 1);
+		CLEANUP(buffer_release) struct buffer inner = { 0 };
+		CLEANUP(buffer_release) struct buffer trace = { 0 };
+		replace_trace(&inner, 900, (struct slice){ zeros, cases[i].padding });
+		pack_with_zlib(&inner);
+		for (size_t copy = 0; copy < cases[i].copies; copy++)
+			buffer_add(&trace, buffer_slice(&inner));
+		pack_with_zlib(&trace);
+		CLEANUP(outcome_release) struct outcome outcome = read_trace(buffer_slice(&trace));
+		UNIT_CHECK(outcome.failed && says(&outcome, cases[i].message), "%s", cases[i].message);
+	}
+}
+
+/* The columns of Perfetto's FtraceEventBundle.CompactSched. Times are deltas within each kind of event. */
+UNIT_TEST(perfetto, compact_scheduler_events_name_threads_and_wakers)
+{
+	CLEANUP(buffer_release) struct buffer trace = { 0 };
+	encode(&trace, "1{1=2 4{5'kgsl-events' 5'Render' 5'Woken' 1{100 200} 2{1 1} 3{5 11} 4{120 110} 6{0 1}"
+	               " 7{150 200} 8{12 5} 9{0 0} 10{120 120} 11{2 0}}}");
+	encode(&trace,
+	       "1{2{1=400 2=11 3{2'B|11|a'}} 2{1=401 2=11 3{2'E'}} 2{1=400 2=12 3{2'B|11|b'}} 2{1=402 2=12 3{2'E'}}}");
+	CLEANUP(outcome_release) struct outcome outcome = read_trace(buffer_slice(&trace));
+	const char *lines = buffer_string(&outcome.lines);
+	UNIT_CHECK(strcmp(lines, "\nRender;Render;a 1\nRender;Woken;b 2\nkgsl-events woke 12 at 150\n") == 0, "%s",
+	           lines);
+}
+
+UNIT_TEST(perfetto, slices_on_a_track_without_a_thread_nest)
+{
+	static const char *const events[] = { "8=10 11{9=1 11=7 23'outer|x'}", "8=20 11{9=1 11=7 23'inner'}",
+		                              "8=25 11{9=2 11=8}", "8=30 11{9=2 11=7}", "8=90 11{9=2 11=7}" };
+	CLEANUP(buffer_release) struct buffer trace = { 0 };
+	for (size_t i = 0; i < ARRAY_LEN(events); i++)
+		encode(&trace, events[i]);
+	CLEANUP(outcome_release) struct outcome outcome = read_trace(buffer_slice(&trace));
+	const char *lines = buffer_string(&outcome.lines);
+	UNIT_CHECK(strcmp(lines, "\nasync inner 10\nasync outer|x 80\n") == 0, "%s", lines);
 }
 
 #ifdef HAVE_ZSTD

@@ -62,6 +62,7 @@ enum span_kind { SPAN_KIND_SLICE, SPAN_KIND_ASYNC, SPAN_KIND_STAGE, SPAN_KINDS }
 struct name_use {
 	bool has_frame, is_judged, is_fence_wait;
 	frame_id frame;
+	uint32_t label; /* in the trace, plus one */
 	struct span_series *series[SPAN_KINDS];
 };
 

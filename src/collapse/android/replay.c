@@ -21,11 +21,15 @@ int android_add_span(struct android_session *session, enum span_kind kind, struc
 {
 	static const char *const kinds[SPAN_KINDS] = { "slice", "async", "render-stage" };
 	struct sink *sink = session->sink;
-	if (lane)
-		trace_add_to_lane(&sink->trace, lane, span, android_text(session, name), role);
+	struct name_use *use = &session->name_uses[name];
+	if (lane) {
+		if (!use->label)
+			use->label = strtab_intern(&sink->trace.labels, android_text(session, name)) + 1;
+		VECTOR_PUSH(lane->spans, (struct lane_span){ span, use->label - 1, role });
+	}
 	if (lane || !sink->opts.keeps_trace)
 		return 0;
-	struct span_series **series = &session->name_uses[name].series[kind];
+	struct span_series **series = &use->series[kind];
 	if (!*series)
 		*series = trace_series(&sink->trace, kinds[kind], android_text(session, name));
 	return sink_span(sink, *series, span);

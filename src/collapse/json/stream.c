@@ -15,6 +15,7 @@ struct json_stream {
 	yajl_handle parser;
 	uint64_t sought_places;
 	bool found, is_bare_array, has_ended;
+	size_t taken_bytes;             /* of the current chunk, from the input */
 	size_t unfinished_bytes;        /* fed since the parser last completed a token */
 	const struct json_rule *member; /* the first rule for the latest key */
 	size_t depth;
@@ -35,6 +36,13 @@ static void consume(struct input *in, size_t size)
 	input_consume(in, size, lines);
 }
 
+/* Bring the input, and so the line in messages, to `end` in the current chunk. */
+static void catch_up(struct json_stream *stream, size_t end)
+{
+	consume(stream->in, end - MIN_OF(end, stream->taken_bytes));
+	stream->taken_bytes = MAX_OF(end, stream->taken_bytes);
+}
+
 int json_fail(struct json_stream *stream, const char *format, ...)
 {
 	struct input *in = stream->in;
@@ -42,7 +50,7 @@ int json_fail(struct json_stream *stream, const char *format, ...)
 		return -1;
 	CLEANUP(buffer_release) struct buffer message = { 0 };
 	BUFFER_ADD_VARARGS(&message, format);
-	consume(in, yajl_get_bytes_consumed(stream->parser));
+	catch_up(stream, yajl_get_bytes_consumed(stream->parser));
 	return input_error(in, "%s (at byte %" PRIu64 ")", buffer_string(&message), in->offset);
 }
 
@@ -159,6 +167,8 @@ static int on_array(void *stream)
 static int on_end(void *context)
 {
 	struct json_stream *stream = context;
+	if (stream->depth == 1 && stream->in) /* the sink may report now */
+		catch_up(stream, yajl_get_bytes_consumed(stream->parser));
 	if (!deliver(stream, stream->levels[stream->depth--].place, slice_from("")))
 		return false;
 	stream->has_ended = !stream->depth;
@@ -237,6 +247,7 @@ static bool stopped_at_last_bracket(const struct json_stream *stream, struct sli
 
 static int parse_chunk(struct json_stream *stream, struct slice chunk)
 {
+	stream->taken_bytes = 0;
 	stream->unfinished_bytes += chunk.len;
 	yajl_status status = yajl_parse(stream->parser, (const unsigned char *)chunk.ptr, chunk.len);
 	if (status == yajl_status_error) {
@@ -248,7 +259,8 @@ static int parse_chunk(struct json_stream *stream, struct slice chunk)
 		return -1;
 	if (stream->unfinished_bytes > INPUT_RECORD_MAX)
 		return refuse_long_value(stream);
-	consume(stream->in, stream->has_ended ? yajl_get_bytes_consumed(stream->parser) : chunk.len);
+	if (!stream->has_ended)
+		catch_up(stream, chunk.len);
 	return 0;
 }
 
@@ -256,8 +268,9 @@ static int parse_document(struct json_stream *stream)
 {
 	struct input *in = stream->in;
 	while (!stream->has_ended) {
-		/* yajl scans an unfinished token anew with each chunk, so the chunks grow with it. */
-		if (input_fill(in, MAX_OF(stream->unfinished_bytes, 1)) < 0)
+		/* yajl scans an unfinished token anew with each chunk, so the chunks grow with it, up to the limit. */
+		size_t size = MIN_OF(stream->unfinished_bytes, INPUT_RECORD_MAX - stream->unfinished_bytes);
+		if (input_fill(in, size + 1) < 0)
 			return -1;
 		if (!input_window(in).len)
 			break;

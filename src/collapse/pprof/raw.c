@@ -49,18 +49,18 @@ static int read_types(struct raw_reader *reader, struct slice line)
 	return pprof_choose_type(&reader->samples, usual);
 }
 
-static bool parse_values(const struct raw_reader *reader, struct slice values, int64_t *chosen)
+static enum weight_syntax parse_values(const struct raw_reader *reader, struct slice values, int64_t *chosen)
 {
 	size_t column = 0;
 	for (struct slice word; (word = slice_next_word(&values)).len; column++) {
 		bool is_negative = slice_eat(&word, "-");
 		uint64_t value;
 		if (!slice_to_u64(word, &value) || value > INT64_MAX)
-			return false;
+			return slice_all(word, is_digit) ? WEIGHT_TOO_LARGE : WEIGHT_NOT_A_NUMBER;
 		if (column == reader->samples.column)
 			*chosen = is_negative ? -(int64_t)value : (int64_t)value;
 	}
-	return column == reader->samples.types.count;
+	return column == reader->samples.types.count ? WEIGHT_VALID : WEIGHT_NOT_A_NUMBER;
 }
 
 /* "6 60000000: 1 2 3", or under it a label such as "bytes:[64]". */
@@ -69,7 +69,12 @@ static int read_sample(struct raw_reader *reader, struct slice line)
 	if (slice_contains(line, ":["))
 		return 0;
 	struct raw_sample sample = { .first_id = reader->ids.count };
-	if (!slice_find_byte(line, ':') || !parse_values(reader, slice_next_field(&line, ':'), &sample.value))
+	enum weight_syntax syntax = WEIGHT_NOT_A_NUMBER;
+	if (slice_find_byte(line, ':'))
+		syntax = parse_values(reader, slice_next_field(&line, ':'), &sample.value);
+	if (syntax == WEIGHT_TOO_LARGE)
+		return input_error(reader->in, "a value is over pprof's limit of 2^63 - 1");
+	if (syntax != WEIGHT_VALID)
 		return input_malformed(reader->in, "expected a value for each sample type, and a colon");
 	for (struct slice word; (word = slice_next_word(&line)).len; sample.id_count++) {
 		uint64_t id;
@@ -78,7 +83,7 @@ static int read_sample(struct raw_reader *reader, struct slice line)
 		VECTOR_PUSH(reader->ids, id);
 	}
 	VECTOR_PUSH(reader->held, sample);
-	return 0;
+	return sink_check_depth(reader->samples.sink, sample.id_count);
 }
 
 /* From "NAME FILE:LINE s=START(SYSTEM NAME)", where both the name and the file may have blanks. */
