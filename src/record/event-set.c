@@ -3,57 +3,18 @@
 #include <errno.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "record/event-attr.h"
 #include "record/perf-advice.h"
 
 #define KIB ((size_t)1024)
-#define SNAPSHOT_MAX 65528 /* the kernel's limit */
-#define SNAPSHOTS_IN_RING_MIN 16
 #define CALL_CHAIN_BYTES 1200 /* about the most that the rest of a sample takes */
 #define RING_MAX (4096 * KIB)
 #define RING_FOR_FRAME_POINTERS (512 * KIB)
 #define RING_MIN (64 * KIB)
 #define ALL_RINGS_MAX (KIB * KIB * 128)
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which older headers lack */
-
-/* The general registers, the stack pointer and the program counter. */
-static const uint64_t register_masks[] = { [ARCH_X86_64] = 0xff01ff, [ARCH_AARCH64] = 0x1ffffffff };
-
-static int open_event(const struct perf_event_attr *attr, pid_t tid, int cpu)
-{
-	struct perf_event_attr copy = *attr; /* the kernel may write to it */
-
-	return (int)syscall(SYS_perf_event_open, &copy, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-}
-
-/* Whether the kernel accepts the event, without running it. Returns 0 or an errno. */
-static int try_event(struct perf_event_attr attr, pid_t tid, int cpu)
-{
-	attr.disabled = 1;
-	int fd = open_event(&attr, tid, cpu);
-	if (fd < 0)
-		return errno;
-	close(fd);
-	return 0;
-}
-
-/* An event that any user with perf events may open, and that does nothing. */
-static struct perf_event_attr idle_attr(void)
-{
-	return (struct perf_event_attr){
-		.size = sizeof(struct perf_event_attr),
-		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_DUMMY,
-		.disabled = 1,
-		.exclude_kernel = 1,
-		.exclude_hv = 1,
-		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
-	};
-}
 
 static void close_rings(struct event_set *set)
 {
@@ -67,13 +28,13 @@ static void close_rings(struct event_set *set)
 /* Idle events on ourselves own the rings, so that none hangs up when a sampled thread ends. Returns 0 or an errno. */
 static int open_rings_of_size(struct event_set *set, const struct id_list *cpus, size_t size)
 {
-	struct perf_event_attr attr = idle_attr();
+	struct perf_event_attr attr = event_attr_idle();
 
 	attr.watermark = 1;
 	attr.wakeup_watermark = (uint32_t)(size / 4);
 	close_rings(set);
 	for (size_t i = 0; i < cpus->count; i++) {
-		int fd = open_event(&attr, 0, cpus->items[i]);
+		int fd = event_attr_open(&attr, 0, cpus->items[i]);
 
 		if (fd < 0)
 			return errno;
@@ -107,66 +68,11 @@ static unsigned allowed_frequency(unsigned wanted_hz, struct diag *diag)
 {
 	long limit = system_setting("perf_event_max_sample_rate", 100000);
 
-	if (!wanted_hz)
-		wanted_hz = SAMPLER_DEFAULT_HZ;
 	if (limit < 1 || wanted_hz <= (unsigned long)limit)
 		return wanted_hz;
 	diag_warn(diag, "sampling at %ld Hz, not %u, which is more than kernel.perf_event_max_sample_rate allows",
 	          limit, wanted_hz);
 	return (unsigned)limit;
-}
-
-static struct perf_event_attr sampled_attr(const struct event_set *set, const struct target *target)
-{
-	const struct event_choice *choice = &set->choice;
-	bool from_exec = target->is_command && !target->whole_system;
-
-	return (struct perf_event_attr){
-		.size = sizeof(struct perf_event_attr),
-		.type = choice->type,
-		.config = choice->config,
-		.freq = !choice->is_clock,
-		.sample_period = choice->is_clock ? 1000000000 / set->frequency_hz : set->frequency_hz,
-		.sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
-		               PERF_SAMPLE_CALLCHAIN | (choice->is_clock ? 0 : PERF_SAMPLE_PERIOD),
-		.disabled = from_exec,
-		.enable_on_exec = from_exec,
-		.inherit = !target->whole_system,
-		.exclude_user = !choice->user,
-		.exclude_kernel = !choice->kernel,
-		.exclude_callchain_kernel = !choice->kernel,
-		.exclude_hv = !choice->user || !choice->kernel,
-		.exclude_idle = choice->is_clock,
-		.mmap = 1,
-		.mmap2 = 1,
-		.comm = 1,
-		.comm_exec = 1,
-		.task = 1,
-		.sample_id_all = 1,
-		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
-	};
-}
-
-static void ask_for_snapshots(struct perf_event_attr *attr, size_t ring_size)
-{
-	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-	attr->sample_regs_user = register_masks[EVENT_SET_ARCH];
-	attr->sample_stack_user = (uint32_t)MIN_OF(SNAPSHOT_MAX, ring_size / SNAPSHOTS_IN_RING_MIN);
-	attr->exclude_callchain_user = 1;
-	attr->wakeup_events = 1; /* what lies beyond a snapshot must be read before it changes */
-}
-
-static struct perf_event_attr switch_attr(struct perf_event_attr attr, bool whole_system)
-{
-	attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
-	attr.sample_period = 1;
-	attr.context_switch = 1;
-	attr.exclude_kernel = attr.exclude_hv = attr.exclude_idle = 0;
-	attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = 0;
-	if (whole_system) /* or our own going to sleep would wake us */
-		attr.wakeup_events = 0;
-	return attr;
 }
 
 static int refuse(enum perf_need need, int error, struct buffer *refusal, struct diag *diag)
@@ -181,13 +87,13 @@ static int refuse(enum perf_need need, int error, struct buffer *refusal, struct
 static int check_permissions(struct event_set *set, bool off_cpu, bool whole_system, int cpu, struct buffer *refusal,
                              struct diag *diag)
 {
-	struct perf_event_attr attr = idle_attr();
-	int error = try_event(attr, whole_system ? EVENT_SET_ALL_THREADS : 0, cpu);
+	struct perf_event_attr attr = event_attr_idle();
+	int error = event_attr_try(attr, whole_system ? EVENT_SET_ALL_THREADS : 0, cpu);
 
 	if (error)
 		return refuse(whole_system ? PERF_NEED_SYSTEM : PERF_NEED_ANY, error, refusal, diag);
 	attr.exclude_kernel = 0;
-	error = off_cpu || set->choice.kernel ? try_event(attr, 0, cpu) : 0;
+	error = off_cpu || set->choice.kernel ? event_attr_try(attr, 0, cpu) : 0;
 	if (!error)
 		return 0;
 	if (off_cpu || set->choice.needs_kernel)
@@ -200,10 +106,10 @@ static int check_permissions(struct event_set *set, bool off_cpu, bool whole_sys
 static int check_event(struct perf_event_attr *attr, const char *name, int cpu, struct diag *diag)
 {
 	attr->read_format = FORMAT_LOST;
-	int error = try_event(*attr, 0, cpu);
+	int error = event_attr_try(*attr, 0, cpu);
 	if (error == EINVAL) {
 		attr->read_format = 0;
-		error = try_event(*attr, 0, cpu);
+		error = event_attr_try(*attr, 0, cpu);
 	}
 	if (!error)
 		return 0;
@@ -246,7 +152,7 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
                       struct buffer *refusal, struct diag *diag)
 {
 	const char *name = opts->event;
-	bool snapshots = opts->call_graph != CALL_GRAPH_FP && EVENT_SET_ARCH != ARCH_OTHER;
+	bool snapshots = opts->call_graph != CALL_GRAPH_FP;
 	size_t ring_size = snapshots || opts->off_cpu ? RING_MAX : RING_FOR_FRAME_POINTERS;
 	struct id_list cpus = { 0 };
 
@@ -263,15 +169,15 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 	if (status < 0)
 		return -1;
 
-	set->frequency_hz = allowed_frequency(opts->frequency_hz, diag);
-	struct perf_event_attr attr = sampled_attr(set, target);
+	struct perf_event_attr attr =
+		event_attr_sampled(&set->choice, allowed_frequency(opts->frequency_hz, diag), target);
 	if (snapshots)
-		ask_for_snapshots(&attr, set->rings.items[0].size);
+		event_attr_add_snapshots(&attr, set->rings.items[0].size);
 	if (check_event(&attr, name, set->rings.items[0].cpu, diag) < 0)
 		return -1;
 	add_attr(set, attr, name);
 	if (opts->off_cpu)
-		add_attr(set, switch_attr(attr, target->whole_system), name);
+		add_attr(set, event_attr_switches(attr, target->whole_system), name);
 	return 0;
 }
 
@@ -286,7 +192,7 @@ void event_set_release(struct event_set *set)
 
 static int add_event(struct event_set *set, size_t event, pid_t tid, const struct ring *ring)
 {
-	int fd = open_event(&set->attrs[event], tid, ring->cpu);
+	int fd = event_attr_open(&set->attrs[event], tid, ring->cpu);
 	uint64_t id = 0;
 
 	if (fd < 0)

@@ -7,16 +7,9 @@
 
 #include "perf/decoder.h"
 #include "record/event-names.h"
+#include "record/host.h"
 #include "record/ring.h"
 #include "record/sampler.h"
-
-#if defined(__x86_64__)
-#define EVENT_SET_ARCH ARCH_X86_64
-#elif defined(__aarch64__)
-#define EVENT_SET_ARCH ARCH_AARCH64
-#else
-#define EVENT_SET_ARCH ARCH_OTHER
-#endif
 
 #define EVENT_SET_ALL_THREADS (-1)
 
@@ -35,7 +28,6 @@ struct event_set {
 	struct perf_event_attr attrs[2];
 	size_t attr_count;
 	struct event_choice choice;
-	unsigned frequency_hz; /* within the kernel's limit */
 	bool kernel_is_refused;
 };
 

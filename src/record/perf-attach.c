@@ -1,15 +1,14 @@
 #include "record/perf-attach.h"
 
 #include <errno.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "record/perf-advice.h"
+#include "record/task.h"
 
 #define THREAD_SCANS_MAX 16
 #define BIRTH_RECORD_DELAY_US 1000 /* a thread shows in /proc just before its birth is recorded */
 #define BLOCKED_STACK_BYTES ((size_t)256 * 1024)
-#define STACK_POINTER (EVENT_SET_ARCH == ARCH_AARCH64 ? 31 : 7)
 
 /* Add the threads that `covered` lacks, and count them. Returns 0 or an errno. */
 static int add_threads(struct perf_feed *feed, const struct id_list *tids, struct intmap *covered, size_t *added)
@@ -96,24 +95,22 @@ int perf_attach(struct perf_feed *feed, const struct target *target, struct buff
 
 static void start_wait(struct perf_feed *feed, pid_t pid, pid_t tid, const char *event)
 {
-	struct unwind_registers registers = { .known = UINT32_C(1) << STACK_POINTER };
+	struct unwind_registers registers = { .known = UINT32_C(1) << HOST_STACK_POINTER };
 
-	if (!system_blocked_at(pid, tid, &registers.value[STACK_POINTER], &registers.pc))
+	if (!task_read_position(tid, &registers.value[HOST_STACK_POINTER], &registers.pc))
 		return;
 	CLEANUP(buffer_release) struct buffer stack = { 0 };
-	struct iovec here = { buffer_reserve(&stack, BLOCKED_STACK_BYTES), BLOCKED_STACK_BYTES };
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr): an address in the other process */
-	struct iovec there = { (void *)(uintptr_t)registers.value[STACK_POINTER], BLOCKED_STACK_BYTES };
-	ssize_t len = process_vm_readv(tid, &here, 1, &there, 1, 0);
+	char *copy = buffer_reserve(&stack, BLOCKED_STACK_BYTES);
+	stack.len = task_read_memory(tid, registers.value[HOST_STACK_POINTER], copy, BLOCKED_STACK_BYTES);
 	struct raw_sample sample = {
 		.pid = pid,
 		.tid = tid,
 		.time_ns = feed->drained_ns,
 		.has_time = true,
 		.event = event,
-		.arch = EVENT_SET_ARCH,
+		.arch = HOST_ARCH,
 		.registers = &registers,
-		.stack = { here.iov_base, len < 0 ? 0 : (size_t)len },
+		.stack = buffer_slice(&stack),
 	};
 
 	machine_block(feed->machine, &sample);

@@ -9,7 +9,7 @@ struct fork_record {
 
 void perf_feed_init(struct perf_feed *feed, struct machine *machine)
 {
-	*feed = (struct perf_feed){ .machine = machine, .events.decoder = decoder_new(EVENT_SET_ARCH, machine) };
+	*feed = (struct perf_feed){ .machine = machine, .events.decoder = decoder_new(HOST_ARCH, machine) };
 }
 
 int perf_feed_prepare(struct perf_feed *feed, const struct sampler_opts *opts, const struct target *target,

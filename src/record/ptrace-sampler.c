@@ -202,7 +202,7 @@ struct sampler *ptrace_sampler_new(const struct sampler_opts *opts, struct targe
 	struct ptrace_sampler *self = mem_alloc(1, sizeof(*self));
 	self->sampler = (struct sampler){ .run = ptrace_sampler_run, .free = ptrace_sampler_free };
 	self->tracer.machine = machine;
-	self->tracer.period_ns = NS_PER_SECOND / (opts->frequency_hz ? opts->frequency_hz : SAMPLER_DEFAULT_HZ);
+	self->tracer.period_ns = NS_PER_SECOND / opts->frequency_hz;
 	self->tracer.off_cpu = opts->off_cpu;
 	self->tracer.may_pause = target->is_command;
 	self->target = target;

@@ -3,7 +3,8 @@
 #include <libunwind-ptrace.h>
 
 #include "base/intmap.h"
-#include "record/tracee.h"
+#include "record/host.h"
+#include "record/task.h"
 
 /* libunwind takes microseconds for each frame. */
 #define DEPTH_MAX 100
@@ -37,7 +38,7 @@ void snapshot_release(struct snapshot *snapshot)
 
 static bool is_in_copy(const struct snapshot *snapshot, uint64_t address, size_t size)
 {
-	uint64_t offset = address - snapshot->registers.value[TRACEE_STACK_POINTER];
+	uint64_t offset = address - snapshot->registers.value[HOST_STACK_POINTER];
 	return offset <= snapshot->stack.count && size <= snapshot->stack.count - offset;
 }
 
@@ -46,10 +47,10 @@ static bool read_live_word(struct walk *walk, uint64_t address, unw_word_t *valu
 {
 	size_t offset = address % BLOCK_SIZE, slot = address / BLOCK_SIZE % BLOCK_COUNT;
 	if (address < BLOCK_SIZE || offset + sizeof(*value) > BLOCK_SIZE)
-		return tracee_read(walk->tid, address, value, sizeof(*value)) == sizeof(*value);
+		return task_read_memory(walk->tid, address, value, sizeof(*value)) == sizeof(*value);
 	if (walk->block_address[slot] != address - offset) {
 		walk->block_address[slot] = 0;
-		if (tracee_read(walk->tid, address - offset, walk->blocks[slot], BLOCK_SIZE) != BLOCK_SIZE)
+		if (task_read_memory(walk->tid, address - offset, walk->blocks[slot], BLOCK_SIZE) != BLOCK_SIZE)
 			return false;
 		walk->block_address[slot] = address - offset;
 	}
@@ -65,7 +66,7 @@ static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t 
 		return -UNW_EINVAL;
 	if (!is_in_copy(snapshot, address, sizeof(*value)))
 		return read_live_word(current_walk, address, value) ? 0 : -UNW_EINVAL;
-	memcpy(value, snapshot->stack.items + (address - snapshot->registers.value[TRACEE_STACK_POINTER]),
+	memcpy(value, snapshot->stack.items + (address - snapshot->registers.value[HOST_STACK_POINTER]),
 	       sizeof(*value));
 	return 0;
 }
@@ -77,7 +78,7 @@ static int access_register(unw_addr_space_t space, unw_regnum_t number, unw_word
 	const struct unwind_registers *registers = &current_walk->snapshot->registers;
 	if (is_write)
 		return -UNW_EREADONLYREG;
-	if (number == TRACEE_PC)
+	if (number == HOST_PC)
 		*value = registers->pc;
 	else if (number >= 0 && number < UNWIND_REGISTER_COUNT && registers->known >> number & 1)
 		*value = registers->value[number];

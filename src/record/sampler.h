@@ -11,8 +11,8 @@
 enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF };
 
 struct sampler_opts {
-	unsigned frequency_hz;
-	const char *event; /* SAMPLER_CLOCK_EVENT, or another of perf's names */
+	unsigned frequency_hz; /* not 0 */
+	const char *event;     /* SAMPLER_CLOCK_EVENT, or another of perf's names */
 	enum call_graph call_graph;
 	bool off_cpu;
 };

@@ -81,39 +81,61 @@ void system_threads(pid_t pid, struct id_list *tids)
 	list_numbered_entries(path, tids);
 }
 
-void system_cpu_times(pid_t pid, struct cpu_times *times)
+/* The fields of /proc/PID/stat from the state on; empty if the process is gone. */
+static struct slice read_stat(pid_t pid, char text[TEXT_SIZE])
 {
-	enum { FIELDS_BEFORE_TIMES = 11 };
-	char path[PATH_SIZE], text[TEXT_SIZE];
-	uint64_t ticks[4]; /* user, kernel, and the same of children */
+	char path[PATH_SIZE];
 
 	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
 	struct slice line = read_text(path, text);
 	const char *name_end = slice_find_last_byte(line, ')');
-	if (!name_end)
-		return;
-	line = slice_between(name_end + 1, slice_end(line));
+	return name_end ? slice_between(name_end + 1, slice_end(line)) : slice_take(line, 0);
+}
+
+static int parent_of(pid_t pid)
+{
+	char text[TEXT_SIZE];
+	struct slice fields = read_stat(pid, text);
+	uint64_t parent;
+
+	slice_next_word(&fields);
+	return slice_to_u64(slice_next_word(&fields), &parent) ? (int)parent : 0;
+}
+
+void system_family(pid_t pid, struct id_list *family)
+{
+	struct id_list pids = { 0 };
+
+	system_processes(&pids);
+	CLEANUP(mem_freep) int *parents = mem_alloc(pids.count, sizeof(*parents));
+	for (size_t i = 0; i < pids.count; i++)
+		parents[i] = parent_of(pids.items[i]);
+
+	family->count = 0;
+	VECTOR_PUSH(*family, pid);
+	for (size_t member = 0; member < family->count; member++) {
+		for (size_t i = 0; i < pids.count; i++) {
+			if (parents[i] == family->items[member]) {
+				VECTOR_PUSH(*family, pids.items[i]);
+				parents[i] = 0; /* an id that was reused meanwhile must not close a loop */
+			}
+		}
+	}
+	mem_free(pids.items);
+}
+
+void system_cpu_times(pid_t pid, struct cpu_times *times)
+{
+	enum { FIELDS_BEFORE_TIMES = 11 };
+	char text[TEXT_SIZE];
+	struct slice fields = read_stat(pid, text);
+	uint64_t ticks[4]; /* user, kernel, and the same of children */
+
 	for (int i = 0; i < FIELDS_BEFORE_TIMES; i++)
-		slice_next_word(&line);
+		slice_next_word(&fields);
 	for (size_t i = 0; i < ARRAY_LEN(ticks); i++)
-		if (!slice_to_u64(slice_next_word(&line), &ticks[i]))
+		if (!slice_to_u64(slice_next_word(&fields), &ticks[i]))
 			return;
 	uint64_t tick_ns = 1000000000 / (uint64_t)sysconf(_SC_CLK_TCK);
 	*times = (struct cpu_times){ (ticks[0] + ticks[2]) * tick_ns, (ticks[1] + ticks[3]) * tick_ns };
-}
-
-static bool take_last_address(struct slice *line, uint64_t *address)
-{
-	struct slice word = slice_last_word(line);
-
-	return slice_eat(&word, "0x") && slice_hex_to_u64(word, address) && *address;
-}
-
-bool system_blocked_at(pid_t pid, pid_t tid, uint64_t *sp, uint64_t *pc)
-{
-	char path[PATH_SIZE], text[TEXT_SIZE];
-
-	snprintf(path, sizeof(path), "/proc/%d/task/%d/syscall", pid, tid);
-	struct slice line = read_text(path, text);
-	return take_last_address(&line, pc) && take_last_address(&line, sp);
 }

@@ -23,11 +23,10 @@ long system_setting(const char *name, long fallback);
 void system_online_cpus(struct id_list *cpus);
 void system_processes(struct id_list *pids);
 void system_threads(pid_t pid, struct id_list *tids);
+/* The process and its descendants, parents first. */
+void system_family(pid_t pid, struct id_list *family);
 
 /* Of the process and the children that it has waited for. Leaves `times` alone if the process is gone. */
 void system_cpu_times(pid_t pid, struct cpu_times *times);
-
-/* Where a thread is blocked. False if it is running, or may not be looked at. */
-bool system_blocked_at(pid_t pid, pid_t tid, uint64_t *sp, uint64_t *pc);
 
 #endif

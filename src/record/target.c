@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/mem.h"
+#include "record/system.h"
 
 /* How long a command may take to end by itself once it was told to. */
 #define GRACE_MS 2000
@@ -133,6 +133,16 @@ void target_note_end(struct target *target, int wait_status)
 	}
 }
 
+/* The command shares our process group, so that it keeps the terminal; its children are therefore found one by one. */
+static void signal_command(const struct target *target, int signal_number)
+{
+	struct id_list family = { 0 };
+	system_family(target->pid, &family);
+	for (size_t i = 0; i < family.count; i++)
+		kill(family.items[i], signal_number);
+	mem_free(family.items);
+}
+
 static void take_signals(struct target *target)
 {
 	struct target_private *private = target->private;
@@ -142,7 +152,7 @@ static void take_signals(struct target *target)
 		bool has_command = target->is_command && !target->has_ended;
 		/* The terminal sends its Ctrl-C to the command too. */
 		if (has_command && info.ssi_code != SI_KERNEL)
-			kill(target->pid, (int)info.ssi_signo);
+			signal_command(target, (int)info.ssi_signo);
 		uint64_t deadline_ns =
 			has_command && !private->was_told_to_stop ? clock_now_ns() + GRACE_MS * NS_PER_MS : 0;
 		private->deadline_ns = MIN_OF(private->deadline_ns, deadline_ns);
@@ -175,7 +185,7 @@ bool target_should_stop(struct target *target, bool reap)
 static void end_command(struct target *target)
 {
 	struct target_private *private = target->private;
-	kill(target->pid, private->is_released ? SIGTERM : SIGKILL);
+	signal_command(target, private->is_released ? SIGTERM : SIGKILL);
 	private->was_told_to_stop = false;
 	private->deadline_ns = clock_now_ns() + GRACE_MS * NS_PER_MS;
 	while (!target_should_stop(target, true))

@@ -27,7 +27,7 @@ struct target_opts {
 
 /* Returns -1 after reporting. Call target_finish in either case. */
 int target_init(struct target *target, const struct target_opts *opts, struct diag *diag);
-/* End a command that still runs, and give back the signals. The public fields stay. */
+/* End a command that still runs, with its descendants, and give back the signals. The public fields stay. */
 void target_finish(struct target *target);
 
 /* Let a command exec, and start the clock of `duration_ns`. It does not wait for the exec, so a tracer may call it. */
@@ -37,8 +37,8 @@ void target_release(struct target *target);
 int target_fd(const struct target *target);
 
 /* Whether the recording is over: the process has ended, the time is up, or the user said so. The first Ctrl-C leaves a
- * command a moment to end by itself, and SIGTERM is passed on to it. With `reap`, the command is waited for here; a
- * tracer waits by itself instead, and calls target_note_end. */
+ * command a moment to end by itself, and SIGTERM is passed on to it and its descendants. With `reap`, the command is
+ * waited for here; a tracer waits by itself instead, and calls target_note_end. */
 bool target_should_stop(struct target *target, bool reap);
 /* `wait_status` is what waitpid gave for `pid`. */
 void target_note_end(struct target *target, int wait_status);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -102,18 +103,35 @@ bool task_read_status(struct task *task, struct task_status *status)
 	return status->pid != 0;
 }
 
+bool task_peek_status(pid_t tid, struct task_status *status)
+{
+	struct task task;
+	task_init(&task, tid);
+	bool found = task_read_status(&task, status);
+	task_release(&task);
+	return found;
+}
+
 static bool take_last_address(struct slice *rest, uint64_t *address)
 {
 	struct slice word = slice_last_word(rest);
 	return slice_eat(&word, "0x") && slice_hex_to_u64(word, address);
 }
 
-bool task_read_position(const struct task *task, uint64_t *stack_pointer, uint64_t *pc)
+bool task_read_position(pid_t tid, uint64_t *stack_pointer, uint64_t *pc)
 {
 	char text[256];
-	struct slice rest = read_file(task->tid, "syscall", NULL, text, sizeof(text));
+	struct slice rest = read_file(tid, "syscall", NULL, text, sizeof(text));
 	slice_chop(&rest, "\n");
 	return take_last_address(&rest, pc) && take_last_address(&rest, stack_pointer) && *pc;
+}
+
+size_t task_read_memory(pid_t tid, uint64_t address, void *bytes, size_t size)
+{
+	struct iovec local = { bytes, size };
+	struct iovec remote = { (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr) */
+	ssize_t len = process_vm_readv(tid, &local, 1, &remote, 1, 0);
+	return len < 0 ? 0 : (size_t)len;
 }
 
 uint64_t task_code_fingerprint(const struct task *task)

@@ -1,4 +1,4 @@
-/* What /proc says of one thread. None of this disturbs the thread. */
+/* What the kernel tells of one thread, mostly through /proc. None of this disturbs the thread. */
 #ifndef FG_RECORD_TASK_H
 #define FG_RECORD_TASK_H
 
@@ -32,8 +32,13 @@ void task_release(struct task *task);
 /* These return false if the thread is gone or the kernel does not tell. */
 bool task_read_times(struct task *task, struct task_times *times);
 bool task_read_status(struct task *task, struct task_status *status);
+/* The same for a thread that is looked at only once. */
+bool task_peek_status(pid_t tid, struct task_status *status);
 /* Where a thread that is not running entered the kernel. */
-bool task_read_position(const struct task *task, uint64_t *stack_pointer, uint64_t *pc);
+bool task_read_position(pid_t tid, uint64_t *stack_pointer, uint64_t *pc);
+
+/* Returns how many bytes could be read. The thread may be running. */
+size_t task_read_memory(pid_t tid, uint64_t address, void *bytes, size_t size);
 
 /* A number that changes with the executable mappings of the thread's process; 0 if they cannot be read. */
 uint64_t task_code_fingerprint(const struct task *task);

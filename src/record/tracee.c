@@ -8,6 +8,7 @@
 #include <sys/user.h>
 #include <unistd.h>
 
+#include "record/system.h"
 #include "record/task.h"
 
 /* The system call takes integers where the C library's wrapper wants pointers. */
@@ -23,19 +24,9 @@ int tracee_seize(pid_t tid)
 	return request(PTRACE_SEIZE, tid, 0, options) < 0 ? errno : 0;
 }
 
-static int yama_scope(void)
-{
-	FILE *file = fopen("/proc/sys/kernel/yama/ptrace_scope", "re");
-	if (!file)
-		return 0;
-	int digit = fgetc(file);
-	fclose(file);
-	return digit >= '0' && digit <= '3' ? digit - '0' : 0;
-}
-
 static const char *refusal_remedy(bool is_our_child)
 {
-	int scope = yama_scope();
+	long scope = system_setting("yama/ptrace_scope", 0);
 	if (scope == 3)
 		return "kernel.yama.ptrace_scope is 3, which forbids ptrace until the next boot; enable perf events";
 	if (scope == 2 && geteuid())
@@ -51,11 +42,8 @@ static const char *refusal_remedy(bool is_our_child)
 
 int tracee_report_refusal(pid_t tid, int error, bool is_our_child, struct diag *diag)
 {
-	struct task task;
 	struct task_status status;
-	task_init(&task, tid);
-	task_read_status(&task, &status);
-	task_release(&task);
+	task_peek_status(tid, &status);
 	if (error == ESRCH || status.state == 'Z')
 		return diag_error(diag, "cannot trace process %d: it has ended", tid);
 	if (status.tracer)
@@ -69,14 +57,6 @@ int tracee_report_refusal(pid_t tid, int error, bool is_our_child, struct diag *
 bool tracee_interrupt(pid_t tid)
 {
 	return request(PTRACE_INTERRUPT, tid, 0, 0) == 0;
-}
-
-size_t tracee_read(pid_t tid, uint64_t address, void *bytes, size_t size)
-{
-	struct iovec local = { bytes, size };
-	struct iovec remote = { (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr) */
-	ssize_t len = process_vm_readv(tid, &local, 1, &remote, 1, 0);
-	return len < 0 ? 0 : (size_t)len;
 }
 
 /* These fail only for a thread that has just been killed, which waitpid goes on to report. */
@@ -143,7 +123,7 @@ static bool is_safe_to_repeat(uint64_t call)
 		SYS_io_uring_enter,
 #endif
 	};
-	for (size_t i = 0; i < sizeof(calls) / sizeof(calls[0]); i++)
+	for (size_t i = 0; i < ARRAY_LEN(calls); i++)
 		if (calls[i] == call)
 			return true;
 	return false;
@@ -165,14 +145,14 @@ static void convert_registers(const struct user_regs_struct *raw, struct unwind_
 {
 	*registers = (struct unwind_registers){ .pc = raw->pc, .known = UINT32_MAX };
 	memcpy(registers->value, raw->regs, sizeof(raw->regs));
-	registers->value[TRACEE_STACK_POINTER] = raw->sp;
+	registers->value[HOST_STACK_POINTER] = raw->sp;
 }
 
 /* The pc is after the instruction, or back on it if the call is to be restarted. */
 static bool is_in_system_call(pid_t tid, const struct user_regs_struct *raw)
 {
 	uint32_t code[2] = { 0 };
-	tracee_read(tid, raw->pc - sizeof(code[0]), code, sizeof(code));
+	task_read_memory(tid, raw->pc - sizeof(code[0]), code, sizeof(code));
 	return code[0] == SVC_INSTRUCTION || code[1] == SVC_INSTRUCTION;
 }
 

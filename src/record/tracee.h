@@ -3,20 +3,7 @@
 #define FG_RECORD_TRACEE_H
 
 #include "base/buffer.h"
-#include "symbols/unwind.h"
-
-/* Registers go by their DWARF numbers. */
-#if defined(__x86_64__)
-#define TRACEE_ARCH ARCH_X86_64
-#define TRACEE_STACK_POINTER 7
-#define TRACEE_PC 16
-#elif defined(__aarch64__)
-#define TRACEE_ARCH ARCH_AARCH64
-#define TRACEE_STACK_POINTER 31
-#define TRACEE_PC 32
-#else
-#error "fg-record supports x86-64 and aarch64; configure with --disable-record"
-#endif
+#include "record/host.h"
 
 /* Trace the thread and those that it goes on to start, without stopping it. Returns 0 or an errno. */
 int tracee_seize(pid_t tid);
@@ -24,9 +11,6 @@ int tracee_seize(pid_t tid);
 int tracee_report_refusal(pid_t tid, int error, bool is_our_child, struct diag *diag);
 
 bool tracee_interrupt(pid_t tid);
-
-/* Returns how many bytes could be read. The thread may be running. */
-size_t tracee_read(pid_t tid, uint64_t address, void *bytes, size_t size);
 
 /* The rest is for a thread that has reported a stop. */
 

@@ -26,13 +26,13 @@ static void visit_sleeper(struct tracer *tracer, struct traced_thread *thread, c
 {
 	struct snapshot *snapshot = &tracer->scratch;
 	struct unwind_registers *registers = &snapshot->registers;
-	*registers = (struct unwind_registers){ .known = 1U << TRACEE_STACK_POINTER };
-	if (!task_read_position(&thread->task, &registers->value[TRACEE_STACK_POINTER], &registers->pc)) {
+	*registers = (struct unwind_registers){ .known = 1U << HOST_STACK_POINTER };
+	if (!task_read_position(thread->task.tid, &registers->value[HOST_STACK_POINTER], &registers->pc)) {
 		thread->was_idle = false; /* look again at the next tick */
 		return;
 	}
 	bool is_same_wait = thread->is_blocked && status->sleeps == thread->sleeps + thread->is_going_back &&
-	                    thread->blocked_sp == registers->value[TRACEE_STACK_POINTER];
+	                    thread->blocked_sp == registers->value[HOST_STACK_POINTER];
 	thread->is_going_back = false;
 	if (is_same_wait)
 		return;

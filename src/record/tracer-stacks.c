@@ -33,8 +33,8 @@ void tracer_copy_stack(struct tracer *tracer, struct traced_thread *thread, stru
 	snapshot->addresses.count = snapshot->stack.count = 0;
 	MEM_RESERVE(snapshot->stack.items, snapshot->stack.capacity, STACK_COPY_SIZE);
 	if (registers->known)
-		snapshot->stack.count = tracee_read(thread->task.tid, registers->value[TRACEE_STACK_POINTER],
-		                                    snapshot->stack.items, STACK_COPY_SIZE);
+		snapshot->stack.count = task_read_memory(thread->task.tid, registers->value[HOST_STACK_POINTER],
+		                                         snapshot->stack.items, STACK_COPY_SIZE);
 	if (clock_now_ns() >= thread->process->next_code_check_ns ||
 	    !machine_is_mapped(tracer->machine, thread->process->pid, registers->pc))
 		check_code(tracer, thread);
@@ -62,7 +62,7 @@ static uint64_t own_cpu_ns(void)
 {
 	struct timespec used;
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-	return (uint64_t)used.tv_sec * NS_PER_SECOND + (uint64_t)used.tv_nsec;
+	return clock_ns_of(used);
 }
 
 void tracer_walk_if_cheap(struct tracer *tracer, struct traced_thread *thread, struct snapshot *snapshot)
@@ -83,7 +83,7 @@ static struct raw_sample sample_of(const struct traced_thread *thread, const str
 		.time_ns = clock_now_ns(),
 		.has_time = true,
 		.event = SAMPLER_CLOCK_EVENT,
-		.arch = TRACEE_ARCH,
+		.arch = HOST_ARCH,
 	};
 	if (snapshot->addresses.count) {
 		sample.user = (struct address_list){ snapshot->addresses.items, snapshot->addresses.count };
@@ -115,7 +115,7 @@ void tracer_begin_wait(struct tracer *tracer, struct traced_thread *thread, cons
 	sample.is_waiting = true;
 	machine_block(tracer->machine, &sample);
 	thread->is_blocked = true;
-	thread->blocked_sp = snapshot->registers.value[TRACEE_STACK_POINTER];
+	thread->blocked_sp = snapshot->registers.value[HOST_STACK_POINTER];
 }
 
 void tracer_end_wait(struct tracer *tracer, struct traced_thread *thread)

@@ -1,8 +1,8 @@
-#include <dirent.h>
 #include <errno.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/system.h"
 #include "record/tracee.h"
 #include "record/tracer.h"
 
@@ -98,20 +98,11 @@ bool tracer_read_status(struct tracer *tracer, struct traced_thread *thread, str
 	return true;
 }
 
-static bool peek_status(pid_t tid, struct task_status *status)
-{
-	struct task task;
-	task_init(&task, tid);
-	bool found = task_read_status(&task, status);
-	task_release(&task);
-	return found;
-}
-
 /* A child's first stop may come before or after its parent's report of the birth, so only the former is used. */
 struct traced_thread *tracer_add_newborn(struct tracer *tracer, pid_t tid)
 {
 	struct task_status status;
-	if (!peek_status(tid, &status))
+	if (!task_peek_status(tid, &status))
 		return NULL;
 	pid_t parent = status.pid == tid ? status.parent_pid : status.pid;
 	machine_fork(tracer->machine, status.pid, tid, parent, parent);
@@ -156,20 +147,19 @@ void tracer_note_exec(struct tracer *tracer, struct traced_thread *leader, pid_t
 static bool is_harmless_refusal(pid_t tid)
 {
 	struct task_status status;
-	return !peek_status(tid, &status) || status.state == 'Z' || status.state == 'X' ||
+	return !task_peek_status(tid, &status) || status.state == 'Z' || status.state == 'X' ||
 	       status.tracer == syscall(SYS_gettid);
 }
 
 /* Returns how many threads were new, or -1 after reporting. */
-static int seize_listed(struct tracer *tracer, pid_t pid, DIR *list, bool is_command, struct diag *diag)
+static int seize_listed(struct tracer *tracer, pid_t pid, const struct id_list *tids, bool is_command,
+                        struct diag *diag)
 {
 	int added = 0;
-	rewinddir(list);
-	for (const struct dirent *entry; (entry = readdir(list));) {
-		uint64_t number;
-		if (!slice_to_u64(slice_from(entry->d_name), &number) || tracer_find(tracer, (pid_t)number))
+	for (size_t i = 0; i < tids->count; i++) {
+		pid_t tid = tids->items[i];
+		if (tracer_find(tracer, tid))
 			continue;
-		pid_t tid = (pid_t)number;
 		int error = tracee_seize(tid);
 		if (error && is_harmless_refusal(tid))
 			continue;
@@ -196,16 +186,15 @@ static bool kernel_tells_times(void)
 int tracer_attach(struct tracer *tracer, pid_t pid, bool is_command, struct diag *diag)
 {
 	tracer->has_times = kernel_tells_times();
-	char path[64];
-	snprintf(path, sizeof(path), "/proc/%d/task", pid);
-	DIR *list = opendir(path);
-	if (!list)
-		return diag_error(diag, "cannot trace process %d: %s: %s", pid, path, strerror(errno));
+	struct id_list tids = { 0 };
 	int added;
-	do /* a thread that was not yet seized may have started another */
-		added = seize_listed(tracer, pid, list, is_command, diag);
-	while (added > 0);
-	closedir(list);
+	do { /* a thread that was not yet seized may have started another */
+		system_threads(pid, &tids);
+		added = seize_listed(tracer, pid, &tids, is_command, diag);
+	} while (added > 0);
+	mem_free(tids.items);
+	if (added == 0 && tids.count == 0 && tracer->threads.count == 0)
+		return diag_error(diag, "cannot trace process %d: /proc does not list its threads", pid);
 	if (added == 0 && tracer->threads.count == 0)
 		return tracee_report_refusal(pid, ESRCH, is_command, diag);
 	return added;
