@@ -32,6 +32,7 @@ static inline __attribute__((unused)) void fg_scope_print(FILE *out)
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __x86_64__
@@ -71,6 +72,10 @@ extern "C" {
 int clock_gettime(int clock, struct timespec *now);
 #endif
 
+#if !defined __cplusplus && (!defined _POSIX_C_SOURCE || _POSIX_C_SOURCE < 200112L) /* hidden too */
+ssize_t readlink(const char *name, char *target, size_t size);
+#endif
+
 /* A histogram has 8 buckets for each power of two, in rows that are allocated when first hit. */
 enum { FG_SCOPE_ROWS = 16, FG_SCOPE_ROW_SIZE = 32, FG_SCOPE_CACHE_BITS = 8 };
 
@@ -87,7 +92,12 @@ struct fg_scope_path {
 
 	/* Only for reports. */
 	struct fg_scope_path *merged;
-	uint64_t count, children_total;
+	uint64_t count;
+	union {
+		uint64_t children_total;
+		uint64_t
+			nested_total; /* in a sum by tag: of the calls inside another of the tag, which `total` lacks */
+	};
 };
 
 struct fg_scope_tree {
@@ -397,7 +407,9 @@ FG_SCOPE_COLD void fg_scope_sum_by_tag(struct fg_scope_tree *tags, const struct 
 		if (!sum)
 			continue;
 		sum->count += path->count;
-		fg_scope_add_time(sum, fg_scope_is_recursive(path) ? 0 : path->total, path->min, path->max);
+		uint64_t nested = fg_scope_is_recursive(path) ? path->total : 0;
+		sum->nested_total += nested;
+		fg_scope_add_time(sum, path->total - nested, path->min, path->max);
 	}
 }
 
@@ -442,7 +454,8 @@ FG_SCOPE_COLD void fg_scope_put_table(FILE *out, const struct fg_scope_tree *tag
 	        count_width, "cnt");
 	for (size_t i = 0; i < tags->count; i++) {
 		const struct fg_scope_path *row = tags->paths[i];
-		const uint64_t times_ns[] = { row->total / row->count, row->min, row->max, row->total };
+		const uint64_t mean_ns = (row->total + row->nested_total) / row->count;
+		const uint64_t times_ns[] = { mean_ns, row->min, row->max, row->total };
 		for (int j = 0; j < 4; j++)
 			fprintf(out, "%*" PRIu64 ".%03" PRIu64 " | ", digits, times_ns[j] / 1000, times_ns[j] % 1000);
 		fprintf(out, "%*" PRIu64 " | ", count_width, row->count);
@@ -466,9 +479,9 @@ FG_SCOPE_COLD void fg_scope_put_path(FILE *out, const struct fg_scope_path *path
 	fputs("\"\n", out);
 }
 
-FG_SCOPE_COLD bool fg_scope_write_file(const char *name)
+/* It closes `out`, which may be NULL. */
+FG_SCOPE_COLD bool fg_scope_put_file(FILE *out)
 {
-	FILE *out = fopen(name, "w");
 	if (!out)
 		return false;
 	struct fg_scope_tree tree;
@@ -480,6 +493,39 @@ FG_SCOPE_COLD bool fg_scope_write_file(const char *name)
 	fg_scope_release(&tree);
 	bool failed = ferror(out) != 0;
 	return fclose(out) == 0 && !failed;
+}
+
+/* Not a link, a device or a pipe, nor a file that is protected. `old` is zeroed if there is none. */
+FG_SCOPE_COLD bool fg_scope_may_replace(const char *name, struct stat *old)
+{
+	char target;
+	memset(old, 0, sizeof(*old));
+	return readlink(name, &target, 1) < 0 &&
+	       (stat(name, old) != 0 || (S_ISREG(old->st_mode) && access(name, W_OK) == 0));
+}
+
+/* Through a temporary file where one can be had, so that a failure leaves an earlier file whole. */
+FG_SCOPE_COLD bool fg_scope_write_file(const char *name)
+{
+	char temporary[4096];
+	struct stat old;
+	const char *slash = strrchr(name, '/');
+	int folder_len = slash ? (int)(slash + 1 - name) : 0;
+	int len = snprintf(temporary, sizeof(temporary), "%.*s.fg-scope-%ld.tmp", folder_len, name, (long)getpid());
+	if (len >= (int)sizeof(temporary) || !fg_scope_may_replace(name, &old))
+		return fg_scope_put_file(fopen(name, "w"));
+	FILE *out = fopen(temporary, "wx");
+	if (!out)
+		return errno != ENOSPC && fg_scope_put_file(fopen(name, "w"));
+	if (old.st_mode)
+		chmod(temporary, old.st_mode & 0777);
+	bool is_whole = fg_scope_put_file(out);
+	if (is_whole && rename(temporary, name) == 0)
+		return true;
+	int error = errno;
+	remove(temporary);
+	errno = error;
+	return is_whole && fg_scope_put_file(fopen(name, "w")); /* one that is mounted can only be overwritten */
 }
 
 /* The lives of the process and its threads */

@@ -104,6 +104,25 @@ line\x0abreak\x1b[2J
 2
 1
 
+# A recursive tag's avg is that of all its calls, and its total that of the outermost.
+$ ./app nests | awk '$NF == "nest" { print ($3 <= $1 && $1 <= $5), ($7 == $5), $9 }'
+1 1 4
+
+# A file that cannot be written leaves the earlier one whole.
+$ mkdir full; echo earlier >full/out
+> (trap '' XFSZ; ulimit -f 0; FG_SCOPE_OUTPUT=full/out ./app returns 2>&1 >/dev/null) | sed 's/:[^:]*full/: full/'; ls -A full; cat full/out
+fg-scope: full/out: File too large
+out
+earlier
+
+# A file keeps its permissions, a link stays a link, and a pipe is written directly.
+$ chmod 640 full/out; ln -s out full/link
+> for name in full/out full/link; do FG_SCOPE_OUTPUT=$name ./app >/dev/null; done; ls -lA full | cut -c 1-10 | sed 1d
+> FG_SCOPE_OUTPUT=/dev/stdout ./app | grep -c '^# end'
+lrwxrwxrwx
+-rw-r-----
+1
+
 # A forked child has a file of its own, which holds the scopes open at its exit and none of its parent's calls.
 $ ./calls forks; fg-collapse --plain --weight calls out.[0-9]*
 leave_early 1

@@ -1,4 +1,5 @@
 /* Uses of fg-scope.h, one for each argument. It is linked with throws.cpp. */
+#include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdlib.h>
@@ -68,6 +69,21 @@ static void tags(void)
 	}
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void nest(int depth)
+{
+	FG_SCOPE("nest");
+	if (depth)
+		nest(depth - 1);
+	else
+		poll(NULL, 0, 5);
+}
+
+static void nests(void)
+{
+	nest(3);
+}
+
 static void jumps(void)
 {
 	static jmp_buf back;
@@ -95,8 +111,8 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} scenes[] = {
-		{ "returns", returns }, { "exceptions", exceptions }, { "threads", threads },
-		{ "tags", tags },       { "jumps", jumps },           { "forks", forks },
+		{ "returns", returns }, { "exceptions", exceptions }, { "threads", threads }, { "tags", tags },
+		{ "jumps", jumps },     { "forks", forks },           { "nests", nests },
 	};
 	for (int arg = 1; arg < argc; arg++)
 		for (size_t i = 0; i < sizeof(scenes) / sizeof(*scenes); i++)
