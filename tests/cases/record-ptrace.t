@@ -62,6 +62,22 @@ TracerPid:0
 # -d ends a command that would go on
 $ ./trace -d 1 -- ./subject service >/dev/null && ./takes '^server;.*;serve;minor;burn' 10 1500
 
+# so it does the command's descendants: the pipe closes long before they would have spoken
+$ ./trace -d 0.5 -- sh -c 'sh -c "sleep 20; echo grandchild" & (sleep 20; echo child) & wait' 2>messages | cat
+
+# SIGTERM is passed on to them all; the status is the command's, and the result is written
+$ rm out.folded; ./trace -- sh -c '(sleep 20; echo child) & sleep 0.3; kill $PPID; wait' 2>messages | cat; echo $?; ls out.folded
+143
+out.folded
+
+# a full disk is our failure, and leaves the earlier file whole
+$ mkdir full; echo earlier >full/out.svg
+> (ulimit -f 1; ./trace -o full/out.svg -- ./subject shares); echo $?; ls -A full; cat full/out.svg
+125
+out.svg
+earlier
+! fg-record: cannot write full/out.svg: File too large
+
 # a process has only one tracer
 $ ./trace -- sh -c 'ASAN_OPTIONS=detect_leaks=0 fg-record -q --sampler ptrace -o inner.folded -p $$'
 ! fg-record: cannot trace process ...: process ... already traces it; end that debugger or tracer, or use --sampler perf
