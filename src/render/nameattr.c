@@ -11,6 +11,7 @@ static const char *const key_names[KEY_COUNT] = { "title", "id", "class", "href"
 
 struct nameattr_entry {
 	struct slice values[KEY_COUNT]; /* as written; `ptr` is NULL for a key that was not given */
+	uint64_t lines[KEY_COUNT];
 	struct nameattr result;
 };
 
@@ -82,6 +83,7 @@ static bool next_attribute(struct slice *rest, struct slice *name, struct slice 
 
 static int add_extra(struct parser *parser, struct nameattr_entry *entry, enum key key)
 {
+	parser->in->line = entry->lines[key]; /* for messages; all has been read */
 	for (struct slice rest = slice_trim(entry->values[key]); rest.len;) {
 		struct slice name, value, at = rest;
 		if (!next_attribute(&rest, &name, &value))
@@ -99,13 +101,13 @@ static int build_result(struct parser *parser, struct nameattr_entry *entry)
 	struct nameattr *result = &entry->result;
 	result->title = values[KEY_TITLE].ptr ? decode_value(parser, values[KEY_TITLE]) : NULL;
 	result->is_link = values[KEY_HREF].len > 0;
-	result->attributes.count = 0;
 	if (add_attribute(parser, result, slice_from("id"), values[KEY_ID]) < 0 ||
 	    add_attribute(parser, result, slice_from("class"), values[KEY_CLASS]) < 0 ||
 	    add_extra(parser, entry, KEY_G_EXTRA) < 0)
 		return -1;
 	if (!result->is_link)
 		return 0;
+	parser->in->line = MAX_OF(entry->lines[KEY_G_EXTRA], entry->lines[KEY_HREF]);
 	struct slice target = values[KEY_TARGET].len ? values[KEY_TARGET] : slice_from("_top");
 	if (add_attribute(parser, result, slice_from("xlink:href"), values[KEY_HREF]) < 0 ||
 	    add_attribute(parser, result, slice_from("target"), target) < 0)
@@ -130,6 +132,7 @@ static void set_value(struct parser *parser, struct nameattr_entry *entry, struc
 	for (int i = 0; i < KEY_COUNT; i++) {
 		if (slice_is(key, key_names[i])) {
 			entry->values[i] = arena_copy(&parser->table->text, pair);
+			entry->lines[i] = parser->in->line;
 			return;
 		}
 	}
@@ -141,7 +144,7 @@ static void set_value(struct parser *parser, struct nameattr_entry *entry, struc
 	}
 }
 
-/* A function's lines add up, so it is rebuilt after each, and an error names the line that causes it. */
+/* A function's lines add up, and the last value of a key counts. */
 static int parse_line(struct parser *parser, struct slice line)
 {
 	if (!slice_find_byte(line, '\t'))
@@ -150,7 +153,7 @@ static int parse_line(struct parser *parser, struct slice line)
 	struct nameattr_entry *entry = find_or_add(parser->table, slice_next_field(&line, '\t'));
 	while (line.len)
 		set_value(parser, entry, slice_next_field(&line, '\t'));
-	return build_result(parser, entry);
+	return 0;
 }
 
 int nameattr_load(struct nameattr_table *table, const char *path, struct diag *diag)
@@ -165,6 +168,8 @@ int nameattr_load(struct nameattr_table *table, const char *path, struct diag *d
 	while ((status = input_next_line(in, &line)) > 0)
 		if (line.len && parse_line(&parser, line) < 0)
 			return -1;
+	for (size_t i = 0; i < table->entries.count && status == 0; i++)
+		status = build_result(&parser, table->entries.items[i]);
 	return status;
 }
 

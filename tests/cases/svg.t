@@ -195,6 +195,19 @@ $ for line in 'no tab' 'a\tg_extra=><b' 'a\tg_extra=p:q="1"' 'a\tg_extra=b="1' '
 ! fg-svg: attrs:1: the attribute 'id' is given twice
 [1]
 
+# An error names the line of the value that counts.
+$ printf 'a\tg_extra=old\nb\tid=1\na\tg_extra=new\na\tid=2\n' > attrs; fg-svg --nameattr attrs p
+! fg-svg: attrs:3: g_extra: expected an attribute such as name="value", found 'new'
+[1]
+
+# A palette.map that cannot be written is a failure, and the old one stays.
+$ mkdir full; cd full; echo 'a->rgb(1,2,3)' > palette.map
+> seq -f 'f%g 1' 200 | (ulimit -f 1; fg-svg --cp >/dev/null); echo $?; ls -A; cat palette.map
+1
+palette.map
+a->rgb(1,2,3)
+! fg-svg: cannot write palette.map: File too large
+
 # Every text flag stays text.
 $ . ./lib; t=$'--><&"}]]>\xff\e---'
 > draw --title "$t" --subtitle "$t" --notes "$t" --fonttype "$t" --nametype "$t" --countname "$t" p; query /*/@font-family; grep NOTES out.svg
