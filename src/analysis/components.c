@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analysis/calls.h"
+
 #define UNASSIGNED UINT32_MAX
 
 static int compare_pairs(const void *left, const void *right)
@@ -28,7 +30,7 @@ static void index_arcs(struct components *components, const struct callgraph *gr
 		if (!merged || compare_pairs(&arcs[merged - 1], &arcs[i]) != 0)
 			arcs[merged++] = arcs[i];
 		else
-			arcs[merged - 1].calls += MIN_OF(arcs[i].calls, UINT64_MAX - arcs[merged - 1].calls);
+			arcs[merged - 1].calls = calls_sum(arcs[merged - 1].calls, arcs[i].calls);
 	}
 	qsort(arcs, merged, sizeof(*arcs), compare_frequency);
 

@@ -57,7 +57,7 @@ static void describe_latency(struct buffer *text, const struct trace *trace)
 	size_t count = 0;
 	for (size_t i = 0; i < trace->series.count; i++) {
 		const struct span_series *series = trace->series.items[i];
-		if (!is_end_to_end(series) || ++count > LISTED_MAX)
+		if (!series->totals.count || !is_end_to_end(series) || ++count > LISTED_MAX)
 			continue;
 		buffer_add_string(text, "End-to-end latency: ");
 		sentence_add_duration(text, (double)series->totals.total_ns / (double)series->totals.count);

@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "analysis/batch-steps.h"
 #include "analysis/tables.h"
 
@@ -53,11 +51,6 @@ static struct cell cell_time(uint64_t time_ns, uint64_t unit_ns)
 	return is_known(time_ns) ? cell_mean(weight_of(time_ns), unit_ns) : (struct cell){ 0 };
 }
 
-static struct cell cell_measured(double number)
-{
-	return isnan(number) ? (struct cell){ 0 } : cell_double(number);
-}
-
 static struct cell cell_name(struct slice name)
 {
 	return name.len ? cell_text(name) : (struct cell){ 0 };
@@ -83,8 +76,8 @@ static void add_rows(struct table *table, const struct table_source *source)
 		row[PROCESS] = cell_name(batch->process);
 		row[THREAD] = cell_name(batch->thread);
 		row[PREEMPTED] = cell_time(batch->preempted_ns, 1000);
-		row[FREQUENCY] = cell_measured(batch->frequency_hz / 1e6);
-		row[BUSY] = cell_measured(batch->busy_percent);
+		row[FREQUENCY] = cell_double(batch->frequency_hz / 1e6);
+		row[BUSY] = cell_double(batch->busy_percent);
 		row[SAVING] = cell_time(batch_clock_saving_ns(gpu, batch), 1000);
 		row[START] = cell_time(known_or(batch->queued_ns, batch->submitted_ns), 1000000000);
 	}

@@ -5,9 +5,9 @@ enum { COUNTER, SAMPLES, MIN, MAX, MEAN, UNIT, END };
 static const struct table_column columns[] = {
 	[COUNTER] = { "counter", "counter", CELL_TEXT, .sort_rank = 1 },
 	[SAMPLES] = { "samples", "samples", CELL_NUMBER, .drop_rank = 2 },
-	[MIN] = { "min", "min", CELL_NUMBER, .drop_rank = 1 },
-	[MAX] = { "max", "max", .type = CELL_NUMBER },
-	[MEAN] = { "mean", "mean", CELL_NUMBER, .decimals = 3 },
+	[MIN] = { "min", "min", CELL_AMOUNT, .drop_rank = 1 },
+	[MAX] = { "max", "max", .type = CELL_AMOUNT },
+	[MEAN] = { "mean", "mean", CELL_AMOUNT, .decimals = 3 },
 	[UNIT] = { "unit", "unit", .type = CELL_TEXT },
 	[END] = { 0 },
 };

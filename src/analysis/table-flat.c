@@ -58,6 +58,20 @@ static bool has_weight_per_call(const struct table_source *source)
 	       strcmp(source->model->profile->traits.unit, "calls") != 0;
 }
 
+static const char *note_for(struct table *table, const struct profile *profile, bool lacks_arcs, bool has_waiting)
+{
+	CLEANUP(buffer_release) struct buffer note = { 0 };
+	if (profile->traits.estimated)
+		buffer_add_string(&note, TABLE_NOTE_ESTIMATED " ");
+	else if (lacks_arcs)
+		buffer_add_string(&note, "The input has no call graph, so totals leave out callees. ");
+	if (has_waiting)
+		buffer_add_string(&note, PROFILE_WAITING
+		                  " is no function: it is time spent blocked or in a queue. "
+		                  "--focus '\\[waiting]' shows who waited, and --ignore leaves it out.");
+	return note.len ? arena_copy(&table->texts, slice_trim_right(buffer_slice(&note))).ptr : NULL;
+}
+
 static void add_rows(struct table *table, const struct table_source *source)
 {
 	const struct profile *profile = source->model->profile;
@@ -67,7 +81,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 	struct function_weights *before = profile->differential ? functions_weigh(profile, COLUMN_BEFORE) : NULL;
 	frame_id pool = calls_pool_frame(profile);
 	bool lacks_arcs = source->model->graph.functions.count && !source->model->graph.arcs.count;
-	bool per_call = has_weight_per_call(source);
+	bool per_call = has_weight_per_call(source), has_waiting = false;
 
 	for (frame_id frame = 0; frame < profile->names->count; frame++) {
 		struct function_weights earlier = before ? before[frame] : (struct function_weights){ 0 };
@@ -76,6 +90,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 			continue;
 		struct cell *row = table_add_row(table);
 		row[FUNCTION] = cell_text(profile_frame_name(profile, frame));
+		has_waiting |= slice_is(row[FUNCTION].text, PROFILE_WAITING);
 		fill_weights(row, now[frame], earlier, profile->total[COLUMN_VALUE]);
 		if (calls[frame].known)
 			row[CALLS] = cell_u64(calls[frame].count);
@@ -84,10 +99,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 		if (per_call && !lacks_arcs)
 			row[TOTAL_PER_CALL] = cell_mean(now[frame].total, calls[frame].count);
 	}
-	if (lacks_arcs)
-		table->note = "The input has no call graph, so totals leave out callees.";
-	if (profile->traits.estimated)
-		table->note = "Totals are estimated from call counts.";
+	table->note = note_for(table, profile, lacks_arcs, has_waiting);
 }
 
 const struct table_kind table_flat = { "flat", "Functions", "stacks", columns, add_rows };

@@ -109,7 +109,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 		row[TOTAL_CHANGE] = cell_change(before, now);
 	}
 	if (profile->traits.estimated)
-		table->note = "Totals are estimated from call counts.";
+		table->note = TABLE_NOTE_ESTIMATED;
 }
 
 const struct table_kind table_graph = { "graph", "Callers and callees", "callers", columns, add_rows };

@@ -4,7 +4,7 @@ const struct table_kind *const table_kinds[] = {
 	&table_flat, &table_graph, &table_spans, &table_counters, &table_batches,
 };
 
-const size_t table_kind_count = sizeof(table_kinds) / sizeof(table_kinds[0]);
+const size_t table_kind_count = ARRAY_LEN(table_kinds);
 
 const struct table_kind *table_kind_find(const char *name)
 {

@@ -6,6 +6,8 @@
 #include "model/stack-filter.h"
 #include "model/table.h"
 
+#define TABLE_NOTE_ESTIMATED "Totals are estimated from call counts."
+
 struct table_source {
 	struct model *model;                /* builders may add names to it, and sort its durations */
 	const struct stack_filter *filters; /* those that its profile went through */

@@ -15,7 +15,7 @@ static bool looks_like_formula(struct slice text)
 	static const char *const signs[] = { "=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠" };
 	while (slice_eat(&text, " "))
 		continue;
-	for (size_t i = 0; i < sizeof(signs) / sizeof(signs[0]); i++)
+	for (size_t i = 0; i < ARRAY_LEN(signs); i++)
 		if (slice_starts_with(text, signs[i]))
 			return true;
 	return false;

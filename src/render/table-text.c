@@ -1,4 +1,5 @@
 #include "model/profile.h"
+#include "render/cell-text.h"
 #include "render/printable.h"
 #include "render/table-writers.h"
 
@@ -37,69 +38,11 @@ static void page_release(struct page *page)
 	buffer_release(&page->text);
 }
 
-static void add_grouped(struct buffer *text, struct weight number, unsigned decimals)
-{
-	char digits[NUMBER_TEXT_MAX];
-	struct cell size = cell_weight(number);
-	struct slice plain = { digits, cell_format(digits, &size, decimals) };
-	const char *point = slice_find_byte(plain, '.');
-	size_t whole_len = point ? (size_t)(point - digits) : plain.len;
-	for (size_t i = 0; i < plain.len; i++) {
-		if (i && i < whole_len && (whole_len - i) % 3 == 0)
-			buffer_add_byte(text, ',');
-		buffer_add_byte(text, digits[i]);
-	}
-}
-
-static void add_duration(struct buffer *text, struct weight duration_ns)
-{
-	char digits[NUMBER_TEXT_MAX];
-	if (duration_ns.whole < 10 && duration_ns.nanos) {
-		buffer_printf(text, "%.2f ns", weight_to_double(duration_ns));
-		return;
-	}
-	(void)weight_add(&duration_ns, (struct weight){ 0, WEIGHT_NANOS_PER_WHOLE / 2 });
-	buffer_add(text, (struct slice){ digits, number_format_duration(digits, duration_ns.whole) });
-}
-
-static void add_bytes(struct buffer *text, struct weight bytes)
-{
-	static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB" };
-	double size = weight_to_double(bytes);
-	size_t unit = 0;
-	for (; size >= 1024; unit++)
-		size /= 1024;
-	buffer_printf(text, "%.*f %s", unit || bytes.nanos ? 1 : 0, size, units[unit]);
-}
-
-static void add_figure(struct page *page, const struct table_column *column, const struct cell *cell)
-{
-	const char *unit = column->type == CELL_AMOUNT ? page->table->unit : "";
-	bool is_zero = weight_is_zero(cell->number);
-	if (cell->negative || (column->is_change && !is_zero))
-		buffer_add_byte(&page->text, cell->negative ? '-' : '+');
-	if (is_zero && (column->type == CELL_NS || column->type == CELL_AMOUNT))
-		buffer_add_byte(&page->text, '0');
-	else if (column->type == CELL_NS || strcmp(unit, PROFILE_UNIT_NS) == 0)
-		add_duration(&page->text, cell->number);
-	else if (strcmp(unit, "bytes") == 0)
-		add_bytes(&page->text, cell->number);
-	else
-		add_grouped(&page->text, cell->number, column->decimals);
-	if (column->type == CELL_PERCENT)
-		buffer_add_byte(&page->text, '%');
-}
-
 /* The result lasts until the next call. */
-static struct slice cell_to_text(struct page *page, const struct table_column *column, const struct cell *cell)
+static struct slice cell_to_text(struct page *page, const struct cell *row, size_t column)
 {
 	page->text.len = 0;
-	if (cell->present && column->type == CELL_TEXT)
-		printable_add(&page->text, cell->text, false);
-	else if (cell->present && column->is_identifier)
-		page->text.len = cell_format(buffer_reserve(&page->text, NUMBER_TEXT_MAX), cell, column->decimals);
-	else if (cell->present)
-		add_figure(page, column, cell);
+	cell_text_add(&page->text, page->table, row, column);
 	return buffer_slice(&page->text);
 }
 
@@ -112,7 +55,7 @@ static void add_columns(struct page *page, bool of_text)
 			continue;
 		size_t width = 0;
 		for (size_t row = 0; row < table->rows.count; row++) {
-			size_t own = printable_width(cell_to_text(page, column, &table->rows.items[row][i]));
+			size_t own = printable_width(cell_to_text(page, table->rows.items[row], i));
 			width = MAX_OF(width, own);
 		}
 		if (!width)
@@ -217,7 +160,7 @@ static void write_row(struct page *page, const struct cell *row)
 	for (size_t i = 0; i < page->column_count; i++) {
 		const struct shown_column *shown = &page->columns[i];
 		if (row)
-			write_field(page, shown, cell_to_text(page, shown->column, &row[shown->index]),
+			write_field(page, shown, cell_to_text(page, row, shown->index),
 			            style_of(shown->column, &row[shown->index]), &blanks);
 		else
 			write_field(page, shown, slice_from(shown->column->heading), BOLD, &blanks);
@@ -225,15 +168,24 @@ static void write_row(struct page *page, const struct cell *row)
 	output_byte(page->out, '\n');
 }
 
-/* Write `page->text`, broken between words to fit the terminal. */
+/* As many words as fit, or else part of one. A `width` of 0 is no limit. */
+static struct slice first_line(struct slice text, size_t width)
+{
+	struct slice line = width ? printable_head(text, width) : text;
+	if (line.len == text.len)
+		return text;
+	struct slice longer = printable_head(text, width + 1);
+	const char *blank = slice_find_last_byte(longer, ' ');
+	if (blank)
+		return slice_between(text.ptr, blank);
+	return line.len ? line : longer;
+}
+
+/* Write `page->text`, broken to fit the terminal. */
 static void write_paragraph(struct page *page, const char *style)
 {
 	for (struct slice rest = buffer_slice(&page->text); rest.len;) {
-		struct slice line = rest;
-		if (page->report->width && printable_width(rest) > page->report->width) {
-			const char *blank = slice_find_last_byte(printable_head(rest, page->report->width + 1), ' ');
-			line = blank ? slice_between(rest.ptr, blank) : printable_head(rest, page->report->width + 1);
-		}
+		struct slice line = first_line(rest, page->report->width);
 		write_styled(page, line, style);
 		output_byte(page->out, '\n');
 		rest = slice_trim_left(slice_skip(rest, line.len));
@@ -249,7 +201,7 @@ static void write_title(struct page *page)
 
 	page->text.len = 0;
 	buffer_printf(&page->text, "%s (%s)", table->title, table->name);
-	if (has_amounts && strcmp(table->unit, PROFILE_UNIT_NS) != 0) {
+	if (has_amounts && cell_text_unit_column(table) < 0 && strcmp(table->unit, PROFILE_UNIT_NS) != 0) {
 		buffer_add_string(&page->text, ", in ");
 		printable_add(&page->text, slice_from(table->unit[0] ? table->unit : "samples"), false);
 	}
@@ -261,7 +213,8 @@ static void write_notes(struct page *page)
 	size_t left_out = page->table->rows_left_out;
 	page->text.len = 0;
 	if (left_out) {
-		add_grouped(&page->text, weight_of(left_out), 0);
+		char *digits = buffer_reserve(&page->text, NUMBER_TEXT_MAX);
+		page->text.len += number_format_grouped(digits, left_out);
 		buffer_printf(&page->text, " more row%s; --top all shows all. ", left_out == 1 ? "" : "s");
 	}
 	if (page->dropped.len)

@@ -70,6 +70,11 @@ browserSuite("navigation", {
 		assert.match(await t.text("matched"), /^Bad pattern: Unterminated group/);
 	},
 
+	async "a + in a typed link is part of the pattern"(t) {
+		await t.page.goto(t.draw("aab 1\na b 3\n") + "?s=^a+b");
+		assert.equal(await t.text("matched"), "25.00%");
+	},
+
 	async "a match in a narrow frame leaves a mark"(t) {
 		await t.open("a 1000000\nb;needle 1\nc 1000000\n");
 		const marks = () =>

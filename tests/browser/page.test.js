@@ -20,6 +20,11 @@ browserSuite("page", {
 		assert.equal(await t.page.locator("script").count(), 1);
 	},
 
+	async "the static frames leave the picture, so that the browser does not lay them out"(t) {
+		await t.open(PROFILE);
+		assert.equal(await t.page.locator("metadata > #frames > g").count(), 7);
+	},
+
 	async "amounts are exact, and follow the flags"(t) {
 		for (const [input, flags, expected] of [
 			["a;b 18446744073709551614\na 1\n", [], "Function: a (18,446,744,073,709,551,615 samples, 100.00%)"],

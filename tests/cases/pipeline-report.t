@@ -14,6 +14,38 @@ Slowest element: en"c, 15.00 ms a buffer, which allows at most 66.7 frames a sec
 End-to-end latency: 2000.00 ms on average, 2500.00 ms at most (cam_src -> out_sink).
 Queues that run full, so that what follows them is too slow: hold (100% of buffers).
 
+# As text, a counter has a readable unit, in its figures where the unit has prefixes.
+$ fg-report --table counters gst.log
+Counters (counters)
+samples   min   max    mean  counter                unit
+      2    31    32  31.500  framerate cam_src      fps
+      2     9     9   9.000  queuelevel hold        buffers
+      2  90 B  90 B    90 B  queuelevel-bytes hold
+      2     0     0       0  queuelevel-time hold
+
+$ fg-report --table counters "$SAMPLES/android/frames.atrace" | sed -n 2,4p
+samples      min      max     mean  counter
+      6      1 %  69.25 %  42.67 %  gpu-busy kgsl_pwrstats
+      2  540 MHz  600 MHz  570 MHz  gpu-frequency GPU 0
+
+# [waiting] keeps its row, so that the shares add up, and a note says what it is. Its advice works.
+$ fg-report --table flat gst.log | tail -n 1
+[waiting] is no function: it is time spent blocked or in a queue. --focus '\[waiting]' shows who waited, and --ignore leaves it out.
+
+$ for flag in --focus --ignore; do fg-report --table flat $flag '\[waiting]' --format tsv gst.log | cut -f 1 | paste -sd ' '; done
+> fg-report --ignore '\[waiting]' --table flat gst.log | grep -c waiting
+function [waiting] hold
+function en"c
+0
+[1]
+
+# On a terminal, a word that is too long is broken at its width.
+$ sed "s/en\"c/$(printf 'x%.0s' {1..50})/" gst.log >long.log
+> NO_COLOR=1 COLUMNS=30 script -qec 'fg-report long.log' /dev/null | tr -d '\r' | sed -n 1,3p
+Slowest element:
+xxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+xxxxxxxxxxxxxxxxxxxx, 15.00 ms
+
 # Counters.
 $ fg-report --table counters -o counters.csv gst.log; head -3 counters.csv | tr -d '\r'
 counter,samples,min,max,mean,unit

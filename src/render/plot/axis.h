@@ -1,11 +1,8 @@
-/* Round ticks, and values with their units. axis.js does the same after a zoom. */
+/* Round ticks. axis.js does the same after a zoom. */
 #ifndef FG_RENDER_PLOT_AXIS_H
 #define FG_RENDER_PLOT_AXIS_H
 
 #include "base/buffer.h"
-
-/* Hz, but never shown as GHz. */
-#define AXIS_UNIT_UP_TO_MHZ "Hz-MHz"
 
 /* A range with a tick at each multiple of `step`. */
 struct axis {
@@ -25,7 +22,5 @@ static inline double axis_fraction(const struct axis *axis, double value)
 
 /* Append, say, "2.5 ms". All ticks of an axis have the same prefix. */
 void axis_format_tick(struct buffer *text, const struct axis *axis, double value);
-/* The same to four digits, with the prefix that suits the value. */
-void axis_format_value(struct buffer *text, double value, const char *unit);
 
 #endif

@@ -1,6 +1,6 @@
 /* exported PlotAxis */
 
-/** Each name stands for a thousand of the one before. */
+/** Each name stands for a thousand of the one before, as in quantity.c. */
 const PLOT_UNITS = new Map([
 	["ns", ["ns", "\u00b5s", "ms", "s"]],
 	["bytes", ["B", "kB", "MB", "GB"]],

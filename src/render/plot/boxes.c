@@ -50,7 +50,7 @@ static double busy_time(const struct lane *lane)
 void box_charts_init(struct box_charts *charts, const struct trace *trace)
 {
 	*charts = (struct box_charts){ .labels = &trace->labels };
-	for (size_t kind = 0; kind < sizeof(lane_kinds) / sizeof(lane_kinds[0]); kind++) {
+	for (size_t kind = 0; kind < ARRAY_LEN(lane_kinds); kind++) {
 		struct box_chart chart = { .title = lane_kinds[kind].title };
 		for (size_t i = 0; i < trace->lanes.count; i++) {
 			const struct lane *lane = trace->lanes.items[i];
@@ -159,20 +159,20 @@ static size_t lay_out_lane(struct layout *layout, struct box_lane *lane, size_t 
 static int compare_order(const void *left, const void *right)
 {
 	const struct box_lane *a = left, *b = right;
-	return (a->order > b->order) - (a->order < b->order);
+	return COMPARE(a->order, b->order);
 }
 
 static int compare_busy(const void *left, const void *right)
 {
 	const struct box_lane *a = left, *b = right;
-	int order = (a->busy_ns < b->busy_ns) - (a->busy_ns > b->busy_ns);
+	int order = COMPARE(b->busy_ns, a->busy_ns);
 	return order ? order : compare_order(a, b);
 }
 
 static int compare_length(const void *left, const void *right)
 {
 	const struct box_lane *a = left, *b = right;
-	int order = (a->lane->spans.count > b->lane->spans.count) - (a->lane->spans.count < b->lane->spans.count);
+	int order = COMPARE(a->lane->spans.count, b->lane->spans.count);
 	return order ? order : compare_order(a, b);
 }
 

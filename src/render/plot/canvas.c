@@ -61,15 +61,19 @@ double canvas_x(const struct canvas *canvas, uint64_t time_ns)
 	return canvas->left + fraction * (canvas->right - canvas->left);
 }
 
-void canvas_time_axis(struct canvas *canvas, double height)
+void canvas_grid(struct canvas *canvas, const struct axis *axis, double height)
 {
-	const struct axis *time = &canvas->time;
-	output_printf(canvas->xml.out, "<g class=\"time-axis\" data-height=\"%g\">\n", height);
-	for (int tick = 0; tick * time->step <= time->high; tick++) {
-		double x = canvas->left + axis_fraction(time, tick * time->step) * (canvas->right - canvas->left);
+	for (int tick = 0; tick * axis->step <= axis->high; tick++) {
+		double x = canvas->left + axis_fraction(axis, tick * axis->step) * (canvas->right - canvas->left);
 		output_printf(canvas->xml.out, "<path class=\"grid\" d=\"M%.1f 0v%g\"/>", x, height + 4);
-		axis_format_tick(&canvas->text, time, tick * time->step);
+		axis_format_tick(&canvas->text, axis, tick * axis->step);
 		canvas_text(canvas, "muted middle", x, height + 17);
 	}
+}
+
+void canvas_time_axis(struct canvas *canvas, double height)
+{
+	output_printf(canvas->xml.out, "<g class=\"time-axis\" data-height=\"%g\">\n", height);
+	canvas_grid(canvas, &canvas->time, height);
 	output_string(canvas->xml.out, "</g>\n");
 }

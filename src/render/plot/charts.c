@@ -3,16 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/plot/axis.h"
+#include "render/plot/budget.h"
+#include "render/quantity.h"
 
-/* At worst a point takes 65 bytes and a track 1,400, which keeps a file under 5 MB. */
-#define MAX_POINTS 56000
-#define POINT_BYTES 65
-/* Boxes take their bytes from the points, but leave this many. */
-#define RESERVED_POINTS 14000
 #define MAX_TICK_UNIT 7
-#define MAX_TRACKS 600
-#define MAX_TRACKS_PER_CHART 48
 #define MAX_CHARTS 40
 
 /* In the order of the picture. Other kinds follow, under their own names. */
@@ -45,7 +39,7 @@ static const struct {
 	{ "scope", "Scopes" },
 	{ "slice", "Slices" },
 };
-#define KNOWN_KIND_COUNT (sizeof(known_kinds) / sizeof(known_kinds[0]))
+#define KNOWN_KIND_COUNT ARRAY_LEN(known_kinds)
 
 static size_t find_kind(const char *kind)
 {
@@ -146,68 +140,13 @@ static int compare_charts(const void *left, const void *right)
 	return order ? order : strcmp(a->units[0], b->units[0]);
 }
 
-static int compare_order(const void *left, const void *right)
-{
-	const struct track *a = left, *b = right;
-	return (a->order > b->order) - (a->order < b->order);
-}
-
-static int compare_rank(const void *left, const void *right)
-{
-	const struct track *a = left, *b = right;
-	int order = (a->rank < b->rank) - (a->rank > b->rank);
-	return order ? order : compare_order(a, b);
-}
-
-static size_t count_tracks(const struct charts *charts, size_t limit)
-{
-	size_t count = 0;
-	for (size_t i = 0; i < charts->list.count; i++)
-		count += MIN_OF(charts->list.items[i].tracks.count, limit);
-	return count;
-}
-
-static size_t count_points(const struct charts *charts, size_t limit)
-{
-	size_t count = 0;
-	for (size_t i = 0; i < charts->list.count; i++) {
-		const struct chart *chart = &charts->list.items[i];
-		for (size_t j = 0; j < chart->tracks.count; j++)
-			count += MIN_OF(track_length(&chart->tracks.items[j]), limit);
-	}
-	return count;
-}
-
-/* The highest limit under which `count` stays within `budget`: what the small leave goes to the large. */
-static size_t fair_limit(const struct charts *charts, size_t (*count)(const struct charts *, size_t), size_t budget)
-{
-	size_t low = 1, high = budget;
-	while (low < high) {
-		size_t middle = (low + high + 1) / 2;
-		if (count(charts, middle) <= budget)
-			low = middle;
-		else
-			high = middle - 1;
-	}
-	return low;
-}
-
-static void keep_highest(struct chart *chart, size_t limit)
-{
-	qsort(chart->tracks.items, chart->tracks.count, sizeof(struct track), compare_rank);
-	chart->tracks_left_out = chart->tracks.count - MIN_OF(chart->tracks.count, limit);
-	chart->tracks.count -= chart->tracks_left_out;
-	if (chart->type != CHART_BARS)
-		qsort(chart->tracks.items, chart->tracks.count, sizeof(struct track), compare_order);
-}
-
 static void widen_range(const struct track *track, uint64_t *first_ns, uint64_t *last_ns)
 {
 	for (size_t i = 0; i < track_length(track); i++) {
 		uint64_t start_ns = track_point(track, i).time_ns;
 		uint64_t duration_ns = track->spans ? track->spans->spans.items[i].duration_ns : 0;
 		*first_ns = MIN_OF(*first_ns, start_ns);
-		*last_ns = MAX_OF(*last_ns, start_ns + MIN_OF(duration_ns, UINT64_MAX - start_ns));
+		*last_ns = MAX_OF(*last_ns, plot_span_end((struct span){ start_ns, duration_ns }));
 	}
 }
 
@@ -237,30 +176,20 @@ static void set_time_axis(struct charts *charts)
 	charts->span_ns = MAX_OF(last_ns - charts->origin_ns, 1);
 }
 
-static void choose_tracks(struct charts *charts)
+static void arrange(struct charts *charts)
 {
 	if (!charts->list.count)
 		return;
 	qsort(charts->list.items, charts->list.count, sizeof(struct chart), compare_charts);
-	size_t max_tracks = fair_limit(charts, count_tracks, MAX_TRACKS);
 	for (size_t i = 0; i < charts->list.count; i++) {
 		struct chart *chart = &charts->list.items[i];
-		keep_highest(chart, MIN_OF(max_tracks, MAX_TRACKS_PER_CHART));
 		if (strlen(chart->units[0]) > MAX_TICK_UNIT) {
 			chart->long_unit = chart->units[0];
 			chart->units[0] = "";
 		} else if (strcmp(chart->kind, "gpu-frequency") == 0 && strcmp(chart->units[0], "Hz") == 0) {
-			chart->units[0] = AXIS_UNIT_UP_TO_MHZ;
+			chart->units[0] = QUANTITY_UP_TO_MHZ;
 		}
 	}
-}
-
-static void share_bytes(struct charts *charts, double width_px)
-{
-	size_t points = count_points(charts, MAX_POINTS);
-	size_t for_boxes = (MAX_POINTS - MIN_OF(points, RESERVED_POINTS)) * POINT_BYTES;
-	size_t taken = box_charts_lay_out(&charts->boxes, charts->span_ns, width_px, for_boxes);
-	charts->max_points = fair_limit(charts, count_points, MAX_POINTS - taken / POINT_BYTES);
 }
 
 void charts_init(struct charts *charts, const struct trace *trace, double width_px)
@@ -280,9 +209,10 @@ void charts_init(struct charts *charts, const struct trace *trace, double width_
 	}
 	add_rate_with_load(charts, trace, "framerate+cpuusage", "framerate", "cpuusage");
 	add_rate_with_load(charts, trace, "perf-framerate+perf-cpu", "perf-framerate", "perf-cpu");
-	choose_tracks(charts);
+	arrange(charts);
+	budget_limit_tracks(charts);
 	set_time_axis(charts);
-	share_bytes(charts, width_px);
+	budget_share_bytes(charts, width_px);
 }
 
 void charts_release(struct charts *charts)

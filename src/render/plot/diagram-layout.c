@@ -14,9 +14,7 @@ uint64_t diagram_cost_ns(const struct element *element)
 
 static int compare_falling(const void *a, const void *b)
 {
-	uint64_t left = *(const uint64_t *)a;
-	uint64_t right = *(const uint64_t *)b;
-	return (left < right) - (left > right);
+	return COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
 /* The lowest cost that still gets a box, and how many elements of just that cost do. */

@@ -192,15 +192,7 @@ static void write_key(struct output *out, int top, double width)
 	}
 }
 
-double plot_diagram_height(const struct pipeline *pipeline, double width)
-{
-	CLEANUP(diagram_layout_release) struct diagram_layout layout;
-	diagram_layout_init(&layout, pipeline, width);
-	bool is_cut = layout.box_count < pipeline->elements.count;
-	return TOP_PADDING + layout.height + key_height(width) + (is_cut ? KEY_ROW_HEIGHT : 0);
-}
-
-void plot_diagram_write(struct xml *xml, const struct pipeline *pipeline, double top, double width)
+double plot_diagram_write(struct xml *xml, const struct pipeline *pipeline, double top, double width)
 {
 	CLEANUP(diagram_layout_release) struct diagram_layout layout;
 	diagram_layout_init(&layout, pipeline, width);
@@ -211,11 +203,14 @@ void plot_diagram_write(struct xml *xml, const struct pipeline *pipeline, double
 	output_string(xml->out, "</g>\n");
 	write_boxes(xml, &layout, pipeline);
 	write_key(xml->out, layout.height, width);
+	int bottom = layout.height + key_height(width);
 	if (layout.box_count < pipeline->elements.count) {
 		CLEANUP(buffer_release) struct buffer note = { 0 };
 		buffer_printf(&note, "The %zu slowest of %zu elements are shown.", layout.box_count,
 		              pipeline->elements.count);
-		write_note(xml->out, DIAGRAM_MARGIN, layout.height + key_height(width), buffer_string(&note));
+		write_note(xml->out, DIAGRAM_MARGIN, bottom, buffer_string(&note));
+		bottom += KEY_ROW_HEIGHT;
 	}
 	output_string(xml->out, "</g>\n");
+	return TOP_PADDING + bottom;
 }

@@ -6,8 +6,7 @@
 #include "model/pipeline.h"
 #include "render/xml.h"
 
-/* The diagram covers x from 0 to `width`, margins included, and y from `top` for this height. */
-double plot_diagram_height(const struct pipeline *pipeline, double width);
-void plot_diagram_write(struct xml *xml, const struct pipeline *pipeline, double top, double width);
+/* The diagram covers x from 0 to `width`, margins included, and y from `top` for the height that is returned. */
+double plot_diagram_write(struct xml *xml, const struct pipeline *pipeline, double top, double width);
 
 #endif

@@ -15,7 +15,8 @@
 #define RIGHT_MARGIN 64
 #define TOOLBAR_WIDTH 200
 #define HEADER_HEIGHT 58
-#define HEADING_HEIGHT 36
+#define HEADING_BASELINE 20
+#define AREA_GAP 16
 #define NOTE_HEIGHT 16
 #define CHART_GAP 10
 #define NS_PER_S UINT64_C(1000000000)
@@ -46,17 +47,16 @@ static void write_header(struct canvas *canvas, const char *title)
 	canvas_text(canvas, "muted summary", CANVAS_MARGIN, 48);
 }
 
-static double write_note(struct canvas *canvas, double top)
+static double write_note(struct canvas *canvas, double baseline)
 {
-	canvas_text(canvas, "muted note", CANVAS_MARGIN, top + NOTE_HEIGHT);
-	return NOTE_HEIGHT;
+	canvas_text(canvas, "muted note", CANVAS_MARGIN, baseline + NOTE_HEIGHT);
+	return baseline + NOTE_HEIGHT;
 }
 
-/* Say what the chart lacks. Returns the height of that. */
-static double write_notes(struct canvas *canvas, const struct chart *chart, double top)
+/* Say what the chart lacks. Returns the baseline of the last line. */
+static double write_notes(struct canvas *canvas, const struct chart *chart, double baseline)
 {
 	size_t points = 0, longest = 0;
-	double height = 0;
 	for (size_t i = 0; i < chart->tracks.count; i++) {
 		points += track_length(&chart->tracks.items[i]);
 		longest = MAX_OF(longest, track_length(&chart->tracks.items[i]));
@@ -66,39 +66,54 @@ static double write_notes(struct canvas *canvas, const struct chart *chart, doub
 			buffer_printf(&canvas->text, "%zu spans reduced: neighbours are joined", points);
 		else
 			buffer_printf(&canvas->text, "%zu points reduced to each interval's min and max", points);
-		height += write_note(canvas, top + height);
+		baseline = write_note(canvas, baseline);
 	}
 	if (chart->tracks_left_out) {
 		buffer_printf(&canvas->text, "%zu series with lower %s left out; choose with --track",
 		              chart->tracks_left_out, chart->type == CHART_LINES ? "peaks" : "totals");
-		height += write_note(canvas, top + height);
+		baseline = write_note(canvas, baseline);
 	}
-	return height;
+	return baseline;
 }
 
-/* Returns the chart's bottom. */
+/* The heading is what the canvas's text holds. Returns its baseline. */
+static double begin_chart(struct canvas *canvas, const char *type, double top)
+{
+	output_printf(canvas->xml.out, "<g class=\"chart\" data-type=\"%s\">\n", type);
+	canvas_text(canvas, "ink heading", CANVAS_MARGIN, top + HEADING_BASELINE);
+	return top + HEADING_BASELINE;
+}
+
+/* Below the last line of the heading and the notes. Returns the area's top. */
+static double begin_area(struct canvas *canvas, double baseline)
+{
+	output_printf(canvas->xml.out, "<g class=\"area\" transform=\"translate(0 %g)\">\n", baseline + AREA_GAP);
+	return baseline + AREA_GAP;
+}
+
+/* Returns the top of the next chart. */
+static double end_chart(struct canvas *canvas, double bottom)
+{
+	output_string(canvas->xml.out, "</g>\n</g>\n");
+	return bottom + CHART_GAP;
+}
+
 static double write_chart(struct canvas *canvas, const struct chart *chart, double top)
 {
-	struct output *out = canvas->xml.out;
-	output_printf(out, "<g class=\"chart\" data-type=\"%s\">\n", chart_types[chart->type].name);
 	canvas_add_name(canvas, slice_from(chart->title), CANVAS_MAX_NAME);
 	buffer_add_string(&canvas->text, chart->qualifier);
 	if (chart->long_unit) {
 		buffer_add_string(&canvas->text, ": ");
 		canvas_add_name(canvas, slice_from(chart->long_unit), CANVAS_MAX_NAME);
 	}
-	canvas_text(canvas, "ink heading", CANVAS_MARGIN, top + 20);
-	top += write_notes(canvas, chart, top + 20) + HEADING_HEIGHT;
-	output_printf(out, "<g class=\"area\" transform=\"translate(0 %g)\">\n", top);
-	top += chart_types[chart->type].write(canvas, chart);
-	output_string(out, "</g>\n</g>\n");
-	return top + CHART_GAP;
+	double baseline = begin_chart(canvas, chart_types[chart->type].name, top);
+	top = begin_area(canvas, write_notes(canvas, chart, baseline));
+	return end_chart(canvas, top + chart_types[chart->type].write(canvas, chart));
 }
 
-static double write_box_notes(struct canvas *canvas, const struct box_chart *chart, double top)
+static double write_box_notes(struct canvas *canvas, const struct box_chart *chart, double baseline)
 {
 	size_t reduced = 0, too_deep = 0;
-	double height = 0;
 	for (size_t i = 0; i < chart->lanes.count; i++) {
 		const struct box_lane *lane = &chart->lanes.items[i];
 		reduced += lane->is_reduced ? lane->lane->spans.count : 0;
@@ -107,31 +122,26 @@ static double write_box_notes(struct canvas *canvas, const struct box_chart *cha
 	if (reduced) {
 		buffer_printf(&canvas->text, "%zu spans reduced: short neighbours are joined; narrow with --time-range",
 		              reduced);
-		height += write_note(canvas, top + height);
+		baseline = write_note(canvas, baseline);
 	}
 	if (too_deep) {
 		buffer_printf(&canvas->text, "%zu spans below a lane's %d rows left out", too_deep, BOX_MAX_ROWS);
-		height += write_note(canvas, top + height);
+		baseline = write_note(canvas, baseline);
 	}
 	if (chart->lanes_left_out) {
 		buffer_printf(&canvas->text, "%zu less busy lanes left out; choose with --track",
 		              chart->lanes_left_out);
-		height += write_note(canvas, top + height);
+		baseline = write_note(canvas, baseline);
 	}
-	return height;
+	return baseline;
 }
 
 static double write_box_chart(struct canvas *canvas, const struct box_chart *chart, double top)
 {
-	struct output *out = canvas->xml.out;
-	output_string(out, "<g class=\"chart\" data-type=\"boxes\">\n");
 	buffer_add_string(&canvas->text, chart->title);
-	canvas_text(canvas, "ink heading", CANVAS_MARGIN, top + 20);
-	top += write_box_notes(canvas, chart, top + 20) + HEADING_HEIGHT;
-	output_printf(out, "<g class=\"area\" transform=\"translate(0 %g)\">\n", top);
-	top += plot_boxes_write(canvas, chart);
-	output_string(out, "</g>\n</g>\n");
-	return top + CHART_GAP;
+	double baseline = begin_chart(canvas, "boxes", top);
+	top = begin_area(canvas, write_box_notes(canvas, chart, baseline));
+	return end_chart(canvas, top + plot_boxes_write(canvas, chart));
 }
 
 /* Returns the picture's height. */
@@ -139,10 +149,8 @@ static double write_body(struct canvas *canvas, const struct pipeline *pipeline,
 {
 	double top = HEADER_HEIGHT;
 	write_header(canvas, title);
-	if (pipeline->links.count) {
-		plot_diagram_write(&canvas->xml, pipeline, top, canvas->width);
-		top += plot_diagram_height(pipeline, canvas->width);
-	}
+	if (pipeline->links.count)
+		top += plot_diagram_write(&canvas->xml, pipeline, top, canvas->width);
 	for (size_t i = 0; i < canvas->charts->boxes.list.count; i++)
 		top = write_box_chart(canvas, &canvas->charts->boxes.list.items[i], top);
 	for (size_t i = 0; i < canvas->charts->list.count; i++)

@@ -4,6 +4,7 @@
 
 #include "render/plot/canvas.h"
 #include "render/plot/reduce.h"
+#include "render/quantity.h"
 
 #define ROW_HEIGHT 30
 #define LABEL_Y 12
@@ -73,7 +74,7 @@ static void write_bar(struct canvas *canvas, const struct track *track, const st
 	for (int i = 0; i < 3; i++) {
 		x[i] = canvas->left + fmin(axis_fraction(axis, values[i]), 1) * (canvas->right - canvas->left);
 		buffer_add_string(&canvas->text, names[i]);
-		axis_format_value(&canvas->text, values[i], "ns");
+		quantity_add(&canvas->text, values[i], "ns");
 	}
 	buffer_printf(&canvas->text, ", count %" PRIu64, totals->count);
 	output_printf(canvas->xml.out,
@@ -92,12 +93,7 @@ double plot_bars_write(struct canvas *canvas, const struct chart *chart)
 	for (size_t i = 0; i < chart->tracks.count; i++)
 		longest_ns = fmax(longest_ns, (double)chart->tracks.items[i].spans->totals.max_ns);
 	struct axis axis = axis_for_values(0, longest_ns, "ns");
-	for (int tick = 0; tick <= lround(axis.high / axis.step); tick++) {
-		double x = canvas->left + axis_fraction(&axis, tick * axis.step) * (canvas->right - canvas->left);
-		output_printf(canvas->xml.out, "<path class=\"grid\" d=\"M%.1f 0v%g\"/>", x, height + 4);
-		axis_format_tick(&canvas->text, &axis, tick * axis.step);
-		canvas_text(canvas, "muted middle", x, height + 17);
-	}
+	canvas_grid(canvas, &axis, height);
 	for (size_t i = 0; i < chart->tracks.count; i++)
 		write_bar(canvas, &chart->tracks.items[i], &axis, (double)i * ROW_HEIGHT);
 	return height + CANVAS_TIME_AXIS_HEIGHT;

@@ -1,16 +1,4 @@
-/* exported svgAll, svgButton, svgNode, svgOne, svgPoint */
-
-/**
- * Make an SVG element. Strings among the children become text, never markup.
- * @template {keyof SVGElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children
- */
-function svgNode(tag, attributes = {}, ...children) {
-	const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-	element.append(...children);
-	return element;
-}
+/* exported svgAll, svgButton, svgOne, svgPoint */
 
 /** @param {Element} parent @param {string} selector */
 function svgAll(parent, selector) {

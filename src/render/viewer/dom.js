@@ -1,16 +1,5 @@
-/* exported button, context2d, html, icon, placeNear, setText */
-
-/**
- * Make an HTML element. Strings among the children become text, never markup.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children
- */
-function html(tag, attributes = {}, ...children) {
-	const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
-	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-	element.append(...children);
-	return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
-}
+/* global html, svgNode */
+/* exported button, context2d, icon, placeNear, setText */
 
 /** @param {Node | string} label @param {Record<string, string>} attributes @param {() => void} action */
 function button(label, attributes, action) {
@@ -22,12 +11,7 @@ function button(label, attributes, action) {
 
 /** A line drawing on a grid of 16 by 16. @param {string} path */
 function icon(path) {
-	const [svg, line] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-	svg.setAttribute("viewBox", "0 0 16 16");
-	svg.setAttribute("class", "icon");
-	line.setAttribute("d", path);
-	svg.append(line);
-	return svg;
+	return svgNode("svg", { viewBox: "0 0 16 16", class: "icon" }, svgNode("path", { d: path }));
 }
 
 /** @param {HTMLCanvasElement} canvas */

@@ -44,7 +44,7 @@ function emptyBrackets(name, pair) {
 		if (token === pair[0] && !depth++) {
 			result += name.slice(copied, index + 1);
 			copied = index + 1;
-		} else if (token === pair[1] && depth && !--depth && index > copied && /[\w>)]/.test(result.at(-2) ?? "")) {
+		} else if (token === pair[1] && depth && !--depth && index > copied && /[\w>)]/.test(name[copied - 2] ?? "")) {
 			result += ELLIPSIS;
 			copied = index;
 		}

@@ -43,7 +43,7 @@ class Address {
 		this.initial = {
 			zoom: [],
 			at: 0,
-			search: unescapeBytes(queryFields(location.search.replaceAll("+", " ")).get("s")?.[0] ?? ""),
+			search: unescapeBytes(queryFields(location.search).get("s")?.[0] ?? ""),
 			ignoreCase: false,
 			icicle: settings.icicle,
 			reverse: settings.reverse,

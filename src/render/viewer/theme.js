@@ -6,6 +6,8 @@ class Theme {
 	constructor(element, onChange) {
 		this.element = element;
 		this.onChange = onChange;
+		/** @type {Map<string, string>} */
+		this.colours = new Map();
 		this.system = matchMedia("(prefers-color-scheme: dark)");
 		this.system.addEventListener("change", () => this.set(this.system.matches));
 		this.isDark = this.system.matches;
@@ -16,14 +18,12 @@ class Theme {
 	set(isDark) {
 		this.isDark = isDark;
 		this.element.dataset.theme = isDark ? "dark" : "light";
-		/** @type {Map<string, string> | undefined} */
-		this.colours = undefined;
+		this.colours.clear();
 		this.onChange();
 	}
 
 	/** The value of a variable, for drawing on a canvas. @param {string} name */
 	colour(name) {
-		this.colours ??= new Map();
 		const colour = this.colours.get(name) ?? getComputedStyle(this.element).getPropertyValue(`--${name}`).trim();
 		this.colours.set(name, colour);
 		return colour;
