@@ -94,6 +94,7 @@ int target_init(struct target *target, const struct target_opts *opts, struct di
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGINT);
 	sigaddset(&signals, SIGTERM);
+	sigaddset(&signals, SIGPIPE);
 	sigaddset(&signals, SIGCHLD);
 	signal(SIGCHLD, SIG_DFL); /* if it were ignored, the command's status would be lost */
 	sigprocmask(SIG_BLOCK, &signals, &private->old_mask);
@@ -149,6 +150,10 @@ static void take_signals(struct target *target)
 	for (struct signalfd_siginfo info; read(private->signal_fd, &info, sizeof(info)) == sizeof(info);) {
 		if (info.ssi_signo == SIGCHLD)
 			continue;
+		if (info.ssi_signo == SIGPIPE) { /* no one reads the samples any more */
+			private->deadline_ns = 0;
+			continue;
+		}
 		bool has_command = target->is_command && !target->has_ended;
 		/* The terminal sends its Ctrl-C to the command too. */
 		if (has_command && info.ssi_code != SI_KERNEL)
@@ -181,11 +186,13 @@ bool target_should_stop(struct target *target, bool reap)
 	return target->has_ended || clock_now_ns() >= target->private->deadline_ns;
 }
 
-/* We end the command, as perf does, so its death by that signal is no failure. */
+/* We end the command, as perf does, so its death by that signal is no failure, unless it was interrupted. */
 static void end_command(struct target *target)
 {
 	struct target_private *private = target->private;
 	signal_command(target, private->is_released ? SIGTERM : SIGKILL);
+	take_signals(target); /* so that only a later one cuts the wait short */
+	bool was_interrupted = private->was_told_to_stop;
 	private->was_told_to_stop = false;
 	private->deadline_ns = clock_now_ns() + GRACE_MS * NS_PER_MS;
 	while (!target_should_stop(target, true))
@@ -193,7 +200,7 @@ static void end_command(struct target *target)
 	if (!target->has_ended)
 		diag_warn(private->diag, "%s did not end on SIGTERM and is left running as process %d",
 		          private->command, (int)target->pid);
-	if (target->exit_status == STATUS_SIGNAL_BASE + SIGTERM)
+	if (target->exit_status == STATUS_SIGNAL_BASE + SIGTERM && !was_interrupted)
 		target->exit_status = 0;
 }
 

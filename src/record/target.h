@@ -36,9 +36,9 @@ void target_release(struct target *target);
 /* Becomes readable when a signal has come or a child has changed state; poll it, then call target_should_stop. */
 int target_fd(const struct target *target);
 
-/* Whether the recording is over: the process has ended, the time is up, or the user said so. The first Ctrl-C leaves a
- * command a moment to end by itself, and SIGTERM is passed on to it and its descendants. With `reap`, the command is
- * waited for here; a tracer waits by itself instead, and calls target_note_end. */
+/* Whether the recording is over: the process has ended, the time is up, a pipe closed, or the user said so. The first
+ * Ctrl-C leaves a command a moment to end by itself, and SIGTERM is passed on to it and its descendants. With `reap`,
+ * the command is waited for here; a tracer waits by itself instead, and calls target_note_end. */
 bool target_should_stop(struct target *target, bool reap);
 /* `wait_status` is what waitpid gave for `pid`. */
 void target_note_end(struct target *target, int wait_status);

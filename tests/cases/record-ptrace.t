@@ -70,6 +70,15 @@ $ rm out.folded; ./trace -- sh -c '(sleep 20; echo child) & sleep 0.3; kill $PPI
 143
 out.folded
 
+# a command that sits out SIGINT is ended, which is no success
+$ ./trace -- sh -c 'trap "" INT; kill -INT $PPID; sleep 0.3; kill -INT $PPID; sleep 20' 2>messages
+[143]
+
+# a closed pipe ends the recording, and the command
+$ fg-record -q --sampler ptrace -F 999 -- sh -c './subject shares; sleep 20; echo survived' | true
+! fg-record: cannot write standard output: Broken pipe
+[125]
+
 # a full disk is our failure, and leaves the earlier file whole
 $ mkdir full; echo earlier >full/out.svg
 > (ulimit -f 1; ./trace -o full/out.svg -- ./subject shares); echo $?; ls -A full; cat full/out.svg
