@@ -45,17 +45,19 @@ function batchEvent(stage, protoField, fields) {
 function drawing() {
 	/** @param {number} step @returns {Varying} */
 	const ticks = (step) => (frame) => Math.round(timeUs(frame, step) * TICKS_PER_US);
+	/** @type {Field[]} */
+	const onRing = [["ctx_prio=", 8, 8], ["inflight=", 3, 1]];
 	return new Map([
 		[0, marker(`B|${PID}|DrawFrame`)],
 		[5, marker(`B|${PID}|dequeueBuffer`)],
 		[10, marker(`E|${PID}`)],
 		[20, marker(`B|${PID}|flush commands`)],
-		[30, batchEvent("queued", 534, [["ctx_prio=", 5, 8]])],
-		[31, batchEvent("submitted", 535, [["ctx_prio=", 8, 8], ["ticks=", 5, ticks(31)]])],
+		[30, batchEvent("queued", 534, [["ctx_prio=", 5, 8], ["queued=", 3, 1], ["flags=", 4, 0]])],
+		[31, batchEvent("submitted", 535, [...onRing, ["ticks=", 5, ticks(31)], ["time=", 6, 812], ["rb_id=", 9, 2]])],
 		[35, marker(`E|${PID}`)],
 		[40, marker(`E|${PID}`)],
 		[41, marker(`C|${PID}|queued buffers|1`)],
-		[120, batchEvent("retired", 537, [["ctx_prio=", 8, 8], ["start=", 6, ticks(33)], ["retire=", 7, ticks(119)]])],
+		[120, batchEvent("retired", 537, [...onRing, ["start=", 6, ticks(33)], ["retire=", 7, ticks(119)], ["rb_id=", 9, 2]])],
 	]);
 }
 
@@ -165,6 +167,12 @@ function writeFrames(file, head, pieces, size) {
 /** @param {string} file @param {number} size */
 export function writeText(file, size) {
 	return writeFrames(file, "# tracer: nop\n", frameEvents().flatMap(line), size);
+}
+
+/** Only the events that a reader keeps, as from a capture without the scheduler. @param {string} file @param {number} size */
+export function writeDenseText(file, size) {
+	const trace = writeFrames(file, "# tracer: nop\n", [...drawing()].flatMap(([step, event]) => line(event, step)), size);
+	return { ...trace, events: trace.kept };
 }
 
 /** Each frame is a packet with one bundle of events. @param {string} file @param {number} size */

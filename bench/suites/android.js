@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { writePerfetto, writeText } from "../android-capture.js";
+import { writeDenseText, writePerfetto, writeText } from "../android-capture.js";
 import { ROUNDS, measure, printTable, race, tool, verdict } from "../harness.js";
 
 const SIZE = 200e6;
@@ -27,14 +27,22 @@ function speedCells(trace, cpuMs) {
 	return [megabytes(trace), String(trace.events), cpuMs.toFixed(0), (trace.events / cpuMs / 1000).toFixed(1)];
 }
 
-/** @param {Trace} text @param {Trace} perfetto */
-function speedRows(text, perfetto) {
-	const [textMs, wcMs] = race([[tool("fg-collapse")], ["wc", "-l"]], text);
+/** @param {string} name @param {Trace} text */
+function timeText(name, text) {
+	const [cpuMs, wcMs] = race([[tool("fg-collapse")], ["wc", "-l"]], text);
+	const ratio = cpuMs / wcMs;
+	const bar = `within ${TIMES_WC_MAX}x ${verdict(ratio <= TIMES_WC_MAX)}`;
+	return { cpuMs, row: [name, ...speedCells(text, cpuMs), `${ratio.toFixed(1)}x the time of wc -l`, bar] };
+}
+
+/** @param {Trace} text @param {Trace} dense @param {Trace} perfetto */
+function speedRows(text, dense, perfetto) {
+	const { cpuMs: textMs, row } = timeText("text", text);
 	const [perfettoMs] = race([[tool("fg-collapse")]], perfetto);
-	const ratio = textMs / wcMs;
 	const lead = perfetto.events / perfettoMs / (text.events / textMs);
 	return [
-		["text", ...speedCells(text, textMs), `${ratio.toFixed(1)}x the time of wc -l`, `within ${TIMES_WC_MAX}x ${verdict(ratio <= TIMES_WC_MAX)}`],
+		row,
+		timeText("dense text", dense).row,
 		["Perfetto", ...speedCells(perfetto, perfettoMs), `${lead.toFixed(1)}x the text's rate`, `1x ${verdict(lead >= 1)}`],
 	];
 }
@@ -49,15 +57,16 @@ function memoryRow(name, trace) {
 export function run(scratch) {
 	const text = writeText(path.join(scratch, "trace.txt"), SIZE);
 	const perfetto = writePerfetto(path.join(scratch, "trace.perfetto-trace"), SIZE);
-	[text, perfetto].forEach(checkBatches);
+	const dense = writeDenseText(path.join(scratch, "dense.txt"), SIZE / 2);
+	[text, dense, perfetto].forEach(checkBatches);
 	printTable(
 		`fg-collapse on Android traces: CPU time, best of ${ROUNDS}`,
-		[["Input", "MB", "Events", "CPU ms", "Million events/s", "Ratio", "Must"], ...speedRows(text, perfetto)],
+		[["Input", "MB", "Events", "CPU ms", "Million events/s", "Ratio", "Must"], ...speedRows(text, dense, perfetto)],
 		1,
 	);
 	printTable(
 		"Peak memory, from a pipe",
-		[["Input", "MB", "Events kept", "Peak MB", "Bytes for each"], memoryRow("text", text), memoryRow("Perfetto", perfetto)],
+		[["Input", "MB", "Events kept", "Peak MB", "Bytes for each"], memoryRow("text", text), memoryRow("dense text", dense), memoryRow("Perfetto", perfetto)],
 		1,
 	);
 }

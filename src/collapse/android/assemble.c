@@ -17,15 +17,20 @@ static struct gpu_batch new_batch(const struct batch_event *event)
 	return batch;
 }
 
-static void set_owner(struct android_session *session, struct gpu_batch *batch, uint32_t thread)
+static void set_owner(struct android_session *session, struct gpu_batch *batch, uint32_t index)
 {
 	struct gpu *gpu = &session->sink->gpu;
-	batch->tid = session->threads.items[thread].tid;
-	batch->pid = session->threads.items[thread].pid;
-	if (batch->tid)
-		batch->thread = gpu_keep_name(gpu, android_thread_label(session, thread));
-	if (batch->pid)
-		batch->process = gpu_keep_name(gpu, android_process_label(session, batch->pid));
+	struct android_thread *thread = &session->threads.items[index];
+	if (!thread->batch_thread.ptr) {
+		struct slice none = slice_from("");
+		thread->batch_thread = thread->tid ? gpu_keep_name(gpu, android_thread_label(session, index)) : none;
+		thread->batch_process =
+			thread->pid ? gpu_keep_name(gpu, android_process_label(session, thread->pid)) : none;
+	}
+	batch->tid = thread->tid;
+	batch->pid = thread->pid;
+	batch->thread = thread->batch_thread;
+	batch->process = thread->batch_process;
 }
 
 static void apply(struct gpu_batch *batch, const struct batch_event *event, uint64_t time_ns)
@@ -108,5 +113,6 @@ void android_replay_batches(struct android_session *session)
 			VECTOR_PUSH(gpu->wakeups, (struct driver_wakeup){ record->time_ns, (int32_t)record->subject,
 			                                                  gpu_keep_name(gpu, writer) });
 	}
-	keep_in_range(session->sink, first);
+	if (session->sink->opts.time_range.given)
+		keep_in_range(session->sink, first);
 }

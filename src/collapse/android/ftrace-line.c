@@ -79,23 +79,19 @@ static inline struct slice digits_before(const char *start, const char *end)
 	return slice_between(at, end);
 }
 
-/* Leave only the task in `writer`. */
-static inline bool split_writer(struct slice *writer, struct slice *tid, struct slice *tgid)
+static inline bool split_writer(struct ftrace_line *line)
 {
-	const char *start = writer->ptr, *at = back_over(start, slice_end(*writer), ' ');
-	*tgid = slice_between(at, at);
+	const char *start = line->writer.ptr, *at = back_over(start, slice_end(line->writer), ' ');
+	line->tgid = slice_between(at, at);
 	if (at > start && at[-1] == ')') {
-		*tgid = digits_before(start, at - 1);
-		at = back_over(start, tgid->ptr, tgid->len ? ' ' : '-');
+		line->tgid = digits_before(start, at - 1);
+		at = back_over(start, line->tgid.ptr, line->tgid.len ? ' ' : '-');
 		if (at == start || at[-1] != '(')
 			return false;
 		at = back_over(start, at - 1, ' ');
 	}
-	*tid = digits_before(start, at);
-	if (!tid->len || tid->ptr == start || tid->ptr[-1] != '-')
-		return false;
-	*writer = slice_between(start, tid->ptr - 1);
-	return true;
+	line->tid = digits_before(start, at);
+	return line->tid.len && line->tid.ptr > start && line->tid.ptr[-1] == '-';
 }
 
 FLATTEN bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
@@ -106,9 +102,8 @@ FLATTEN bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
 		return true;
 	/* A task's name may hold brackets too. */
 	for (const char *at = start; (at = slice_find_byte(slice_between(at, end), '[')); at++) {
-		struct slice task = slice_between(start, at), tid, tgid;
-		line->writer = task;
-		if (split_writer(&task, &tid, &tgid) && parse_from_cpu(at + 1, end, line))
+		line->writer = slice_between(start, at);
+		if (split_writer(line) && parse_from_cpu(at + 1, end, line))
 			return true;
 	}
 	return false;
@@ -116,19 +111,22 @@ FLATTEN bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
 
 static int32_t id_of(struct slice digits)
 {
-	uint64_t id;
-	scan_digits(digits.ptr, slice_end(digits), &id);
+	uint64_t id = 0;
+	for (size_t i = 0; i < digits.len; i++)
+		id = id * 10 + (uint64_t)(digits.ptr[i] - '0');
 	return digits.len <= SAFE_DIGITS && id <= INT32_MAX ? (int32_t)id : 0;
 }
 
 FLATTEN struct android_origin ftrace_origin(const struct ftrace_line *line)
 {
-	struct slice task = line->writer, tid, tgid;
-	if (!split_writer(&task, &tid, &tgid))
+	if (!line->writer.len)
 		return (struct android_origin){ .time_ns = line->time_ns, .task = slice_from("") };
+	struct slice task = slice_between(line->writer.ptr, line->tid.ptr - 1);
 	if (slice_last(task) == '>' && task.ptr[0] == '<')
 		task.len = 0;
-	return (struct android_origin){ .time_ns = line->time_ns, .tid = id_of(tid), .pid = id_of(tgid), .task = task };
+	return (struct android_origin){
+		.time_ns = line->time_ns, .tid = id_of(line->tid), .pid = id_of(line->tgid), .task = task
+	};
 }
 
 /* Returns where the value's word ends. */

@@ -8,7 +8,8 @@
 #define FTRACE_FIELDS_MAX 32
 
 struct ftrace_line {
-	struct slice writer; /* TASK-TID [(TGID)]; empty if the line starts with its time */
+	struct slice writer;    /* TASK-TID [(TGID)]; empty if the line starts with its time */
+	struct slice tid, tgid; /* the digits within `writer`, if there is one */
 	uint64_t time_ns;
 	struct slice event; /* empty in the lines of the function tracer */
 	struct slice body;

@@ -21,7 +21,7 @@ static bool parse_value(struct slice text, double *value)
 void android_add_process_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
                                  double value)
 {
-	if (!android_keeps_counters(session)) {
+	if (!android_keeps_trace(session)) {
 		android_pass_time(session, time_ns);
 		return;
 	}
@@ -92,23 +92,24 @@ void android_add_marker(struct android_session *session, const struct android_or
 		add_keyed_counter(session, origin, body);
 		return;
 	}
-	struct slice type = slice_next_field(&body, '|');
-	if (type.len != 1)
+	if (!body.len || (body.len > 1 && body.ptr[1] != '|'))
 		return;
+	char type = body.ptr[0];
+	body = slice_skip(body, MIN_OF(body.len, 2));
 	int32_t pid = parse_pid(slice_next_field(&body, '|'));
 	struct android_origin writer = *origin;
 	writer.pid = origin->pid ? origin->pid : pid;
 
-	if (type.ptr[0] == 'B') {
+	if (type == 'B') {
 		android_begin_slice(session, &writer, android_intern(session, body));
-	} else if (type.ptr[0] == 'E') {
+	} else if (type == 'E') {
 		android_end_slice(session, &writer);
 	} else if (!session->sink->opts.keeps_trace) {
 		return;
-	} else if (type.ptr[0] == 'C') {
+	} else if (type == 'C') {
 		add_counter(session, origin, pid, body);
-	} else if (slice_find_byte(slice_from("SFGH"), type.ptr[0])) {
+	} else if (slice_find_byte(slice_from("SFGH"), type)) {
 		writer.pid = pid;
-		add_async(session, &writer, type.ptr[0], body);
+		add_async(session, &writer, type, body);
 	}
 }

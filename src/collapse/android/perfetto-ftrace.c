@@ -28,8 +28,8 @@ enum {
 	EVENT_FIRST_DESCRIBED = 65536,
 };
 enum { PRINT_TEXT = 2 };
-enum { SWITCH_PREVIOUS_NAME = 1, SWITCH_PREVIOUS_TID, SWITCH_NEXT_NAME = 5, SWITCH_NEXT_TID, SWITCH_FIELDS };
-enum { WAKEUP_NAME = 1, WAKEUP_TID, WAKEUP_FIELDS };
+enum { SWITCH_PREVIOUS_NAME = 1, SWITCH_PREVIOUS_TID, SWITCH_NEXT_NAME = 5, SWITCH_NEXT_TID };
+enum { WAKEUP_NAME = 1, WAKEUP_TID };
 enum { TASK_TID = 1, TASK_FIRST_NAME, TASK_NEW_NAME, TASK_FIELDS };
 enum { GENERIC_NAME = 1, GENERIC_FIELD, GENERIC_FIELDS };
 enum { VALUE_KEY = 1, VALUE_STRING = 3, VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FIELDS };
@@ -154,22 +154,37 @@ static void read_print(struct perfetto *trace, const struct android_origin *orig
 		android_add_marker(trace->session, origin, text.bytes);
 }
 
-static void read_switch(struct perfetto *trace, uint64_t time_ns, struct slice message)
+/* Nearly all events are the scheduler's, so these two pick their fields without an index. */
+static NOINLINE FLATTEN void read_switch(struct perfetto *trace, uint64_t time_ns, struct slice message)
 {
-	struct protobuf_field fields[SWITCH_FIELDS];
-	PERFETTO_INDEX(trace, message, fields);
-	perfetto_name_thread(trace, (int32_t)fields[SWITCH_PREVIOUS_TID].value, fields[SWITCH_PREVIOUS_NAME].bytes,
-	                     time_ns);
-	perfetto_name_thread(trace, (int32_t)fields[SWITCH_NEXT_TID].value, fields[SWITCH_NEXT_NAME].bytes, time_ns);
+	struct slice previous_name = { 0 }, next_name = { 0 };
+	uint64_t previous_tid = 0, next_tid = 0;
+	for (struct protobuf_field field; perfetto_next(trace, &message, &field);)
+		if (field.number == SWITCH_PREVIOUS_NAME)
+			previous_name = field.bytes;
+		else if (field.number == SWITCH_PREVIOUS_TID)
+			previous_tid = field.value;
+		else if (field.number == SWITCH_NEXT_NAME)
+			next_name = field.bytes;
+		else if (field.number == SWITCH_NEXT_TID)
+			next_tid = field.value;
+	perfetto_name_thread(trace, (int32_t)previous_tid, previous_name, time_ns);
+	perfetto_name_thread(trace, (int32_t)next_tid, next_name, time_ns);
 	android_pass_time(trace->session, time_ns);
 }
 
-static void read_wakeup(struct perfetto *trace, const struct android_origin *origin, struct slice message)
+static NOINLINE FLATTEN void read_wakeup(struct perfetto *trace, const struct android_origin *origin,
+                                         struct slice message)
 {
-	struct protobuf_field fields[WAKEUP_FIELDS];
-	PERFETTO_INDEX(trace, message, fields);
-	perfetto_name_thread(trace, (int32_t)fields[WAKEUP_TID].value, fields[WAKEUP_NAME].bytes, origin->time_ns);
-	perfetto_add_wakeup(trace, *origin, fields[WAKEUP_TID].value);
+	struct slice name = { 0 };
+	uint64_t tid = 0;
+	for (struct protobuf_field field; perfetto_next(trace, &message, &field);)
+		if (field.number == WAKEUP_NAME)
+			name = field.bytes;
+		else if (field.number == WAKEUP_TID)
+			tid = field.value;
+	perfetto_name_thread(trace, (int32_t)tid, name, origin->time_ns);
+	perfetto_add_wakeup(trace, *origin, tid);
 }
 
 static void read_task_name(struct perfetto *trace, uint64_t time_ns, struct slice message, size_t name_field)
@@ -180,7 +195,8 @@ static void read_task_name(struct perfetto *trace, uint64_t time_ns, struct slic
 	android_pass_time(trace->session, time_ns);
 }
 
-static void read_payload(struct perfetto *trace, const struct android_origin *origin, struct protobuf_field payload)
+static NOINLINE void read_payload(struct perfetto *trace, const struct android_origin *origin,
+                                  struct protobuf_field payload)
 {
 	switch (payload.number) {
 	case EVENT_PRINT:
@@ -210,7 +226,7 @@ static void read_payload(struct perfetto *trace, const struct android_origin *or
 	}
 }
 
-static void read_event(struct perfetto *trace, struct slice message, uint64_t offset_ns)
+static FLATTEN void read_event(struct perfetto *trace, struct slice message, uint64_t offset_ns)
 {
 	struct android_origin origin = { .task = slice_from("") };
 	struct protobuf_field payload = { 0 };

@@ -102,7 +102,7 @@ static void read_value(struct perfetto *trace, struct slice message, android_nam
 	PERFETTO_INDEX(trace, message, value);
 	if (!value[VALUE_INTEGER].number && !value[VALUE_DOUBLE].number)
 		return;
-	if (!android_keeps_counters(trace->session)) {
+	if (!android_keeps_trace(trace->session)) {
 		android_pass_time(trace->session, trace->time_ns);
 		return;
 	}

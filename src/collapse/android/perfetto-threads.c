@@ -22,12 +22,14 @@ struct columns {
 };
 
 /* The thread, if a name that it had at this time is its latest so far; else NULL. */
-static struct perfetto_thread *thread_to_name(struct perfetto *trace, int32_t tid, uint64_t time_ns)
+static inline struct perfetto_thread *thread_to_name(struct perfetto *trace, int32_t tid, uint64_t time_ns)
 {
 	if (!tid)
 		return NULL;
-	uint32_t index = PERFETTO_PLACE(trace->threads, &trace->thread_by_tid, (uint32_t)tid);
-	struct perfetto_thread *thread = &trace->threads.items[index];
+	uint32_t *recent = &trace->recent_threads[(uint32_t)tid % ARRAY_LEN(trace->recent_threads)];
+	if (unlikely(!trace->threads.count || trace->threads.items[*recent].tid != tid))
+		*recent = PERFETTO_PLACE(trace->threads, &trace->thread_by_tid, (uint32_t)tid);
+	struct perfetto_thread *thread = &trace->threads.items[*recent];
 	if (time_ns < thread->named_ns)
 		return NULL;
 	thread->tid = tid;
@@ -38,24 +40,27 @@ static struct perfetto_thread *thread_to_name(struct perfetto *trace, int32_t ti
 void perfetto_name_thread(struct perfetto *trace, int32_t tid, struct slice name, uint64_t time_ns)
 {
 	struct perfetto_thread *thread = name.len ? thread_to_name(trace, tid, time_ns) : NULL;
-	if (thread && !slice_equal(android_text(trace->session, thread->name), name))
-		thread->name = android_intern(trace->session, name);
+	if (thread && !slice_equal(thread->name, name))
+		thread->name = android_keep_name(trace->session, name);
 }
 
 void perfetto_give_thread_names(struct perfetto *trace)
 {
 	for (size_t i = 0; i < trace->threads.count; i++) {
 		const struct perfetto_thread *thread = &trace->threads.items[i];
-		android_name_thread(trace->session, thread->tid, 0, android_text(trace->session, thread->name));
+		android_name_thread(trace->session, thread->tid, 0, thread->name);
 	}
 }
 
 void perfetto_add_wakeup(struct perfetto *trace, struct android_origin waker, uint64_t woken_tid)
 {
+	if (!android_keeps_trace(trace->session)) {
+		android_pass_time(trace->session, waker.time_ns);
+		return;
+	}
 	/* With the waker's name the session can drop at once the many wakeups that are not a driver's. */
 	uint32_t index = intmap_get(&trace->thread_by_tid, (uint32_t)waker.tid);
-	waker.task = index ? android_text(trace->session, trace->threads.items[index - 1].name)
-	                   : slice_from(waker.tid ? "" : "<idle>");
+	waker.task = index ? trace->threads.items[index - 1].name : slice_from(waker.tid ? "" : "<idle>");
 	struct android_field woken = { .key = slice_from("pid"), .number = woken_tid, .is_number = true };
 	if (!trace->wakeup_event)
 		trace->wakeup_event = android_event_find(slice_from("sched_waking"));
@@ -95,7 +100,7 @@ static bool next_row(struct perfetto *trace, struct columns *columns)
 		return false;
 	columns->time_ns += delta_ns;
 	if (!protobuf_varint(&columns->names, &name) || name >= trace->compact_names.count ||
-	    !trace->compact_names.items[name])
+	    !trace->compact_names.items[name].len)
 		return true;
 	struct perfetto_thread *thread = thread_to_name(trace, (int32_t)columns->tid, columns->time_ns);
 	if (thread)
@@ -110,7 +115,7 @@ void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, u
 	PERFETTO_INDEX(trace, message, fields);
 	trace->compact_names.count = 0;
 	for (struct protobuf_field name; perfetto_find(trace, &message, COMPACT_NAME, &name);)
-		VECTOR_PUSH(trace->compact_names, perfetto_name(trace, name.bytes));
+		VECTOR_PUSH(trace->compact_names, android_keep_name(trace->session, name.bytes));
 
 	struct columns switches = { fields[COMPACT_SWITCH_TIMES].bytes, fields[COMPACT_SWITCH_TIDS].bytes,
 		                    fields[COMPACT_SWITCH_NAMES].bytes, offset_ns, 0 };

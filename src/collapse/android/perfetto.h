@@ -42,7 +42,7 @@ struct perfetto_event_type {
 
 struct perfetto_thread {
 	int32_t tid;
-	android_name name;
+	struct slice name; /* kept by the session */
 	uint64_t named_ns; /* the latest name wins */
 };
 
@@ -77,10 +77,11 @@ struct perfetto {
 	struct intmap event_type_by_field;
 	struct intmap event_by_typed_field; /* to the android_event */
 	android_event wakeup_event;
-	VECTOR(android_name) compact_names;
+	VECTOR(struct slice) compact_names;
 	struct intmap tid_by_cpu; /* of the running thread, plus one */
 	VECTOR(struct perfetto_thread) threads;
 	struct intmap thread_by_tid;
+	uint32_t recent_threads[1024]; /* a guess at the index, by the low bits of the tid */
 
 	VECTOR(struct perfetto_counter) counters;
 	struct intmap counter_by_id;            /* within its set */

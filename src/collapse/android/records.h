@@ -16,9 +16,8 @@ enum record_type {
 
 struct record {
 	uint64_t time_ns;
-	uint32_t order;  /* of arrival, which breaks ties */
-	uint32_t thread; /* in `threads` */
-	enum record_type type;
+	uint32_t thread : 29; /* in `threads` */
+	enum record_type type : 3;
 	uint32_t subject;
 	union {
 		double value;
@@ -48,6 +47,7 @@ struct android_thread {
 	VECTOR(struct open_slice) open;
 	node_id stack; /* 0 until it has a slice */
 	struct lane *lane;
+	struct slice batch_thread, batch_process; /* its names in the model, once it has queued a batch */
 };
 
 struct render_stage {
@@ -75,6 +75,7 @@ struct android_session {
 	VECTOR(struct render_stage) stages;
 	VECTOR(struct android_thread) threads;
 	struct intmap thread_by_tid; /* to the index, plus one */
+	uint32_t latest_thread;      /* the index that was last asked for */
 	uint64_t first_ns, lost_events, losses;
 	struct name_use *name_uses; /* by android_name, while the records are replayed */
 	struct buffer scratch;

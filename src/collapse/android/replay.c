@@ -1,6 +1,5 @@
 /* The end of an input: its records are put in time order, and given to the sink. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "collapse/android/records.h"
 
@@ -35,20 +34,42 @@ int android_add_span(struct android_session *session, enum span_kind kind, struc
 	return sink_span(sink, *series, span);
 }
 
-static int compare_records(const void *left, const void *right)
+/* Where the records from `begin` on stop being in time order. */
+static size_t end_of_run(const struct record *records, size_t begin, size_t count)
 {
-	const struct record *a = left, *b = right;
-	return a->time_ns != b->time_ns ? COMPARE(a->time_ns, b->time_ns) : COMPARE(a->order, b->order);
+	size_t end = MIN_OF(begin + 1, count);
+	while (end < count && records[end - 1].time_ns <= records[end].time_ns)
+		end++;
+	return end;
 }
 
+/* Merge each run with the next. */
+static void merge_runs(const struct record *from, struct record *to, size_t count)
+{
+	for (size_t left = 0, end; left < count; left = end) {
+		size_t middle = end_of_run(from, left, count), right = middle;
+		end = end_of_run(from, middle, count);
+		while (left < middle || right < end) {
+			bool takes_left = right == end || (left < middle && from[left].time_ns <= from[right].time_ns);
+			*to++ = from[takes_left ? left++ : right++];
+		}
+	}
+}
+
+/* Records of one instant must keep their order, which qsort does not promise. They come in long sorted runs, one for
+ * each processor's bundle, so merging those is also quicker. */
 static void sort_records(struct android_session *session)
 {
-	struct record *records = session->records.items;
-	size_t sorted = 1;
-	while (sorted < session->records.count && records[sorted - 1].time_ns <= records[sorted].time_ns)
-		sorted++;
-	if (sorted < session->records.count)
-		qsort(records, session->records.count, sizeof(*records), compare_records);
+	size_t count = session->records.count;
+	struct record *spare = NULL;
+	while (end_of_run(session->records.items, 0, count) < count) {
+		struct record *merged = spare ? spare : mem_resize(NULL, count, sizeof(*merged));
+		spare = session->records.items;
+		merge_runs(spare, merged, count);
+		session->records.items = merged;
+		session->records.capacity = count;
+	}
+	mem_free(spare);
 }
 
 static void replay_counters(struct android_session *session)

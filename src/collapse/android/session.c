@@ -51,19 +51,17 @@ struct slice android_text(const struct android_session *session, android_name na
 	return name ? strtab_get(&session->names, name - 1) : slice_from("");
 }
 
-static struct slice keep_name(struct android_session *session, struct slice name)
-{
-	return android_text(session, android_intern(session, name));
-}
-
 uint32_t android_thread_index(struct android_session *session, int32_t tid)
 {
+	if (session->threads.count && session->threads.items[session->latest_thread].tid == tid)
+		return session->latest_thread;
 	uint32_t *index = intmap_put(&session->thread_by_tid, (uint32_t)tid);
 	if (!*index) {
 		VECTOR_PUSH(session->threads, (struct android_thread){ .tid = tid });
 		*index = (uint32_t)session->threads.count;
 	}
-	return *index - 1;
+	session->latest_thread = *index - 1;
+	return session->latest_thread;
 }
 
 static struct android_thread *thread_of(struct android_session *session, int32_t tid)
@@ -76,7 +74,7 @@ static struct slice numbered(struct android_session *session, const char *noun, 
 {
 	char text[NUMBER_TEXT_MAX];
 	snprintf(text, sizeof(text), "%s %" PRId32, noun, id);
-	return keep_name(session, slice_from(id ? text : "[unknown]"));
+	return android_keep_name(session, slice_from(id ? text : "[unknown]"));
 }
 
 struct slice android_thread_label(struct android_session *session, uint32_t thread)
@@ -100,7 +98,7 @@ void android_name_thread(struct android_session *session, int32_t tid, int32_t p
 	if (pid)
 		thread->pid = pid;
 	if (name.len) {
-		thread->name = keep_name(session, name);
+		thread->name = android_keep_name(session, name);
 		thread->is_named_by_table = true;
 	}
 }
@@ -109,7 +107,7 @@ void android_name_process(struct android_session *session, int32_t pid, struct s
 {
 	struct android_thread *main_thread = thread_of(session, pid);
 	main_thread->pid = pid;
-	main_thread->process_name = keep_name(session, name);
+	main_thread->process_name = android_keep_name(session, name);
 }
 
 void android_pass_time(struct android_session *session, uint64_t time_ns)
@@ -129,17 +127,14 @@ void android_keep(struct android_session *session, const struct android_origin *
 {
 	android_pass_time(session, origin->time_ns);
 	record.time_ns = origin->time_ns;
-	record.order = (uint32_t)session->records.count;
 	record.thread = android_thread_index(session, origin->tid);
 	VECTOR_PUSH(session->records, record);
 
 	struct android_thread *thread = &session->threads.items[record.thread];
 	if (!thread->pid)
 		thread->pid = origin->pid;
-	bool is_placeholder = slice_starts_with(origin->task, "<") && slice_last(origin->task) == '>';
-	if (origin->task.len && !is_placeholder && !thread->is_named_by_table &&
-	    !slice_equal(thread->name, origin->task))
-		thread->name = keep_name(session, origin->task);
+	if (origin->task.len && !thread->is_named_by_table && !slice_equal(thread->name, origin->task))
+		thread->name = android_keep_name(session, origin->task);
 }
 
 void android_begin_slice(struct android_session *session, const struct android_origin *origin, android_name name)
@@ -174,7 +169,7 @@ void android_end_async(struct android_session *session, const struct android_ori
 	keep_async(session, origin, (struct record){ .type = RECORD_ASYNC_END }, key);
 }
 
-bool android_keeps_counters(const struct android_session *session)
+bool android_keeps_trace(const struct android_session *session)
 {
 	return session->sink->opts.keeps_trace;
 }

@@ -50,6 +50,11 @@ typedef uint32_t android_name;
 android_name android_intern(struct android_session *session, struct slice bytes);
 struct slice android_text(const struct android_session *session, android_name name);
 
+static inline struct slice android_keep_name(struct android_session *session, struct slice name)
+{
+	return android_text(session, android_intern(session, name));
+}
+
 /* The body of a tracing_mark_write: "B|pid|name", "C|pid|name|value" and so on. */
 void android_add_marker(struct android_session *session, const struct android_origin *origin, struct slice body);
 void android_add_event(struct android_session *session, const struct android_origin *origin, android_event event,
@@ -71,8 +76,8 @@ void android_begin_async(struct android_session *session, const struct android_o
                          struct slice key);
 void android_end_async(struct android_session *session, const struct android_origin *origin, struct slice key);
 
-/* If not, a value is only a time that has passed. */
-bool android_keeps_counters(const struct android_session *session);
+/* If not, a value or a wakeup is only a time that has passed. */
+bool android_keeps_trace(const struct android_session *session);
 /* A value from a source other than kernel events and markers. `kind` and `unit` must be string constants. */
 void android_add_counter(struct android_session *session, const char *kind, struct slice name, const char *unit,
                          struct counter_point point);
