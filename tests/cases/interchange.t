@@ -13,7 +13,7 @@ $ echo 'a 1 2' | fg-collapse --to speedscope
 
 # Every sample is detected as its format, which is its name.
 $ for f in "$DATA"/formats/*; do name=${f##*/}; name=${name%%.*}
->   [ "$name" = perf-sched ] || cmp -s <(fg-collapse -q "$f" 2>&1) <(fg-collapse -q --from "$name" "$f") || echo "$f"; done
+>   [ "$name" = perf-sched ] || cmp -s <(fg-collapse -q "$f" 2>&1) <(fg-collapse -q --from "$name" "$f" 2>&1) || echo "$f"; done
 
 # Shards that GNU parallel collapses merge into the bytes of a single run.
 $ needs parallel

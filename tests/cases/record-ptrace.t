@@ -1,5 +1,5 @@
 # fg-record is built, and may trace its children here
-$ needs fg-record
+$ needs fg-record cc
 > cc -O2 -fomit-frame-pointer -pthread "$DATA/ptrace-subject.c" -o subject && cc "$DATA/refuse-call.c" -o refuse-call || exit
 > fg-record -q --sampler ptrace -o out.folded -- true 2>why || ! grep 'cannot trace' why || exit 77
 

@@ -1,5 +1,5 @@
 # A program whose separate debug file is compressed, and large enough to be cached.
-$ needs fg-record
+$ needs fg-record cc objcopy
 > { seq 8000 | sed 's/.*/struct padding_for_the_debug_file_& { int field_&; } pad_&;/'
 >   echo 'static inline __attribute__((always_inline)) void inner(void) { for (volatile long i = 0; i < 200000000; i++); }'
 >   echo 'int main(void) { inner(); }'; } > big.c
