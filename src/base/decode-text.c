@@ -1,4 +1,4 @@
-/* The ways in which editors and terminals change text: UTF-16, byte order marks and colours. */
+/* The encodings in which editors save text: UTF-16 and byte order marks. */
 #include <errno.h>
 #include <iconv.h>
 
@@ -12,12 +12,6 @@
 /* How much is looked at to recognise UTF-16 without a mark, and the fewest ASCII characters that count: "a 1". */
 #define SNIFF_SIZE 512
 #define SNIFF_ASCII_MIN 3
-
-#define ESCAPE '\033'
-#define ERASE_TO_END "\033[K"
-#define COLOUR_PARAMETERS_MAX 64
-/* Enough to see a whole colour sequence and what grep puts after it. */
-#define COLOUR_LOOKAHEAD (COLOUR_PARAMETERS_MAX + sizeof("\033[m" ERASE_TO_END))
 
 struct byte_order {
 	const char *encoding;
@@ -93,7 +87,7 @@ static bool looks_like_utf16(struct slice start, const struct byte_order *order)
 	size_t ascii = 0;
 	for (size_t i = 0; i < units; i++, bytes += UTF16_UNIT) {
 		unsigned unit = (unsigned)bytes[order->high_byte] << 8 | bytes[1 - order->high_byte];
-		if (unit < ' ' && unit != '\t' && unit != '\n' && unit != '\r' && unit != ESCAPE)
+		if (unit < ' ' && unit != '\t' && unit != '\n' && unit != '\r' && unit != '\033' && unit != '\a')
 			return false;
 		ascii += unit < 0x7f;
 	}
@@ -126,78 +120,4 @@ int decode_unicode(struct input *in)
 		input_consume(in, strlen(UTF8_MARK), 0);
 	}
 	return -1;
-}
-
-/* Remove a colour sequence from the start of `text`, and say whether there was one. */
-static bool eat_colour(struct slice *text)
-{
-	struct slice rest = *text;
-	if (!slice_eat(&rest, "\033["))
-		return false;
-	for (size_t i = 0; i < COLOUR_PARAMETERS_MAX && rest.len && (is_digit(rest.ptr[0]) || rest.ptr[0] == ';'); i++)
-		rest = slice_skip(rest, 1);
-	if (!slice_eat(&rest, "m"))
-		return false;
-	slice_eat(&rest, ERASE_TO_END);
-	*text = rest;
-	return true;
-}
-
-bool decode_has_colour(struct slice text)
-{
-	for (const char *escape; (escape = slice_find_byte(text, ESCAPE));) {
-		text = slice_between(escape, slice_end(text));
-		if (eat_colour(&text))
-			return true;
-		text = slice_skip(text, 1);
-	}
-	return false;
-}
-
-/* Copy from the window up to an escape that is too near its end to be judged. Returns the number of bytes stored. */
-static size_t strip_some(struct input *coloured, char *bytes, size_t size)
-{
-	struct slice window = input_window(coloured), rest = window;
-	size_t count = 0;
-	while (rest.len && count < size) {
-		if (rest.ptr[0] == ESCAPE && rest.len < COLOUR_LOOKAHEAD && !coloured->at_end)
-			break;
-		if (eat_colour(&rest))
-			continue;
-		struct slice plain = slice_take(rest, MIN_OF(rest.len, size - count));
-		const char *escape = slice_find_byte(slice_skip(plain, 1), ESCAPE);
-		if (escape)
-			plain = slice_between(plain.ptr, escape);
-		memcpy(bytes + count, plain.ptr, plain.len);
-		count += plain.len;
-		rest = slice_skip(rest, plain.len);
-	}
-	input_consume(coloured, window.len - rest.len, 0);
-	return count;
-}
-
-static ssize_t colour_read(struct input_source *source, struct input *in, char *bytes, size_t size)
-{
-	(void)source;
-	size_t count = 0;
-	while (count == 0) {
-		if (input_fill(in->inner, COLOUR_LOOKAHEAD) < 0)
-			return -1;
-		if (!input_window(in->inner).len)
-			break;
-		count = strip_some(in->inner, bytes, size);
-	}
-	return (ssize_t)count;
-}
-
-static void colour_free(struct input_source *source)
-{
-	mem_free(source);
-}
-
-void decode_strip_colour(struct input *in)
-{
-	struct input_source *source = mem_alloc(1, sizeof(*source));
-	*source = (struct input_source){ colour_read, colour_free };
-	input_push_decoder(in, source);
 }

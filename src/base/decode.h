@@ -13,10 +13,14 @@ int decode_detect(struct input *in);
  * message if it is corrupt, and must outlive `in`. Returns -1 after reporting. */
 int decode_push_zlib(struct input *in, const char *advice);
 
-/* Whether `text` holds a terminal colour sequence: ESC, '[', digits and semicolons, 'm'. */
+/* Whether `text` holds a terminal colour sequence: ESC, '[', digits, colons and semicolons, 'm'. The marks that
+ * readline puts around a prompt count too. */
 bool decode_has_colour(struct slice text);
 
 /* Remove those sequences, and the ESC [ K that grep puts after them, from the rest of `in`. Other escapes stay. */
 void decode_strip_colour(struct input *in);
+
+/* In the rest of `in`, a carriage return ends a line, with or without a newline after it. */
+void decode_lone_returns(struct input *in);
 
 #endif

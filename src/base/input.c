@@ -75,6 +75,21 @@ int input_fill(struct input *in, size_t wanted)
 	return 0;
 }
 
+ssize_t input_take(struct input *in, char *bytes, size_t size)
+{
+	struct slice window = input_window(in);
+	if (window.len || in->at_end) {
+		size = MIN_OF(size, window.len);
+		memcpy(bytes, window.ptr, size);
+		input_consume(in, size, 0);
+		return (ssize_t)size;
+	}
+	ssize_t count = in->source->read(in->source, in, bytes, size);
+	in->offset += count > 0 ? (uint64_t)count : 0;
+	in->at_end = count == 0;
+	return count;
+}
+
 int input_next_line(struct input *in, struct slice *line)
 {
 	struct slice window = input_window(in);

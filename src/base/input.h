@@ -69,6 +69,10 @@ static inline void input_consume(struct input *in, size_t bytes, uint64_t lines)
 	in->line += lines;
 }
 
+/* For decoders that work in place: take up to `size` bytes, straight from the source if the window is empty. Returns
+ * as the source's `read` does. */
+ssize_t input_take(struct input *in, char *bytes, size_t size);
+
 /* Take the next line, without its terminator and trailing blanks. Returns 1 for a line, 0 at the end, or -1 after
  * reporting a read error or a line longer than INPUT_RECORD_MAX. */
 int input_next_line(struct input *in, struct slice *line);

@@ -1,14 +1,14 @@
 /* Callgrind's format, which Cachegrind, Xdebug's profiler and others write too. It has a call graph and no stacks. */
 #include "base/intmap.h"
+#include "collapse/count.h"
 #include "collapse/format.h"
-
-#define HEADER_LINES_MAX 64
 
 struct callgrind {
 	struct sink *sink;
 	struct strtab names;
 	struct intmap function_names, object_names; /* from the N of "(N) NAME" to 1 + a number of `names` */
 	struct intmap functions;                    /* from an object and a name to 1 + a function_id */
+	struct intmap frames;                       /* from 1 + a number of `names` to 1 + a frame_id */
 	uint32_t object, callee_object;             /* 1 + a number of `names`, or 0 */
 	function_id function, callee;
 	bool has_function, has_callee, has_events, weighs_calls;
@@ -23,11 +23,17 @@ static void callgrind_release(struct callgrind *file)
 	intmap_release(&file->function_names);
 	intmap_release(&file->object_names);
 	intmap_release(&file->functions);
+	intmap_release(&file->frames);
 }
 
-static bool parse_number(struct slice word, uint64_t *value)
+/* Returns as count_parse does. */
+static int parse_number(struct input *in, struct slice word, uint64_t *value)
 {
-	return slice_eat(&word, "0x") ? slice_hex_to_u64(word, value) : slice_to_u64(word, value);
+	if (!slice_eat(&word, "0x"))
+		return count_parse(in, word, value);
+	if (slice_hex_to_u64(word, value))
+		return 1;
+	return slice_all(word, is_hex_digit) ? count_refuse(in) : 0;
 }
 
 /* "(N) NAME" defines N, "(N)" uses it, and anything else is a name. Returns 1 + its number, or 0 if N is unknown. */
@@ -61,8 +67,10 @@ static int find_function(struct callgrind *file, uint32_t object, struct slice t
 	}
 	uint32_t *place = intmap_put(&file->functions, intmap_pair(object, name));
 	if (!*place) {
-		frame_id frame = sink_frame(file->sink, without_level(strtab_get(&file->names, name - 1)));
-		*place = 1 + callgraph_add_function(&file->sink->graph, frame);
+		uint32_t *frame = intmap_put(&file->frames, name);
+		if (!*frame)
+			*frame = 1 + sink_frame(file->sink, without_level(strtab_get(&file->names, name - 1)));
+		*place = 1 + callgraph_add_function(&file->sink->graph, *frame - 1);
 		file->sink->graph.functions.items[*place - 1].has_calls = true;
 	}
 	*function = *place - 1;
@@ -72,17 +80,20 @@ static int find_function(struct callgrind *file, uint32_t object, struct slice t
 static int add_self(struct callgrind *file, function_id function, uint64_t cost)
 {
 	if (__builtin_mul_overflow(cost, file->scale, &cost) || __builtin_add_overflow(file->total, cost, &file->total))
-		return input_error(file->sink->in, "the counts add up to more than the limit of 2^64 - 1");
+		return count_refuse(file->sink->in);
 	file->sink->graph.functions.items[function].self += cost;
 	return 0;
 }
 
 static int take_call(struct callgrind *file, struct slice text)
 {
-	uint64_t calls;
+	uint64_t calls = 0;
 	file->in_call = true;
 	file->callee_object = 0;
-	if (!file->has_function || !file->has_callee || !parse_number(slice_next_word(&text), &calls))
+	int status = parse_number(file->sink->in, slice_next_word(&text), &calls);
+	if (status < 0)
+		return -1;
+	if (!status || !file->has_function || !file->has_callee)
 		return input_malformed(file->sink->in, "expected fn= and cfn= lines, and then calls=COUNT");
 	/* A call that began before the counting did has a cost, but a count of 0. */
 	callgraph_add_arc(&file->sink->graph, file->function, file->callee, calls ? calls : 1);
@@ -90,7 +101,7 @@ static int take_call(struct callgrind *file, struct slice text)
 		return 0;
 	uint64_t *sum = &file->sink->graph.functions.items[file->callee].calls;
 	if (__builtin_add_overflow(*sum, calls, sum))
-		return input_error(file->sink->in, "the calls add up to more than the limit of 2^64 - 1");
+		return count_refuse(file->sink->in);
 	return file->weighs_calls ? add_self(file, file->callee, calls) : 0;
 }
 
@@ -103,13 +114,15 @@ static int take_cost(struct callgrind *file, struct slice line)
 	}
 	if (!file->has_events || !file->has_function)
 		return input_malformed(in, "expected events: and fn= lines before the first cost");
-	if (in->line_is_cut)
-		return input_malformed(in, "the last line is cut off");
-	struct slice word = { 0 };
-	for (size_t i = 0; i <= file->position_count + file->event_index; i++)
+	count_warn_if_cut(in);
+	struct slice word = slice_next_word(&line);
+	for (size_t i = 0; i < file->position_count + file->event_index && word.len; i++)
 		word = slice_next_word(&line);
 	uint64_t cost = 0;
-	if (word.len && !slice_is(word, ".") && !parse_number(word, &cost))
+	int status = word.len && !slice_is(word, ".") ? parse_number(in, word, &cost) : 1;
+	if (status < 0)
+		return -1;
+	if (!status)
 		return input_malformed(in, "expected a cost, found '%s'", DIAG_EXCERPT(word));
 	file->sink->records++;
 	return file->weighs_calls ? 0 : add_self(file, file->function, cost);
@@ -217,8 +230,6 @@ static int callgrind_read(void *self, struct input *in)
 	struct sink *sink = self;
 	CLEANUP(callgrind_release) struct callgrind file = { .sink = sink, .position_count = 1, .scale = 1 };
 	file.weighs_calls = sink_weighs(sink, "calls");
-	for (size_t i = 0; i < sink->graph.functions.count; i++)
-		file.total += sink->graph.functions.items[i].self;
 	sink->profile->traits.icicle = true;
 	struct slice line;
 	int status;
@@ -232,12 +243,12 @@ static enum probe_answer callgrind_probe(struct probe probe)
 {
 	struct slice line, key, value;
 	bool has_events = false;
-	for (unsigned i = 0; i < HEADER_LINES_MAX && probe_next_line(&probe, &line); i++) {
+	for (unsigned i = 0; i < PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &line); i++) {
 		if (slice_is(line, "# callgrind format"))
 			return PROBE_CERTAIN;
 		char separator = split_line(line, &key, &value);
 		has_events |= separator == ':' && slice_is(key, "events");
-		if (has_events && separator == '=' && slice_is(key, "fn"))
+		if (has_events && separator == '=' && slice_is(key, "fn") && !probe_is_folded(line))
 			return PROBE_CERTAIN;
 	}
 	return PROBE_NO;

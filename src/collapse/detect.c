@@ -1,89 +1,122 @@
 #include "collapse/detect.h"
 
 #include "base/decode.h"
+#include "collapse/prompt.h"
 
 /* Nearly every input shows what it is within this many bytes. */
 #define PROBE_SIZE_FIRST ((size_t)64 << 10)
-#define PROMPT_LEN_MAX 200
 
-static int look(struct input *in, size_t size, struct probe *probe)
-{
-	if (input_fill(in, size + 1) < 0)
-		return -1;
-	struct slice window = input_window(in);
-	*probe = (struct probe){ slice_take(window, MIN_OF(window.len, size)), window.len <= size };
-	return 0;
-}
+struct detection {
+	struct input *in;
+	struct probe probe;
+	bool may_be_text, strips_colour;
+};
+
+/* What the probes say about one head. */
+struct verdict {
+	int index; /* of the first certain format, else of the first possible one, else -1 */
+	bool is_certain;
+	int rivals[2]; /* the first two possible formats */
+	size_t rival_count;
+};
 
 static bool is_text(struct slice head)
 {
 	return !slice_find_byte(head, '\0');
 }
 
-/* "$ ", "user@host:~/src$ ", "(env) [root@host src]# " or "PS C:\src> ". It has to be recognised, because a command
- * such as `head -n 20` is also a valid folded stack. */
-static bool is_prompt(struct slice line)
+static int fill(struct detection *detection, size_t size)
 {
-	line.len = MIN_OF(line.len, PROMPT_LEN_MAX);
-	if (slice_starts_with(line, "{") || slice_starts_with(line, "<")) /* JSON or XML on one line */
-		return false;
-	if (slice_starts_with(line, "PS ") && slice_contains(line, "> "))
-		return true;
-	struct slice word = slice_next_word(&line);
-	if (slice_starts_with(word, "(") && slice_ends_with(word, ")"))
-		word = slice_next_word(&line);
-
-	bool names_host = slice_find_byte(word, '@') || slice_contains(word, ":~") || slice_contains(word, ":/");
-	for (int taken = 0; taken < (names_host ? 3 : 1) && word.len && !slice_find_byte(word, ';'); taken++) {
-		char sign = slice_last(word);
-		if (names_host ? sign == '$' || sign == '#' || sign == '%' : slice_is(word, "$") || slice_is(word, "%"))
-			return !slice_trim(line).len || !is_digit(slice_trim(line).ptr[0]);
-		word = slice_next_word(&line);
-	}
-	return false;
+	if (input_fill(detection->in, size + 1) < 0)
+		return -1;
+	struct slice window = input_window(detection->in);
+	detection->probe = (struct probe){ slice_take(window, MIN_OF(window.len, size)), window.len <= size };
+	return 0;
 }
 
+static int strip_colour(struct detection *detection, size_t size)
+{
+	if (!detection->strips_colour)
+		decode_strip_colour(detection->in);
+	detection->strips_colour = true;
+	return fill(detection, size);
+}
+
+static int look(struct detection *detection, size_t size)
+{
+	if (fill(detection, size) < 0)
+		return -1;
+	struct slice head = detection->probe.head;
+	return detection->may_be_text && decode_has_colour(head) && is_text(head) ? strip_colour(detection, size) : 0;
+}
+
+/* Folded text, the last format, is no rival when it is only possible, and does not outvote others when it is certain:
+ * any line that ends in a number fits it. */
+static struct verdict ask_probes(struct probe probe)
+{
+	struct verdict verdict = { .index = -1 };
+	for (int i = 0; i < (int)format_count; i++) {
+		enum probe_answer answer = formats[i]->probe(probe);
+		bool is_last = i + 1 == (int)format_count;
+		if (answer == PROBE_CERTAIN && !(is_last && verdict.rival_count))
+			return (struct verdict){ .index = i, .is_certain = true };
+		if (answer != PROBE_NO && verdict.index < 0)
+			verdict.index = i;
+		if (answer == (is_last ? PROBE_CERTAIN : PROBE_POSSIBLE) &&
+		    verdict.rival_count < ARRAY_LEN(verdict.rivals))
+			verdict.rivals[verdict.rival_count++] = i;
+	}
+	return verdict;
+}
+
+static bool has_words(struct slice text)
+{
+	while (text.len && (is_blank(text.ptr[0]) || text.ptr[0] == '\n'))
+		text = slice_skip(text, 1);
+	return text.len > 0;
+}
+
+static bool is_profile(struct probe probe)
+{
+	return has_words(probe.head) && ask_probes(probe).index >= 0;
+}
+
+/* Take the prompts at the top. Text above a prompt goes with it, if that is no profile and what follows is one. */
 static void skip_prompts(struct input *in, struct probe probe)
 {
-	const char *taken_to = probe.head.ptr;
-	uint64_t lines = 0;
-	for (struct slice line; probe_next_line(&probe, &line);) {
-		lines++;
-		if (!line.len)
+	const char *past_prompt = probe.head.ptr;
+	uint64_t first_line = in->line;
+	bool has_banner = false;
+	struct slice line;
+	for (uint64_t lines = 1; lines <= PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &line); lines++) {
+		if (!prompt_matches(line))
 			continue;
-		if (!is_prompt(line))
+		struct probe above = { slice_between(past_prompt, line.ptr), true };
+		if (is_profile(above))
 			return;
-		input_consume(in, (size_t)(probe.head.ptr - taken_to), lines);
-		taken_to = probe.head.ptr;
-		lines = 0;
+		slice_eat(&probe.head, "\xef\xbb\xbf"); /* the byte order mark of a file that the command printed */
+		past_prompt = probe.head.ptr;
+		has_banner = (has_banner || has_words(above.head)) && !is_profile(probe);
+		if (!has_banner)
+			input_consume(in, (size_t)(past_prompt - input_window(in).ptr), first_line + lines - in->line);
 	}
 }
 
-/* What the probes say about one head. */
-struct verdict {
-	int index; /* of the first certain format, else of the first possible one, else -1 */
-	bool is_certain;
-	size_t rival_count; /* the possible formats but folded text, which is the last resort */
-	struct buffer rivals;
-};
-
-static void verdict_release(struct verdict *verdict)
+/* Undo what a terminal has done to the start of a text. */
+static int clean_head(struct detection *detection)
 {
-	buffer_release(&verdict->rivals);
-}
-
-static void ask_probes(struct probe probe, struct verdict *verdict)
-{
-	verdict->index = -1;
-	verdict->rival_count = verdict->rivals.len = 0;
-	for (size_t i = 0; i < format_count && !verdict->is_certain; i++) {
-		enum probe_answer answer = formats[i]->probe(probe);
-		verdict->is_certain = answer == PROBE_CERTAIN;
-		if (verdict->is_certain || (answer == PROBE_POSSIBLE && verdict->index < 0))
-			verdict->index = (int)i;
-		if (answer == PROBE_POSSIBLE && i + 1 < format_count)
-			buffer_printf(&verdict->rivals, "%s%s", verdict->rival_count++ ? " or " : "", formats[i]->name);
+	if (look(detection, PROBE_SIZE_FIRST) < 0)
+		return -1;
+	struct slice head = detection->probe.head;
+	if (!detection->may_be_text || !is_text(head))
+		return 0;
+	if (!slice_find_byte(head, '\n') && slice_find_byte(head, '\r')) {
+		decode_lone_returns(detection->in);
+		if (look(detection, PROBE_SIZE_FIRST) < 0)
+			return -1;
 	}
+	skip_prompts(detection->in, detection->probe);
+	return look(detection, PROBE_SIZE_FIRST);
 }
 
 /* What people take for a profile, and what to run instead. */
@@ -114,37 +147,33 @@ static int refuse(struct input *in, struct probe probe)
 	                  DIAG_EXCERPT(line), advice);
 }
 
+static int choose_format(struct detection *detection)
+{
+	struct input *in = detection->in;
+	const char *advice = advice_on_lookalike(detection->probe.head);
+	if (advice)
+		return diag_error(in->diag, "%s: this is %s", in->name, advice);
+	struct verdict verdict = ask_probes(detection->probe);
+	if (!verdict.is_certain && !detection->probe.is_whole) {
+		if (look(detection, PROBE_SIZE_MAX) < 0)
+			return -1;
+		verdict = ask_probes(detection->probe);
+	}
+	if (verdict.rival_count > 1)
+		return diag_error(in->diag, "%s: this could be %s or %s; say which with --from", in->name,
+		                  formats[verdict.rivals[0]]->name, formats[verdict.rivals[1]]->name);
+	return verdict.index >= 0 ? verdict.index : refuse(in, detection->probe);
+}
+
 int detect_format(struct input *in, const struct format *forced)
 {
-	struct probe probe;
-	if (decode_detect(in) < 0 || look(in, PROBE_SIZE_FIRST, &probe) < 0)
+	struct detection detection = { .in = in, .may_be_text = !forced || !forced->is_binary };
+	if (decode_detect(in) < 0 || clean_head(&detection) < 0)
 		return -1;
-	if (forced ? !forced->is_binary : is_text(probe.head)) {
-		if (decode_has_colour(probe.head))
-			decode_strip_colour(in);
-		if (look(in, PROBE_SIZE_FIRST, &probe) < 0)
-			return -1;
-		if (!slice_find_byte(probe.head, '\n') && slice_find_byte(slice_trim(probe.head), '\r'))
-			return input_error(in,
-			                   "lines end in a carriage return alone; convert them with tr '\\r' '\\n'");
-		skip_prompts(in, probe);
-	}
-	if (forced)
-		return format_find(forced->name);
-
-	if (look(in, PROBE_SIZE_FIRST, &probe) < 0)
+	int index = forced ? format_find(forced->name) : choose_format(&detection);
+	if (index < 0)
 		return -1;
-	if (advice_on_lookalike(probe.head))
-		return diag_error(in->diag, "%s: this is %s", in->name, advice_on_lookalike(probe.head));
-	CLEANUP(verdict_release) struct verdict verdict = { 0 };
-	ask_probes(probe, &verdict);
-	if (!verdict.is_certain && !probe.is_whole) {
-		if (look(in, PROBE_SIZE_MAX, &probe) < 0)
-			return -1;
-		ask_probes(probe, &verdict);
-	}
-	if (!verdict.is_certain && verdict.rival_count > 1)
-		return diag_error(in->diag, "%s: this could be %s; say which with --from", in->name,
-		                  buffer_string(&verdict.rivals));
-	return verdict.index >= 0 ? verdict.index : refuse(in, probe);
+	/* Colours may begin anywhere. A format of text can also come packed in a container of its own, though. */
+	bool has_more_text = !formats[index]->is_binary && !detection.probe.is_whole && is_text(detection.probe.head);
+	return has_more_text && strip_colour(&detection, PROBE_SIZE_FIRST) < 0 ? -1 : index;
 }

@@ -4,8 +4,8 @@
 
 #include "collapse/format.h"
 
-/* Undo compression and encodings, pass over a shell prompt, and find the format, unless `forced` names it. Returns the
- * format's index in the table, with `in` ready for its reader, or -1 after reporting. */
+/* Undo compression, encodings and colours, pass over shell prompts, and find the format, unless `forced` names it.
+ * Returns the format's index in the table, with `in` ready for its reader, or -1 after reporting. */
 int detect_format(struct input *in, const struct format *forced);
 
 #endif

@@ -1,5 +1,7 @@
 #include "collapse/format.h"
 
+#include "collapse/count.h"
+
 extern const struct format atrace_format;
 extern const struct format aix_format, elfutils_format, faulthandler_format, gdb_format, wcp_format;
 extern const struct format ibmjava_format, java_exceptions_format, jstack_format;
@@ -43,4 +45,18 @@ bool probe_next_line(struct probe *probe, struct slice *line)
 	struct slice text = slice_next_field(&probe->head, '\n');
 	*line = slice_trim_right(text);
 	return text.len < available || (available && probe->is_whole);
+}
+
+enum probe_answer probe_header(struct probe probe, bool (*is_header)(struct slice line))
+{
+	struct slice line;
+	for (int i = 0; i < PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &line); i++)
+		if (is_header(line) && !probe_is_folded(line))
+			return PROBE_CERTAIN;
+	return PROBE_NO;
+}
+
+bool probe_is_folded(struct slice line)
+{
+	return count_is_decimal(slice_last_word(&line)) && slice_last(line) == ' ';
 }

@@ -6,6 +6,8 @@
 #include "model/sink.h"
 
 #define PROBE_SIZE_MAX ((size_t)1 << 20)
+/* A header is looked for among this many lines, which leaves room for a banner above it. */
+#define PROBE_HEADER_LINES_MAX 200
 
 enum probe_answer { PROBE_NO, PROBE_POSSIBLE, PROBE_CERTAIN };
 
@@ -49,5 +51,11 @@ int format_find(const char *name);
 
 /* Take the next complete line of a probe's head, without its terminator and trailing blanks. */
 bool probe_next_line(struct probe *probe, struct slice *line);
+
+/* Certain if `is_header` accepts one of the first lines that is not also a folded stack. */
+enum probe_answer probe_header(struct probe probe, bool (*is_header)(struct slice line));
+
+/* Whether the line ends in a blank and a count. A function may have any name, so such a line proves no other format. */
+bool probe_is_folded(struct slice line);
 
 #endif

@@ -1,6 +1,7 @@
 /* Time off the CPU, from `perf script` text. sched_switch has the stack on which a thread stops; sched_stat_sleep or
  * sched_stat_blocked later has how long that lasted, and the stack of the thread that woke it. */
 #include "base/intmap.h"
+#include "collapse/count.h"
 #include "collapse/format.h"
 #include "collapse/perf/syntax.h"
 
@@ -124,8 +125,11 @@ static int begin_wake(struct sched_reader *reader, const struct perf_header *hea
 {
 	struct slice payload = slice_trim(header->payload);
 	const char *comm_end = slice_eat(&payload, "comm=") ? slice_find(payload, " pid=") : NULL;
-	if (!comm_end || !slice_to_u64(field_of(payload, " pid="), &reader->tid) ||
-	    !slice_to_u64(field_of(payload, " delay="), &reader->delay_ns) || !slice_contains(payload, " [ns"))
+	int has_delay = count_parse(reader->sink->in, field_of(payload, " delay="), &reader->delay_ns);
+	if (has_delay < 0)
+		return -1;
+	if (!comm_end || !slice_to_u64(field_of(payload, " pid="), &reader->tid) || !has_delay ||
+	    !slice_contains(payload, " [ns"))
 		return input_malformed(reader->sink->in,
 		                       "expected comm=, pid= and delay=; perf script -F needs the field trace");
 	reader->kind = SCHED_IS_WAKE;

@@ -1,9 +1,8 @@
 /* The table that fg_scope_print and similar timers print, in microseconds, amid a program's other output. */
 #include <strings.h>
 
+#include "collapse/count.h"
 #include "collapse/format.h"
-
-#define NS_PER_US 1000
 
 enum column { AVG, MIN, MAX, TOTAL, CALLS, NUMBER_COLUMNS };
 
@@ -52,7 +51,7 @@ static bool is_heading(struct slice line)
 static enum probe_answer table_probe(struct probe probe)
 {
 	for (struct slice line; probe_next_line(&probe, &line);)
-		if (is_heading(line))
+		if (is_heading(line) && !probe_is_folded(line))
 			return PROBE_CERTAIN;
 	return PROBE_NO;
 }
@@ -73,26 +72,15 @@ static void table_reader_free(void *self)
 	mem_free(reader);
 }
 
-/* "12.5", "12,5" or "1.2k", times `scale` and rounded. These timers do not group digits, so a comma marks decimals. */
-static bool parse_number(struct slice cell, uint64_t scale, uint64_t *value)
+/* "12.5", "12,5" or "1.2k", times `scale` and rounded. These timers do not group digits, so a comma marks decimals.
+ * Returns as count_parse does. */
+static int parse_number(struct input *in, struct slice cell, uint64_t scale, uint64_t *value)
 {
-	char text[NUMBER_TEXT_MAX];
 	if (slice_chop(&cell, "k") || slice_chop(&cell, "K"))
 		scale *= 1000;
 	else if (slice_chop(&cell, "M"))
 		scale *= 1000000;
-	cell = trim(cell);
-	if (!cell.len || cell.len > sizeof(text))
-		return false;
-	memcpy(text, cell.ptr, cell.len);
-	char *comma = memchr(text, ',', cell.len);
-	if (comma)
-		*comma = '.';
-	struct weight number;
-	return weight_parse((struct slice){ text, cell.len }, &number) == WEIGHT_VALID &&
-	       !__builtin_mul_overflow(number.whole, scale, value) &&
-	       !__builtin_add_overflow(
-		       *value, (number.nanos * scale + WEIGHT_NANOS_PER_WHOLE / 2) / WEIGHT_NANOS_PER_WHOLE, value);
+	return count_parse_decimal(in, trim(cell), scale, value);
 }
 
 /* Rules and the program's own lines are not rows. */
@@ -113,7 +101,7 @@ static int add_row(struct table_reader *reader, struct slice tag, struct span_to
 	reader->has_rows = true;
 	if (sink->opts.keeps_trace && totals.count &&
 	    !span_series_add(trace_series(&sink->trace, "scope", tag), totals))
-		return input_error(sink->in, "a count or a sum is more than the limit of 2^64 - 1");
+		return count_refuse(sink->in);
 	node_id node = sink_child(sink, PROFILE_ROOT, sink_frame(sink, tag));
 	return sink_sample(sink, node, weight_of(reader->weighs_calls ? totals.count : totals.total_ns));
 }
@@ -127,7 +115,10 @@ static int read_row(struct table_reader *reader, struct input *in, struct slice 
 	uint64_t values[NUMBER_COLUMNS];
 	for (size_t i = 0; i < NUMBER_COLUMNS; i++) {
 		struct slice cell = trim(slice_next_field(&line, '|'));
-		if (!parse_number(cell, i == CALLS ? 1 : NS_PER_US, &values[i]))
+		int status = parse_number(in, cell, i == CALLS ? 1 : NS_PER_US, &values[i]);
+		if (status < 0)
+			return -1;
+		if (!status)
 			return input_malformed(in, "expected a number under '%s', found '%s'", headings[i],
 			                       DIAG_EXCERPT(cell));
 		if (i == CALLS && is_digit(slice_last(cell)) && !slice_all(cell, is_digit))

@@ -1,5 +1,6 @@
 /* The file that fg-scope.h writes: a line for each scope path. docs/fg-scope.md describes it. */
 #include "base/intmap.h"
+#include "collapse/count.h"
 #include "collapse/format.h"
 
 #define SCOPE_VERSION 1
@@ -7,8 +8,10 @@
 
 struct scope_path {
 	node_id node;
-	uint32_t depth;
+	uint32_t outer, first_inner, next_sibling; /* indexes of `paths`; 0: none, or the root */
 	uint64_t self_ns;
+	struct span_totals totals;
+	struct span_series *series; /* NULL if none is kept */
 };
 
 struct scope_line {
@@ -21,6 +24,7 @@ struct scope_reader {
 	bool weighs_calls;
 	VECTOR(struct scope_path) paths; /* the root first; empty outside a dump */
 	struct intmap index_by_id;
+	VECTOR(uint32_t) open_counts; /* by frame: how often it is on the path that add_totals is at */
 	/* Of the current line. */
 	struct buffer tag;
 	VECTOR(struct duration_count) durations;
@@ -46,6 +50,7 @@ static void scope_reader_free(void *self)
 {
 	struct scope_reader *reader = self;
 	mem_free(reader->paths.items);
+	mem_free(reader->open_counts.items);
 	intmap_release(&reader->index_by_id);
 	buffer_release(&reader->tag);
 	mem_free(reader->durations.items);
@@ -68,80 +73,103 @@ static bool parse_tag(struct slice text, struct buffer *tag)
 	return true;
 }
 
-static bool parse_line(struct scope_reader *reader, struct slice text, struct scope_line *line)
+/* Returns as count_parse does. */
+static int parse_line(struct scope_reader *reader, struct slice text, struct scope_line *line)
 {
 	struct span_totals *totals = &line->totals;
 	uint64_t *fields[] = { &line->id,         &line->parent,   &totals->count,
 		               &totals->total_ns, &totals->min_ns, &totals->max_ns };
-	for (size_t i = 0; i < ARRAY_LEN(fields); i++)
-		if (!slice_to_u64(slice_next_word(&text), fields[i]))
-			return false;
+	for (size_t i = 0; i < ARRAY_LEN(fields); i++) {
+		int status = count_parse(reader->sink->in, slice_next_word(&text), fields[i]);
+		if (status <= 0)
+			return status;
+	}
 	reader->durations.count = 0;
 	while ((text = slice_trim(text)).len && is_digit(text.ptr[0])) {
 		struct duration_count bucket;
 		struct slice word = slice_next_word(&text);
 		if (!slice_to_u64(slice_next_field(&word, ':'), &bucket.duration_ns) ||
 		    !slice_to_u64(word, &bucket.count))
-			return false;
+			return 0;
 		VECTOR_PUSH(reader->durations, bucket);
 	}
 	return line->id && line->id < UINT32_MAX && line->parent < UINT32_MAX && parse_tag(text, &reader->tag);
 }
 
-static bool is_recursive(const struct profile *profile, node_id node)
+static struct span_series *add_durations(struct scope_reader *reader)
 {
-	for (node_id outer = profile->nodes[node].parent; outer != PROFILE_ROOT; outer = profile->nodes[outer].parent)
-		if (profile->nodes[outer].frame == profile->nodes[node].frame)
-			return true;
-	return false;
-}
-
-static int add_series(struct scope_reader *reader, node_id node, struct span_totals totals)
-{
-	struct sink *sink = reader->sink;
-	if (!sink->opts.keeps_trace || !totals.count)
-		return 0;
-	if (is_recursive(sink->profile, node))
-		totals.total_ns = 0;
-	struct span_series *series = trace_series(&sink->trace, "scope", buffer_slice(&reader->tag));
-	if (!span_series_add(series, totals))
-		return input_error(sink->in, "a count or a sum is more than the limit of 2^64 - 1");
+	struct span_series *series = trace_series(&reader->sink->trace, "scope", buffer_slice(&reader->tag));
 	for (size_t i = 0; i < reader->durations.count; i++)
 		VECTOR_PUSH(series->durations, reader->durations.items[i]);
+	return series;
+}
+
+static uint32_t *open_count(struct scope_reader *reader, uint32_t path)
+{
+	frame_id frame = reader->sink->profile->nodes[reader->paths.items[path].node].frame;
+	while (reader->open_counts.count <= frame)
+		VECTOR_PUSH(reader->open_counts, 0);
+	return &reader->open_counts.items[frame];
+}
+
+/* The time of a scope within one of its own name is already in that one's total. Lines come in any order, so it takes a
+ * walk through the tree to know which those are. */
+static int add_totals(struct scope_reader *reader)
+{
+	struct scope_path *paths = reader->paths.items;
+	for (uint32_t at = paths[0].first_inner; at;) {
+		if ((*open_count(reader, at))++)
+			paths[at].totals.total_ns = 0;
+		if (paths[at].series && !span_series_add(paths[at].series, paths[at].totals))
+			return count_refuse(reader->sink->in);
+		uint32_t next = paths[at].first_inner;
+		for (; at && !next; at = paths[at].outer) {
+			(*open_count(reader, at))--;
+			next = paths[at].next_sibling;
+		}
+		at = next;
+	}
 	return 0;
 }
 
 static int read_path(struct scope_reader *reader, struct input *in, struct slice text)
 {
 	struct sink *sink = reader->sink;
-	struct scope_line line;
-	if (!parse_line(reader, text, &line))
+	struct scope_line line = { 0 };
+	int status = parse_line(reader, text, &line);
+	if (status < 0)
+		return -1;
+	if (!status)
 		return input_malformed(in, "expected six numbers, a histogram and a quoted tag, found '%s'",
 		                       DIAG_EXCERPT(text));
-	uint32_t parent = line.parent ? *intmap_put(&reader->index_by_id, line.parent) : 0;
+	uint32_t parent = line.parent ? intmap_get(&reader->index_by_id, line.parent) : 0;
 	if (line.parent && !parent)
 		return input_malformed(in, "its outer scope, number %u, is not among the lines above",
 		                       (unsigned)line.parent);
-	uint32_t *index = intmap_put(&reader->index_by_id, line.id);
-	if (*index)
+	if (intmap_get(&reader->index_by_id, line.id))
 		return input_malformed(in, "scope number %u is given twice", (unsigned)line.id);
 	struct scope_path *outer = &reader->paths.items[parent];
 	if (parent && line.totals.total_ns > outer->self_ns)
 		return input_malformed(in, "'%s' takes more time than its outer scope has left",
 		                       DIAG_EXCERPT(buffer_slice(&reader->tag)));
-	if (sink_check_depth(sink, outer->depth + 1) < 0)
+	if (sink_check_depth(sink, sink->profile->nodes[outer->node].depth + 1) < 0)
 		return -1;
 
 	if (parent)
 		outer->self_ns -= line.totals.total_ns;
 	node_id node = sink_child(sink, outer->node, sink_frame(sink, buffer_slice(&reader->tag)));
-	struct scope_path path = { node, outer->depth + 1, line.totals.total_ns };
-	*index = (uint32_t)reader->paths.count;
+	struct scope_path path = { .node = node,
+		                   .outer = parent,
+		                   .next_sibling = outer->first_inner,
+		                   .self_ns = line.totals.total_ns,
+		                   .totals = line.totals,
+		                   .series =
+		                           sink->opts.keeps_trace && line.totals.count ? add_durations(reader) : NULL };
+	outer->first_inner = (uint32_t)reader->paths.count;
+	*intmap_put(&reader->index_by_id, line.id) = outer->first_inner;
 	VECTOR_PUSH(reader->paths, path);
 	sink->records++;
-	if (reader->weighs_calls && sink_sample(sink, node, weight_of(line.totals.count)) < 0)
-		return -1;
-	return add_series(reader, node, line.totals);
+	return reader->weighs_calls ? sink_sample(sink, node, weight_of(line.totals.count)) : 0;
 }
 
 /* Only now is each path's self time known. */
@@ -153,9 +181,10 @@ static int end_dump(struct scope_reader *reader, struct input *in, bool is_whole
 		if (sink_sample(reader->sink, reader->paths.items[i].node, weight_of(reader->paths.items[i].self_ns)) <
 		    0)
 			return -1;
+	if (add_totals(reader) < 0)
+		return -1;
 	reader->paths.count = 0;
 	intmap_release(&reader->index_by_id);
-	reader->index_by_id = (struct intmap){ 0 };
 	return is_whole ? 0 : input_damaged(in, "cut off before the line '# end'; scopes may be missing");
 }
 
@@ -182,9 +211,8 @@ static int read_line(struct scope_reader *reader, struct input *in, struct slice
 		return 0;
 	if (reader->paths.count)
 		return read_path(reader, in, line);
-	if (parse_line(reader, line, &(struct scope_line){ 0 }))
-		return input_malformed(in, "a scope that is not between '" SCOPE_MARK "1' and '# end'");
-	return 0;
+	int status = parse_line(reader, line, &(struct scope_line){ 0 });
+	return status > 0 ? input_malformed(in, "a scope that is not between '" SCOPE_MARK "1' and '# end'") : status;
 }
 
 static int scope_read(void *self, struct input *in)

@@ -14,7 +14,7 @@ int stack_text_read(void *self, struct input *in)
 	struct stack_text *text = self;
 	memset(text->state, 0, text->syntax->state_size);
 	text->frames.count = 0;
-	text->has_root = false;
+	text->has_root = text->is_past_banner = false;
 
 	struct slice line;
 	int status;
@@ -50,9 +50,8 @@ void stack_text_set_root(struct stack_text *text, struct slice name)
 int stack_text_add(struct stack_text *text, struct weight weight)
 {
 	node_id stack = text->has_root ? sink_child(text->sink, PROFILE_ROOT, text->root) : PROFILE_ROOT;
-	for (size_t i = 0, count = text->frames.count; i < count; i++)
-		stack = sink_child(text->sink, stack,
-		                   text->frames.items[text->syntax->is_root_first ? i : count - 1 - i]);
+	for (size_t i = text->frames.count; i-- > 0;)
+		stack = sink_child(text->sink, stack, text->frames.items[i]);
 	stack_text_drop(text);
 	return sink_sample(text->sink, stack, weight);
 }
@@ -62,4 +61,10 @@ void stack_text_drop(struct stack_text *text)
 	text->sink->records++;
 	text->frames.count = 0;
 	text->has_root = false;
+}
+
+int stack_text_end_sample(struct stack_text *text, struct input *in)
+{
+	(void)in;
+	return text->frames.count ? stack_text_add(text, weight_of(1)) : 0;
 }

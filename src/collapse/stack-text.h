@@ -1,5 +1,6 @@
-/* The core of the text formats that list a stack's frames a line at a time, and differ in how a stack starts and ends.
- * A format supplies a stack_text_syntax; stack_text_new makes its reader, and the other two fit struct format. */
+/* The core of the text formats that list a stack's frames a line at a time, the innermost first, and differ in how a
+ * stack starts and ends. A format supplies a stack_text_syntax; stack_text_new makes its reader, and STACK_TEXT_READER
+ * fills in struct format. */
 #ifndef FG_COLLAPSE_STACK_TEXT_H
 #define FG_COLLAPSE_STACK_TEXT_H
 
@@ -11,6 +12,7 @@ struct stack_text {
 	struct sink *sink;
 	void *state;             /* the format's own, zeroed at the start of each input */
 	VECTOR(frame_id) frames; /* of the open stack, in the order of the text */
+	bool is_past_banner;     /* for a format to set; false at the start of each input */
 	bool has_root;
 	frame_id root;
 	struct buffer scratch; /* for a format to build names in */
@@ -18,7 +20,6 @@ struct stack_text {
 
 /* The functions return -1 after reporting. */
 struct stack_text_syntax {
-	bool is_root_first; /* else the innermost frame comes first */
 	size_t state_size;
 	int (*take_line)(struct stack_text *text, struct input *in, struct slice line);
 	int (*end_input)(struct stack_text *text, struct input *in); /* may be NULL */
@@ -27,6 +28,12 @@ struct stack_text_syntax {
 void *stack_text_new(const struct stack_text_syntax *syntax, const void *opts, struct sink *sink);
 int stack_text_read(void *self, struct input *in);
 void stack_text_free(void *self);
+#define STACK_TEXT_READER(new_) .reader_new = (new_), .read = stack_text_read, .reader_free = stack_text_free
+
+static inline bool is_word_byte(char c)
+{
+	return is_letter(c) || is_digit(c) || c == '_';
+}
 
 /* Add a frame to the open stack. Returns -1 after reporting that it is too deep. */
 int stack_text_push(struct stack_text *text, struct slice name);
@@ -36,5 +43,7 @@ void stack_text_set_root(struct stack_text *text, struct slice name);
 /* Both end the open stack and count a record; the first adds it with this weight. */
 int stack_text_add(struct stack_text *text, struct weight weight);
 void stack_text_drop(struct stack_text *text);
+/* Add the open stack as one sample, if it has frames. It fits `end_input`. */
+int stack_text_end_sample(struct stack_text *text, struct input *in);
 
 #endif

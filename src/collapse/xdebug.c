@@ -1,8 +1,6 @@
 /* Xdebug's function trace with trace_format=1: LEVEL, CALL, 0 or 1 for entry or exit, SECONDS, MEMORY, NAME, ... */
+#include "collapse/count.h"
 #include "collapse/format.h"
-
-#define NS_DIGITS 9
-#define HEADER_LINES_MAX 32
 
 struct xdebug_opts {
 	bool counts_leaves, weighs_time;
@@ -28,32 +26,23 @@ struct xdebug_record {
 	struct slice name;
 };
 
-static bool parse_seconds(struct slice text, uint64_t *time_ns)
-{
-	struct slice whole = slice_next_field(&text, slice_find_byte(text, ',') ? ',' : '.');
-	if (!slice_to_u64(whole, time_ns) || (text.len && !slice_all(text, is_digit)))
-		return false;
-	for (size_t i = 0; i < NS_DIGITS; i++)
-		if (__builtin_mul_overflow(*time_ns, 10, time_ns) ||
-		    __builtin_add_overflow(*time_ns, i < text.len ? text.ptr[i] - '0' : 0, time_ns))
-			return false;
-	return true;
-}
-
-static bool parse_record(struct slice line, struct xdebug_record *record)
+/* Returns as count_parse does. */
+static int parse_record(struct input *in, struct slice line, struct xdebug_record *record)
 {
 	if (!slice_to_u64(slice_next_word(&line), &record->level) || !slice_all(slice_next_word(&line), is_digit))
-		return false;
+		return 0;
 	struct slice kind = slice_next_word(&line);
 	record->kind = slice_last(kind);
 	if (slice_is(kind, "R") || slice_is(kind, "A"))
-		return true;
-	if (!(slice_is(kind, "0") || slice_is(kind, "1")) || !parse_seconds(slice_next_word(&line), &record->time_ns) ||
-	    !slice_next_word(&line).len)
-		return false;
+		return 1;
+	struct slice seconds = slice_next_word(&line);
+	if (!(slice_is(kind, "0") || slice_is(kind, "1")) || !slice_next_word(&line).len)
+		return 0;
 	line = slice_trim_left(line);
 	record->name = slice_find_byte(line, '\t') ? slice_next_field(&line, '\t') : slice_next_word(&line);
-	return record->kind == '1' || (record->name.len && line.len);
+	if (record->kind == '0' && !(record->name.len && line.len))
+		return 0;
+	return count_parse_decimal(in, seconds, NS_PER_SECOND, &record->time_ns);
 }
 
 static node_id open_stack(const struct xdebug *reader)
@@ -97,7 +86,10 @@ static int take_record(struct xdebug *reader, const struct xdebug_record *record
 static int take_line(struct xdebug *reader, struct input *in, struct slice line)
 {
 	struct xdebug_record record = { 0 };
-	if (parse_record(line, &record))
+	int status = parse_record(in, line, &record);
+	if (status < 0)
+		return -1;
+	if (status)
 		return is_digit(record.kind) ? take_record(reader, &record) : 0;
 	if (slice_starts_with(line, "TRACE ")) {
 		reader->calls.count = 0;
@@ -108,8 +100,9 @@ static int take_line(struct xdebug *reader, struct input *in, struct slice line)
 		return 0;
 	/* The closing line has only the time and memory. After exit(), calls are still open there. */
 	struct slice rest = line;
-	if (is_blank(line.ptr[0]) && parse_seconds(slice_next_word(&rest), &record.time_ns))
-		return advance(reader, record.time_ns);
+	if (is_blank(line.ptr[0]) &&
+	    (status = count_parse_decimal(in, slice_next_word(&rest), NS_PER_SECOND, &record.time_ns)))
+		return status < 0 ? -1 : advance(reader, record.time_ns);
 	return input_malformed(in, "expected a record of xdebug.trace_format=1, found '%s'", DIAG_EXCERPT(line));
 }
 
@@ -131,13 +124,14 @@ static int xdebug_read(void *self, struct input *in)
 	return status;
 }
 
+static bool is_header(struct slice line)
+{
+	return slice_starts_with(line, "TRACE START [") && slice_last(line) == ']';
+}
+
 static enum probe_answer xdebug_probe(struct probe probe)
 {
-	struct slice line;
-	for (unsigned i = 0; i < HEADER_LINES_MAX && probe_next_line(&probe, &line); i++)
-		if (slice_starts_with(line, "TRACE START [") && slice_last(line) == ']')
-			return PROBE_CERTAIN;
-	return PROBE_NO;
+	return probe_header(probe, is_header);
 }
 
 static void *xdebug_new(const void *opts, struct sink *sink)

@@ -102,10 +102,10 @@ $ printf 'f::~f operator%% 5\nmain;step 2 0.5: 7\n\tadd 3\n' | fg-collapse --str
 f::~f operator% 5
 main;step 2 0.5: 7
 
-# Carriage returns alone are not taken for one long line.
+# A carriage return alone ends a line, if the first lines have no newline.
 $ printf 'a 5\rb 3\r' | fg-collapse
-! fg-collapse: standard input: lines end in a carriage return alone; ...
-[1]
+a 5
+b 3
 
 # Where two formats are possible and none is certain, the user has to choose.
 $ printf '\tat demo.Cart.total(Cart.java:31)\n\t4016aa main (/bin/app)\n' > mixed; fg-collapse mixed || fg-collapse --from java-exceptions mixed

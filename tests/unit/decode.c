@@ -88,6 +88,8 @@ UNIT_TEST(decode, cases)
 		{ "lone surrogates", BYTES("\xff\xfe\x25\xddx\0\x3d\xd8y\0\x3d\xd8"), .text = FFFD "x" FFFD "y" FFFD },
 		{ "half a unit", BYTES("\xff\xfex\0y"), "x", "in: the UTF-16 text is cut off" },
 		{ "colours", BYTES("\033[1;31ma\033[m \033[01m\033[K1\033[0m"), .text = "a 1" },
+		{ "true colour and tput", BYTES("\033[38:2::1:2:3ma\033(B\033[m 1"), .text = "a 1" },
+		{ "readline", BYTES("\033[?2004h$ cat\n\033[?2004l\ra 1"), .text = "$ cat\na 1" },
 		{ "other escapes", BYTES("\033[2J\033[Ka\033\033[0m\033[1"), .text = "\033[2J\033[Ka\033\033[1" },
 	};
 	for (size_t i = 0; i < ARRAY_LEN(rows); i++) {

@@ -1,19 +1,14 @@
 #include "collapse/gprof/syntax.h"
 
-#define BILLION UINT64_C(1000000000)
+#include "collapse/count.h"
 
-/* Take a word such as 0.28 or 0,28, in billionths. */
-static bool take_decimal(struct slice *rest, uint64_t *value)
+/* Take a word such as 0.28 or 0,28. */
+static bool take_decimal(struct slice *rest, struct slice *number)
 {
-	struct slice after = *rest, fraction = slice_next_word(&after);
-	struct slice digits = slice_next_field(&fraction, slice_find_byte(fraction, ',') ? ',' : '.');
-	uint64_t whole;
-	if (!slice_all(fraction, is_digit) || !slice_to_u64(digits, &whole))
+	struct slice after = *rest, word = slice_next_word(&after);
+	if (!count_is_decimal(word) || slice_all(word, is_digit) || !is_digit(slice_last(word)))
 		return false;
-	uint64_t part = 0;
-	for (size_t i = 0; i < 9; i++)
-		part = part * 10 + (i < fraction.len ? (uint64_t)(fraction.ptr[i] - '0') : 0);
-	*value = whole < UINT64_MAX / BILLION ? whole * BILLION + part : UINT64_MAX;
+	*number = word;
 	*rest = after;
 	return true;
 }
@@ -24,12 +19,11 @@ static bool take_calls(struct slice *rest, struct gprof_line *line)
 	struct slice after = *rest, second = slice_next_word(&after);
 	bool is_recursive = slice_find_byte(second, '+');
 	struct slice first = slice_next_field(&second, is_recursive ? '+' : '/');
-	uint64_t calls, other = 0;
-	if (!slice_to_u64(first, &calls) || (second.len && !slice_to_u64(second, &other)))
+	if (!slice_all(first, is_digit) || (second.len && !slice_all(second, is_digit)))
 		return false;
-	line->calls = calls;
-	line->recursive_calls = is_recursive ? other : 0;
-	line->has_calls = true;
+	line->text.calls = first;
+	if (is_recursive)
+		line->text.recursive_calls = second;
 	*rest = after;
 	return true;
 }
@@ -81,9 +75,9 @@ static enum gprof_line_kind take_name(struct slice rest, struct gprof_line *line
 
 static enum gprof_line_kind parse_primary(struct slice rest, struct gprof_line *line)
 {
-	uint64_t unused;
+	struct slice unused;
 	slice_next_word(&rest); /* gprof cuts this copy of the index to six characters */
-	if (!take_decimal(&rest, &unused) || !take_decimal(&rest, &line->self) || !take_decimal(&rest, &unused))
+	if (!take_decimal(&rest, &unused) || !take_decimal(&rest, &line->text.self) || !take_decimal(&rest, &unused))
 		return GPROF_OTHER;
 	take_calls(&rest, line);
 	return take_name(rest, line, GPROF_PRIMARY);
@@ -91,9 +85,9 @@ static enum gprof_line_kind parse_primary(struct slice rest, struct gprof_line *
 
 static enum gprof_line_kind parse_row(struct slice rest, struct gprof_line *line)
 {
-	uint64_t unused;
+	struct slice unused;
 	size_t decimals = 0;
-	while (decimals < 3 && take_decimal(&rest, &line->self))
+	while (decimals < 3 && take_decimal(&rest, &line->text.self))
 		decimals++;
 	bool has_calls = take_calls(&rest, line);
 	if (decimals < 3)

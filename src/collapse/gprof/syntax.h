@@ -18,9 +18,10 @@ struct gprof_line {
 	enum gprof_line_kind kind;
 	struct slice name; /* without index and cycle */
 	uint64_t index;
-	uint64_t self; /* in billionths of the column's unit */
-	uint64_t calls, recursive_calls;
-	bool has_calls;
+	struct {
+		struct slice self, calls, recursive_calls; /* empty if the line has none */
+	} text;
+	uint64_t self, calls, recursive_calls; /* left to the caller, who knows the unit */
 };
 
 struct gprof_line gprof_parse_line(struct slice text);

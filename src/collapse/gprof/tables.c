@@ -25,7 +25,7 @@ static void set_figures(struct gprof_row *row, const struct gprof_line *line)
 {
 	row->self = line->self;
 	row->calls = line->calls;
-	row->has_calls = line->has_calls;
+	row->has_calls = line->text.calls.len > 0;
 }
 
 void gprof_tables_add_flat(struct gprof_tables *tables, const struct gprof_line *line)

@@ -1,9 +1,8 @@
 /* The text that gprof prints: a flat profile, a call graph, or both in either order. */
+#include "collapse/count.h"
 #include "collapse/format.h"
 #include "collapse/gprof/common.h"
 #include "collapse/gprof/tables.h"
-
-#define BILLION UINT64_C(1000000000)
 
 /* Where we are in an entry of the call graph. */
 enum entry_part { AMONG_CALLERS, AMONG_CALLEES, AMONG_MEMBERS };
@@ -12,7 +11,7 @@ struct report {
 	struct sink *sink;
 	struct gprof_tables tables;
 	bool counts_cycles;
-	uint64_t divisor;              /* from billionths of a column's unit to the profile's unit */
+	uint64_t scale;                /* from a column's unit to the profile's unit */
 	enum gprof_line_kind previous; /* the kind of the line before */
 
 	enum entry_part part;
@@ -39,6 +38,8 @@ static enum probe_answer text_probe(struct probe probe)
 	bool has_percent_heading = false;
 	struct slice line;
 	while (probe_next_line(&probe, &line)) {
+		if (probe_is_folded(line))
+			continue;
 		enum gprof_line_kind kind = gprof_parse_line(line).kind;
 		if (is_heading(line) || kind == GPROF_PRIMARY || (kind == GPROF_FLAT && has_percent_heading))
 			return PROBE_CERTAIN;
@@ -53,18 +54,18 @@ static void read_heading(struct report *report, struct slice line)
 	struct slice first = slice_next_word(&line), second = slice_next_word(&line), third = slice_next_word(&line);
 	if (slice_is(second, "cycles") && (slice_is(first, "cycles") || slice_is(third, "cycles"))) {
 		report->counts_cycles = true;
-		report->divisor = BILLION;
+		report->scale = 1;
 	}
 	if (first.len != 3 || first.ptr[0] != '(' || first.ptr[2] != ')')
 		return;
 	static const struct {
 		const char *mark;
-		uint64_t divisor;
-	} scales[] = { { "(K)", 1000000 }, { "(M)", 1000 }, { "(G)", 1 } };
+		uint64_t scale;
+	} scales[] = { { "(K)", 1000 }, { "(M)", 1000000 }, { "(G)", 1000000000 } };
 	for (size_t i = 0; i < ARRAY_LEN(scales); i++) {
 		if (slice_is(second, scales[i].mark)) {
 			report->counts_cycles = true;
-			report->divisor = scales[i].divisor;
+			report->scale = scales[i].scale;
 		}
 	}
 }
@@ -109,8 +110,10 @@ static int read_line(struct report *report, struct input *in, struct slice text)
 {
 	struct gprof_line line = gprof_parse_line(text);
 	int status = 0;
-	if (line.self != UINT64_MAX)
-		line.self /= report->divisor;
+	if (line.kind != GPROF_OTHER && (count_parse_decimal(in, line.text.self, report->scale, &line.self) < 0 ||
+	                                 count_parse(in, line.text.calls, &line.calls) < 0 ||
+	                                 count_parse(in, line.text.recursive_calls, &line.recursive_calls) < 0))
+		return -1;
 	switch (line.kind) {
 	case GPROF_FLAT:
 		gprof_tables_add_flat(&report->tables, &line);
@@ -155,7 +158,7 @@ static bool starts_next_report(const struct report *report, struct slice text)
 
 static int text_read(void *sink, struct input *in)
 {
-	struct report report CLEANUP(report_release) = { .sink = sink, .divisor = 1 };
+	struct report report CLEANUP(report_release) = { .sink = sink, .scale = NS_PER_SECOND };
 	function_id first = (function_id)report.sink->graph.functions.count;
 	struct slice line;
 	int status;

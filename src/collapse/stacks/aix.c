@@ -21,7 +21,8 @@ static enum probe_answer aix_probe(struct probe probe)
 {
 	bool follows_heading = false;
 	for (struct slice line, command; probe_next_line(&probe, &line);) {
-		if (follows_heading && slice_starts_with(line, "0x") && slice_contains(line, ") + "))
+		if (follows_heading && slice_starts_with(line, "0x") && slice_contains(line, ") + ") &&
+		    !slice_find_byte(line, ';'))
 			return PROBE_CERTAIN;
 		follows_heading = slice_starts_with(line, THREAD_HEADING) || parse_process(line, &command);
 	}
@@ -30,11 +31,10 @@ static enum probe_answer aix_probe(struct probe probe)
 
 static int end_stack(struct stack_text *text, struct input *in)
 {
-	(void)in;
 	const struct aix_process *process = text->state;
 	text->has_root = process->is_known;
 	text->root = process->command;
-	return text->frames.count ? stack_text_add(text, weight_of(1)) : 0;
+	return stack_text_end_sample(text, in);
 }
 
 static int take_frame(struct stack_text *text, struct slice line)
@@ -75,7 +75,5 @@ const struct format aix_format = {
 	.name = "aix",
 	.description = "backtraces of AIX's procstack",
 	.probe = aix_probe,
-	.reader_new = aix_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(aix_new),
 };

@@ -1,7 +1,7 @@
 /* bcc's profile and offcputime without -f: indented frames, the innermost first, "-  COMMAND (PID)", then a count. */
+#include "collapse/count.h"
 #include "collapse/stacks/counted.h"
 
-#define NS_PER_MICROSECOND 1000
 #define ADDRESS_DIGITS_MIN 6
 
 struct bcc_state {
@@ -40,14 +40,17 @@ static int bcc_line(struct stack_text *text, struct input *in, struct slice line
 {
 	struct bcc_state *state = text->state;
 	struct slice trimmed = slice_trim_left(line);
-	if (trimmed.len == line.len) {
+	bool is_banner = counted_skip_banner(text, line, is_process);
+	if (is_banner || trimmed.len == line.len) {
+		if (!text->is_past_banner)
+			text->frames.count = 0;
 		if (!slice_starts_with(line, "Tracing ") || !slice_contains(line, " time (us)"))
 			return 0;
 		state->counts_microseconds = true;
 		return sink_unit(text->sink, slice_from("ns"));
 	}
 	if (slice_all(trimmed, is_digit))
-		return counted_add_line(text, in, trimmed, state->counts_microseconds ? NS_PER_MICROSECOND : 1);
+		return counted_add(text, in, trimmed, state->counts_microseconds ? NS_PER_US : 1);
 	if (is_process(trimmed)) {
 		slice_last_word(&trimmed);
 		struct slice command = unquoted(slice_trim(slice_skip(trimmed, trimmed.len ? 1 : 0)));
@@ -71,7 +74,5 @@ const struct format bcc_format = {
 	.name = "bcc",
 	.description = "the multi-line output of bcc's profile and offcputime",
 	.probe = bcc_probe,
-	.reader_new = bcc_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(bcc_new),
 };

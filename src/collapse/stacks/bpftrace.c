@@ -10,11 +10,6 @@ struct bpftrace_state {
 	size_t map_len;
 };
 
-static bool is_name_byte(char c)
-{
-	return is_letter(c) || is_digit(c) || c == '_';
-}
-
 /* Take "@NAME[" from the line. */
 static bool eat_map(struct slice *line, struct slice *name)
 {
@@ -23,7 +18,7 @@ static bool eat_map(struct slice *line, struct slice *name)
 		return false;
 	*name = slice_between(line->ptr + 1, bracket);
 	*line = slice_between(bracket + 1, slice_end(*line));
-	return !name->len || slice_all(*name, is_name_byte);
+	return !name->len || slice_all(*name, is_word_byte);
 }
 
 /* Take "]: COUNT" from the end of the line. */
@@ -93,7 +88,7 @@ static int end_entry(struct stack_text *text, struct input *in, struct slice key
 	keys = without_commas(keys);
 	if (keys.len && stack_text_push(text, keys) < 0)
 		return -1;
-	return counted_add_line(text, in, digits, 1);
+	return counted_add(text, in, digits, 1);
 }
 
 static int begin_entry(struct stack_text *text, struct input *in, struct slice name, struct slice keys)
@@ -149,7 +144,5 @@ const struct format bpftrace_format = {
 	.name = "bpftrace",
 	.description = "bpftrace's maps with stacks as keys",
 	.probe = bpftrace_probe,
-	.reader_new = bpftrace_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(bpftrace_new),
 };

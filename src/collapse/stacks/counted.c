@@ -1,19 +1,32 @@
 #include "collapse/stacks/counted.h"
 
+#include "collapse/count.h"
+
+/* Frames are indented further. */
+#define BANNER_INDENT_MAX 2
+
 int counted_add(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale)
 {
-	uint64_t count;
-	if (slice_to_u64(digits, &count) && !__builtin_mul_overflow(count, scale, &count))
-		return stack_text_add(text, weight_of(count));
-	stack_text_drop(text);
-	return input_malformed(in, "expected a count that fits in 64 bits, found '%s'", DIAG_EXCERPT(digits));
+	uint64_t count = 0;
+	text->is_past_banner = true;
+	count_warn_if_cut(in);
+	return count_parse_decimal(in, digits, scale, &count) < 0 ? -1 : stack_text_add(text, weight_of(count));
 }
 
-int counted_add_line(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale)
+bool counted_skip_banner(struct stack_text *text, struct slice line, bool (*is_frame)(struct slice line))
 {
-	if (in->line_is_cut)
-		diag_warn(in->diag, "%s: the last line has no newline, so its count may be cut short", in->name);
-	return counted_add(text, in, digits, scale);
+	struct slice words = slice_trim_left(line);
+	if (text->is_past_banner || is_frame(words)) {
+		text->is_past_banner = true;
+		return false;
+	}
+	size_t indent = line.len - words.len;
+	bool is_prose =
+		indent ? indent <= BANNER_INDENT_MAX && (slice_contains(words, ": ") || slice_starts_with(words, "* "))
+		       : slice_find_byte(words, ' ') != NULL;
+	if (is_prose)
+		text->frames.count = 0;
+	return is_prose;
 }
 
 int counted_abandon(struct stack_text *text, struct input *in)

@@ -7,8 +7,9 @@
 /* End the open stack with the count in `digits`, times `scale`. Returns -1 after reporting. */
 int counted_add(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale);
 
-/* For a count on a line of its own, which cannot be trusted if the input ends in the middle of that line. */
-int counted_add_line(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale);
+/* Whether the line is prose above the first that `is_frame` accepts, once trimmed. If so, the lines before it that were
+ * taken for frames or keys are dropped too. */
+bool counted_skip_banner(struct stack_text *text, struct slice line, bool (*is_frame)(struct slice line));
 
 /* Drop the open stack, if it has frames, as a malformed one. It fits `end_input`. */
 int counted_abandon(struct stack_text *text, struct input *in);

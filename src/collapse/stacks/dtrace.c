@@ -96,6 +96,10 @@ static int dtrace_line(struct stack_text *text, struct input *in, struct slice l
 	struct dtrace_state *state = text->state;
 	struct slice trimmed = slice_trim_left(line);
 	bool is_indented = trimmed.len < line.len;
+	if (counted_skip_banner(text, line, is_frame)) {
+		state->has_indented_frame = false;
+		return 0;
+	}
 	if (!line.len || is_heading(line)) {
 		if (!state->has_indented_frame)
 			text->frames.count = 0;
@@ -104,7 +108,7 @@ static int dtrace_line(struct stack_text *text, struct input *in, struct slice l
 	if (is_digit(trimmed.ptr[0])) {
 		if (slice_all(trimmed, is_digit)) {
 			state->has_indented_frame = false;
-			return counted_add_line(text, in, trimmed, 1);
+			return counted_add(text, in, trimmed, 1);
 		}
 		if (is_firing(trimmed))
 			return 0;
@@ -131,7 +135,5 @@ const struct format dtrace_format = {
 	.probe = dtrace_probe,
 	.options = dtrace_options,
 	.opts_size = sizeof(struct dtrace_opts),
-	.reader_new = dtrace_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(dtrace_new),
 };

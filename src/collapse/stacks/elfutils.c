@@ -91,7 +91,5 @@ const struct format elfutils_format = {
 	.probe = elfutils_probe,
 	.options = options,
 	.opts_size = sizeof(struct elfutils_opts),
-	.reader_new = elfutils_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(elfutils_new),
 };

@@ -13,16 +13,10 @@ static enum probe_answer faulthandler_probe(struct probe probe)
 	return PROBE_NO;
 }
 
-static int end_stack(struct stack_text *text, struct input *in)
-{
-	(void)in;
-	return text->frames.count ? stack_text_add(text, weight_of(1)) : 0;
-}
-
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	if (!slice_eat(&line, "  File \""))
-		return end_stack(text, in);
+		return stack_text_end_sample(text, in);
 	const char *file_end = slice_find(line, "\", line ");
 	if (!file_end)
 		return input_malformed(in, "expected a line number after the file");
@@ -44,7 +38,7 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 
 static void *faulthandler_new(const void *opts, struct sink *sink)
 {
-	static const struct stack_text_syntax syntax = { .take_line = take_line, .end_input = end_stack };
+	static const struct stack_text_syntax syntax = { .take_line = take_line, .end_input = stack_text_end_sample };
 	return stack_text_new(&syntax, opts, sink);
 }
 
@@ -52,7 +46,5 @@ const struct format faulthandler_format = {
 	.name = "faulthandler",
 	.description = "tracebacks of Python's faulthandler",
 	.probe = faulthandler_probe,
-	.reader_new = faulthandler_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(faulthandler_new),
 };

@@ -48,19 +48,13 @@ static struct slice function_name(struct slice rest)
 static enum probe_answer gdb_probe(struct probe probe)
 {
 	for (struct slice line; probe_next_line(&probe, &line);) {
-		if (!slice_starts_with(line, "#0  ") || !eat_frame_start(&line))
+		if (!slice_starts_with(line, "#0  ") || probe_is_folded(line) || !eat_frame_start(&line))
 			continue;
 		struct slice name = function_name(line), rest = slice_skip(line, name.len);
 		if (name.len && (slice_starts_with(rest, " ()") || slice_find_byte(rest, '=')))
 			return PROBE_CERTAIN;
 	}
 	return PROBE_NO;
-}
-
-static int end_stack(struct stack_text *text, struct input *in)
-{
-	(void)in;
-	return text->frames.count ? stack_text_add(text, weight_of(1)) : 0;
 }
 
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
@@ -73,13 +67,13 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 		if (!slice_starts_with(line, "Thread "))
 			return 0;
 		*shows_stop = false;
-		return end_stack(text, in);
+		return stack_text_end_sample(text, in);
 	}
 	if (*shows_stop) {
 		*shows_stop = false;
 		return 0;
 	}
-	if (is_innermost && end_stack(text, in) < 0)
+	if (is_innermost && stack_text_end_sample(text, in) < 0)
 		return -1;
 	struct slice name = function_name(line);
 	return name.len ? stack_text_push(text, name) : input_malformed(in, "expected a function and its arguments");
@@ -89,7 +83,7 @@ static void *gdb_new(const void *opts, struct sink *sink)
 {
 	static const struct stack_text_syntax syntax = { .state_size = sizeof(bool),
 		                                         .take_line = take_line,
-		                                         .end_input = end_stack };
+		                                         .end_input = stack_text_end_sample };
 	return stack_text_new(&syntax, opts, sink);
 }
 
@@ -97,7 +91,5 @@ const struct format gdb_format = {
 	.name = "gdb",
 	.description = "backtraces of gdb",
 	.probe = gdb_probe,
-	.reader_new = gdb_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(gdb_new),
 };

@@ -3,13 +3,14 @@
 
 /* The name is kept in the scratch buffer until the thread's id has had its turn, before any frame. */
 struct javacore_thread {
-	bool is_open, is_named;
+	bool is_open, awaits_id;
 };
 
 static enum probe_answer ibmjava_probe(struct probe probe)
 {
 	for (struct slice line; probe_next_line(&probe, &line);)
-		if (slice_starts_with(line, "3XMTHREADINFO   ") || slice_starts_with(line, "0SECTION       TITLE"))
+		if ((slice_starts_with(line, "3XMTHREADINFO   ") || slice_starts_with(line, "0SECTION       TITLE")) &&
+		    !probe_is_folded(line))
 			return PROBE_CERTAIN;
 	return PROBE_NO;
 }
@@ -32,8 +33,8 @@ static void begin_thread(struct stack_text *text, struct slice line)
 	const struct java_opts *opts = text->opts;
 	struct javacore_thread *thread = text->state;
 	struct slice name = slice_eat(&line, "\"") ? slice_next_field(&line, '"') : line;
-	*thread = (struct javacore_thread){ .is_open = true, .is_named = !opts->omits_thread_name && name.len };
-	if (!thread->is_named)
+	*thread = (struct javacore_thread){ .is_open = true, .awaits_id = !opts->omits_thread_name && name.len };
+	if (!thread->awaits_id)
 		return;
 	text->scratch.len = 0;
 	buffer_add(&text->scratch, name);
@@ -43,9 +44,10 @@ static void begin_thread(struct stack_text *text, struct slice line)
 static void add_thread_id(struct stack_text *text, struct slice line)
 {
 	const struct java_opts *opts = text->opts;
-	const struct javacore_thread *thread = text->state;
-	if (!opts->has_thread_id || !thread->is_named || text->frames.count || !slice_eat(&line, "(native thread ID:"))
+	struct javacore_thread *thread = text->state;
+	if (!opts->has_thread_id || !thread->awaits_id || text->frames.count || !slice_eat(&line, "(native thread ID:"))
 		return;
+	thread->awaits_id = false;
 	buffer_add_byte(&text->scratch, '-');
 	buffer_add(&text->scratch, slice_next_field(&line, ','));
 	stack_text_set_root(text, buffer_slice(&text->scratch));
@@ -84,7 +86,5 @@ const struct format ibmjava_format = {
 	.probe = ibmjava_probe,
 	.options = java_thread_options,
 	.opts_size = sizeof(struct java_opts),
-	.reader_new = ibmjava_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(ibmjava_new),
 };

@@ -11,12 +11,6 @@ static enum probe_answer java_exceptions_probe(struct probe probe)
 	return PROBE_NO;
 }
 
-static int end_stack(struct stack_text *text, struct input *in)
-{
-	(void)in;
-	return text->frames.count ? stack_text_add(text, weight_of(1)) : 0;
-}
-
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	struct slice method;
@@ -27,12 +21,12 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 		return 0;
 	if (in->line_is_cut && slice_starts_with(slice_trim_left(line), "at "))
 		return input_malformed(in, "the frame is cut off");
-	return end_stack(text, in);
+	return stack_text_end_sample(text, in);
 }
 
 static void *java_exceptions_new(const void *opts, struct sink *sink)
 {
-	static const struct stack_text_syntax syntax = { .take_line = take_line, .end_input = end_stack };
+	static const struct stack_text_syntax syntax = { .take_line = take_line, .end_input = stack_text_end_sample };
 	return stack_text_new(&syntax, opts, sink);
 }
 
@@ -42,7 +36,5 @@ const struct format java_exceptions_format = {
 	.probe = java_exceptions_probe,
 	.options = java_exception_options,
 	.opts_size = sizeof(struct java_opts),
-	.reader_new = java_exceptions_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(java_exceptions_new),
 };

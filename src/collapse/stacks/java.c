@@ -44,11 +44,6 @@ bool java_parse_frame(struct slice line, struct slice *method)
 	return method->len > 0;
 }
 
-static bool is_word_byte(char c)
-{
-	return is_letter(c) || is_digit(c) || c == '_';
-}
-
 int java_push_method(struct stack_text *text, struct slice method, char separator)
 {
 	const struct java_opts *opts = text->opts;

@@ -9,7 +9,7 @@ static enum probe_answer jstack_probe(struct probe probe)
 {
 	bool follows_name = false;
 	for (struct slice line; probe_next_line(&probe, &line);) {
-		if (follows_name && slice_starts_with(slice_trim_left(line), STATE_LABEL))
+		if (follows_name && slice_starts_with(slice_trim_left(line), STATE_LABEL) && !probe_is_folded(line))
 			return PROBE_CERTAIN;
 		follows_name = slice_starts_with(line, "\"");
 	}
@@ -108,7 +108,5 @@ const struct format jstack_format = {
 	.probe = jstack_probe,
 	.options = java_thread_options,
 	.opts_size = sizeof(struct java_opts),
-	.reader_new = jstack_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(jstack_new),
 };

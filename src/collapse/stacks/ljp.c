@@ -1,5 +1,6 @@
 /* The Lightweight Java Profiler's traces.txt: "COUNT DEPTH FRAME", then the callers, indented. After a line that
  * starts with "Total" comes a flat profile. */
+#include "collapse/count.h"
 #include "collapse/stack-text.h"
 
 struct ljp_state {
@@ -8,10 +9,11 @@ struct ljp_state {
 };
 
 /* Take "COUNT DEPTH" from the line, if a frame follows. */
-static bool eat_counts(struct slice *line, uint64_t *count)
+static bool eat_counts(struct slice *line, struct slice *count)
 {
 	struct slice rest = *line;
-	if (!slice_to_u64(slice_next_word(&rest), count) || !slice_all(slice_next_word(&rest), is_digit) || !rest.len)
+	*count = slice_next_word(&rest);
+	if (!slice_all(*count, is_digit) || !slice_all(slice_next_word(&rest), is_digit) || !rest.len)
 		return false;
 	*line = slice_trim_left(rest);
 	return true;
@@ -27,8 +29,7 @@ static bool is_frame(struct slice line)
 
 static enum probe_answer ljp_probe(struct probe probe)
 {
-	uint64_t count;
-	for (struct slice line; probe_next_line(&probe, &line);)
+	for (struct slice line, count; probe_next_line(&probe, &line);)
 		if (slice_last(line) == ')' && eat_counts(&line, &count) && is_frame(line))
 			return PROBE_CERTAIN;
 	return PROBE_NO;
@@ -47,11 +48,12 @@ static int end_stack(struct stack_text *text, struct input *in)
 static int ljp_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	struct ljp_state *state = text->state;
-	uint64_t count;
+	struct slice count;
 	if (eat_counts(&line, &count)) {
-		if (end_stack(text, in) < 0)
+		if (end_stack(text, in) < 0 || count_parse(in, count, &state->count) < 0)
 			return -1;
-		*state = (struct ljp_state){ .count = count, .in_stack = true };
+		state->in_stack = true;
+		state->in_summary = false;
 	} else if (slice_starts_with(line, "Total ") || slice_is(line, "Total")) {
 		state->in_summary = true;
 		return end_stack(text, in);
@@ -79,7 +81,5 @@ const struct format ljp_format = {
 	.name = "ljp",
 	.description = "the traces of the Lightweight Java Profiler",
 	.probe = ljp_probe,
-	.reader_new = ljp_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(ljp_new),
 };

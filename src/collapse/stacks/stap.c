@@ -42,8 +42,12 @@ static struct slice function_of(struct slice frame)
 static int stap_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	struct slice trimmed = slice_trim_left(line);
+	if (counted_skip_banner(text, line, is_frame_or_address))
+		return 0;
 	if (slice_all(trimmed, is_digit))
-		return counted_add_line(text, in, trimmed, 1);
+		return counted_add(text, in, trimmed, 1);
+	if (!line.len && !text->is_past_banner)
+		text->frames.count = 0;
 	bool is_message = trimmed.len == line.len && !slice_starts_with(line, "0x") && slice_find_byte(line, ' ');
 	return !line.len || is_message ? 0 : stack_text_push(text, function_of(trimmed));
 }
@@ -61,7 +65,5 @@ const struct format stap_format = {
 	.name = "stap",
 	.description = "SystemTap's stacks, each followed by a count",
 	.probe = stap_probe,
-	.reader_new = stap_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(stap_new),
 };

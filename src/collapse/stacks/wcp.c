@@ -1,4 +1,5 @@
 /* The "Full stacks" of a wallClockProfiler report: "75.000% ===== (150 samples)", then "1: FRAME" for each frame. */
+#include "collapse/count.h"
 #include "collapse/stack-text.h"
 
 struct wcp_report {
@@ -6,18 +7,17 @@ struct wcp_report {
 	uint64_t samples;
 };
 
-static bool parse_heading(struct slice line, uint64_t *samples)
+static bool parse_heading(struct slice line, struct slice *samples)
 {
 	if (!slice_chop(&line, " samples)") || !slice_contains(line, "% ="))
 		return false;
-	struct slice count = slice_last_word(&line);
-	return slice_eat(&count, "(") && slice_to_u64(count, samples);
+	*samples = slice_last_word(&line);
+	return slice_eat(samples, "(") && slice_all(*samples, is_digit);
 }
 
 static enum probe_answer wcp_probe(struct probe probe)
 {
-	uint64_t samples;
-	for (struct slice line; probe_next_line(&probe, &line);)
+	for (struct slice line, samples; probe_next_line(&probe, &line);)
 		if (parse_heading(line, &samples))
 			return PROBE_CERTAIN;
 	return PROBE_NO;
@@ -44,12 +44,12 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 	}
 	if (!report->in_full_stacks)
 		return 0;
-	uint64_t samples;
+	struct slice samples;
 	if (parse_heading(line, &samples)) {
-		int status = end_stack(text, in);
-		report->samples = samples;
+		if (end_stack(text, in) < 0 || count_parse(in, samples, &report->samples) < 0)
+			return -1;
 		report->has_samples = true;
-		return status;
+		return 0;
 	}
 	if (!line.len)
 		return end_stack(text, in);
@@ -71,7 +71,5 @@ const struct format wcp_format = {
 	.name = "wcp",
 	.description = "reports of wallClockProfiler",
 	.probe = wcp_probe,
-	.reader_new = wcp_new,
-	.read = stack_text_read,
-	.reader_free = stack_text_free,
+	STACK_TEXT_READER(wcp_new),
 };

@@ -1,7 +1,5 @@
 #include "collapse/trees/call-tree.h"
 
-#define PROBE_LINES_MAX 200
-
 void *call_tree_new(const struct call_tree_syntax *syntax, const void *opts, struct sink *sink)
 {
 	struct call_tree *tree = mem_alloc(1, sizeof(*tree));
@@ -72,15 +70,6 @@ void call_tree_free(void *self)
 	mem_free(tree);
 }
 
-enum probe_answer call_tree_probe(struct probe probe, bool (*is_header)(struct slice line))
-{
-	struct slice line;
-	for (int i = 0; i < PROBE_LINES_MAX && probe_next_line(&probe, &line); i++)
-		if (is_header(line))
-			return PROBE_CERTAIN;
-	return PROBE_NO;
-}
-
 static int attach(struct call_tree *tree, struct input *in, struct open_call *above, struct open_call *call)
 {
 	call->follows_gap = call->depth > above->depth + 1;
@@ -138,19 +127,4 @@ size_t call_tree_indent(struct slice *line)
 		count++;
 	*line = slice_skip(*line, count);
 	return count;
-}
-
-bool call_tree_scaled(struct slice text, uint64_t scale, uint64_t *value)
-{
-	char digits[NUMBER_TEXT_MAX] = { 0 };
-	if (text.len > sizeof(digits))
-		return false;
-	for (size_t i = 0; i < text.len; i++)
-		digits[i] = (char)(text.ptr[i] == ',' ? '.' : text.ptr[i]);
-	struct weight number;
-	if (weight_parse((struct slice){ digits, text.len }, &number) != WEIGHT_VALID)
-		return false;
-	uint64_t fraction = number.nanos * (scale / WEIGHT_NANOS_PER_WHOLE) +
-	                    number.nanos * (scale % WEIGHT_NANOS_PER_WHOLE) / WEIGHT_NANOS_PER_WHOLE;
-	return !__builtin_mul_overflow(number.whole, scale, value) && !__builtin_add_overflow(*value, fraction, value);
 }

@@ -3,9 +3,8 @@
 #ifndef FG_COLLAPSE_TREES_CALL_TREE_H
 #define FG_COLLAPSE_TREES_CALL_TREE_H
 
+#include "collapse/count.h"
 #include "collapse/format.h"
-
-#define NS_PER_TREE_MS UINT64_C(1000000)
 
 struct call_row {
 	size_t depth; /* a callee's is one more than its caller's */
@@ -49,16 +48,11 @@ int call_tree_read(void *self, struct input *in);
 void call_tree_free(void *self);
 #define CALL_TREE_READER(new_) .reader_new = (new_), .read = call_tree_read, .reader_free = call_tree_free
 
-/* Certain if one of the first lines is a header. */
-enum probe_answer call_tree_probe(struct probe probe, bool (*is_header)(struct slice line));
-
 int call_tree_add(struct call_tree *tree, struct input *in, struct call_row row);
 /* Report a row that is not what was `expected`. The rows below it will hang from [unknown]. */
 int call_tree_skip(struct call_tree *tree, struct input *in, size_t depth, const char *expected);
 
 /* Remove the leading spaces and count them. */
 size_t call_tree_indent(struct slice *line);
-/* A number with perhaps a decimal point or comma, times `scale`. False if it is none, or too large. */
-bool call_tree_scaled(struct slice text, uint64_t scale, uint64_t *value);
 
 #endif

@@ -56,7 +56,7 @@ void csv_row_add_text(struct buffer *buffer, struct slice field)
 	buffer_add(buffer, field);
 }
 
-bool csv_row_count(struct slice field, uint64_t *count)
+int csv_row_count(struct input *in, struct slice field, uint64_t *count)
 {
 	char digits[32] = { 0 };
 	size_t len = 0;
@@ -64,9 +64,10 @@ bool csv_row_count(struct slice field, uint64_t *count)
 		char c = field.ptr[i];
 		if (c == ',' || c == '.' || c == ' ' || c == '\'' || (unsigned char)c >= 0x80)
 			continue;
-		if (len == sizeof(digits))
-			return false;
-		digits[len++] = c;
+		if (!is_digit(c))
+			return 0;
+		if (len < sizeof(digits))
+			digits[len++] = c;
 	}
-	return slice_to_u64((struct slice){ digits, len }, count);
+	return count_parse(in, (struct slice){ digits, len }, count);
 }

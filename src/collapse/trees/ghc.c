@@ -38,15 +38,16 @@ static bool is_start(struct slice line)
 }
 
 /* "total time  =  0.02 secs   (23 ticks @ 1000 us, 1 processor)" */
-static void take_total(struct ghc_state *state, struct slice line)
+static int take_total(struct ghc_state *state, struct input *in, struct slice line)
 {
 	slice_next_field(&line, '(');
 	struct slice ticks = slice_next_word(&line);
 	slice_next_field(&line, '@');
 	struct slice interval = slice_next_word(&line);
-	uint64_t scale = slice_starts_with(slice_next_word(&line), "ms") ? NS_PER_TREE_MS : 1000;
-	if (!slice_to_u64(ticks, &state->total_ticks) || !call_tree_scaled(interval, scale, &state->tick_ns))
-		state->tick_ns = 0;
+	uint64_t scale = slice_starts_with(slice_next_word(&line), "ms") ? NS_PER_MS : 1000;
+	state->tick_ns = 0;
+	int status = count_parse(in, ticks, &state->total_ticks);
+	return status > 0 ? count_parse_decimal(in, interval, scale, &state->tick_ns) : status;
 }
 
 static int take_header(struct call_tree *tree, struct input *in, struct slice line)
@@ -71,9 +72,10 @@ static int take_header(struct call_tree *tree, struct input *in, struct slice li
 	}
 	state->column = is_detailed ? 1 : 3;
 	state->scale = state->tick_ns;
-	if (!state->tick_ns ||
-	    (!is_detailed && __builtin_mul_overflow(state->tick_ns / 100, state->total_ticks, &state->scale)))
+	if (!state->tick_ns)
 		return input_error(in, "expected 'total time = ... (N ticks @ N us' above the tree");
+	if (!is_detailed && __builtin_mul_overflow(state->tick_ns / 100, state->total_ticks, &state->scale))
+		return count_refuse(in);
 	return sink_unit(tree->sink, slice_from("ns"));
 }
 
@@ -84,11 +86,11 @@ static int take_row(struct call_tree *tree, struct input *in, struct slice line)
 	struct slice centre = slice_next_word(&line);
 	struct slice module = slice_next_word(&line);
 	for (unsigned i = 0; i < state->number_count; i++) {
-		uint64_t value;
-		if (!call_tree_scaled(slice_last_word(&line), i == state->column ? state->scale : 1, &value))
+		struct slice number = slice_last_word(&line);
+		if (!count_is_decimal(number))
 			return call_tree_skip(tree, in, row.depth, "a cost centre, its module and its costs");
-		if (i == state->column)
-			row.weight = value;
+		if (i == state->column && count_parse_decimal(in, number, state->scale, &row.weight) < 0)
+			return -1;
 	}
 	buffer_add(&tree->scratch, module);
 	buffer_add_byte(&tree->scratch, '.');
@@ -107,7 +109,7 @@ static int take_line(struct call_tree *tree, struct input *in, struct slice line
 	else if (state->in_tree)
 		return take_row(tree, in, line);
 	else if (slice_starts_with(slice_trim_left(line), "total time"))
-		take_total(state, line);
+		return take_total(state, in, line) < 0 ? -1 : 0;
 	return 0;
 }
 
@@ -121,7 +123,7 @@ static void *reader_new(const void *opts, struct sink *sink)
 
 static enum probe_answer recognise(struct probe probe)
 {
-	return call_tree_probe(probe, is_start);
+	return probe_header(probe, is_start);
 }
 
 const struct format ghc_format = {

@@ -7,22 +7,22 @@ static bool is_header(struct slice line)
 	       (slice_ends_with(line, "\tSymbol Name") || slice_ends_with(line, "\tSymbol Names"));
 }
 
-/* "1.25 s"; old versions give milliseconds without a unit. */
-static bool parse_time(struct slice text, uint64_t *time_ns)
+/* "1.25 s"; old versions give milliseconds without a unit. Returns as count_parse does. */
+static int parse_time(struct input *in, struct slice text, uint64_t *time_ns)
 {
 	static const struct {
 		const char *name;
 		uint64_t ns;
 	} units[] = {
-		{ "", NS_PER_TREE_MS },
+		{ "", NS_PER_MS },
 		{ "ns", 1 },
 		{ "us", 1000 },
 		{ "\u00b5s", 1000 },
 		{ "\u03bcs", 1000 },
-		{ "ms", NS_PER_TREE_MS },
-		{ "s", NS_PER_TREE_MS * 1000 },
-		{ "min", NS_PER_TREE_MS * 60000 },
-		{ "h", NS_PER_TREE_MS * 3600000 },
+		{ "ms", NS_PER_MS },
+		{ "s", NS_PER_MS * 1000 },
+		{ "min", NS_PER_MS * 60000 },
+		{ "h", NS_PER_MS * 3600000 },
 	};
 	size_t len = 0;
 	while (len < text.len && (is_digit(text.ptr[len]) || text.ptr[len] == '.' || text.ptr[len] == ','))
@@ -33,8 +33,8 @@ static bool parse_time(struct slice text, uint64_t *time_ns)
 	struct slice unit = slice_next_word(&rest);
 	for (size_t i = 0; i < ARRAY_LEN(units); i++)
 		if (slice_is(unit, units[i].name))
-			return call_tree_scaled(slice_take(text, len), units[i].ns, time_ns);
-	return false;
+			return count_parse_decimal(in, slice_take(text, len), units[i].ns, time_ns);
+	return 0;
 }
 
 static int take_line(struct call_tree *tree, struct input *in, struct slice line)
@@ -50,9 +50,10 @@ static int take_line(struct call_tree *tree, struct input *in, struct slice line
 	const char *tab = slice_find_last_byte(line, '\t');
 	struct call_row row = { .name = tab ? slice_between(tab + 1, slice_end(line)) : line };
 	row.depth = call_tree_indent(&row.name);
-	if (!row.name.len || !parse_time(self, &row.weight))
+	int status = row.name.len ? parse_time(in, self, &row.weight) : 0;
+	if (!status)
 		return call_tree_skip(tree, in, row.depth, "a total time, a self time and a name, parted by tabs");
-	return call_tree_add(tree, in, row);
+	return status < 0 ? -1 : call_tree_add(tree, in, row);
 }
 
 static void *reader_new(const void *opts, struct sink *sink)
@@ -64,7 +65,7 @@ static void *reader_new(const void *opts, struct sink *sink)
 
 static enum probe_answer recognise(struct probe probe)
 {
-	return call_tree_probe(probe, is_header);
+	return probe_header(probe, is_header);
 }
 
 const struct format instruments_format = {

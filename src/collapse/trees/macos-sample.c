@@ -39,12 +39,13 @@ static bool is_header(struct slice line)
 }
 
 /* "Analysis of sampling app (pid 501) every 10 milliseconds" */
-static void take_interval(struct macos_state *state, struct slice line)
+static int take_interval(struct macos_state *state, struct input *in, struct slice line)
 {
 	struct slice unit = slice_last_word(&line);
-	if (!slice_starts_with(unit, "millisecond") ||
-	    !call_tree_scaled(slice_last_word(&line), NS_PER_TREE_MS, &state->interval_ns))
-		state->interval_ns = 0;
+	state->interval_ns = 0;
+	if (!slice_starts_with(unit, "millisecond"))
+		return 0;
+	return count_parse_decimal(in, slice_last_word(&line), NS_PER_MS, &state->interval_ns) < 0 ? -1 : 0;
 }
 
 static int start_graph(struct call_tree *tree)
@@ -105,8 +106,10 @@ static int take_row(struct call_tree *tree, struct input *in, struct slice line)
 	line = slice_skip(line, indent);
 
 	struct call_row row = { .depth = indent / 2 };
-	if (!call_tree_scaled(slice_next_word(&line), state->scale, &row.weight) || !line.len ||
-	    (in->line_is_cut && slice_last(line) != ']'))
+	int status = count_parse_decimal(in, slice_next_word(&line), state->scale, &row.weight);
+	if (status < 0)
+		return -1;
+	if (!status || !line.len || (in->line_is_cut && slice_last(line) != ']'))
 		return call_tree_skip(tree, in, row.depth, "a count and a function");
 	if (slice_starts_with(slice_trim_left(line), "Thread_") && !slice_contains(line, " (in "))
 		name_thread(&tree->scratch, line);
@@ -122,9 +125,9 @@ static int take_line(struct call_tree *tree, struct input *in, struct slice line
 	if (is_header(line))
 		return start_graph(tree);
 	if (slice_starts_with(line, "Analysis of sampling "))
-		take_interval(state, line);
-	else if (slice_starts_with(line, "Total number") || slice_starts_with(line, "Sort by top") ||
-	         slice_starts_with(line, "Binary Images"))
+		return take_interval(state, in, line);
+	if (slice_starts_with(line, "Total number") || slice_starts_with(line, "Sort by top") ||
+	    slice_starts_with(line, "Binary Images"))
 		state->in_graph = false;
 	else if (state->in_graph)
 		return take_row(tree, in, line);
@@ -149,7 +152,7 @@ static void *reader_new(const void *opts, struct sink *sink)
 
 static enum probe_answer recognise(struct probe probe)
 {
-	return call_tree_probe(probe, is_header);
+	return probe_header(probe, is_header);
 }
 
 const struct format macos_sample_format = {

@@ -23,23 +23,24 @@ static bool is_event(struct slice line)
 }
 
 /* "60.00%  [30]       bcopy @ /boot/kernel/kernel" */
-static bool parse_row(struct slice line, struct call_row *row)
+static bool parse_row(struct slice line, struct call_row *row, struct slice *count)
 {
 	row->depth = call_tree_indent(&line);
 	struct slice share = slice_next_word(&line);
 	line = slice_trim_left(line);
-	if (slice_last(share) != '%' || !is_digit(share.ptr[0]) || !slice_eat(&line, "[") ||
-	    !slice_to_u64(slice_next_field(&line, ']'), &row->weight))
+	if (slice_last(share) != '%' || !is_digit(share.ptr[0]) || !slice_eat(&line, "["))
 		return false;
+	*count = slice_next_field(&line, ']');
 	const char *image = slice_find(line, " @ ");
 	row->name = slice_trim(image ? slice_between(line.ptr, image) : line);
-	return row->name.len > 0;
+	return row->name.len && slice_all(*count, is_digit);
 }
 
 static bool is_start(struct slice line)
 {
 	struct call_row row;
-	return is_event(line) || (parse_row(line, &row) && row.depth == 0 && slice_contains(line, " @ /"));
+	struct slice count;
+	return is_event(line) || (parse_row(line, &row, &count) && row.depth == 0 && slice_contains(line, " @ /"));
 }
 
 static void take_event(struct call_tree *tree, struct input *in, struct slice line)
@@ -74,10 +75,11 @@ static int take_line(struct call_tree *tree, struct input *in, struct slice line
 	}
 	if (state->skips_event)
 		return 0;
-	if (!parse_row(line, &row))
+	struct slice count;
+	if (!parse_row(line, &row, &count))
 		return tree->has_header ? call_tree_skip(tree, in, row.depth, "'PERCENT%  [COUNT]  FUNCTION'") : 0;
 	tree->has_header = true;
-	return call_tree_add(tree, in, row);
+	return count_parse(in, count, &row.weight) < 0 ? -1 : call_tree_add(tree, in, row);
 }
 
 static int end_input(struct call_tree *tree, struct input *in)
@@ -101,7 +103,7 @@ static void *reader_new(const void *opts, struct sink *sink)
 
 static enum probe_answer recognise(struct probe probe)
 {
-	return call_tree_probe(probe, is_start);
+	return probe_header(probe, is_start);
 }
 
 const struct format pmc_format = {

@@ -40,13 +40,16 @@ static int take_line(struct call_tree *tree, struct input *in, struct slice line
 		return 0;
 
 	struct slice field, function;
-	uint64_t level;
-	if (!csv_row_field(line, state->delimiter, 0, &field) || !csv_row_count(field, &level) || level > UINT32_MAX)
-		return call_tree_skip(tree, in, 0, "a level");
+	uint64_t level = 0;
+	int status = csv_row_field(line, state->delimiter, 0, &field) ? csv_row_count(in, field, &level) : 0;
+	if (status <= 0 || level > UINT32_MAX)
+		return status < 0 ? -1 : call_tree_skip(tree, in, 0, "a level");
 	struct call_row row = { .depth = (size_t)level };
-	if (!csv_row_field(line, state->delimiter, 1, &function) ||
-	    !csv_row_field(line, state->delimiter, state->weight_column, &field) || !csv_row_count(field, &row.weight))
-		return call_tree_skip(tree, in, row.depth, "a function and its count");
+	bool has_fields = csv_row_field(line, state->delimiter, 1, &function) &&
+	                  csv_row_field(line, state->delimiter, state->weight_column, &field);
+	status = has_fields ? csv_row_count(in, field, &row.weight) : 0;
+	if (status <= 0)
+		return status < 0 ? -1 : call_tree_skip(tree, in, row.depth, "a function and its count");
 	if (level == 0)
 		return 0;
 	csv_row_add_text(&tree->scratch, function);
@@ -64,7 +67,7 @@ static void *reader_new(const void *opts, struct sink *sink)
 
 static enum probe_answer recognise(struct probe probe)
 {
-	return call_tree_probe(probe, is_header);
+	return probe_header(probe, is_header);
 }
 
 const struct format vsprof_format = {

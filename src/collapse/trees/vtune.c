@@ -81,7 +81,10 @@ static int take_row(struct call_tree *tree, struct input *in, struct slice line,
 		return call_tree_skip(tree, in, row.depth, "the columns of the header");
 	row.depth += call_tree_indent(&function);
 	slice_chop(&amount, "s");
-	if (amount.len && !call_tree_scaled(amount, is_memory ? 1 : 1000 * NS_PER_TREE_MS, &row.weight))
+	int status = amount.len ? count_parse_decimal(in, amount, is_memory ? 1 : NS_PER_SECOND, &row.weight) : 1;
+	if (status < 0)
+		return -1;
+	if (!status)
 		return call_tree_skip(tree, in, row.depth, is_memory ? "a number" : "a time in seconds");
 	if (opts->no_modules || !csv_row_field(line, state->delimiter, state->module_column, &module))
 		module = slice_from("");
@@ -123,12 +126,12 @@ static void *memory_new(const void *opts, struct sink *sink)
 
 static enum probe_answer recognise_hotspots(struct probe probe)
 {
-	return call_tree_probe(probe, is_hotspots_header);
+	return probe_header(probe, is_hotspots_header);
 }
 
 static enum probe_answer recognise_memory(struct probe probe)
 {
-	return call_tree_probe(probe, is_memory_header);
+	return probe_header(probe, is_memory_header);
 }
 
 const struct format vtune_format = {

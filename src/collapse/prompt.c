@@ -1,0 +1,47 @@
+#include "collapse/prompt.h"
+
+#include "base/compiler.h"
+
+#define PROMPT_LEN_MAX 300
+
+/* "PS C:\src> " or "C:\src>" */
+static bool is_windows_prompt(struct slice line)
+{
+	if (slice_starts_with(line, "PS "))
+		return slice_contains(line, "> ");
+	struct slice folder = slice_next_field(&line, '>');
+	return line.len && folder.len >= 3 && is_letter(folder.ptr[0]) &&
+	       slice_starts_with(slice_skip(folder, 1), ":\\") && !slice_find_byte(folder, ';') &&
+	       !slice_find_byte(folder, '<');
+}
+
+/* "$ ", "user@host:~/src$ " or "(env) [root@host src]# " */
+static bool is_unix_prompt(struct slice line)
+{
+	struct slice word = slice_next_word(&line);
+	if (slice_starts_with(word, "(") && slice_ends_with(word, ")"))
+		word = slice_next_word(&line);
+
+	bool names_host = slice_find_byte(word, '@') || slice_contains(word, ":~") || slice_contains(word, ":/");
+	for (int taken = 0; taken < (names_host ? 3 : 1) && word.len; taken++) {
+		if (slice_find_byte(word, ';') || slice_find_byte(word, '"'))
+			return false;
+		char sign = slice_last(word);
+		if (names_host ? sign == '$' || sign == '#' || sign == '%' : slice_is(word, "$") || slice_is(word, "%"))
+			return !slice_trim(line).len || !is_digit(slice_trim(line).ptr[0]);
+		word = slice_next_word(&line);
+	}
+	return false;
+}
+
+bool prompt_matches(struct slice line)
+{
+	line.len = MIN_OF(line.len, PROMPT_LEN_MAX);
+	if (slice_starts_with(line, "\033]0;")) /* the window's title */
+		slice_next_field(&line, '\a');
+	if (!line.len || is_blank(line.ptr[0]) || line.ptr[0] == '{' ||
+	    line.ptr[0] == '<') /* JSON or XML on one line */
+		return false;
+	return slice_starts_with(line, "Last login: ") || slice_starts_with(line, "Script started on ") ||
+	       is_windows_prompt(line) || is_unix_prompt(line);
+}
