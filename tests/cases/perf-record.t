@@ -32,7 +32,7 @@ app;split;heavy;spin
 app;split;light;spin
 
 $ ./record -z --call-graph dwarf -o zstd.data ./app split 200 2>refusal || { echo "this perf has no -z"; exit 77; }
-> fg-collapse zstd.data 2>&1 >/dev/null | grep libzstd && exit 77; ./same zstd.data
+> fg-collapse zstd.data 2>why >/dev/null || { grep libzstd why && exit 77; }; ./same zstd.data
 app;split;heavy;spin
 app;split;light;spin
 
