@@ -9,6 +9,7 @@ static int skip_lines(struct slice *text, banner_end *starts_document)
 {
 	struct slice rest = *text;
 	for (int lines = 0; lines < BANNER_LINES_MAX && rest.len; lines++) {
+		slice_eat(&rest, "\xef\xbb\xbf"); /* the byte order mark of a file that was printed below the banner */
 		rest = slice_trim_left(rest);
 		if (starts_document(rest)) {
 			*text = rest;

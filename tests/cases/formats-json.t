@@ -38,7 +38,7 @@ $ { printf '[{"ph":"X","args":'; printf '%01000d' 0 | tr 0 '['; } >deep.json; fg
 
 # What stands above a document is passed over, and lines are still counted from the top.
 $ for name in chrome cpuprofile speedscope; do
->   { printf 'Welcome\n[sudo] password:\n{ motd }\n'; cat "$DATA"/formats/$name.json; } >banner.json
+>   { printf 'Welcome\n[sudo] password:\n{ motd }\n\xef\xbb\xbf'; cat "$DATA"/formats/$name.json; } >banner.json
 >   fg-collapse --strict banner.json | cmp - <(fg-collapse "$DATA"/formats/$name.json)
 > done; { echo Title; cat bad.json; } | fg-collapse
 ! fg-collapse: standard input:3: 'ts' is an array, not a number (at byte 24)
