@@ -2,20 +2,20 @@
 
 #include "collapse/format.h"
 
-#define BANNER_LINES_MAX 200
-
 /* Returns the number of lines removed, or -1. */
 static int skip_lines(struct slice *text, banner_end *starts_document)
 {
 	struct slice rest = *text;
-	for (int lines = 0; lines < BANNER_LINES_MAX && rest.len; lines++) {
+	bool has_banner = false;
+	for (int lines = 0; lines < PROBE_HEADER_LINES_MAX && rest.len; lines++) {
 		slice_eat(&rest, "\xef\xbb\xbf"); /* the byte order mark of a file that was printed below the banner */
 		rest = slice_trim_left(rest);
-		if (starts_document(rest)) {
-			*text = rest;
+		struct slice document = rest, line = slice_trim_right(slice_next_field(&rest, '\n'));
+		if (starts_document(document) && !(has_banner && probe_is_folded(line))) {
+			*text = document;
 			return lines;
 		}
-		slice_next_field(&rest, '\n');
+		has_banner |= line.len > 0;
 	}
 	return -1;
 }

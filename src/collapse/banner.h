@@ -7,7 +7,8 @@
 /* Whether `text`, which runs from the first word of a line to the end of what is known, starts a document. */
 typedef bool banner_end(struct slice text);
 
-/* Remove what precedes the document, if it starts within the first lines, and say whether it does. */
+/* Remove what precedes the document, if it starts within the first lines, and say whether it does. Below a banner,
+ * a line that is also a folded stack starts none. */
 bool banner_skip(struct slice *text, banner_end *starts_document);
 
 /* The same for an input. Returns -1 after reporting. */

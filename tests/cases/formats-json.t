@@ -44,6 +44,10 @@ $ for name in chrome cpuprofile speedscope; do
 ! fg-collapse: standard input:3: 'ts' is an array, not a number (at byte 24)
 [1]
 
+$ printf 'main 1\n{"traceEvents":[ 2\n' | fg-collapse
+main 1
+{"traceEvents":[ 2
+
 # Documents may follow each other; other text after them gets a warning.
 $ one='[{"ph":"X","name":"a","ts":1,"dur":2},]'; printf '%s\n' "$one" '' "$one$one" '[me@host ~]$' | fg-collapse --plain
 a 6000

@@ -5,7 +5,6 @@
 #include "collapse/android/systrace.h"
 #include "collapse/format.h"
 
-#define PROBED_LINES_MAX 64
 #define HEAD_SIZE 4096
 
 /* perf script comes close: it may print "COMM -1 [CPU] SECONDS: cycles: ...", or start with the time. */
@@ -35,7 +34,7 @@ static enum probe_answer atrace_probe(struct probe probe)
 		return PROBE_NO;
 	enum probe_answer best = PROBE_NO;
 	struct slice text;
-	for (int i = 0; i < PROBED_LINES_MAX && best != PROBE_CERTAIN && probe_next_line(&probe, &text); i++) {
+	for (int i = 0; i < PROBE_HEADER_LINES_MAX && best != PROBE_CERTAIN && probe_next_line(&probe, &text); i++) {
 		enum probe_answer answer = slice_starts_with(text, "# tracer: ") ? PROBE_CERTAIN : probe_line(text);
 		best = MAX_OF(best, answer);
 	}

@@ -2,8 +2,6 @@
 #include "collapse/format.h"
 #include "collapse/pprof/samples.h"
 
-#define PROBED_LINES 200
-
 enum raw_section { RAW_OUTSIDE, RAW_TYPES, RAW_SAMPLES, RAW_LOCATIONS };
 
 struct raw_sample {
@@ -24,7 +22,7 @@ static enum probe_answer raw_probe(struct probe probe)
 {
 	bool has_period = false;
 	struct slice line;
-	for (int i = 0; i < PROBED_LINES && probe_next_line(&probe, &line); i++) {
+	for (int i = 0; i < PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &line); i++) {
 		has_period |= slice_starts_with(line, "PeriodType:") || slice_starts_with(line, "Period: ");
 		if (slice_is(line, "Samples:") && probe_next_line(&probe, &line))
 			return has_period || slice_starts_with(line, "samples/count") ? PROBE_CERTAIN : PROBE_NO;
