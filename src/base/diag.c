@@ -12,26 +12,12 @@ static FILE *stream_of(const struct diag *diag)
 	return diag->stream ? diag->stream : stderr;
 }
 
-static void add_printable(struct buffer *line, struct slice text)
-{
-	while (text.len) {
-		const char *start = text.ptr;
-		uint32_t code = utf8_next(&text);
-		if (code != UTF8_INVALID && code >= 0x20 && (code < 0x7f || code >= 0xa0)) {
-			buffer_add(line, slice_between(start, text.ptr));
-			continue;
-		}
-		for (; start < text.ptr; start++)
-			buffer_printf(line, "\\x%02x", (unsigned char)*start);
-	}
-}
-
 /* One write for each message, so that the tools of a pipeline do not mix theirs. */
 static void emit(struct diag *diag, const char *label, const struct buffer *message, const char *ending)
 {
 	CLEANUP(buffer_release) struct buffer line = { 0 };
 	buffer_printf(&line, "%s%s: %s", diag->progress_shown ? ERASE_LINE : "", diag->tool, label);
-	add_printable(&line, buffer_slice(message));
+	utf8_add_harmless(&line, buffer_slice(message), "");
 	buffer_add_string(&line, ending);
 	fwrite(line.data, 1, line.len, stream_of(diag));
 	fflush(stream_of(diag));

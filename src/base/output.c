@@ -10,6 +10,7 @@
 
 #include "base/number.h"
 #include "base/staged-file.h"
+#include "base/utf8.h"
 
 #define FILE_BUFFER_SIZE ((size_t)128 << 10)
 #define PIPE_SIZE (1 << 20)
@@ -32,6 +33,8 @@ struct output_target {
 	struct staged_file *staged;
 	int fd;    /* files are opened by the first write, so a run that fails before it touches nothing */
 	int error; /* the first errno */
+	bool guards_terminal;
+	struct buffer unfinished_line; /* held back from a terminal, so that no character is split */
 };
 
 static struct output *output_new(size_t buffer_size)
@@ -101,6 +104,7 @@ static int use_descriptor(struct output_target *target, int fd)
 	target->fd = fd;
 	if (fd < 0)
 		return -1;
+	target->guards_terminal = isatty(fd);
 #ifdef F_SETPIPE_SZ
 	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE); /* fewer wake-ups; a refusal costs only speed */
 #endif
@@ -187,12 +191,40 @@ static int write_all(int fd, struct slice bytes)
 	return 0;
 }
 
-static void deliver(struct output_target *target, struct slice bytes)
+static void deliver_as_is(struct output_target *target, struct slice bytes)
 {
 	if (target->destination == TO_BUFFER)
 		buffer_add(target->buffer, bytes);
 	else if (!target->error && (open_on_first_write(target) < 0 || write_all(target->fd, bytes) < 0))
 		target->error = errno;
+}
+
+static void show_unfinished_line(struct output_target *target)
+{
+	CLEANUP(buffer_release) struct buffer harmless = { 0 };
+	utf8_add_harmless(&harmless, buffer_slice(&target->unfinished_line), "\t\n");
+	target->unfinished_line.len = 0;
+	deliver_as_is(target, buffer_slice(&harmless));
+}
+
+static void deliver(struct output_target *target, struct slice bytes)
+{
+	if (!target->guards_terminal) {
+		deliver_as_is(target, bytes);
+		return;
+	}
+	const char *newline = slice_find_last_byte(bytes, '\n');
+	if (newline) {
+		buffer_add(&target->unfinished_line, slice_between(bytes.ptr, newline + 1));
+		show_unfinished_line(target);
+		bytes = slice_between(newline + 1, slice_end(bytes));
+	}
+	buffer_add(&target->unfinished_line, bytes);
+}
+
+void output_allow_styles(struct output *out)
+{
+	out->target->guards_terminal = false;
 }
 
 void output_flush(struct output *out)
@@ -229,6 +261,8 @@ int output_commit(struct output *out)
 {
 	struct output_target *target = out->target;
 	output_flush(out);
+	if (target->unfinished_line.len)
+		show_unfinished_line(target);
 	/* A network file system may report a failed write only now. */
 	if (target->fd >= 0 && close(target->fd) < 0 && errno != EINTR && !target->error)
 		target->error = errno;
@@ -249,6 +283,7 @@ void output_free(struct output *out)
 		close(target->fd);
 	staged_file_free(target->staged);
 	buffer_release(&target->path);
+	buffer_release(&target->unfinished_line);
 	mem_free(target->name);
 	mem_free(target->start);
 	mem_free(target);

@@ -3,7 +3,9 @@
  * A regular file is written under a temporary name and renamed by output_commit, so that any failure, an exit or a
  * fatal signal included, leaves the old file whole and no temporary one. Symbolic links are followed, and the old
  * file's permissions are kept. Devices, pipes, /dev/stdout and /dev/fd/N are written directly, and so is a file
- * whose folder is not writable. No file is created or changed before the first flush. */
+ * whose folder is not writable. No file is created or changed before the first flush.
+ *
+ * On a terminal, control characters other than tabs and newlines are spelled \xNN. */
 #ifndef FG_BASE_OUTPUT_H
 #define FG_BASE_OUTPUT_H
 
@@ -27,6 +29,9 @@ int output_commit(struct output *out);
 /* Discards a file that was not committed. */
 void output_free(struct output *out);
 void output_freep(struct output **out);
+
+/* Before the first write, for a writer that styles a terminal and makes names harmless itself. */
+void output_allow_styles(struct output *out);
 
 /* Pass on what is buffered. */
 void output_flush(struct output *out);

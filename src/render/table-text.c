@@ -237,6 +237,8 @@ static void write_summary(struct output *out, const struct report *report)
 
 void table_write_text(struct output *out, const struct report *report)
 {
+	if (report->colour)
+		output_allow_styles(out);
 	write_summary(out, report);
 	const char *separator = report->summary.len ? "\n" : "";
 	for (size_t i = 0; i < report->tables.count; i++) {
