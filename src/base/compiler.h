@@ -13,6 +13,8 @@
 
 #define COLD __attribute__((cold, noinline))
 #define NOINLINE __attribute__((noinline))
+/* For functions that shrink to a few instructions when an argument is a literal. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 /* Inline all that a hot loop calls. */
 #define FLATTEN __attribute__((flatten))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))

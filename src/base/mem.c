@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/huge-pages.h"
+
 /* Stands before each block, so that mem_free knows how much comes back. */
 union header {
 	size_t size;
@@ -20,6 +22,7 @@ void mem_set_limit(uint64_t limit_bytes, const char *tool)
 {
 	limit = limit_bytes;
 	tool_name = tool;
+	huge_pages_for_heap();
 }
 
 static COLD _Noreturn void exit_over_limit(void)
@@ -49,6 +52,7 @@ static void *block_of(union header *header, size_t size)
 		fprintf(stderr, "%s: out of memory\n", tool_name);
 		exit(EXIT_FAILURE);
 	}
+	huge_pages_for_block(header, sizeof(*header) + size);
 	header->size = size;
 	return header + 1;
 }

@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/compiler.h"
+
 struct slice {
 	const char *ptr;
 	size_t len;
@@ -33,7 +35,7 @@ static inline bool is_hex_digit(char c)
 	return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
 }
 
-static inline struct slice slice_from(const char *string)
+static ALWAYS_INLINE struct slice slice_from(const char *string)
 {
 	return (struct slice){ string, strlen(string) };
 }
@@ -73,30 +75,30 @@ static inline char slice_last(struct slice s)
 	return s.ptr[s.len - 1];
 }
 
-static inline bool slice_equal(struct slice a, struct slice b)
+static ALWAYS_INLINE bool slice_equal(struct slice a, struct slice b)
 {
 	return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
 }
 
-static inline bool slice_is(struct slice s, const char *string)
+static ALWAYS_INLINE bool slice_is(struct slice s, const char *string)
 {
 	return slice_equal(s, slice_from(string));
 }
 
-static inline bool slice_starts_with(struct slice s, const char *prefix)
+static ALWAYS_INLINE bool slice_starts_with(struct slice s, const char *prefix)
 {
 	size_t len = strlen(prefix);
 	return s.len >= len && slice_is(slice_take(s, len), prefix);
 }
 
-static inline bool slice_ends_with(struct slice s, const char *suffix)
+static ALWAYS_INLINE bool slice_ends_with(struct slice s, const char *suffix)
 {
 	size_t len = strlen(suffix);
 	return s.len >= len && slice_is(slice_skip(s, s.len - len), suffix);
 }
 
 /* Remove the prefix or suffix if it is there, and say whether it was. */
-static inline bool slice_eat(struct slice *s, const char *prefix)
+static ALWAYS_INLINE bool slice_eat(struct slice *s, const char *prefix)
 {
 	if (!slice_starts_with(*s, prefix))
 		return false;
@@ -104,7 +106,7 @@ static inline bool slice_eat(struct slice *s, const char *prefix)
 	return true;
 }
 
-static inline bool slice_chop(struct slice *s, const char *suffix)
+static ALWAYS_INLINE bool slice_chop(struct slice *s, const char *suffix)
 {
 	if (!slice_ends_with(*s, suffix))
 		return false;
