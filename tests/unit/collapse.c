@@ -1,6 +1,7 @@
 /* Properties of reading and writing, on seeded random captures. */
 #include <stdlib.h>
 
+#include "collapse/perf/header-cache.h"
 #include "collapse/read.h"
 #include "render/folded.h"
 #include "unit.h"
@@ -142,6 +143,37 @@ UNIT_TEST(collapse, shards_merge_sorted_and_lose_nothing)
 		UNIT_CHECK(collapses_to(&whole, SIZE_MAX, &merged), "seed %u", seed);
 		UNIT_CHECK(sum_lines(&merged, &is_sorted) == weight && is_sorted, "seed %u", seed);
 	}
+}
+
+static bool are_same_fields(const struct perf_header *a, const struct perf_header *b)
+{
+	return slice_equal(a->head.comm, b->head.comm) && slice_equal(a->head.pid, b->head.pid) &&
+	       slice_equal(a->head.tid, b->head.tid) && slice_equal(a->head.event, b->head.event) &&
+	       a->head.time_ns == b->head.time_ns && a->head.period == b->head.period;
+}
+
+UNIT_TEST(collapse, a_cached_header_is_what_parsing_gives)
+{
+	static const char *const lines[] = { "worker 7 12/13 [001] 5.000100: 250 r01c4:u:",
+		                             "idle -2 5.000001: 1 cycles:", "idle -1 5.000001: 1 cycles:",
+		                             "a 1.5: 77   9.25: cpu-clock:" };
+	size_t hits = 0;
+	for (uint64_t round = 0, state = 1; round < 20000; round++) {
+		char text[64];
+		struct slice line = { text,
+			              (size_t)snprintf(text, sizeof(text), "%s", lines[round % ARRAY_LEN(lines)]) };
+		struct header_cache cache = { 0 };
+		struct perf_header cached, parsed;
+		CU_ASSERT(perf_parse_header(line, &parsed) == HEADER_SAMPLE);
+		header_cache_put(&cache, line, &parsed);
+		text[unit_random(&state) % line.len] = "0129 :.-/x"[unit_random(&state) % 10];
+		if (!header_cache_get(&cache, line, &cached))
+			continue;
+		hits++;
+		UNIT_CHECK(perf_parse_header(line, &parsed) == HEADER_SAMPLE && are_same_fields(&cached, &parsed), "%s",
+		           text);
+	}
+	CU_ASSERT(hits > 1000);
 }
 
 UNIT_TEST(collapse, more_addresses_than_the_memo_holds)

@@ -1,7 +1,7 @@
 /* `perf script` text: which lines make a sample. */
 #include "collapse/format.h"
 #include "collapse/perf/block.h"
-#include "collapse/perf/syntax.h"
+#include "collapse/perf/header-cache.h"
 
 #define COMM_LEN_MAX 15
 
@@ -19,6 +19,7 @@ struct script_reader {
 	struct perf_names *names;
 	struct line_memo *memo;
 	struct block_reader *blocks;
+	struct header_cache headers;
 
 	/* What the lines of this input have been like. */
 	bool has_headers, had_event, had_times;
@@ -228,12 +229,18 @@ static bool is_comment(struct slice line)
 
 static int read_line(struct script_reader *reader, struct input *in, struct slice line)
 {
+	struct perf_header header;
+	if (likely(reader->state != AFTER_DOUBTFUL_HEADER)) {
+		if (!line.len)
+			return end_sample(reader);
+		if (!in->line_is_cut && header_cache_get(&reader->headers, line, &header))
+			return read_header(reader, in, &header);
+	}
 	if (is_comment(line))
 		return 0;
 	if (is_tabbed_frame(line))
 		return read_frame(reader, in, line);
 
-	struct perf_header header;
 	enum perf_header_kind kind = line.len ? perf_parse_header(line, &header) : HEADER_NONE;
 	bool is_header = kind == HEADER_SAMPLE || kind == HEADER_RECORD;
 	/* perf leaves an empty line above a header, so only there can "dd 29776" be one and not a frame. */
@@ -245,8 +252,10 @@ static int read_line(struct script_reader *reader, struct input *in, struct slic
 		return -1;
 	if (!line.len || kind == HEADER_RECORD)
 		return end_sample(reader);
-	if (kind == HEADER_SAMPLE && !(in->line_is_cut && reader->had_event && !header.head.event.len))
+	if (kind == HEADER_SAMPLE && !(in->line_is_cut && reader->had_event && !header.head.event.len)) {
+		header_cache_put(&reader->headers, line, &header);
 		return read_header(reader, in, &header);
+	}
 	if (slice_starts_with(line, "  ") && (reader->state != BETWEEN_SAMPLES || kind != HEADER_IF_FRAMES)) {
 		read_source_line(reader, line);
 		return 0;

@@ -107,6 +107,7 @@ static enum perf_header_kind parse_tail(struct slice tail, struct perf_header *h
 		/* With no event, a number that is padded to more columns is the sampled address. */
 		if (!next.len || is_event(next) || slice_end(word) - tail.ptr <= PERIOD_COLUMNS + 1) {
 			header->head.has_period = true;
+			header->period = word;
 			header->period_too_large = !slice_to_u64(word, &header->head.period);
 			tail = rest;
 			rest = after_next;
@@ -185,6 +186,7 @@ static enum perf_header_kind parse_timeless(const struct words *words, struct pe
 static enum perf_header_kind parse_timed(const struct words *words, size_t index, struct perf_header *header)
 {
 	header->head.has_time = true;
+	header->time = words->word[index];
 	set_thread(&header->head, words, thread_words_before_time(words, index));
 	enum perf_header_kind kind =
 		parse_tail(slice_between(slice_end(words->word[index]), slice_end(words->line)), header);
@@ -217,6 +219,12 @@ enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *h
 			break;
 	}
 	return time_index == SIZE_MAX ? parse_timeless(&words, header) : parse_timed(&words, time_index, header);
+}
+
+bool perf_parse_header_numbers(struct perf_header *header)
+{
+	return parse_time(header->time, &header->head.time_ns) &&
+	       (!header->head.has_period || slice_to_u64(header->period, &header->head.period));
 }
 
 /* The '(' of the balanced group that ends `text`, if a blank stands before it. */

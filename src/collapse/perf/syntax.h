@@ -8,6 +8,7 @@
 /* COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [payload], of which `perf script -F` can leave out any. */
 struct perf_header {
 	struct perf_head head;
+	struct slice time, period; /* as they are written */
 	struct slice payload;
 	bool period_too_large;
 };
@@ -20,6 +21,9 @@ enum perf_header_kind {
 };
 
 enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *header);
+
+/* Set the numbers of a header that has a time from its `time` and `period`. False if they are too large. */
+bool perf_parse_header_numbers(struct perf_header *header);
 
 enum perf_frame_kind { FRAME_NONE, FRAME_WITHOUT_MODULE, FRAME_WITH_MODULE };
 
