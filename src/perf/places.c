@@ -1,7 +1,5 @@
 #include "perf/places.h"
 
-#include <inttypes.h>
-
 #include "symbols/jit-map.h"
 #include "symbols/kallsyms.h"
 
@@ -173,13 +171,20 @@ static struct slice keep_text(struct places *places)
 	return kept;
 }
 
+/* printf would take a tenth of the time that naming an address does. */
+static void add_hex(struct buffer *text, uint64_t value)
+{
+	for (int shift = (63 - __builtin_clzll(value | 1)) / 4 * 4; shift >= 0; shift -= 4)
+		buffer_add_byte(text, "0123456789abcdef"[value >> shift & 15]);
+}
+
 static struct place *new_place(struct places *places, uint64_t address, const struct symbol *symbols, size_t count,
                                struct slice module)
 {
 	struct place *place = arena_alloc(&places->arena, sizeof(*place));
 	*place = (struct place){ .count = (uint32_t)MAX_OF(count, 1) };
 	place->frames = arena_alloc(&places->arena, place->count * sizeof(*place->frames));
-	buffer_printf(&places->text, "%" PRIx64, address);
+	add_hex(&places->text, address);
 	struct perf_frame frame = { .address = keep_text(places), .symbol = slice_from(PERF_UNKNOWN) };
 	buffer_add(&places->text, module);
 	frame.module = keep_text(places);
@@ -187,7 +192,8 @@ static struct place *new_place(struct places *places, uint64_t address, const st
 	place->frames[0] = frame;
 	for (size_t i = 0; i < count; i++) {
 		buffer_add(&places->text, slice_trim_left(symbols[i].name));
-		buffer_printf(&places->text, "+0x%" PRIx64, symbols[i].offset);
+		buffer_add_string(&places->text, "+0x");
+		add_hex(&places->text, symbols[i].offset);
 		place->frames[i] = (struct perf_frame){ frame.address, keep_text(places),
 			                                symbols[i].is_inlined ? slice_from("inlined") : frame.module };
 	}

@@ -12,13 +12,24 @@ struct stack_printer {
 	struct buffer lines;
 };
 
+static void add_line(struct buffer *lines, const struct perf_frame *frame)
+{
+	struct slice padding = slice_from("\t                ");
+	buffer_add(lines, slice_take(padding, padding.len - frame->address.len));
+	buffer_add(lines, frame->address);
+	buffer_add_byte(lines, ' ');
+	buffer_add(lines, frame->symbol);
+	buffer_add_string(lines, " (");
+	buffer_add(lines, frame->module);
+	buffer_add_string(lines, ")\n");
+}
+
 /* The note on a place. */
 static const struct slice *lines_of(struct stack_printer *printer, const struct place *place, struct arena *notes)
 {
 	printer->lines.len = 0;
 	for (const struct perf_frame *frame = place->frames; frame < place->frames + place->count; frame++)
-		buffer_printf(&printer->lines, "\t%16.*s %.*s (%.*s)\n", (int)frame->address.len, frame->address.ptr,
-		              (int)frame->symbol.len, frame->symbol.ptr, (int)frame->module.len, frame->module.ptr);
+		add_line(&printer->lines, frame);
 	struct slice *lines = arena_alloc(notes, sizeof(*lines));
 	*lines = arena_copy(notes, buffer_slice(&printer->lines));
 	return lines;

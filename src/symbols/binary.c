@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "symbols/binary-private.h"
 #include "symbols/elf-file.h"
+#include "symbols/mapped-file.h"
 
 #define CHANGED "it has changed since it was run"
 
@@ -25,6 +26,9 @@ void binary_set_free(struct binary_set *set)
 {
 	if (!set)
 		return;
+	if (mapped_files_shrank())
+		diag_warn(set->diag, "a program or library shrank while it was being read, so names and callers may be "
+		                     "missing; replace such files with mv or install, not cp");
 	for (size_t i = 0; i < set->binaries.count; i++) {
 		struct binary *binary = set->binaries.items[i];
 		binary_names_release(&binary->names);

@@ -8,6 +8,8 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "symbols/mapped-file.h"
+
 int regular_file_open(int folder, const char *path, struct stat *status)
 {
 	if (fstatat(folder, path, status, 0) < 0)
@@ -26,6 +28,7 @@ int regular_file_open(int folder, const char *path, struct stat *status)
 Elf *elf_file_adopt(int fd)
 {
 	elf_version(EV_CURRENT);
+	mapped_files_guard();
 	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 	if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) < 0)) {
 		elf_end(elf);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/buffer.h"
+#include "base/intmap.h"
 #include "symbols/range-index.h"
 
 struct unit {
@@ -20,7 +21,10 @@ struct call {
 };
 
 struct inlines {
-	VECTOR(struct unit) units;
+	Dwarf *dwarf;
+	VECTOR(struct unit) units;  /* those that were needed */
+	struct intmap unit_numbers; /* from the address of a unit's entry to 1 + its position */
+	bool has_unit_index;
 	struct range_index unit_index;
 	VECTOR(struct call) calls;
 };
@@ -48,17 +52,49 @@ static void add_ranges(struct range_index *index, Dwarf_Die *die, size_t value)
 struct inlines *inlines_new(Dwarf *dwarf)
 {
 	struct inlines *inlines = mem_alloc(1, sizeof(*inlines));
+	inlines->dwarf = dwarf;
+	return inlines;
+}
+
+static uint32_t position_of(struct inlines *inlines, Dwarf_Die die)
+{
+	uint32_t *number = intmap_put(&inlines->unit_numbers, (uintptr_t)die.addr);
+	if (!*number) {
+		VECTOR_PUSH(inlines->units, (struct unit){ .die = die });
+		*number = (uint32_t)inlines->units.count;
+	}
+	return *number - 1;
+}
+
+static void index_units(struct inlines *inlines)
+{
+	inlines->has_unit_index = true;
 	Dwarf_Die die;
 	uint8_t type;
-	/* The units' own ranges serve, because clang writes no .debug_aranges. */
-	for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;) {
-		if (type != DW_UT_compile && type != DW_UT_skeleton)
-			continue;
-		add_ranges(&inlines->unit_index, &die, inlines->units.count);
-		VECTOR_PUSH(inlines->units, (struct unit){ .die = die });
-	}
+	for (Dwarf_CU *unit = NULL; dwarf_get_units(inlines->dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;)
+		if (type == DW_UT_compile || type == DW_UT_skeleton)
+			add_ranges(&inlines->unit_index, &die, position_of(inlines, die));
 	range_index_sort(&inlines->unit_index);
-	return inlines;
+}
+
+/* .debug_aranges saves reading the ranges of every unit, but clang writes none, and it may list dropped code. */
+static struct unit *unit_at(struct inlines *inlines, uint64_t address)
+{
+	if (!inlines->has_unit_index) {
+		Dwarf_Aranges *all;
+		Dwarf_Addr start;
+		Dwarf_Off offset;
+		Dwarf_Die die;
+		if (dwarf_getaranges(inlines->dwarf, &all, NULL) == 0 &&
+		    dwarf_getarangeinfo(dwarf_getarange_addr(all, address), &start, NULL, &offset) == 0 &&
+		    !is_dropped(start) && dwarf_offdie(inlines->dwarf, offset, &die)) {
+			uint32_t position = position_of(inlines, die);
+			return &inlines->units.items[position];
+		}
+		index_units(inlines);
+	}
+	const struct range *range = range_index_find(&inlines->unit_index, address);
+	return range ? &inlines->units.items[range->value] : NULL;
 }
 
 void inlines_free(struct inlines *inlines)
@@ -68,6 +104,7 @@ void inlines_free(struct inlines *inlines)
 	for (size_t i = 0; i < inlines->units.count; i++)
 		range_index_release(&inlines->units.items[i].calls);
 	range_index_release(&inlines->unit_index);
+	intmap_release(&inlines->unit_numbers);
 	mem_free(inlines->units.items);
 	mem_free(inlines->calls.items);
 	mem_free(inlines);
@@ -150,13 +187,12 @@ static void index_unit(struct inlines *inlines, struct unit *unit)
 
 uint32_t inlines_find(struct inlines *inlines, uint64_t address)
 {
-	const struct range *range = range_index_find(&inlines->unit_index, address);
-	if (!range)
+	struct unit *unit = unit_at(inlines, address);
+	if (!unit)
 		return 0;
-	struct unit *unit = &inlines->units.items[range->value];
 	if (!unit->is_indexed)
 		index_unit(inlines, unit);
-	range = range_index_find(&unit->calls, address);
+	const struct range *range = range_index_find(&unit->calls, address);
 	return range ? range->value : 0;
 }
 

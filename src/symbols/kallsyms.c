@@ -7,6 +7,7 @@
 
 #include "symbols/cache.h"
 #include "symbols/elf-file.h"
+#include "symbols/mapped-file.h"
 
 #define RUNNING_PATH "/proc/kallsyms"
 #define CACHE_NAME "kallsyms-1"
@@ -14,26 +15,32 @@
 /* The file gives no sizes. Further than this from a symbol lies code that it does not list. */
 #define FUNCTION_SIZE_MAX (256 << 10)
 
-struct entry {
-	uint64_t address;
-	uint32_t line; /* where its "TYPE NAME [MODULE]" starts in the text */
+struct kallsyms {
+	/* "ADDRESS TYPE NAME [MODULE]" lines, sorted by address. They are searched as they are, since a profile names
+	 * few of them. */
+	struct slice lines;
+	struct buffer text; /* holds them, unless `cache` does */
+	/* A mapped file. It has only the kernel's own code, which stays in place until the next boot. */
+	struct slice cache;
+	struct diag *diag;
 };
 
-struct kallsyms {
-	struct buffer text;
-	VECTOR(struct entry) entries; /* by address */
-	struct diag *diag;
-	bool is_cached; /* then it has only the kernel's own code, which stays in place until the next boot */
+struct entry {
+	uint64_t address;
+	struct slice line;
 };
 
 struct fields {
+	uint64_t address; /* 0: hidden or malformed */
 	char type;
 	struct slice name, module;
 };
 
-/* Takes the descriptor, which may be -1. Returns 0 or an errno. */
-static int read_all(int fd, struct buffer *text)
+/* Returns 0 or an errno. */
+static int read_file(const char *path, struct buffer *text)
 {
+	struct stat status;
+	int fd = regular_file_open(AT_FDCWD, path, &status);
 	if (fd < 0)
 		return errno;
 	ssize_t count;
@@ -44,48 +51,62 @@ static int read_all(int fd, struct buffer *text)
 	return error;
 }
 
-static int read_file(const char *path, struct buffer *text)
+static uint64_t take_address(struct slice *line)
 {
-	struct stat status;
-	return read_all(regular_file_open(AT_FDCWD, path, &status), text);
+	uint64_t address = 0;
+	slice_hex_to_u64(slice_next_field(line, ' '), &address);
+	return address;
+}
+
+static struct fields fields_of(struct slice line)
+{
+	struct fields fields = { .address = take_address(&line) };
+	fields.type = slice_last(slice_next_word(&line));
+	fields.name = slice_next_word(&line);
+	fields.module = slice_next_word(&line);
+	return fields;
 }
 
 static int compare_entries(const void *left, const void *right)
 {
 	const struct entry *a = left, *b = right;
-	return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a->line, b->line);
+	return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a->line.ptr, b->line.ptr);
 }
 
-/* Only addresses are parsed here; the rest of a line waits until it is found. */
-static void index_lines(struct kallsyms *kallsyms)
+/* Half of all lines are __pfx_ marks for the padding before a function; they are left out. */
+static void add_sorted_lines(struct buffer *sorted, struct slice text)
 {
+	VECTOR(struct entry) entries = { 0 };
 	bool is_sorted = true;
-	uint64_t previous = 0;
-	for (struct slice rest = buffer_slice(&kallsyms->text); rest.len;) {
-		struct slice line = slice_next_field(&rest, '\n');
-		uint64_t address;
-		if (!slice_hex_to_u64(slice_next_field(&line, ' '), &address) || !address || line.len < 3)
+	for (uint64_t previous = 0; text.len;) {
+		struct slice line = slice_next_field(&text, '\n'), rest = line;
+		uint64_t address = take_address(&rest);
+		if (!address || rest.len < 3 || slice_starts_with(slice_skip(rest, 1), " __pfx_"))
 			continue;
-		VECTOR_PUSH(kallsyms->entries, (struct entry){ address, (uint32_t)(line.ptr - kallsyms->text.data) });
+		VECTOR_PUSH(entries, (struct entry){ address, line });
 		is_sorted &= address >= previous;
 		previous = address;
 	}
 	if (!is_sorted)
-		qsort(kallsyms->entries.items, kallsyms->entries.count, sizeof(struct entry), compare_entries);
+		qsort(entries.items, entries.count, sizeof(struct entry), compare_entries);
+	for (size_t i = 0; i < entries.count; i++) {
+		buffer_add(sorted, entries.items[i].line);
+		buffer_add_byte(sorted, '\n');
+	}
+	mem_free(entries.items);
 }
 
 static void load(struct kallsyms *kallsyms, const char *path)
 {
 	struct diag *diag = kallsyms->diag;
-	kallsyms->text.len = kallsyms->entries.count = 0;
-	kallsyms->is_cached = false;
-	int error = read_file(path, &kallsyms->text);
-	if (error) {
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	int error = read_file(path, &text);
+	add_sorted_lines(&kallsyms->text, buffer_slice(&text));
+	kallsyms->lines = buffer_slice(&kallsyms->text);
+	mapped_file_release(&kallsyms->cache);
+	if (error)
 		diag_warn(diag, "%s: %s; kernel functions are not named", path, strerror(error));
-		return;
-	}
-	index_lines(kallsyms);
-	if (!kallsyms->entries.count)
+	else if (!kallsyms->lines.len)
 		diag_warn(diag,
 		          "%s hides its addresses, so kernel functions are not named; use sudo, or "
 		          "'sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1'",
@@ -103,14 +124,10 @@ struct kallsyms *kallsyms_new(const char *path, struct diag *diag)
 /* The cache is the boot's id, and then the lines through _etext. */
 static void store_in_cache(const struct kallsyms *kallsyms, struct buffer *boot_id)
 {
-	const char *end = slice_find(buffer_slice(&kallsyms->text), " _etext\n");
-	if (!end || !kallsyms->entries.count)
+	const char *end = slice_find(kallsyms->lines, " _etext\n");
+	if (!end)
 		return;
-	for (struct slice rest = slice_between(kallsyms->text.data, end + strlen(" _etext\n")); rest.len;) {
-		struct slice line = slice_next_field(&rest, '\n');
-		if (!slice_contains(line, " __pfx_")) /* padding before a function: half of all lines */
-			buffer_add(boot_id, (struct slice){ line.ptr, line.len + 1 });
-	}
+	buffer_add(boot_id, slice_between(kallsyms->lines.ptr, end + strlen(" _etext\n")));
 	cache_store(CACHE_NAME, buffer_slice(boot_id));
 }
 
@@ -120,11 +137,9 @@ struct kallsyms *kallsyms_of_running(struct diag *diag)
 	kallsyms->diag = diag;
 	CLEANUP(buffer_release) struct buffer boot_id = { 0 };
 	read_file("/proc/sys/kernel/random/boot_id", &boot_id);
-	read_all(cache_open(CACHE_NAME), &kallsyms->text);
-	if (boot_id.len && slice_starts_with(buffer_slice(&kallsyms->text), buffer_string(&boot_id)))
-		index_lines(kallsyms);
-	kallsyms->is_cached = kallsyms->entries.count > 0;
-	if (kallsyms->is_cached)
+	kallsyms->lines = kallsyms->cache = mapped_file_adopt(cache_open(CACHE_NAME));
+	if (boot_id.len && slice_eat(&kallsyms->lines, buffer_string(&boot_id)) &&
+	    slice_ends_with(kallsyms->lines, " _etext\n"))
 		return kallsyms;
 	load(kallsyms, RUNNING_PATH);
 	if (boot_id.len)
@@ -137,18 +152,8 @@ void kallsyms_free(struct kallsyms *kallsyms)
 	if (!kallsyms)
 		return;
 	buffer_release(&kallsyms->text);
-	mem_free(kallsyms->entries.items);
+	mapped_file_release(&kallsyms->cache);
 	mem_free(kallsyms);
-}
-
-static struct fields fields_of(const struct kallsyms *kallsyms, size_t position)
-{
-	struct slice rest = slice_skip(buffer_slice(&kallsyms->text), kallsyms->entries.items[position].line);
-	struct slice line = slice_next_field(&rest, '\n');
-	struct fields fields = { .type = slice_last(slice_next_word(&line)) };
-	fields.name = slice_next_word(&line);
-	fields.module = slice_next_word(&line);
-	return fields;
 }
 
 /* Of the names for one address, the highest rank wins, as among ELF symbols. 0: not a function. */
@@ -169,34 +174,47 @@ static uint64_t rank(struct fields fields)
 	       (uint32_t)fields.name.len;
 }
 
-static size_t count_up_to(const struct kallsyms *kallsyms, uint64_t address)
+/* Remove the line that the last byte of `*text` belongs to, and return what `*text` had of it. */
+static struct slice take_last_line(struct slice *text)
 {
-	size_t low = 0, high = kallsyms->entries.count;
+	const char *newline = slice_find_last_byte(slice_take(*text, text->len - 1), '\n');
+	struct slice line = newline ? slice_between(newline + 1, slice_end(*text)) : *text;
+	text->len -= line.len;
+	return line;
+}
+
+/* The lines whose address is no higher. */
+static struct slice lines_up_to(struct slice lines, uint64_t address)
+{
+	size_t low = 0, high = lines.len;
 	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (kallsyms->entries.items[middle].address > address)
-			high = middle;
+		struct slice before = slice_take(lines, low + (high - low) / 2 + 1);
+		take_last_line(&before);
+		struct slice after = slice_skip(lines, before.len), line = slice_next_field(&after, '\n');
+		if (take_address(&line) > address)
+			high = before.len;
 		else
-			low = middle + 1;
+			low = lines.len - after.len;
 	}
-	return low;
+	return slice_take(lines, low);
 }
 
 bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
 {
 	*module = slice_from("[kernel.kallsyms]");
-	size_t position = count_up_to(kallsyms, address);
-	if (kallsyms->is_cached && (!position || position == kallsyms->entries.count)) {
+	struct slice below = lines_up_to(kallsyms->lines, address);
+	if (kallsyms->cache.len && (!below.len || below.len == kallsyms->lines.len)) {
 		load(kallsyms, RUNNING_PATH); /* a module or a BPF program */
-		position = count_up_to(kallsyms, address);
+		below = lines_up_to(kallsyms->lines, address);
 	}
-	const struct entry *entries = kallsyms->entries.items;
-	if (!position || address - entries[position - 1].address >= FUNCTION_SIZE_MAX)
-		return false;
 
-	uint64_t start = entries[position - 1].address, best_rank = 0;
-	while (position-- && entries[position].address == start) {
-		struct fields fields = fields_of(kallsyms, position);
+	uint64_t start = 0, best_rank = 0;
+	while (below.len) {
+		struct slice line = take_last_line(&below);
+		struct fields fields = fields_of(slice_next_field(&line, '\n'));
+		if ((start && fields.address != start) || address - fields.address >= FUNCTION_SIZE_MAX)
+			break;
+		start = fields.address;
 		if (rank(fields) <= best_rank)
 			continue;
 		best_rank = rank(fields);
@@ -209,9 +227,11 @@ bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *s
 
 uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name)
 {
-	for (size_t i = 0; i < kallsyms->entries.count; i++)
-		if (slice_is(fields_of(kallsyms, i).name, name))
-			return kallsyms->entries.items[i].address;
+	for (struct slice rest = kallsyms->lines; rest.len;) {
+		struct fields fields = fields_of(slice_next_field(&rest, '\n'));
+		if (slice_is(fields.name, name))
+			return fields.address;
+	}
 	return 0;
 }
 

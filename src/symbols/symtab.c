@@ -4,6 +4,8 @@
 
 #include "symbols/elf-file.h"
 
+#define RADIX_BITS 9
+#define RADIX (1U << RADIX_BITS)
 #define VERSION_IS_OLD 0x8000
 /* A dynamic table lists few functions, so far beyond one that has no size lies the code of others. */
 #define DYNAMIC_UNSIZED_REACH 1024
@@ -88,29 +90,54 @@ static uint64_t rank(const struct symtab_entry *entry)
 	       (uint32_t)len;
 }
 
-static int compare_starts(const void *left, const void *right)
+static int compare_aliases(const void *left, const void *right)
 {
 	const struct symtab_entry *a = left, *b = right;
-	if (a->start != b->start)
-		return COMPARE(a->start, b->start);
 	uint64_t a_rank = rank(a), b_rank = rank(b);
 	return a_rank != b_rank ? COMPARE(b_rank, a_rank) : strcmp(a->name, b->name);
 }
 
+/* A radix sort over the bits in which the addresses differ. It is several times faster than qsort on a compiler's
+ * tens of thousands of symbols. */
+static void sort_by_start(struct symtab *table)
+{
+	size_t count = table->entries.count;
+	struct symtab_entry *from = table->entries.items, *to = mem_resize(NULL, count, sizeof(*to));
+	uint64_t differing = 0;
+	for (size_t i = 0; i < count; i++)
+		differing |= from[i].start ^ from[0].start;
+	for (unsigned shift = 0; shift < 64 && differing >> shift; shift += RADIX_BITS) {
+		size_t next[RADIX + 1] = { 0 };
+		for (size_t i = 0; i < count; i++)
+			next[(from[i].start >> shift) % RADIX + 1]++;
+		for (size_t digit = 1; digit < RADIX; digit++)
+			next[digit] += next[digit - 1];
+		for (size_t i = 0; i < count; i++)
+			to[next[(from[i].start >> shift) % RADIX]++] = from[i];
+		table->entries.items = to;
+		to = from;
+		from = table->entries.items;
+	}
+	table->entries.capacity = count;
+	mem_free(to);
+}
+
 void symtab_sort(struct symtab *table)
 {
+	sort_by_start(table);
 	struct symtab_entry *entries = table->entries.items;
 	size_t count = table->entries.count;
-	if (!count)
-		return;
-	qsort(entries, count, sizeof(*entries), compare_starts);
 
 	uint64_t sized_end = 0;
 	for (size_t i = 0, next; i < count; i = next) {
-		uint64_t start = entries[i].start, end = entries[i].end;
-		for (next = i + 1; next < count && entries[next].start == start; next++)
-			if (entries[next].is_sized)
-				end = MAX_OF(end, entries[next].end);
+		uint64_t start = entries[i].start;
+		for (next = i + 1; next < count && entries[next].start == start;)
+			next++;
+		if (next - i > 1)
+			qsort(entries + i, next - i, sizeof(*entries), compare_aliases);
+		uint64_t end = entries[i].end;
+		for (size_t alias = i + 1; alias < next && entries[alias].is_sized; alias++)
+			end = MAX_OF(end, entries[alias].end);
 		if (entries[i].is_sized)
 			sized_end = MAX_OF(sized_end, end);
 		else if (start < sized_end)

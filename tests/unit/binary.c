@@ -168,6 +168,19 @@ UNIT_TEST(binary, names)
 	}
 }
 
+UNIT_TEST(binary, a_file_that_shrinks_while_it_is_mapped_gives_a_warning)
+{
+	CLEANUP(scene_release) struct scene scene;
+	scene_init(&scene);
+	run(&scene, BUILD "; at mark");
+	struct binary *binary = binary_set_get(scene.set, &(struct binary_key){ .path = scene.path });
+	CU_ASSERT(binary_elf(binary) && truncate(scene.path, 0) == 0);
+	expect_names(&scene, "shrunk", binary, "");
+	binary_set_free(scene.set);
+	scene.set = NULL;
+	CU_ASSERT(messages_contain(&scene.messages, "shrank"));
+}
+
 UNIT_TEST(binary, a_changed_file_gives_no_names_unless_perf_kept_a_copy)
 {
 	CLEANUP(scene_release) struct scene scene;
