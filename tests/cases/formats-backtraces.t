@@ -55,3 +55,7 @@ main   (at app.c:9);draw   (at app.c:4) 5
 # A file that stops in the middle of a stack's line gets a warning.
 $ f=$DATA/formats/elfutils.txt; head -c "$(($(wc -c < "$f") / 2))" "$f" | fg-collapse > /dev/null
 ! fg-collapse: warning: standard input ends within a stack and without a newline, so that stack may be cut
+
+# A thread of a javacore gets its first id only.
+$ printf '3XMTHREADINFO   "main"\n3XMTHREADINFO1 (native thread ID:0x1, x)\n3XMTHREADINFO1 (native thread ID:0x2, x)\n' | fg-collapse --include-tid
+main-0x1 1

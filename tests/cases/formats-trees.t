@@ -60,3 +60,9 @@ Main.main;Cart.add 800
 $ sed -E '5,$s/ +[a-z0-9]+ +[a-z0-9]+$//' ghc.prof | fg-collapse --plain
 Main.main 3000000
 Main.main;Cart.add 7000000
+
+# Decimals that a spreadsheet has added to a count are not thousands.
+$ printf 'Level,Function Name,Exclusive Samples\n1.0,main,5.00\n2.0,add,"1,500.0"\n2,pay,2.5\n' | fg-collapse
+main 5
+main;add 1500
+! fg-collapse: warning: standard input:4: expected a function and its count; skipped this line

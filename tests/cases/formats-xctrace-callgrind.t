@@ -63,3 +63,8 @@ ui loop;main;join;post;io;-;main;read;done;irq 5000000
 
 $ fg-collapse sched.txt 2>&1 >/dev/null | grep -c -e '--from perf-sched'
 1
+
+# A last cost without its newline counts, with a warning.
+$ printf 'events: Ir\nfn=main\n1 5\n2 30' | fg-collapse --plain
+main 35
+! fg-collapse: warning: standard input: the last line has no newline, so its count may be cut short

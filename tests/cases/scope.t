@@ -147,3 +147,10 @@ from C 1
 from C;caught 1
 from C;shop::Till::pay 1
 from C;shop::Till::pay;shop::Till::pay 1
+
+# A scope within one of its own name adds no time to the total, in whatever order the lines come.
+$ printf '# fg-scope version=1\n1 0 1 100 0 0 "a"\n2 0 1 50 0 0 "b"\n3 1 1 40 0 0 "b"\n4 2 1 20 0 0 "a"\n5 3 1 10 0 0 "a"\n6 4 1 5 0 0 "b"\n# end\n' |
+>   fg-report --table spans --format csv | cut -d, -f2-4 | tr -d '\r'
+name,count,total_ns
+"a",3,120
+"b",3,90

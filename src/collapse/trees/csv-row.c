@@ -1,5 +1,7 @@
 #include "collapse/trees/csv-row.h"
 
+#define GROUP_DIGITS 3
+
 char csv_row_delimiter(struct slice header, const char *title)
 {
 	bool is_quoted = slice_eat(&header, "\"");
@@ -56,8 +58,24 @@ void csv_row_add_text(struct buffer *buffer, struct slice field)
 	buffer_add(buffer, field);
 }
 
+/* A spreadsheet may add ".00". Other decimals make the field no count; they must not pass for thousands. */
+static bool chop_decimals(struct slice *field)
+{
+	struct slice whole = *field;
+	while (is_digit(slice_last(whole)))
+		whole.len--;
+	struct slice decimals = slice_skip(*field, whole.len);
+	if (decimals.len == GROUP_DIGITS || !(slice_chop(&whole, ".") || slice_chop(&whole, ",")))
+		return true;
+	*field = whole;
+	uint64_t value;
+	return slice_to_u64(decimals, &value) && !value;
+}
+
 int csv_row_count(struct input *in, struct slice field, uint64_t *count)
 {
+	if (!chop_decimals(&field))
+		return 0;
 	char digits[32] = { 0 };
 	size_t len = 0;
 	for (size_t i = 0; i < field.len; i++) {
