@@ -39,13 +39,6 @@ function en"c
 0
 [1]
 
-# On a terminal, a word that is too long is broken at its width.
-$ sed "s/en\"c/$(printf 'x%.0s' {1..50})/" gst.log >long.log
-> NO_COLOR=1 COLUMNS=30 script -qec 'fg-report long.log' /dev/null | tr -d '\r' | sed -n 1,3p
-Slowest element:
-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
-xxxxxxxxxxxxxxxxxxxx, 15.00 ms
-
 # Counters.
 $ fg-report --table counters -o counters.csv gst.log; head -3 counters.csv | tr -d '\r'
 counter,samples,min,max,mean,unit
@@ -81,3 +74,12 @@ $ echo 'a 1' | fg-plot -o plot.svg
 $ grep -v queuelevel gst.log | sed 's/hold/dequeue_work/' | fg-report | sed -n 1,2p
 Slowest element: dequeue_work, 90.00 ms a buffer, which allows at most 11.1 frames a second.
 Queues are known only by their names; to be sure, add the queuelevel tracer or --pipeline.
+
+$ needs script
+
+# On a terminal, a word that is too long is broken at its width.
+$ sed "s/en\"c/$(printf 'x%.0s' {1..50})/" gst.log >long.log
+> NO_COLOR=1 COLUMNS=30 script -qec 'fg-report long.log' /dev/null | tr -d '\r' | sed -n 1,3p
+Slowest element:
+xxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+xxxxxxxxxxxxxxxxxxxx, 15.00 ms
