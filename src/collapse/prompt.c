@@ -1,8 +1,9 @@
 #include "collapse/prompt.h"
 
-#include "base/compiler.h"
+#include "collapse/format.h"
 
 #define PROMPT_LEN_MAX 300
+#define LOGIN_MARK "Last login: "
 
 /* "PS C:\src> " or "C:\src>" */
 static bool is_windows_prompt(struct slice line)
@@ -34,14 +35,28 @@ static bool is_unix_prompt(struct slice line)
 	return false;
 }
 
+/* A function may be named like a prompt. So a line that ends in a count is a stack if a ';' joins two words of it, or
+ * if it shows no more of a terminal than its first sign: no option, no user@host and no login. */
+static bool is_stack(struct slice line)
+{
+	if (!probe_is_folded(line))
+		return false;
+	for (size_t i = 0; i + 1 < line.len; i++)
+		if (line.ptr[i] == ';' && !is_blank(line.ptr[i + 1]))
+			return true;
+	return !slice_contains(line, " -") && !slice_find_byte(line, '@') && !slice_starts_with(line, LOGIN_MARK);
+}
+
 bool prompt_matches(struct slice line)
 {
-	line.len = MIN_OF(line.len, PROMPT_LEN_MAX);
 	if (slice_starts_with(line, "\033]0;")) /* the window's title */
 		slice_next_field(&line, '\a');
+	if (is_stack(line))
+		return false;
+	line.len = MIN_OF(line.len, PROMPT_LEN_MAX);
 	if (!line.len || is_blank(line.ptr[0]) || line.ptr[0] == '{' ||
 	    line.ptr[0] == '<') /* JSON or XML on one line */
 		return false;
-	return slice_starts_with(line, "Last login: ") || slice_starts_with(line, "Script started on ") ||
+	return slice_starts_with(line, LOGIN_MARK) || slice_starts_with(line, "Script started on ") ||
 	       is_windows_prompt(line) || is_unix_prompt(line);
 }

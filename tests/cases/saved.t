@@ -62,6 +62,13 @@ $ printf 'a;b 1\nme@box:~$ cat second\na;c 2\n' | fg-collapse -q
 a;b 1
 a;c 2
 
+# Nor is a first stack a prompt, for starting like one.
+$ for stack in '% clear 78' '$ main;run -x 2' 'me@box:~$ main;run 3' 'C:\app>main 4'; do echo "$stack" | fg-collapse | sed 's/^/got /'; done
+got % clear 78
+got $ main;run -x 2
+got me@box:~$ main;run 3
+got C:\app>main 4
+
 # A function may have any name, even a line of another format.
 $ for format in $(grep -vx -e atrace -e gst-log -e perf -e perf-sched -e svg -e xctrace -e chrome -e cpuprofile -e speedscope formats); do
 >   cat "$DATA/formats/$format".* | grep -v -e '^\s*$' -e '^# ' | sed 's/$/;leaf 5/' > names
