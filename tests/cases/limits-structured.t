@@ -2,7 +2,7 @@
 # reader passes only by stopping at once. Memory is capped, except under ASan, which cannot start with a cap.
 
 $ cat >lib.sh <<'END'
-> cap=1000000; (ulimit -v $cap; fg-collapse --version) &>/dev/null || cap=$(ulimit -v)
+> cap=1000000; (ulimit -v $cap; fg-collapse --version; exit) &>/dev/null || cap=$(ulimit -v)
 > refused() { (ulimit -v $cap; fg-collapse "$@" 2>&1 >/dev/null; [[ $? == 1 ]] || echo wrong status) |
 >   sed 's/^fg-collapse: //; s/^standard input/in/; s/ (at byte [0-9]*)$//'; }
 > endless() { exec 2>/dev/null; printf "$1"; if ((${#2} == 1)); then tr '\0' "$2" </dev/zero; else yes "$2"; fi; }
@@ -107,8 +107,9 @@ in:4: the counts add up to more than the limit of 2^64 - 1
 in:2: the times add up to more than the limit of 2^64 - 1
 in: the times add up to more than the limit of 2^64 - 1
 
-# Memory, in the readers that hold records until the end.
-$ . ./lib.sh; held() { refused --max-memory 8M --from $1 < <(endless "$2" "$3"); }
+# Memory, in the readers that hold records until the end. That limit exits without freeing anything.
+$ . ./lib.sh; export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+> held() { refused --max-memory 8M --from $1 < <(endless "$2" "$3"); }
 > { held chrome '[' '{"ph":"X","ts":0,"dur":1},'; held cpuprofile '{"samples":[' '1,'; held speedscope '{"profiles":[{"weights":[' '1,'
 >   held svg '<svg>' '<g><title>a</title><rect x="0" y="0" width="1"/></g>'; held svg '<svg><profile version="1" columns="1" nodes="1"><tree>' '?'
 >   held xctrace '<r>' '<weight id="1">1</weight>'; held go 'Samples:\nsamples/count\n' '1: 1'; held pprof '' 8
