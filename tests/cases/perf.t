@@ -170,3 +170,9 @@ app 1
 # A capture that was split inside a sample.
 $ split -l 2 whole part; fg-collapse --plain partaa partab
 app;main;leaf 5
+
+# Fields that perf prints below the frames are no samples.
+$ for trailer in ' insn: 74 ee' ' ilen: 2 insn: 74 ee' ' ABI:2    AX:0x0    BX:0x5 ' ' N/A 4K' $'\n|53       \twhile (a)'; do
+>   printf 'app 7 5.000001: 1 cycles:\n\t11 f+0x1 (/app)\n\t22 main+0x2 (/app)\n%s\n' "$trailer"
+> done | fg-collapse --strict
+app;main;f 5

@@ -240,6 +240,8 @@ static int read_line(struct script_reader *reader, struct input *in, struct slic
 		return 0;
 	if (is_tabbed_frame(line))
 		return read_frame(reader, in, line);
+	if (reader->state != AFTER_DOUBTFUL_HEADER && perf_is_trailer(line))
+		return end_sample(reader);
 
 	enum perf_header_kind kind = line.len ? perf_parse_header(line, &header) : HEADER_NONE;
 	bool is_header = kind == HEADER_SAMPLE || kind == HEADER_RECORD;

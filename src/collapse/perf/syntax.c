@@ -290,6 +290,23 @@ enum perf_frame_kind perf_parse_frame(struct slice line, struct perf_frame *fram
 	return open ? FRAME_WITH_MODULE : FRAME_WITHOUT_MODULE;
 }
 
+static bool is_page_size(struct slice word)
+{
+	return slice_is(word, "N/A") ||
+	       ((slice_chop(&word, "K") || slice_chop(&word, "M") || slice_chop(&word, "G")) && is_number(word));
+}
+
+bool perf_is_trailer(struct slice line)
+{
+	if (slice_eat(&line, "|"))
+		return is_number(slice_next_word(&line));
+	if (!slice_eat(&line, " "))
+		return false;
+	if (slice_starts_with(line, "ABI:") || slice_starts_with(line, "insn:") || slice_starts_with(line, "ilen:"))
+		return true;
+	return is_page_size(slice_next_word(&line)) && (!line.len || is_page_size(slice_trim(line)));
+}
+
 bool perf_parse_header_frame(const struct perf_header *header, struct perf_frame *frame)
 {
 	struct slice text = header->payload, rest = text;

@@ -30,6 +30,9 @@ enum perf_frame_kind { FRAME_NONE, FRAME_WITHOUT_MODULE, FRAME_WITH_MODULE };
 /* ADDRESS SYMBOL (MODULE). Only an indented line may lack the module. */
 enum perf_frame_kind perf_parse_frame(struct slice line, struct perf_frame *frame);
 
+/* What `perf script -F` prints below the frames: registers, instruction bytes, page sizes and source code. */
+bool perf_is_trailer(struct slice line);
+
 /* The sampled address that follows the event in a capture without call chains. */
 bool perf_parse_header_frame(const struct perf_header *header, struct perf_frame *frame);
 
