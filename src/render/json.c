@@ -3,9 +3,20 @@
 #include "base/json-memory.h"
 #include "base/utf8.h"
 
+/* yajl leaves DEL and the C1 controls as they are. It prints whole characters, and these only inside strings. */
 static void print(void *out, const char *bytes, size_t len)
 {
-	output_write(out, (struct slice){ bytes, len });
+	struct slice rest = { bytes, len };
+	for (size_t i = 0; i < len; i++) {
+		bool is_c1 = bytes[i] == '\xc2' && i + 1 < len && (unsigned char)bytes[i + 1] < 0xa0;
+		if (likely(!is_c1 && bytes[i] != '\x7f'))
+			continue;
+		output_write(out, slice_between(rest.ptr, bytes + i));
+		i += is_c1;
+		output_printf(out, "\\u%04x", (unsigned char)bytes[i]);
+		rest = slice_between(bytes + i + 1, bytes + len);
+	}
+	output_write(out, rest);
 }
 
 /* yajl either copies invalid UTF-8 or refuses the string, and its check lets overlong forms and surrogates by. */

@@ -54,7 +54,7 @@ void xml_release(struct xml *xml)
 
 static bool is_plain(char c)
 {
-	return (unsigned char)c >= ' ' && (unsigned char)c < 0x80 && c != '&' && c != '<' && c != '>' && c != '"';
+	return (unsigned char)c >= ' ' && (unsigned char)c < 0x7f && c != '&' && c != '<' && c != '>' && c != '"';
 }
 
 static bool is_allowed(uint64_t character)
@@ -90,7 +90,7 @@ static void escape_character(struct xml *xml, struct slice *text)
 		character = REPLACEMENT_CHARACTER;
 		bytes = slice_from(UTF8_REPLACEMENT);
 	}
-	if (character < 0x80 || xml->ascii_only)
+	if (character < 0xa0 || xml->ascii_only)
 		add_reference(&xml->scratch, character);
 	else
 		buffer_add(&xml->scratch, bytes);

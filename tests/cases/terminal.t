@@ -10,3 +10,9 @@ main;\x1b]2;title\x07\xc2\x9b2J\x9b größe 1
 
 # Through a pipe they are data, and stay as they are.
 $ fg-collapse names | cmp - names
+
+# JSON and XML spell DEL and the C1 controls in their own way, so they stay valid on a terminal.
+$ printf 'a\302\233b\177c 1\n' >c1.folded
+> fg-collapse --to speedscope c1.folded | grep -o '"a.u[^"]*"'; fg-svg --static c1.folded | grep -o '<title>a&[^ ]*'
+"a\u009bb\u007fc"
+<title>a&#155;b&#127;c
