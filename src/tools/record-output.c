@@ -6,6 +6,8 @@
 #include "analysis/functions.h"
 
 #define DEFAULT_PICTURE "flamegraph.svg"
+#define OLD_PICTURE DEFAULT_PICTURE ".old"
+#define KEPT_PICTURE "." DEFAULT_PICTURE ".tmp"
 #define HOTTEST_COUNT 5
 
 static int choose_writer(struct record_output *output)
@@ -70,14 +72,23 @@ static void show_hottest(const struct profile *profile, struct diag *diag)
 	}
 }
 
-/* A second name, so that the old picture stays in place until the new one replaces it. */
-static void keep_old_picture(struct diag *diag)
+/* The earlier picture gets a second name first, and replaces the .old one only once the new picture is in place. */
+static int commit_and_keep_old(struct record_output *output)
 {
 	if (access(DEFAULT_PICTURE, F_OK) < 0)
-		return;
-	unlink(DEFAULT_PICTURE ".old");
-	if (link(DEFAULT_PICTURE, DEFAULT_PICTURE ".old") < 0 && rename(DEFAULT_PICTURE, DEFAULT_PICTURE ".old") < 0)
-		diag_warn(diag, "cannot keep the earlier picture as " DEFAULT_PICTURE ".old: %s", strerror(errno));
+		return output_commit(output->out);
+	unlink(KEPT_PICTURE);
+	bool is_kept = link(DEFAULT_PICTURE, KEPT_PICTURE) == 0 || rename(DEFAULT_PICTURE, KEPT_PICTURE) == 0;
+	int error = errno;
+	if (output_commit(output->out) < 0) {
+		if (is_kept && rename(KEPT_PICTURE, DEFAULT_PICTURE) == 0)
+			unlink(KEPT_PICTURE); /* rename leaves both names of one file */
+		return -1;
+	}
+	if (!is_kept || rename(KEPT_PICTURE, OLD_PICTURE) < 0)
+		diag_warn(output->diag, "cannot keep the earlier picture as " OLD_PICTURE ": %s",
+		          strerror(is_kept ? errno : error));
+	return 0;
 }
 
 int record_output_commit(struct record_output *output)
@@ -90,9 +101,7 @@ int record_output_commit(struct record_output *output)
 	if (output->writer != WRITER_NONE &&
 	    writer_write(output->writer, output->out, profile, output->writing, output->diag) < 0)
 		return -1;
-	if (output->is_default_picture)
-		keep_old_picture(output->diag);
-	if (output_commit(output->out) < 0)
+	if ((output->is_default_picture ? commit_and_keep_old(output) : output_commit(output->out)) < 0)
 		return -1;
 
 	if (output->is_default_picture) {

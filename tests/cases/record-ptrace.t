@@ -87,6 +87,16 @@ out.svg
 earlier
 ! fg-record: cannot write full/out.svg: File too large
 
+# at a terminal the earlier picture becomes the .old one, but only if the new one could be written
+$ mkdir shown; cd shown; echo earlier >flamegraph.svg; echo earliest >flamegraph.svg.old
+> record() { script -qec "$1; fg-record -q --sampler ptrace -- ../subject shares" /dev/null >/dev/null; echo $? $(ls -A); }
+> record 'ulimit -f 1'; cat flamegraph.svg*; record true; cat flamegraph.svg.old
+125 flamegraph.svg flamegraph.svg.old
+earlier
+earliest
+0 flamegraph.svg flamegraph.svg.old
+earlier
+
 # a process has only one tracer
 $ ./trace -- sh -c 'ASAN_OPTIONS=detect_leaks=0 fg-record -q --sampler ptrace -o inner.folded -p $$'
 ! fg-record: cannot trace process ...: process ... already traces it; end that debugger or tracer, or use --sampler perf
