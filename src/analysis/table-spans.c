@@ -28,7 +28,7 @@ static void add_row(struct table *table, struct span_series *series)
 	row[KIND] = cell_text(series->kind);
 	row[NAME] = cell_text(series->name);
 	row[COUNT] = cell_u64(series->totals.count);
-	row[TOTAL] = cell_u64(series->totals.total_ns);
+	row[TOTAL] = cell_u64(series->totals.total_ns - series->nested_ns);
 	row[MIN] = cell_u64(series->totals.min_ns);
 	row[MAX] = cell_u64(series->totals.max_ns);
 	row[AVERAGE] = cell_u64(rounded_mean_ns(&series->totals));

@@ -11,6 +11,7 @@ static const char *const headings[] = { "avg", "min", "max", "total", "cnt", "ta
 struct table_row {
 	uint32_t tag; /* in `tags` */
 	struct span_totals totals;
+	uint64_t mean_ns;
 };
 
 struct table_reader {
@@ -94,14 +95,35 @@ static bool is_like_row(struct slice line)
 	return numbers >= 2;
 }
 
-static int add_row(struct table_reader *reader, struct slice tag, struct span_totals totals)
+/* The total of a recursive tag lacks its inner calls, which its avg has. Less than a tenth more is only rounding. */
+static uint64_t nested_time(const struct table_row *row)
+{
+	uint64_t all_ns, total_ns = row->totals.total_ns;
+	if (__builtin_mul_overflow(row->mean_ns, row->totals.count, &all_ns) || all_ns < total_ns)
+		return 0;
+	return all_ns - total_ns > total_ns / 10 ? all_ns - total_ns : 0;
+}
+
+static int add_series(struct sink *sink, struct slice tag, const struct table_row *row)
+{
+	struct span_series *series = trace_series(&sink->trace, "scope", tag);
+	struct span_totals totals = row->totals;
+	totals.total_ns += nested_time(row);
+	if (!span_series_add(series, totals))
+		return count_refuse(sink->in);
+	series->nested_ns += nested_time(row);
+	return 0;
+}
+
+static int add_row(struct table_reader *reader, const struct table_row *row)
 {
 	struct sink *sink = reader->sink;
+	struct slice tag = strtab_get(&reader->tags, row->tag);
+	struct span_totals totals = row->totals;
 	sink->records++;
 	reader->has_rows = true;
-	if (sink->opts.keeps_trace && totals.count &&
-	    !span_series_add(trace_series(&sink->trace, "scope", tag), totals))
-		return count_refuse(sink->in);
+	if (sink->opts.keeps_trace && totals.count && add_series(sink, tag, row) < 0)
+		return -1;
 	node_id node = sink_child(sink, PROFILE_ROOT, sink_frame(sink, tag));
 	return sink_sample(sink, node, weight_of(reader->weighs_calls ? totals.count : totals.total_ns));
 }
@@ -129,7 +151,7 @@ static int read_row(struct table_reader *reader, struct input *in, struct slice 
 	if (!line.len)
 		return input_malformed(in, "the row has no tag");
 	struct span_totals totals = { values[CALLS], values[TOTAL], values[MIN], values[MAX] };
-	VECTOR_PUSH(reader->rows, (struct table_row){ strtab_intern(&reader->tags, line), totals });
+	VECTOR_PUSH(reader->rows, (struct table_row){ strtab_intern(&reader->tags, line), totals, values[AVG] });
 	return 0;
 }
 
@@ -148,8 +170,7 @@ static int end_input(struct table_reader *reader, struct input *in)
 		          "to sum several runs, give a file for each",
 		          in->name, (unsigned long long)reader->tables);
 	for (size_t i = 0; i < reader->rows.count; i++)
-		if (add_row(reader, strtab_get(&reader->tags, reader->rows.items[i].tag),
-		            reader->rows.items[i].totals) < 0)
+		if (add_row(reader, &reader->rows.items[i]) < 0)
 			return -1;
 	reader->rows.count = reader->tables = 0;
 	return 0;

@@ -118,8 +118,8 @@ static int add_totals(struct scope_reader *reader)
 {
 	struct scope_path *paths = reader->paths.items;
 	for (uint32_t at = paths[0].first_inner; at;) {
-		if ((*open_count(reader, at))++)
-			paths[at].totals.total_ns = 0;
+		if ((*open_count(reader, at))++ && paths[at].series)
+			paths[at].series->nested_ns += paths[at].totals.total_ns;
 		if (paths[at].series && !span_series_add(paths[at].series, paths[at].totals))
 			return count_refuse(reader->sink->in);
 		uint32_t next = paths[at].first_inner;

@@ -32,6 +32,7 @@ enum span_role {
 struct span_series {
 	struct slice kind, name; /* each is followed by a NUL */
 	struct span_totals totals;
+	uint64_t nested_ns; /* the part of the total that is known to lie inside another span of the series */
 	VECTOR(struct duration_count) durations; /* in no order; percentiles are known only if these cover all spans */
 	VECTOR(struct span) spans;               /* only on a timeline, and only if the input has their times */
 	enum span_role role;

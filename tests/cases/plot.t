@@ -43,7 +43,7 @@ $ . ./helpers; draw log; grep -q '<script' out.svg && draw --static log && ! gre
 # Totals without times are bars.
 $ . ./helpers; draw "$DATA"/scope/version-1.scope; texts heading; texts series | grep -B1 '^walk'
 Scopes: min, mean and max
-min 500 ns, mean 1 µs, max 3 µs, count 6
+min 500 ns, mean 1.167 µs, max 3 µs, count 6
 walk
 
 # Any bytes in a name leave the file well-formed.

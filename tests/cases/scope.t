@@ -14,9 +14,12 @@ main;café "au lait" 2
 main;walk 8
 main;walk;walk 4
 
-# A recursive tag's total is that of its outermost calls.
+# A recursive tag's total is that of its outermost calls, and its avg that of all.
 $ fg-report --table spans --format csv version-1.scope | tr -d '\r"' | grep walk
-scope,walk,6,6000,500,3000,1000,1000,2944,2944
+scope,walk,6,6000,500,3000,1167,1000,2944,2944
+
+$ printf 'avg | min | max | total | cnt | tag\n5 | 4 | 6 | 6 | 3 | nest\n' | fg-report -q --table spans --format csv | sed 1d
+"scope","nest",3,6000,4000,6000,5000,,,
 
 # Damage is reported, and the time of a lost scope stays with the one around it.
 $ head -n 4 version-1.scope | fg-collapse --plain
