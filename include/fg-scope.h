@@ -32,7 +32,6 @@ static inline __attribute__((unused)) void fg_scope_print(FILE *out)
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __x86_64__
@@ -72,10 +71,6 @@ extern "C" {
 int clock_gettime(int clock, struct timespec *now);
 #endif
 
-#if !defined __cplusplus && (!defined _POSIX_C_SOURCE || _POSIX_C_SOURCE < 200112L) /* hidden too */
-ssize_t readlink(const char *name, char *target, size_t size);
-#endif
-
 /* A histogram has 8 buckets for each power of two, in rows that are allocated when first hit. */
 enum { FG_SCOPE_ROWS = 16, FG_SCOPE_ROW_SIZE = 32, FG_SCOPE_CACHE_BITS = 8 };
 
@@ -95,8 +90,8 @@ struct fg_scope_path {
 	uint64_t count;
 	union {
 		uint64_t children_total;
-		uint64_t
-			nested_total; /* in a sum by tag: of the calls inside another of the tag, which `total` lacks */
+		/* In a sum by tag: of the calls inside another of the tag, which `total` lacks. */
+		uint64_t nested_total;
 	};
 };
 
@@ -495,37 +490,34 @@ FG_SCOPE_COLD bool fg_scope_put_file(FILE *out)
 	return fclose(out) == 0 && !failed;
 }
 
-/* Not a link, a device or a pipe, nor a file that is protected. `old` is zeroed if there is none. */
-FG_SCOPE_COLD bool fg_scope_may_replace(const char *name, struct stat *old)
+/* Whether a file beside `name` can take the output, as far as that can be tried. */
+FG_SCOPE_COLD bool fg_scope_has_room(const char *name)
 {
-	char target;
-	memset(old, 0, sizeof(*old));
-	return readlink(name, &target, 1) < 0 &&
-	       (stat(name, old) != 0 || (S_ISREG(old->st_mode) && access(name, W_OK) == 0));
-}
-
-/* Through a temporary file where one can be had, so that a failure leaves an earlier file whole. */
-FG_SCOPE_COLD bool fg_scope_write_file(const char *name)
-{
-	char temporary[4096];
-	struct stat old;
+	char trial[4096];
 	const char *slash = strrchr(name, '/');
 	int folder_len = slash ? (int)(slash + 1 - name) : 0;
-	int len = snprintf(temporary, sizeof(temporary), "%.*s.fg-scope-%ld.tmp", folder_len, name, (long)getpid());
-	if (len >= (int)sizeof(temporary) || !fg_scope_may_replace(name, &old))
-		return fg_scope_put_file(fopen(name, "w"));
-	FILE *out = fopen(temporary, "wx");
-	if (!out)
-		return errno != ENOSPC && fg_scope_put_file(fopen(name, "w"));
-	if (old.st_mode)
-		chmod(temporary, old.st_mode & 0777);
-	bool is_whole = fg_scope_put_file(out);
-	if (is_whole && rename(temporary, name) == 0)
+	if (snprintf(trial, sizeof(trial), "%.*s.fg-scope-%ld.tmp", folder_len, name, (long)getpid()) >=
+	    (int)sizeof(trial))
 		return true;
+	FILE *out = fopen(trial, "wx");
+	if (!out)
+		return errno != ENOSPC;
+	bool is_whole = fg_scope_put_file(out);
 	int error = errno;
-	remove(temporary);
+	remove(trial);
 	errno = error;
-	return is_whole && fg_scope_put_file(fopen(name, "w")); /* one that is mounted can only be overwritten */
+	return is_whole;
+}
+
+/* An earlier file is overwritten only after a trial, so that a full disk leaves it whole. Renaming would need
+ * <sys/stat.h> to keep links and permissions, and its names could clash with the program's. */
+FG_SCOPE_COLD bool fg_scope_write_file(const char *name)
+{
+	FILE *out = fopen(name, "a");
+	if (!out || fseek(out, 0, SEEK_END) != 0 || ftell(out) <= 0) /* new, a device or a pipe */
+		return fg_scope_put_file(out);
+	fclose(out);
+	return fg_scope_has_room(name) && fg_scope_put_file(fopen(name, "w"));
 }
 
 /* The lives of the process and its threads */
