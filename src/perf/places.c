@@ -41,7 +41,7 @@ struct jit_code *jit_code_new(pid_t pid, bool is_live, struct diag *diag)
 	return jit;
 }
 
-struct jit_code *jit_code_ref(struct jit_code *jit)
+static struct jit_code *jit_code_ref(struct jit_code *jit)
 {
 	if (jit)
 		jit->references++;

@@ -9,7 +9,6 @@
 struct jit_code;
 
 struct jit_code *jit_code_new(pid_t pid, bool is_live, struct diag *diag);
-struct jit_code *jit_code_ref(struct jit_code *jit);
 void jit_code_unref(struct jit_code *jit);
 /* Read what was added to its map, once for each value of `round`. Returns whether the map has ever had a line. */
 bool jit_code_refresh(struct jit_code *jit, uint64_t round);

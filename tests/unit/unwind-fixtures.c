@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../fuzz/trial.h"
 #include "unit.h"
 
 #define STORED_BASE 0x400000
@@ -23,8 +24,7 @@ static const char *setting(const char *name, const char *otherwise)
 static const char *data_path(struct buffer *path, const char *name, const char *suffix)
 {
 	path->len = 0;
-	buffer_printf(path, "%.*s../data/unwind/%s%s", (int)(strlen(__FILE__) - strlen("unwind-fixtures.c")), __FILE__,
-	              name, suffix);
+	buffer_printf(path, "%s/%s%s", trial_data_path("unwind"), name, suffix);
 	return buffer_string(path);
 }
 
