@@ -97,7 +97,7 @@ static inline bool split_writer(struct ftrace_line *line)
 FLATTEN bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
 {
 	const char *end = slice_end(text), *start = skip_spaces(text.ptr, end);
-	line->writer = slice_take(text, 0);
+	line->writer = line->tid = line->tgid = slice_take(text, 0);
 	if (start < end && is_digit(*start) && parse_from_time(start, end, line))
 		return true;
 	/* A task's name may hold brackets too. */

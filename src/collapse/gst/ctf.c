@@ -81,8 +81,8 @@ static int count_cores(struct stream *stream, struct ctf_layout *layout)
 		return -1;
 	for (size_t cores = 1; cores <= CORES_MAX; cores++) {
 		ctf_layout_set_cores(layout, cores);
-		const char *end = ctf_layout_decode(layout, header.rest);
-		if (!end || events_follow(stream, slice_between(end, slice_end(header.rest)), header.time_us))
+		size_t size = cores * sizeof(float);
+		if (size > header.rest.len || events_follow(stream, slice_skip(header.rest, size), header.time_us))
 			return 0;
 	}
 	return input_error(in, "byte %" PRIu64 ": without the metadata, the end of this cpuusage event cannot be found",
