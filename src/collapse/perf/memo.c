@@ -6,14 +6,15 @@
 #define SLOTS_FIRST ((size_t)1 << 10)
 #define SLOTS_MAX ((size_t)1 << 19)
 #define SLOTS_GROWTH 8
+#define ADDRESS_END 17 /* after a tab and sixteen columns */
 #define CHAINS_MAX ((size_t)1 << 20)
 
 /* A slot's value: flags, and either the line's only frame or where its frames are in `chains`. */
 enum { IS_USED = 1, IS_UNKNOWN = 2, TAKES_SOURCE_LINE = 4, IS_CHAIN = 8, FLAG_BITS = 4 };
 
 struct slot {
-	uint64_t high;
-	uint32_t low;
+	uint64_t hash;
+	uint32_t check;
 	uint32_t value;
 };
 
@@ -59,9 +60,9 @@ bool line_memo_had_module(const struct line_memo *memo)
 /* The slot that holds the key, or the free one where it belongs. */
 static inline struct slot *find_slot(const struct line_memo *memo, struct line_key key)
 {
-	for (size_t index = key.low;; index++) {
+	for (size_t index = key.hash;; index++) {
 		struct slot *slot = &memo->slots[index & (memo->slot_count - 1)];
-		if ((slot->high == key.high && slot->low == (uint32_t)key.low) || !slot->value)
+		if ((slot->hash == key.hash && slot->check == key.check) || !slot->value)
 			return slot;
 	}
 }
@@ -78,7 +79,7 @@ static COLD void make_room(struct line_memo *memo)
 	memo->slots = mem_alloc(memo->slot_count, sizeof(*memo->slots));
 	for (size_t i = 0; i < old_count; i++)
 		if (old[i].value)
-			*find_slot(memo, (struct line_key){ old[i].high, old[i].low }) = old[i];
+			*find_slot(memo, (struct line_key){ old[i].hash, old[i].check }) = old[i];
 }
 
 static uint32_t pack(struct line_memo *memo, struct perf_named named)
@@ -107,16 +108,20 @@ static NOINLINE uint32_t learn(struct line_memo *memo, struct line_key key, stru
 	if (memo->count * 8 >= memo->slot_count * 5 || memo->chains.count > CHAINS_MAX)
 		make_room(memo);
 	uint32_t value = pack(memo, perf_names_resolve(memo->names, &frame, in_java));
-	*find_slot(memo, key) = (struct slot){ key.high, (uint32_t)key.low, value };
+	*find_slot(memo, key) = (struct slot){ key.hash, key.check, value };
 	memo->count++;
 	return value;
 }
 
 struct line_key line_memo_prepare(const struct line_memo *memo, struct slice line, bool in_java)
 {
-	XXH128_hash_t hash = XXH3_128bits(line.ptr, line.len);
-	__builtin_prefetch(&memo->slots[hash.low64 & (memo->slot_count - 1)]);
-	return (struct line_key){ hash.high64 ^ in_java, hash.low64 };
+	struct line_key key = { hash_bytes(line) ^ in_java, (uint32_t)line.len };
+	if (line.len >= ADDRESS_END) {
+		memcpy(&key.check, line.ptr + ADDRESS_END - sizeof(key.check), sizeof(key.check));
+		key.check ^= (uint32_t)line.len;
+	}
+	__builtin_prefetch(&memo->slots[key.hash & (memo->slot_count - 1)]);
+	return key;
 }
 
 bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,

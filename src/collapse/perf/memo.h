@@ -1,7 +1,7 @@
 /* Frame lines repeat, so each is remembered with the frames that it gave.
  *
- * A line is known by its 128-bit hash and is not kept: the table then stays in the processor's cache, and two lines
- * are confused with a chance of about 2^-96. A long capture has any number of distinct addresses, so the memo is
+ * A line is not kept, so that the table stays in the processor's cache. It is known by its 64-bit hash, and by a check
+ * made of its length and the last four digits of its address: two lines are confused only if both agree. A long capture has any number of distinct addresses, so the memo is
  * bounded: when it is full it starts again. */
 #ifndef FG_COLLAPSE_PERF_MEMO_H
 #define FG_COLLAPSE_PERF_MEMO_H
@@ -11,7 +11,8 @@
 struct line_memo;
 
 struct line_key {
-	uint64_t high, low;
+	uint64_t hash;
+	uint32_t check;
 };
 
 struct line_memo *line_memo_new(struct perf_names *names);
