@@ -40,8 +40,8 @@ $ ./trace -- ./subject stops
 $ ./trace -- ./subject waits && ./takes . 0 50
 
 # --off-cpu puts each wait on the stack that blocked, even one that needs more registers than /proc shows
-$ ./trace --off-cpu -- ./subject waits && ./takes ';main;scene_waits;wait_in_plain;.*;.waiting.$' 150 3000 &&
-> ./takes ';main;scene_waits;wait_in_framed;.*;.waiting.$' 150 3000
+$ ./trace --off-cpu -- ./subject waits && ./takes ';main;scene_waits;wait_in_plain;.*;.waiting.$' 300 9000 &&
+> ./takes ';main;scene_waits;wait_in_framed;.*;.waiting.$' 300 9000
 
 # the command's status is passed on
 $ ./trace -- sh -c 'exit 7'

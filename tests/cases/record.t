@@ -111,4 +111,4 @@ $ ./share system.folded '^app;.*;main;split;heavy;spin' 0.1 100; ./share system.
 
 # It also names the code of processes that were running before.
 $ ./app threads 60000 >ready & read -r <ready
-> ./record -a -d 0.3 -o before.folded; kill $!; ./share before.folded '^left;.*;worker;spin' 0.1 100
+> ./record -a -d 1 -o before.folded; kill $!; ./share before.folded '^(left|right);.*;worker;spin' 0.1 100

@@ -124,7 +124,7 @@ FRAME int wait_in_plain(int ms)
 
 FRAME int scene_waits(void)
 {
-	return wait_in_plain(300) + (wait_in_framed(epoll_create1(0), 300) != 0);
+	return wait_in_plain(1500) + (wait_in_framed(epoll_create1(0), 1500) != 0);
 }
 
 /* Fails if a call that the kernel does not restart is cut short. */
