@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 
 #define FIRST_NODE_CAPACITY 256
+/* Smaller arrays are copied when they grow, so they grow in fewer steps. */
+#define QUICK_GROWTH_MAX ((size_t)1 << 18)
 
 struct shared_names {
 	struct strtab table;
@@ -86,7 +88,7 @@ struct slice profile_without_annotation(struct slice name)
 
 static COLD void grow_nodes(struct profile *profile)
 {
-	size_t capacity = profile->node_capacity * 2;
+	size_t capacity = profile->node_capacity * (profile->node_capacity < QUICK_GROWTH_MAX ? 4 : 2);
 	/* Asking for more than can exist ends with the message about memory, before node ids would wrap. */
 	profile->nodes =
 		mem_resize(profile->nodes, capacity > UINT32_MAX ? SIZE_MAX : capacity, sizeof(*profile->nodes));
