@@ -19,7 +19,7 @@ static bool has_main_file(const struct format *format, struct slice folder, stru
 	if (folder.len && slice_last(folder) != '/')
 		buffer_add_byte(path, '/');
 	buffer_add_string(path, format->folder_members[0]);
-	return stat(buffer_string(path), status) == 0 && !S_ISDIR(status->st_mode);
+	return stat(buffer_string(path), status) == 0 && S_ISREG(status->st_mode);
 }
 
 /* Whether the operand is a capture's folder or a member of one; `path` and `status` are then those of its main file. */

@@ -117,3 +117,8 @@ $ fg-collapse <run/metadata
 $ fg-collapse --from gst-ctf run.folded
 ! fg-collapse: run.folded: byte 0: not a CTF datastream, which starts with c1 1f fc c1
 [1]
+
+# A FIFO in a folder is not taken for its datastream.
+$ mkdir piped; mkfifo piped/datastream; fg-collapse piped
+! fg-collapse: piped: Is a directory
+[1]
