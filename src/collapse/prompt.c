@@ -41,10 +41,13 @@ static bool is_stack(struct slice line)
 {
 	if (!probe_is_folded(line))
 		return false;
-	for (size_t i = 0; i + 1 < line.len; i++)
+	bool has_option = false;
+	for (size_t i = 0; i + 2 < line.len; i++) {
 		if (line.ptr[i] == ';' && !is_blank(line.ptr[i + 1]))
 			return true;
-	return !slice_contains(line, " -") && !slice_find_byte(line, '@') && !slice_starts_with(line, LOGIN_MARK);
+		has_option |= line.ptr[i] == ' ' && line.ptr[i + 1] == '-' && !is_blank(line.ptr[i + 2]);
+	}
+	return !has_option && !slice_find_byte(line, '@') && !slice_starts_with(line, LOGIN_MARK);
 }
 
 bool prompt_matches(struct slice line)
