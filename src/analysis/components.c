@@ -27,10 +27,12 @@ static void index_arcs(struct components *components, const struct callgraph *gr
 			arcs[count++] = graph->arcs.items[i];
 	qsort(arcs, count, sizeof(*arcs), compare_pairs);
 	for (size_t i = 0; i < count; i++) {
-		if (!merged || compare_pairs(&arcs[merged - 1], &arcs[i]) != 0)
+		if (!merged || compare_pairs(&arcs[merged - 1], &arcs[i]) != 0) {
 			arcs[merged++] = arcs[i];
-		else
-			arcs[merged - 1].calls = calls_sum(arcs[merged - 1].calls, arcs[i].calls);
+			continue;
+		}
+		arcs[merged - 1].calls += MIN_OF(arcs[i].calls, UINT64_MAX - arcs[merged - 1].calls);
+		arcs[merged - 1].cost += MIN_OF(arcs[i].cost, UINT64_MAX - arcs[merged - 1].cost);
 	}
 	qsort(arcs, merged, sizeof(*arcs), compare_frequency);
 
@@ -65,7 +67,8 @@ static void close_component(struct components *components, struct search *search
 	size_t first = search->open.count - 1;
 	while (search->open.items[first] != head)
 		first--;
-	struct component component = { search->assigned, (uint32_t)(search->open.count - first), 0, 0 };
+	struct component component = { .first_member = search->assigned,
+		                       .member_count = (uint32_t)(search->open.count - first) };
 	for (size_t i = first; i < search->open.count; i++) {
 		components->members[search->assigned++] = search->open.items[i];
 		components->of_function[search->open.items[i]] = (uint32_t)components->list.count;
@@ -101,8 +104,10 @@ static void weigh(struct components *components, const struct callgraph *graph)
 	struct component *list = components->list.items;
 	for (size_t i = 0; i < components->first_arc[graph->functions.count]; i++) {
 		const struct graph_arc *arc = &components->arcs[i];
-		if (components->of_function[arc->caller] != components->of_function[arc->callee])
-			list[components->of_function[arc->callee]].calls += (double)arc->calls;
+		if (components->of_function[arc->caller] == components->of_function[arc->callee])
+			continue;
+		list[components->of_function[arc->callee]].calls += (double)arc->calls;
+		list[components->of_function[arc->callee]].cost += (double)arc->cost;
 	}
 	for (size_t member = 0; member < graph->functions.count; member++) {
 		function_id function = components->members[member];
@@ -111,7 +116,7 @@ static void weigh(struct components *components, const struct callgraph *graph)
 		for (size_t i = components->first_arc[function]; i < components->first_arc[function + 1]; i++) {
 			const struct component *callee = components_entered(components, &components->arcs[i]);
 			if (callee)
-				component->total += callee->total * (double)components->arcs[i].calls / callee->calls;
+				component->total += callee->total * component_share(callee, &components->arcs[i]);
 		}
 	}
 }

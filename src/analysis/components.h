@@ -8,6 +8,7 @@
 struct component {
 	uint32_t first_member, member_count; /* in `members` */
 	double calls;                        /* from outside; 0 for a root */
+	double cost;                         /* of those calls; 0 if it is unknown */
 	double total;                        /* its own weight, and its share of its callees' totals */
 };
 
@@ -30,6 +31,12 @@ static inline const struct component *components_entered(const struct components
 	uint32_t callee = components->of_function[arc->callee];
 	bool counts = callee != components->of_function[arc->caller] && components->list.items[callee].total > 0;
 	return counts ? &components->list.items[callee] : NULL;
+}
+
+/* The part of a component's total that is due to an arc which enters it. */
+static inline double component_share(const struct component *entered, const struct graph_arc *arc)
+{
+	return entered->cost > 0 ? (double)arc->cost / entered->cost : (double)arc->calls / entered->calls;
 }
 
 #endif

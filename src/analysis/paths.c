@@ -120,7 +120,7 @@ static void follow_arcs(struct expansion *expansion, struct call frame)
 		call.callee = arc->callee;
 		expansion->arcs++;
 		if (entered) {
-			call.share *= (double)arc->calls / entered->calls;
+			call.share *= component_share(entered, arc);
 			call.weight = call.share * entered->total;
 			if (call.weight >= expansion->total * PATH_SHARE_MIN)
 				heap_push(expansion, call);
@@ -185,7 +185,7 @@ static void empty_pool(struct expansion *expansion, struct pool pool)
 			const struct component *entered = components_entered(components, arc);
 			if (entered)
 				pool.shares[components->of_function[arc->callee]] +=
-					share * (double)arc->calls / entered->calls;
+					share * component_share(entered, arc);
 		}
 	}
 	expansion->pooled += profile->total[COLUMN_VALUE].whole - before;

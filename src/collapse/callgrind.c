@@ -13,6 +13,7 @@ struct callgrind {
 	function_id function, callee;
 	bool has_function, has_callee, has_events, weighs_calls;
 	bool in_call; /* the next cost is that of a call, and so not the function's own */
+	bool has_arc; /* that call is the graph's last arc */
 	size_t position_count, event_index;
 	uint64_t scale, total;
 };
@@ -89,6 +90,7 @@ static int take_call(struct callgrind *file, struct slice text)
 {
 	uint64_t calls = 0;
 	file->in_call = true;
+	file->has_arc = false;
 	file->callee_object = 0;
 	int status = parse_number(file->sink->in, slice_next_word(&text), &calls);
 	if (status < 0)
@@ -97,6 +99,7 @@ static int take_call(struct callgrind *file, struct slice text)
 		return input_malformed(file->sink->in, "expected fn= and cfn= lines, and then calls=COUNT");
 	/* A call that began before the counting did has a cost, but a count of 0. */
 	callgraph_add_arc(&file->sink->graph, file->function, file->callee, calls ? calls : 1);
+	file->has_arc = true;
 	if (file->callee == file->function)
 		return 0;
 	uint64_t *sum = &file->sink->graph.functions.items[file->callee].calls;
@@ -108,10 +111,10 @@ static int take_call(struct callgrind *file, struct slice text)
 static int take_cost(struct callgrind *file, struct slice line)
 {
 	struct input *in = file->sink->in;
-	if (file->in_call) {
-		file->in_call = false;
+	bool is_of_call = file->in_call;
+	file->in_call = false;
+	if (is_of_call && (!file->has_arc || file->weighs_calls))
 		return 0;
-	}
 	if (!file->has_events || !file->has_function)
 		return input_malformed(in, "expected events: and fn= lines before the first cost");
 	count_warn_if_cut(in);
@@ -124,6 +127,10 @@ static int take_cost(struct callgrind *file, struct slice line)
 		return -1;
 	if (!status)
 		return input_malformed(in, "expected a cost, found '%s'", DIAG_EXCERPT(word));
+	if (is_of_call) {
+		file->sink->graph.arcs.items[file->sink->graph.arcs.count - 1].cost = cost;
+		return 0;
+	}
 	file->sink->records++;
 	return file->weighs_calls ? 0 : add_self(file, file->function, cost);
 }

@@ -19,6 +19,7 @@ struct graph_function {
 struct graph_arc {
 	function_id caller, callee;
 	uint64_t calls;
+	uint64_t cost; /* of the calls and all below them, if the profiler measures it; only its share counts */
 };
 
 struct callgraph {
@@ -42,7 +43,7 @@ static inline function_id callgraph_add_function(struct callgraph *graph, frame_
 
 static inline void callgraph_add_arc(struct callgraph *graph, function_id caller, function_id callee, uint64_t calls)
 {
-	VECTOR_PUSH(graph->arcs, (struct graph_arc){ caller, callee, calls });
+	VECTOR_PUSH(graph->arcs, (struct graph_arc){ .caller = caller, .callee = callee, .calls = calls });
 }
 
 #endif

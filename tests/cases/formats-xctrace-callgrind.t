@@ -68,3 +68,11 @@ $ fg-collapse sched.txt 2>&1 >/dev/null | grep -c -e '--from perf-sched'
 $ printf 'events: Ir\nfn=main\n1 5\n2 30' | fg-collapse --plain
 main 35
 ! fg-collapse: warning: standard input: the last line has no newline, so its count may be cut short
+
+# A function is shared among its callers by what their calls cost, and under --weight calls by their number.
+$ printf 'events: Ir\nfn=often\ncfn=work\ncalls=9 1\n1 10\nfn=once\ncfn=work\ncalls=1 1\n1 90\nfn=work\n1 100\n' > costs
+> fg-collapse --plain costs; fg-collapse --plain --weight calls costs
+often;work 10
+once;work 90
+often;work 9
+once;work 1

@@ -52,7 +52,7 @@ void gprof_tables_add_arc(struct gprof_tables *tables, uint32_t caller, uint32_t
 {
 	uint32_t *known = intmap_put(&tables->known_arcs, intmap_pair(caller, callee));
 	if (!*known && calls)
-		VECTOR_PUSH(tables->arcs, (struct graph_arc){ caller, callee, calls });
+		VECTOR_PUSH(tables->arcs, (struct graph_arc){ .caller = caller, .callee = callee, .calls = calls });
 	*known = 1;
 }
 
