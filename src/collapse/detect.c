@@ -1,7 +1,7 @@
 #include "collapse/detect.h"
 
 #include "base/decode.h"
-#include "collapse/prompt.h"
+#include "model/prompt.h"
 
 /* Nearly every input shows what it is within this many bytes. */
 #define PROBE_SIZE_FIRST ((size_t)64 << 10)

@@ -119,3 +119,9 @@ $ fg-collapse deep
 $ printf 'm;# x;y 2\nm;# 1\n' | fg-collapse --hide '^m$' | fg-collapse
 |  # 1
 |  # x;y 2
+
+# A first stack that resembles a prompt survives being written and read again.
+$ printf 'z 1\nme@box:~$ head -n 20\n' | fg-collapse | tee resembles | fg-collapse | cmp - resembles; cat resembles
+| # version=1 0
+me@box:~$ head -n 20
+z 1

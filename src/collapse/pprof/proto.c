@@ -253,7 +253,7 @@ static int refuse_long_field(struct proto_reader *reader, size_t offset)
 /* Whether the field that starts `rest`, whole or not, says that it is longer than the limit. */
 static bool starts_long_field(struct slice rest)
 {
-	uint64_t key, len;
+	uint64_t key, len = 0;
 	return protobuf_varint(&rest, &key) && (key & 7) == PROTOBUF_BYTES && protobuf_varint(&rest, &len) &&
 	       len > INPUT_RECORD_MAX;
 }

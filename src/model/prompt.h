@@ -1,7 +1,7 @@
 /* What a terminal session puts above a profile. It has to be recognised, because a command such as `head -n 20` is also
  * a valid folded stack. */
-#ifndef FG_COLLAPSE_PROMPT_H
-#define FG_COLLAPSE_PROMPT_H
+#ifndef FG_MODEL_PROMPT_H
+#define FG_MODEL_PROMPT_H
 
 #include "base/slice.h"
 

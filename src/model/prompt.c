@@ -1,6 +1,6 @@
-#include "collapse/prompt.h"
+#include "model/prompt.h"
 
-#include "collapse/format.h"
+#include "model/folded-syntax.h"
 
 #define PROMPT_LEN_MAX 300
 #define LOGIN_MARK "Last login: "
@@ -39,7 +39,8 @@ static bool is_unix_prompt(struct slice line)
  * if it shows no more of a terminal than its first sign: no option, no user@host and no login. */
 static bool is_stack(struct slice line)
 {
-	if (!probe_is_folded(line))
+	struct slice stack = line;
+	if (folded_take_count(&stack, &(struct weight){ 0 }) == WEIGHT_NOT_A_NUMBER)
 		return false;
 	bool has_option = false;
 	for (size_t i = 0; i + 2 < line.len; i++) {
