@@ -166,6 +166,13 @@ struct output *output_open(const char *path, struct diag *diag)
 	return out;
 }
 
+bool output_would_replace(const char *path)
+{
+	struct stat status;
+	return path && strcmp(path, "-") != 0 && named_descriptor(slice_from(path)) < 0 && stat(path, &status) == 0 &&
+	       S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
 static int open_on_first_write(struct output_target *target)
 {
 	if (target->fd >= 0)

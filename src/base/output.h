@@ -22,6 +22,8 @@ struct output {
 
 /* NULL or "-" is standard output. Returns NULL after reporting. */
 struct output *output_open(const char *path, struct diag *diag);
+/* Whether writing to `path` would replace a file that has content. */
+bool output_would_replace(const char *path);
 /* Appends to `buffer`, which is complete after output_flush or output_commit. */
 struct output *output_to_buffer(struct buffer *buffer);
 /* Finish the output; only output_free may follow. Returns -1 after reporting that something was lost. */

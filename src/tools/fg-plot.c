@@ -132,7 +132,7 @@ static int plot(struct filter *filter, const struct tool_opts *opts)
 		atrace_write(out, &model.trace);
 	else
 		plot_write(out, &model, &opts->plot);
-	if (output_commit(out) < 0)
+	if ((shown || !output_would_replace(filter->output_path)) && output_commit(out) < 0)
 		return -1;
 	return shown ? 0 : explain_nothing(filter, &model.trace, opts->tracks.newest != NULL);
 }

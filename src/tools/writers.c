@@ -58,6 +58,8 @@ int writer_write(enum writer writer, struct output *out, const struct profile *p
 int writer_save(enum writer writer, const char *path, const struct profile *profile, const struct writer_opts *opts,
                 struct diag *diag)
 {
+	if (writer == WRITER_SVG && profile_is_empty(profile) && output_would_replace(path))
+		return 0;
 	CLEANUP(output_freep) struct output *out = output_open(path, diag);
 	if (!out || writer_write(writer, out, profile, opts, diag) < 0)
 		return -1;

@@ -20,7 +20,8 @@ bool path_has_extension(const char *path, const char *extension);
 enum writer writer_named(const char *name);
 enum writer writer_of_path(const char *path);
 
-/* Write the profile, for the caller to commit; or open, write and commit. Both return -1 after reporting. */
+/* Write the profile, for the caller to commit; or open, write and commit. Both return -1 after reporting.
+ * Having nothing to draw is a failure for the caller to report, so such a picture does not replace a file. */
 int writer_write(enum writer writer, struct output *out, const struct profile *profile, const struct writer_opts *opts,
                  struct diag *diag);
 int writer_save(enum writer writer, const char *path, const struct profile *profile, const struct writer_opts *opts,

@@ -30,3 +30,7 @@ $ ./each '${tool% *} -q -o out/file log/below'; ./each '${tool% *} -q -o out/fil
 # An aborted run. The input is more than a pipe holds, so the tool is reading when the signal comes.
 $ ./each '${tool% *} -q -o out/file pipe & { yes "" | head -c 3000000; kill $!; } > pipe; wait $! 2> /dev/null'
 143 file old
+
+# Having nothing to draw is a failure too, and keeps the earlier picture.
+$ for tool in fg-svg 'fg-diff -q /dev/null' fg-plot; do echo old > kept.svg; $tool -o kept.svg /dev/null 2> /dev/null; echo $? "$(cat kept.svg)"; done | uniq
+1 old
