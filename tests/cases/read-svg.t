@@ -177,3 +177,9 @@ $ { echo '<svg>'; yes '<g>' | head -n 1000; } | fg-collapse
 $ { printf '<svg>\n<g id="'; head -c 17000000 /dev/zero | tr '\0' x; } >long.svg; fg-collapse long.svg
 ! fg-collapse: long.svg:2: a tag or comment is longer than the limit of 16 MiB
 [1]
+
+# Doubled line ends and indentation do not shift or change the names.
+$ printf 'a;b 10\na;c 2000\n' | fg-svg > spaced.svg
+> for edit in 's/$/\r\r/' 's/$/\n/' '2,$s/^/  /'; do sed "$edit" spaced.svg | fg-collapse --strict; done | sort | uniq -c | tr -s ' '
+|  3 a;b 10
+|  3 a;c 2000

@@ -179,10 +179,15 @@ static int read_names(struct decoder *decoder)
 {
 	struct input *in = decoder->sink->in;
 	bool is_padded = has_padded_lines(decoder->embedded);
+	bool is_indented = is_blank(slice_last(buffer_slice(&decoder->embedded->margin)));
 	CLEANUP(buffer_release) struct buffer name = { 0 };
 	for (struct slice lines = buffer_slice(&decoder->embedded->names); lines.len;) {
 		struct slice line = slice_next_field(&lines, '\n');
-		if (unescape(in, is_padded ? slice_trim_right(line) : line, &name) < 0)
+		line = is_padded ? slice_trim_right(line) : line;
+		line = is_indented ? slice_trim_left(line) : line;
+		if (!line.len && decoder->frames.count) /* names are sorted, so only the first can be empty */
+			continue;
+		if (unescape(in, line, &name) < 0)
 			return -1;
 		if (name.len > INPUT_RECORD_MAX)
 			return input_error(in, "a name is longer than the limit of %zu MiB", INPUT_RECORD_MAX >> 20);
