@@ -1,8 +1,10 @@
 #include "base/huge-pages.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
@@ -19,8 +21,16 @@ static void advise(char *start, size_t size)
 	madvise(start - before, size + before, MADV_HUGEPAGE);
 }
 
+static bool is_unlimited(int resource)
+{
+	struct rlimit limit;
+	return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+}
+
 void huge_pages_for_heap(void)
 {
+	if (!is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA)) /* the spare heap would count against these */
+		return;
 	mallopt(M_MMAP_THRESHOLD, HEAP_BLOCK_MAX);
 	mallopt(M_TRIM_THRESHOLD, 2 * HEAP_SIZE);
 	mallopt(M_TOP_PAD, HEAP_SIZE);

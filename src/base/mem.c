@@ -46,12 +46,16 @@ static size_t charge(size_t count, size_t item_size)
 	return size;
 }
 
+void mem_exit_exhausted(void)
+{
+	fprintf(stderr, "%s: out of memory\n", tool_name);
+	exit(EXIT_FAILURE);
+}
+
 static void *block_of(union header *header, size_t size)
 {
-	if (!header) {
-		fprintf(stderr, "%s: out of memory\n", tool_name);
-		exit(EXIT_FAILURE);
-	}
+	if (!header)
+		mem_exit_exhausted();
 	huge_pages_for_block(header, sizeof(*header) + size);
 	header->size = size;
 	return header + 1;

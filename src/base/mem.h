@@ -13,6 +13,9 @@
 /* `tool` starts the message, and must outlive the process's allocations. */
 void mem_set_limit(uint64_t limit_bytes, const char *tool);
 
+/* For when a library finds that the system has no more. */
+COLD _Noreturn void mem_exit_exhausted(void);
+
 /* Zeroed room for `count` items. */
 void *mem_alloc(size_t count, size_t item_size) __attribute__((returns_nonnull));
 /* Like realloc: added room is not zeroed. */

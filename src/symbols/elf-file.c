@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "base/mem.h"
 #include "symbols/mapped-file.h"
 
 int regular_file_open(int folder, const char *path, struct stat *status)
@@ -29,11 +30,14 @@ Elf *elf_file_adopt(int fd)
 {
 	elf_version(EV_CURRENT);
 	mapped_files_guard();
+	errno = 0;
 	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 	if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) < 0)) {
 		elf_end(elf);
 		elf = NULL;
 	}
+	if (!elf && errno == ENOMEM)
+		mem_exit_exhausted();
 	close(fd);
 	return elf;
 }
