@@ -5,7 +5,6 @@
 #include "base/decode-private.h"
 #include "base/utf8.h"
 
-#define UTF8_MARK "\xef\xbb\xbf"
 #define UTF16_UNIT 2
 #define UTF16_PAIR 4
 #define UTF8_CHARACTER_MAX 4
@@ -114,10 +113,10 @@ int decode_unicode(struct input *in)
 		return -1;
 
 	/* A UTF-16 mark has become a UTF-8 one. A file that was converted twice has two. */
-	while (input_fill(in, strlen(UTF8_MARK)) == 0) {
-		if (!slice_starts_with(input_window(in), UTF8_MARK))
+	while (input_fill(in, strlen(UTF8_BOM)) == 0) {
+		if (!slice_starts_with(input_window(in), UTF8_BOM))
 			return 0;
-		input_consume(in, strlen(UTF8_MARK), 0);
+		input_consume(in, strlen(UTF8_BOM), 0);
 	}
 	return -1;
 }

@@ -95,6 +95,7 @@ int decode_next_member(struct input *packed, const char *format, bool (*is_membe
 
 int decode_report_cut(struct input *packed, const char *format)
 {
+	packed->is_truncated = true;
 	return input_damaged(packed, "the %s data is cut off at byte %" PRIu64 ", so the end of the profile is missing",
 	                     format, packed->offset);
 }

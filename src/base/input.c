@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/utf8.h"
+
 /* Small enough that what was read is still in the second-level cache when it is parsed. */
 #define READ_SIZE ((size_t)128 << 10)
 
@@ -90,6 +92,13 @@ ssize_t input_take(struct input *in, char *bytes, size_t size)
 	return count;
 }
 
+static bool is_known_to_be_truncated(const struct input *in)
+{
+	while (in && !in->is_truncated)
+		in = in->inner;
+	return in != NULL;
+}
+
 int input_next_line(struct input *in, struct slice *line)
 {
 	struct slice window = input_window(in);
@@ -108,7 +117,10 @@ int input_next_line(struct input *in, struct slice *line)
 	input_consume(in, text.len + (newline != NULL), 1);
 	if (unlikely(text.len > INPUT_RECORD_MAX))
 		return input_error(in, "the line is longer than the limit of %zu MiB", INPUT_RECORD_MAX >> 20);
+	if (unlikely(!newline) && is_known_to_be_truncated(in))
+		return 0; /* part of a name or of a count, which the decoder has warned of */
 	in->line_is_cut = !newline;
+	slice_eat(&text, UTF8_BOM); /* files that were joined each bring theirs */
 	*line = slice_trim_right(text);
 	return 1;
 }

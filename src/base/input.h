@@ -21,7 +21,7 @@ struct input_source {
 	void (*free)(struct input_source *source);
 };
 
-/* Others may read these fields; only input.c changes them. */
+/* Others may read these fields; only input.c and the decoders change them. */
 struct input {
 	const char *name;
 	struct diag *diag;
@@ -30,6 +30,7 @@ struct input {
 	uint64_t offset;     /* bytes taken */
 	uint64_t fills;      /* changes whenever earlier slices become invalid */
 	bool at_end;         /* the window holds all that is left */
+	bool is_truncated;   /* a decoder found that this, its input, stops too soon */
 	bool line_is_cut;    /* the last line taken ended the input without a newline */
 
 	struct input_source *source;
@@ -73,8 +74,8 @@ static inline void input_consume(struct input *in, size_t bytes, uint64_t lines)
  * as the source's `read` does. */
 ssize_t input_take(struct input *in, char *bytes, size_t size);
 
-/* Take the next line, without its terminator and trailing blanks. Returns 1 for a line, 0 at the end, or -1 after
- * reporting a read error or a line longer than INPUT_RECORD_MAX. */
+/* Take the next line, without a byte order mark, its terminator and trailing blanks. Returns 1 for a line, 0 at the
+ * end, or -1 after reporting a read error or a line longer than INPUT_RECORD_MAX. */
 int input_next_line(struct input *in, struct slice *line);
 
 /* For formats whose index follows their data: allow input_read_at, and say at which offset the input ends. Unless the

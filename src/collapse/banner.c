@@ -1,5 +1,7 @@
 #include "collapse/banner.h"
 
+#include "base/utf8.h"
+
 #include "collapse/format.h"
 
 /* Returns the number of lines removed, or -1. */
@@ -8,7 +10,7 @@ static int skip_lines(struct slice *text, banner_end *starts_document)
 	struct slice rest = *text;
 	bool has_banner = false;
 	for (int lines = 0; lines < PROBE_HEADER_LINES_MAX && rest.len; lines++) {
-		slice_eat(&rest, "\xef\xbb\xbf"); /* the byte order mark of a file that was printed below the banner */
+		slice_eat(&rest, UTF8_BOM); /* the byte order mark of a file that was printed below the banner */
 		rest = slice_trim_left(rest);
 		struct slice document = rest, line = slice_trim_right(slice_next_field(&rest, '\n'));
 		if (starts_document(document) && !(has_banner && probe_is_folded(line))) {

@@ -1,6 +1,8 @@
 #include "collapse/detect.h"
 
 #include "base/decode.h"
+#include "base/utf8.h"
+#include "model/folded-syntax.h"
 #include "model/prompt.h"
 
 /* Nearly every input shows what it is within this many bytes. */
@@ -81,20 +83,37 @@ static bool is_profile(struct probe probe)
 	return has_words(probe.head) && ask_probes(probe).index >= 0;
 }
 
+/* A login message or a command's output may have lines that end in numbers, which alone make no folded stacks. */
+static bool is_earlier_profile(struct probe text, bool follows_prompt)
+{
+	struct verdict verdict = has_words(text.head) ? ask_probes(text) : (struct verdict){ .index = -1 };
+	if (verdict.index + 1 != (int)format_count)
+		return verdict.index >= 0;
+	bool has_prose = false;
+	for (struct slice line; probe_next_line(&text, &line);) {
+		bool ends_in_count = folded_take_count(&line, &(struct weight){ 0 }) == WEIGHT_VALID;
+		if (ends_in_count && slice_find_byte(line, ';'))
+			return true;
+		has_prose |= line.len && !ends_in_count;
+	}
+	return !has_prose && !follows_prompt;
+}
+
 /* Take the prompts at the top. Text above a prompt goes with it, if that is no profile and what follows is one. */
 static void skip_prompts(struct input *in, struct probe probe)
 {
 	const char *past_prompt = probe.head.ptr;
 	uint64_t first_line = in->line;
-	bool has_banner = false;
+	bool has_banner = false, had_prompt = false;
 	struct slice line;
 	for (uint64_t lines = 1; lines <= PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &line); lines++) {
 		if (!prompt_matches(line))
 			continue;
 		struct probe above = { slice_between(past_prompt, line.ptr), true };
-		if (is_profile(above))
+		if (is_earlier_profile(above, had_prompt))
 			return;
-		slice_eat(&probe.head, "\xef\xbb\xbf"); /* the byte order mark of a file that the command printed */
+		had_prompt = true;
+		slice_eat(&probe.head, UTF8_BOM); /* the byte order mark of a file that the command printed */
 		past_prompt = probe.head.ptr;
 		has_banner = (has_banner || has_words(above.head)) && !is_profile(probe);
 		if (!has_banner)

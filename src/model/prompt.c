@@ -3,7 +3,6 @@
 #include "model/folded-syntax.h"
 
 #define PROMPT_LEN_MAX 300
-#define LOGIN_MARK "Last login: "
 
 /* "PS C:\src> " or "C:\src>" */
 static bool is_windows_prompt(struct slice line)
@@ -14,6 +13,19 @@ static bool is_windows_prompt(struct slice line)
 	return line.len && folder.len >= 3 && is_letter(folder.ptr[0]) &&
 	       slice_starts_with(slice_skip(folder, 1), ":\\") && !slice_find_byte(folder, ';') &&
 	       !slice_find_byte(folder, '<');
+}
+
+/* What bash and sh show when nothing is set, as in a container. */
+static bool is_bare_shell(struct slice word)
+{
+	return (slice_eat(&word, "bash-") || slice_eat(&word, "sh-")) && word.len && is_digit(word.ptr[0]) &&
+	       (slice_last(word) == '$' || slice_last(word) == '#');
+}
+
+static bool starts_session(struct slice line)
+{
+	return slice_starts_with(line, "Last login: ") || slice_starts_with(line, "Script started on ") ||
+	       is_bare_shell(slice_next_word(&line));
 }
 
 /* "$ ", "user@host:~/src$ " or "(env) [root@host src]# " */
@@ -28,7 +40,9 @@ static bool is_unix_prompt(struct slice line)
 		if (slice_find_byte(word, ';') || slice_find_byte(word, '"'))
 			return false;
 		char sign = slice_last(word);
-		if (names_host ? sign == '$' || sign == '#' || sign == '%' : slice_is(word, "$") || slice_is(word, "%"))
+		bool is_fish = taken == 1 && sign == '>' && (word.ptr[0] == '~' || word.ptr[0] == '/');
+		if (names_host ? sign == '$' || sign == '#' || sign == '%' || is_fish
+		               : slice_is(word, "$") || slice_is(word, "%"))
 			return !slice_trim(line).len || !is_digit(slice_trim(line).ptr[0]);
 		word = slice_next_word(&line);
 	}
@@ -46,9 +60,10 @@ static bool is_stack(struct slice line)
 	for (size_t i = 0; i + 2 < line.len; i++) {
 		if (line.ptr[i] == ';' && !is_blank(line.ptr[i + 1]))
 			return true;
-		has_option |= line.ptr[i] == ' ' && line.ptr[i + 1] == '-' && !is_blank(line.ptr[i + 2]);
+		has_option |= line.ptr[i] == ' ' && line.ptr[i + 1] == '-' &&
+		              (is_letter(line.ptr[i + 2]) || is_digit(line.ptr[i + 2]) || line.ptr[i + 2] == '-');
 	}
-	return !has_option && !slice_find_byte(line, '@') && !slice_starts_with(line, LOGIN_MARK);
+	return !has_option && !slice_find_byte(line, '@') && !starts_session(line);
 }
 
 bool prompt_matches(struct slice line)
@@ -61,6 +76,5 @@ bool prompt_matches(struct slice line)
 	if (!line.len || is_blank(line.ptr[0]) || line.ptr[0] == '{' ||
 	    line.ptr[0] == '<') /* JSON or XML on one line */
 		return false;
-	return slice_starts_with(line, LOGIN_MARK) || slice_starts_with(line, "Script started on ") ||
-	       is_windows_prompt(line) || is_unix_prompt(line);
+	return starts_session(line) || is_windows_prompt(line) || is_unix_prompt(line);
 }

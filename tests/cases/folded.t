@@ -121,7 +121,7 @@ $ printf 'm;# x;y 2\nm;# 1\n' | fg-collapse --hide '^m$' | fg-collapse
 |  # x;y 2
 
 # A first stack that resembles a prompt survives being written and read again.
-$ printf 'z 1\nme@box:~$ head -n 20\n' | fg-collapse | tee resembles | fg-collapse | cmp - resembles; cat resembles
+$ printf 'z 1\nme@box:~$ head -n 20\n' | fg-collapse | fg-collapse
 | # version=1 0
 me@box:~$ head -n 20
 z 1

@@ -111,3 +111,30 @@ b 3
 $ printf '\tat demo.Cart.total(Cart.java:31)\n\t4016aa main (/bin/app)\n' > mixed; fg-collapse mixed || fg-collapse --from java-exceptions mixed
 demo.Cart.total 1
 ! fg-collapse: mixed: this could be perf or java-exceptions; say which with --from
+
+# A session's chatter is no stacks, even where its lines end in numbers.
+$ for above in ' Usage of /: 5% of 30GB\n Processes: 123\n Users: 1\nLast login: Mon from 10.0.0.1' \
+>     'me@box:~$ uptime\n up 3 days, load: 0.05\nme@box:~$ profile -f 30' 'Script started on Mon Jan  8 10:00:00 2024' \
+>     'bash-5.1# profile 30' 'me@box ~> profile -f 30'; do
+>   printf '%b\na;b 5\n' "$above" | fg-collapse --strict
+> done | uniq
+a;b 5
+
+# An arrow is no option.
+$ printf 'PS Scavenge -> x 5\nz 1\n' | fg-collapse --plain
+PS Scavenge -> x 5
+z 1
+
+# Files that were joined each bring a byte order mark.
+$ for file in folded capture; do sed '1s/^/\xef\xbb\xbf/' $file > marked; cat marked marked | fg-collapse --strict; done | sort -u
+app;main;größe 2
+app;main;idle 2
+
+# Where compressed data is cut off, so is the last line: here within its count.
+$ printf '\37\213\10\0\0\0\0\0\0\3\1\22\0\355\377a;c 5\na;b 123' | fg-collapse
+a;c 5
+! fg-collapse: warning: standard input: the gzip data is cut off ...
+
+# A small profile needs little address space.
+$ if (ulimit -v 1000000; fg-collapse --version; exit) &> /dev/null; then ulimit -v 30000; fi; echo 'a 1' | fg-collapse
+a 1

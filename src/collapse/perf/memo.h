@@ -1,8 +1,8 @@
 /* Frame lines repeat, so each is remembered with the frames that it gave.
  *
  * A line is not kept, so that the table stays in the processor's cache. It is known by its 64-bit hash, and by a check
- * made of its length and the last four digits of its address: two lines are confused only if both agree. A long capture has any number of distinct addresses, so the memo is
- * bounded: when it is full it starts again. */
+ * made of its length and the last four digits of its address: two lines are confused only if both agree. A long capture
+ * has any number of distinct addresses, so the memo is bounded: when it is full it starts again. */
 #ifndef FG_COLLAPSE_PERF_MEMO_H
 #define FG_COLLAPSE_PERF_MEMO_H
 
