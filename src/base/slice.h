@@ -117,6 +117,8 @@ static ALWAYS_INLINE bool slice_chop(struct slice *s, const char *suffix)
 /* Trimming removes blanks, tabs and carriage returns. */
 static inline struct slice slice_trim_left(struct slice s)
 {
+	while (slice_eat(&s, "        ")) /* many formats indent deeply */
+		continue;
 	while (s.len && is_blank(s.ptr[0]))
 		s = slice_skip(s, 1);
 	return s;
