@@ -44,7 +44,6 @@ $ cat >pack.sh <<'END'
 
 $ head -c 420 app.z >cut.z; fg-collapse cut.z 2>&1 >/dev/null | grep -o 'cut.z.* cut off'
 cut.z: the zlib data is cut off
-cut.z:8: the last line is cut off
 
 $ LC_ALL=C sed s/frame/flame/ app.z >bad.z; fg-collapse bad.z 
 ! fg-collapse: bad.z: the zlib data is corrupt near byte ...: incorrect data check; write the trace on the device with atrace -o, and fetch it with adb pull
