@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 BUILD=$(realpath -m "${BUILD:-build}")
+QUICK_BUILD=$BUILD/quick
 JOBS=$(nproc)
 
 say() {
@@ -98,4 +99,11 @@ build_optimised() {
 	need_build_tools
 	configure_in "$BUILD" "-O2 -g -flto=auto"
 	make_in "$BUILD" all
+}
+
+# Link-time optimisation compiles the whole tree again for each tool, whichever file was touched.
+build_quick() {
+	need_build_tools
+	configure_in "$QUICK_BUILD" "-O2 -g"
+	make_in "$QUICK_BUILD" all
 }
