@@ -45,7 +45,7 @@ $ ./bash <filters | tee wanted
 # Bash is offered every flag.
 $ for file in "$FG_BIN"/completions/bash/*; do
 >   . "$file"; tool=${file##*/} COMP_WORDS=(x --) COMP_CWORD=1; "_${tool/-/_}"
->   diff <(printf '%s\n' "${COMPREPLY[@]}") <($tool --describe-options | cut -f3 | sed 's/^/--/') || exit; done
+>   $tool --describe-options | cut -f3 | sed 's/^/--/' | diff <(printf '%s\n' "${COMPREPLY[@]}") - || exit; done
 
 $ needs zsh; ./zsh <filters | diff wanted -
 

@@ -32,5 +32,8 @@ $ ./each '${tool% *} -q -o out/file pipe & { yes "" | head -c 3000000; kill $!; 
 143 file old
 
 # Having nothing to draw is a failure too, and keeps the earlier picture.
-$ for tool in fg-svg 'fg-diff -q /dev/null' fg-plot; do echo old > kept.svg; $tool -o kept.svg /dev/null 2> /dev/null; echo $? "$(cat kept.svg)"; done | uniq
+$ for tool in fg-svg 'fg-diff -q /dev/null' fg-plot; do echo old > kept.svg; $tool -o kept.svg /dev/null; echo $? "$(cat kept.svg)"; done | uniq
 1 old
+! fg-svg: nothing to draw: /dev/null has no samples
+! fg-diff: nothing to draw
+! fg-plot: nothing to plot: /dev/null has no spans or counters; fg-svg draws stacks

@@ -47,7 +47,7 @@ $ cat > deeper <<'END'
 > repeat() { awk -v start="$1" -v line="$2" -v times="$3" 'BEGIN { printf start "\n"; for (i = 1; i <= times; i++) printf line "\n", i, i - 1, i }'; }
 > # refuses FORMAT MESSAGE [FLAG...]
 > refuses() { fg-collapse --from "$1" "${@:3}" > out 2> err; [ $? = 1 ] && [ ! -s out ] && grep -q "$2" err || echo "$1: $(head -c 200 err)"; }
-> packers=(cat 'gzip -1'); echo 'a 1' | zstd -c 2> /dev/null | fg-collapse > /dev/null 2>&1 && packers+=('zstd -c')
+> packers=(cat 'gzip -1'); command -v zstd > /dev/null && [[ $(echo 'a 1' | zstd -c | fg-collapse 2>&1) != *libzstd* ]] && packers+=('zstd -c')
 > set +o pipefail
 > END
 

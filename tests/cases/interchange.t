@@ -13,7 +13,9 @@ $ echo 'a 1 2' | fg-collapse --to speedscope
 
 # Every sample is detected as its format, which is its name.
 $ for f in "$DATA"/formats/*; do name=${f##*/}; name=${name%%.*}
->   [ "$name" = perf-sched ] || cmp -s <(fg-collapse -q "$f" 2>&1) <(fg-collapse -q --from "$name" "$f" 2>&1) || echo "$f"; done
+>   case $name in perf-sched) continue ;; gmon) fg-collapse "$f"; continue ;; esac
+>   fg-collapse -q --from "$name" "$f" > named && [ -s named ] && fg-collapse -q "$f" | cmp -s - named || echo "$f"; done
+! fg-collapse: ...: a gmon.out holds no names; give the program that wrote it with --exe PROGRAM
 
 # Shards that GNU parallel collapses merge into the bytes of a single run.
 $ needs parallel

@@ -5,7 +5,8 @@ $ cd "$FG_BIN"; for tool in fg-{collapse,svg,diff,report,plot,record}; do [ ! -x
 
 # --describe-options has the options of --help.
 $ for tool in $(<tools); do
->   diff <($tool --help | sed -En 's/^  (-., |    )--([a-z-]+).*/\2/p') <($tool --describe-options | cut -f3) || exit; done
+>   $tool --describe-options | cut -f3 | grep . >described || exit
+>   $tool --help | sed -En 's/^  (-., |    )--([a-z-]+).*/\2/p' | diff - described || exit; done
 
 # Each value that is offered is accepted.
 $ for tool in $(<tools); do

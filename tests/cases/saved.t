@@ -45,7 +45,7 @@ $ . ./ways; for format in $(< formats); do
 >       fg-collapse -q $from saved 2>&1 | cmp -s - clean || echo "${sample##*/}: $way, detected"
 >     done
 >   done
-> done
+> done; [ -s formats ]
 
 # Colours may begin past all that detection looks at. A format that holds one document gets only a reset there.
 $ . ./ways; yes "$(printf '%999s')" | head -n 1100 > gap; for format in $(< formats); do
@@ -55,7 +55,7 @@ $ . ./ways; yes "$(printf '%999s')" | head -n 1100 > gap; for format in $(< form
 >     cat "$sample" gap "$second" | fg-collapse $from > clean 2>&1 || echo "${sample##*/}: refused"
 >     { cat "$sample" gap; colour < "$second"; printf '\e[0m'; } | fg-collapse $from 2>&1 | cmp -s - clean || echo "${sample##*/}"
 >   done
-> done
+> done; [ -s formats ]
 
 # A profile above a prompt is no banner.
 $ printf 'a;b 1\nme@box:~$ cat second\na;c 2\n' | fg-collapse -q
@@ -72,8 +72,8 @@ got C:\app>main 4
 # A function may have any name, even a line of another format.
 $ for format in $(grep -vx -e atrace -e gst-log -e perf -e perf-sched -e svg -e xctrace -e chrome -e cpuprofile -e speedscope formats); do
 >   cat "$DATA/formats/$format".* | grep -v -e '^\s*$' -e '^# ' | sed 's/$/;leaf 5/' > names
->   cmp -s <(fg-collapse -q names 2>&1) <(fg-collapse -q --from folded names 2>&1) || echo $format
-> done
+>   fg-collapse -q --from folded names > clean && [ -s clean ] && fg-collapse -q names | cmp -s - clean || echo $format
+> done; [ -s formats ]
 
 # Folded text does not take a log whose first lines all end in numbers.
 $ for i in $(seq 900); do echo "0:00:00.000100000  4242 0x55d0c0a01000 DEBUG GST_CAPS gstpad.c:10:link: caps audio/x-raw; rate 48000"; done > log

@@ -83,8 +83,11 @@ from C;shop::Till::pay 1
 from C;shop::Till::pay;shop::Till::pay 1
 
 # The profile weighs exactly the outer total, and the table is read back.
-$ diff <(fg-collapse --plain out | awk '{ sum += $NF } END { print sum }') <(awk '$2 == "0" { print $4 }' out)
-> diff <(fg-collapse -q --plain --weight calls table) <(printf 'caught 1\nfrom C 1\nshop::Till::pay 2\n')
+$ fg-collapse --plain out | awk '{ sum += $NF } END { print sum }' | diff - <(awk '$2 == "0" { print $4 }' out) &&
+> fg-collapse -q --plain --weight calls table
+caught 1
+from C 1
+shop::Till::pay 2
 
 $ ./calls threads
 thread 100

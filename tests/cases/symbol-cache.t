@@ -5,7 +5,7 @@ $ needs fg-record cc objcopy
 >   echo 'int main(void) { inner(); }'; } > big.c
 > cc -O2 -g -Wl,--build-id big.c -o big && objcopy --only-keep-debug --compress-debug-sections=zlib big big.debug
 > objcopy --strip-all --add-gnu-debuglink=big.debug big
-> fg-record -q -o probe.folded -- true 2> /dev/null || { echo 'recording is refused here'; exit 77; }
+> fg-record -q -o probe.folded -- true 2> why || { grep 'cannot trace' why && exit 77; }
 
 # Names are the same with no cache, an empty one, a filled one and a damaged one; the files are private.
 $ record() { XDG_CACHE_HOME=$1 fg-record -q -F 999 -- ./big | fg-collapse -q | grep -c -m1 ';main;inner '; }
