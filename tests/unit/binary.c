@@ -14,7 +14,8 @@
 /* The label `mark` lies in inner, which is inlined in middle, which is inlined in outer. */
 static const char prelude[] =
 	"set -e; cd \"$1\"\n"
-	"need() { command -v \"$1\" >/dev/null || { echo \"skipped: no $1\" >&2; exit 77; }; }\n"
+	"skip() { echo \"SKIP binary: $1\"; exit 77; }\n"
+	"need() { command -v \"$1\" >/dev/null || skip \"needs $1\"; }\n"
 	"at() { nm a | awk -v name=\"$1\" '$3 == name { print $1 }' >address; }\n"
 	"stub() { \"${2}objdump\" -d a | awk -v name=\"<$1@plt>:\" '$2 == name { print $1 }' >address; }\n"
 	"split() { objcopy --only-keep-debug $1 a a.debug; strip a; objcopy --add-gnu-debuglink=a.debug a; }\n"
@@ -74,11 +75,14 @@ static const struct name_case {
 	  "; at good",
 	  .expected = "good" },
 	{ "PLT", BUILD "; stub puts", .expected = "puts@plt" },
-	{ "PLT for IBT", "[ $(uname -m) = x86_64 ] || exit 77;" BUILD "-fcf-protection -Wl,-z,ibtplt; stub puts",
+	{ "PLT for IBT",
+	  "[ $(uname -m) = x86_64 ] || skip 'only x86-64 has IBT';" BUILD "-fcf-protection -Wl,-z,ibtplt; stub puts",
 	  .expected = "puts@plt" },
 	{ "PLT without lazy binding", BUILD "-pie -fPIE; stub __cxa_finalize", .expected = "__cxa_finalize@plt" },
 	{ "lld's PLT", "need ld.lld;" BUILD "-fuse-ld=lld; stub puts", .expected = "puts@plt" },
-	{ "aarch64's PLT", "need " AARCH64 "gcc;" AARCH64 "gcc -O2 a.c -o a; stub puts " AARCH64,
+	{ "aarch64's PLT", /* a cross compiler may come without a C library */
+	  "need " AARCH64 "gcc; echo 'int puts(const char *); void f(void) { puts(0); }' >a.c;" AARCH64
+	  "gcc -fPIC -shared -nostdlib a.c -o a; stub puts " AARCH64,
 	  .expected = "puts@plt" },
 	{ "missing", "echo 1 >address", "", "/a: it is missing; its functions are not named" },
 	{ "a FIFO", "echo 1 >address; mkfifo a", "", "/a: it is not a regular file" },
@@ -255,7 +259,7 @@ UNIT_TEST(binary, the_vdso_serves_only_for_its_own_kernel)
 	struct binary_key key = { .path = "[vdso]" };
 	Elf *own = binary_elf(binary_set_get(scene.set, &key));
 	if (!own) {
-		fputs("skipped: no vdso\n", stderr);
+		puts("SKIP binary: there is no vdso");
 		return;
 	}
 	key.build_id = elf_file_build_id(own);

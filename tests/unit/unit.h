@@ -4,6 +4,8 @@
  *	{
  *		CU_ASSERT(...);
  *	}
+ *
+ * A test that cannot run here prints the line "SKIP SUITE: REASON", which CI refuses (tests/refuse-skips).
  */
 #ifndef FG_TESTS_UNIT_H
 #define FG_TESTS_UNIT_H
