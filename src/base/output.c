@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/gzip.h"
 #include "base/number.h"
 #include "base/staged-file.h"
 #include "base/utf8.h"
@@ -31,8 +32,9 @@ struct output_target {
 	char *name;
 	struct buffer path; /* with links followed */
 	struct staged_file *staged;
-	int fd;    /* files are opened by the first write, so a run that fails before it touches nothing */
-	int error; /* the first errno */
+	int fd;            /* files are opened by the first write, so a run that fails before it touches nothing */
+	int error;         /* the first errno */
+	struct gzip *gzip; /* or NULL */
 	bool guards_terminal;
 	struct buffer unfinished_line; /* held back from a terminal, so that no character is split */
 };
@@ -229,6 +231,17 @@ static void deliver(struct output_target *target, struct slice bytes)
 	buffer_add(&target->unfinished_line, bytes);
 }
 
+static void pass_on(struct output_target *target, struct slice bytes)
+{
+	deliver(target, target->gzip ? gzip_compress(target->gzip, bytes, false) : bytes);
+}
+
+void output_compress(struct output *out)
+{
+	if (!out->target->gzip)
+		out->target->gzip = gzip_new();
+}
+
 void output_allow_styles(struct output *out)
 {
 	out->target->guards_terminal = false;
@@ -236,7 +249,7 @@ void output_allow_styles(struct output *out)
 
 void output_flush(struct output *out)
 {
-	deliver(out->target, slice_between(out->target->start, out->next));
+	pass_on(out->target, slice_between(out->target->start, out->next));
 	out->next = out->target->start;
 }
 
@@ -244,7 +257,7 @@ void output_write_large(struct output *out, struct slice bytes)
 {
 	output_flush(out);
 	if (bytes.len >= (size_t)(out->end - out->next)) {
-		deliver(out->target, bytes);
+		pass_on(out->target, bytes);
 	} else if (bytes.len) {
 		memcpy(out->next, bytes.ptr, bytes.len);
 		out->next += bytes.len;
@@ -268,6 +281,8 @@ int output_commit(struct output *out)
 {
 	struct output_target *target = out->target;
 	output_flush(out);
+	if (target->gzip)
+		deliver(target, gzip_compress(target->gzip, slice_from(""), true));
 	if (target->unfinished_line.len)
 		show_unfinished_line(target);
 	/* A network file system may report a failed write only now. */
@@ -289,6 +304,7 @@ void output_free(struct output *out)
 	if (target->fd >= 0)
 		close(target->fd);
 	staged_file_free(target->staged);
+	gzip_free(target->gzip);
 	buffer_release(&target->path);
 	buffer_release(&target->unfinished_line);
 	mem_free(target->name);

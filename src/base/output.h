@@ -32,6 +32,8 @@ int output_commit(struct output *out);
 void output_free(struct output *out);
 void output_freep(struct output **out);
 
+/* Before the first write: gzip all that follows, once however often this is called. Only output_commit completes it. */
+void output_compress(struct output *out);
 /* Before the first write, for a writer that styles a terminal and makes names harmless itself. */
 void output_allow_styles(struct output *out);
 

@@ -1,20 +1,14 @@
 #include "render/pprof.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include "base/pprof-schema.h"
 #include "base/protobuf.h"
 
 #define PENDING_MAX ((size_t)64 << 10)
-#define GZIP_WINDOW_BITS (MAX_WBITS + 16)
-#define GZIP_MEMORY_LEVEL 8
 #define ONLY_MAPPING 1
 
 struct pprof_writer {
 	struct output *out;
-	z_stream gzip;
-	struct buffer pending;        /* fields of the profile that are not yet compressed */
+	struct buffer pending;        /* fields of the profile that are not yet written */
 	struct buffer message, inner; /* the field being made, and one inside it */
 	uint64_t string_count;
 	uint32_t *ids; /* for each frame, of its function and its location; 0 until they are written */
@@ -54,17 +48,9 @@ static uint64_t add_string(struct pprof_writer *writer, struct slice text)
 	return writer->string_count++;
 }
 
-static void compress_pending(struct pprof_writer *writer, int flush)
+static void write_pending(struct pprof_writer *writer)
 {
-	z_stream *gzip = &writer->gzip;
-	gzip->next_in = (const Bytef *)writer->pending.data;
-	gzip->avail_in = (uInt)writer->pending.len;
-	do {
-		gzip->next_out = (Bytef *)output_reserve(writer->out, OUTPUT_RESERVE_MAX);
-		gzip->avail_out = OUTPUT_RESERVE_MAX;
-		deflate(gzip, flush);
-		writer->out->next += OUTPUT_RESERVE_MAX - gzip->avail_out;
-	} while (!gzip->avail_out);
+	output_write(writer->out, buffer_slice(&writer->pending));
 	writer->pending.len = 0;
 }
 
@@ -132,7 +118,7 @@ static void add_sample(struct pprof_writer *writer, const struct profile *profil
 	add_number(&writer->message, PPROF_SAMPLE_VALUE, count);
 	move_message(&writer->pending, PPROF_SAMPLE, &writer->message);
 	if (writer->pending.len >= PENDING_MAX)
-		compress_pending(writer, Z_NO_FLUSH);
+		write_pending(writer);
 }
 
 static uint64_t rounded_self(const struct profile *profile, node_id node)
@@ -167,9 +153,7 @@ int pprof_write(struct output *out, const struct profile *profile, struct diag *
 	if (check_counts(profile, diag) < 0)
 		return -1;
 	struct pprof_writer writer = { .out = out };
-	if (deflateInit2(&writer.gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, GZIP_MEMORY_LEVEL,
-	                 Z_DEFAULT_STRATEGY) != Z_OK)
-		return diag_error(diag, "cannot start compressing: out of memory");
+	output_compress(out);
 	writer.ids = mem_alloc(profile->names->count + 1, sizeof(*writer.ids));
 
 	add_header(&writer, profile);
@@ -178,9 +162,8 @@ int pprof_write(struct output *out, const struct profile *profile, struct diag *
 		if (count)
 			add_sample(&writer, profile, node, count);
 	}
-	compress_pending(&writer, Z_FINISH);
+	write_pending(&writer);
 
-	deflateEnd(&writer.gzip);
 	mem_free(writer.ids);
 	buffer_release(&writer.pending);
 	buffer_release(&writer.message);

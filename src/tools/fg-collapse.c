@@ -1,15 +1,18 @@
 #include "tools/filter.h"
 #include "tools/writers.h"
 
-#define WRITER_NAMES "folded, pprof or speedscope"
+#define FORMAT_NAMES "folded, pprof or speedscope"
 
 struct collapse_opts {
-	enum writer writer; /* none: by the output's extension */
+	enum output_format format; /* none: by the output's extension */
 	struct writer_opts writing;
 };
 
+static const enum output_format offered[] = { OUTPUT_FOLDED, OUTPUT_PPROF, OUTPUT_SPEEDSCOPE, OUTPUT_NONE };
+
 static const struct filter_description description = {
 	.tool = "fg-collapse",
+	.formats = offered,
 	.usage = "[OPTION]... [FILE]...",
 	.text = "Fold profiles into one line for each stack. The format is detected from the\n"
 		"content, and several files are merged. With no FILE, or -, read standard input.\n"
@@ -18,21 +21,21 @@ static const struct filter_description description = {
 	.replaces = &script_collapse,
 };
 
-static const char *parse_writer(void *field, const char *value)
+static const char *parse_format(void *field, const char *value)
 {
-	enum writer writer = writer_named(value);
-	*(enum writer *)field = writer;
-	return writer == WRITER_NONE || writer == WRITER_SVG ? WRITER_NAMES : NULL;
+	enum output_format *format = field;
+	*format = output_format_named(offered, value);
+	return *format ? NULL : FORMAT_NAMES;
 }
 
-static void list_writers(struct buffer *names)
+static void list_formats(struct buffer *names)
 {
-	buffer_add_string(names, WRITER_NAMES);
+	output_format_list(offered, names);
 }
 
 static const struct cli_option options[] = {
-	{ CLI_OPTION("to", "FORMAT", parse_writer, struct collapse_opts, writer), .choices = list_writers,
-	  .help = WRITER_NAMES "; -o FILE.pb.gz and FILE.json choose too" },
+	{ CLI_OPTION("to", "FORMAT", parse_format, struct collapse_opts, format), .choices = list_formats,
+	  .help = FORMAT_NAMES "; -o FILE.pb.gz and FILE.json choose too" },
 	{ CLI_OPTION("plain", NULL, cli_flag, struct collapse_opts, writing.folded.plain),
 	  .help = "leave out the leading line that states the unit" },
 	{ 0 },
@@ -45,11 +48,7 @@ static int collapse(struct filter *filter, const struct collapse_opts *opts)
 		return -1;
 	if (profile_is_empty(profile))
 		diag_warn(&filter->diag, "%s %s", filter->input_name, filter->why_empty);
-
-	enum writer writer = opts->writer != WRITER_NONE ? opts->writer : writer_of_path(filter->output_path);
-	if (writer == WRITER_NONE || writer == WRITER_SVG)
-		writer = WRITER_FOLDED;
-	return writer_save(writer, filter->output_path, profile, &opts->writing, &filter->diag);
+	return writer_save(&filter->output, profile, &opts->writing, &filter->diag);
 }
 
 int main(int argc, char **argv)
@@ -61,7 +60,7 @@ int main(int argc, char **argv)
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Output", options, &opts, false });
 
 	int status;
-	if (!filter_parse(&filter, &status))
+	if (!filter_parse(&filter, &opts.format, &status))
 		return status;
 	return collapse(&filter, &opts) < 0 ? filter_failure_status(&filter) : STATUS_DONE;
 }

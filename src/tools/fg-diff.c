@@ -16,8 +16,11 @@ struct diff_opts {
 	struct writer_opts writing;
 };
 
+static const enum output_format offered[] = { OUTPUT_FOLDED, OUTPUT_SVG, OUTPUT_NONE };
+
 static const struct filter_description description = {
 	.tool = "fg-diff",
+	.formats = offered,
 	.usage = "[OPTION]... BEFORE AFTER",
 	.text = "Compare two profiles of any format: print each stack with its two counts or,\n"
 		"with -o FILE.svg, draw what grew in red and what shrank in blue. Either file\n"
@@ -108,12 +111,12 @@ static int check_units(const struct side *before, const struct side *after, bool
 static int write_pair(struct filter *filter, const struct diff_opts *opts, const struct profile *pair)
 {
 	CLEANUP(profile_freep) struct profile *scaled = opts->normalize ? diff_normalize(pair) : NULL;
-	enum writer writer = writer_of_path(filter->output_path) == WRITER_SVG ? WRITER_SVG : WRITER_FOLDED;
 	struct writer_opts writing = opts->writing;
 	writing.folded.stacks_of = pair;
-	if (writer_save(writer, filter->output_path, scaled ? scaled : pair, &writing, &filter->diag) < 0)
+	if (writer_save(&filter->output, scaled ? scaled : pair, &writing, &filter->diag) < 0)
 		return -1;
-	return writer == WRITER_SVG && profile_is_empty(pair) ? diag_error(&filter->diag, "nothing to draw") : 0;
+	bool is_empty_picture = filter->output.format == OUTPUT_SVG && profile_is_empty(pair);
+	return is_empty_picture ? diag_error(&filter->diag, "nothing to draw") : 0;
 }
 
 static bool report_growth(const struct profile *pair, double points, struct diag *diag)
@@ -177,7 +180,7 @@ int main(int argc, char **argv)
 	            (struct cli_group){ "Drawing, with -o FILE.svg", flame_options, &opts.writing.flame, false });
 
 	int status;
-	if (!filter_parse(&filter, &status))
+	if (!filter_parse(&filter, NULL, &status))
 		return status;
 	return check_usage(&filter, &opts) < 0 ? filter_usage_status(&filter) : compare(&filter, &opts);
 }

@@ -2,29 +2,21 @@
 #include "render/chrome.h"
 #include "render/plot.h"
 #include "tools/filter.h"
-#include "tools/writers.h"
 
 #define WIDTH_MIN_PX 300
 #define FORMAT_NAMES "svg, chrome or atrace"
 
-enum plot_format { PLOT_BY_EXTENSION, PLOT_SVG, PLOT_CHROME, PLOT_ATRACE, PLOT_FORMAT_COUNT };
-
-static const struct {
-	const char *name, *extension;
-} plot_formats[PLOT_FORMAT_COUNT] = {
-	[PLOT_SVG] = { "svg", "svg" },
-	[PLOT_CHROME] = { "chrome", "json" },
-	[PLOT_ATRACE] = { "atrace", "atrace" },
-};
-
 struct tool_opts {
-	enum plot_format format;
+	enum output_format format; /* none: by the output's extension */
 	struct pattern_set tracks;
 	struct plot_opts plot;
 };
 
+static const enum output_format offered[] = { OUTPUT_SVG, OUTPUT_CHROME, OUTPUT_ATRACE, OUTPUT_NONE };
+
 static const struct filter_description description = {
 	.tool = "fg-plot",
+	.formats = offered,
 	.usage = "[OPTION]... [FILE]...",
 	.text = "Draw the spans and counters of a trace over time, in one interactive SVG, or\n"
 		"write them for ui.perfetto.dev. With no FILE, or -, read standard input.\n"
@@ -35,26 +27,14 @@ static const struct filter_description description = {
 
 static const char *parse_format(void *field, const char *value)
 {
-	for (enum plot_format format = PLOT_SVG; format < PLOT_FORMAT_COUNT; format++) {
-		if (strcmp(value, plot_formats[format].name) == 0) {
-			*(enum plot_format *)field = format;
-			return NULL;
-		}
-	}
-	return FORMAT_NAMES;
+	enum output_format *format = field;
+	*format = output_format_named(offered, value);
+	return *format ? NULL : FORMAT_NAMES;
 }
 
 static void list_formats(struct buffer *names)
 {
-	buffer_add_string(names, FORMAT_NAMES);
-}
-
-static enum plot_format format_of_path(const char *path)
-{
-	for (enum plot_format format = PLOT_SVG; format < PLOT_FORMAT_COUNT; format++)
-		if (path_has_extension(path, plot_formats[format].extension))
-			return format;
-	return PLOT_SVG;
+	output_format_list(offered, names);
 }
 
 static const char *parse_width(void *field, const char *value)
@@ -81,13 +61,13 @@ static bool is_left_out(const struct pattern_set *tracks, struct slice kind, str
 }
 
 /* Returns how many series are left. Those that the format cannot show go too. */
-static size_t choose_tracks(struct trace *trace, const struct pattern_set *tracks, enum plot_format format)
+static size_t choose_tracks(struct trace *trace, const struct pattern_set *tracks, enum output_format format)
 {
 	size_t shown = 0;
 	for (size_t i = 0; i < trace->series.count; i++) {
 		struct span_series *series = trace->series.items[i];
-		series->is_hidden = is_left_out(tracks, series->kind, series->name) || format == PLOT_ATRACE ||
-		                    (format == PLOT_CHROME && !series->spans.count);
+		series->is_hidden = is_left_out(tracks, series->kind, series->name) || format == OUTPUT_ATRACE ||
+		                    (format == OUTPUT_CHROME && !series->spans.count);
 		shown += !series->is_hidden;
 	}
 	for (size_t i = 0; i < trace->counters.count; i++) {
@@ -117,22 +97,23 @@ static int explain_nothing(struct filter *filter, const struct trace *trace, boo
 static int plot(struct filter *filter, const struct tool_opts *opts)
 {
 	CLEANUP(model_release) struct model model = { 0 };
+	enum output_format format = filter->output.format;
 	filter->sink.keeps_trace = filter->sink.keeps_timeline = true;
-	filter->sink.keeps_source = opts->format == PLOT_ATRACE;
+	filter->sink.keeps_source = format == OUTPUT_ATRACE;
 	if (filter_load_model(filter, &model) < 0)
 		return -1;
-	size_t shown = choose_tracks(&model.trace, &opts->tracks, opts->format);
+	size_t shown = choose_tracks(&model.trace, &opts->tracks, format);
 
-	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
+	CLEANUP(output_freep) struct output *out = destination_open(&filter->output, !shown, &filter->diag);
 	if (!out)
 		return -1;
-	if (opts->format == PLOT_CHROME)
+	if (format == OUTPUT_CHROME)
 		chrome_write(out, &model.trace);
-	else if (opts->format == PLOT_ATRACE)
+	else if (format == OUTPUT_ATRACE)
 		atrace_write(out, &model.trace);
 	else
 		plot_write(out, &model, &opts->plot);
-	if ((shown || !output_would_replace(filter->output_path)) && output_commit(out) < 0)
+	if (output_commit(out) < 0)
 		return -1;
 	return shown ? 0 : explain_nothing(filter, &model.trace, opts->tracks.newest != NULL);
 }
@@ -150,9 +131,7 @@ int main(int argc, char **argv)
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Plotting", options, &opts, false });
 
 	int status;
-	if (!filter_parse(&filter, &status))
+	if (!filter_parse(&filter, &opts.format, &status))
 		return status;
-	if (opts.format == PLOT_BY_EXTENSION)
-		opts.format = format_of_path(filter.output_path);
 	return plot(&filter, &opts) < 0 ? STATUS_FAILED : STATUS_DONE;
 }

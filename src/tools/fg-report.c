@@ -1,20 +1,10 @@
-#include <strings.h>
-
 #include "tools/report-output.h"
-#include "tools/writers.h"
 
-#define TEXT_ROWS 30
-
-static const struct report_format report_formats[] = {
-	{ "text", table_write_text, TEXT_ROWS, false },
-	{ "tsv", table_write_tsv, SIZE_MAX, true },
-	{ "csv", table_write_csv, SIZE_MAX, true },
-	{ "json", table_write_json, SIZE_MAX, false },
-	{ 0 },
-};
+static const enum output_format offered[] = { OUTPUT_TEXT, OUTPUT_TSV, OUTPUT_CSV, OUTPUT_JSON, OUTPUT_NONE };
 
 static const struct filter_description description = {
 	.tool = "fg-report",
+	.formats = offered,
 	.usage = "[OPTION]... [FILE]...",
 	.text = "Print the tables of a profile or trace of any format: time by function, by\n"
 		"caller and callee, and the statistics of timed spans and of counters.\n"
@@ -25,11 +15,9 @@ static const struct filter_description description = {
 
 static const char *parse_format(void *field, const char *value)
 {
-	const struct report_format *format = report_formats;
-	while (format->name && strcasecmp(format->name, value) != 0)
-		format++;
-	*(const struct report_format **)field = format;
-	return format->name ? NULL : "text, tsv, csv or json (--from names the input's format)";
+	enum output_format *format = field;
+	*format = output_format_named(offered, value);
+	return *format ? NULL : "text, tsv, csv or json (--from names the input's format)";
 }
 
 static const char *parse_top(void *field, const char *value)
@@ -54,8 +42,7 @@ static const char *parse_sort(void *field, const char *value)
 
 static void list_formats(struct buffer *names)
 {
-	for (const struct report_format *format = report_formats; format->name; format++)
-		cli_add_choice(names, format->name);
+	output_format_list(offered, names);
 }
 
 static void list_tables(struct buffer *names)
@@ -121,14 +108,6 @@ static int check_sort(const struct report_opts *opts, struct diag *diag)
 	                  buffer_string(&names));
 }
 
-static const struct report_format *format_of_path(const char *path)
-{
-	for (const struct report_format *format = report_formats; format->name; format++)
-		if (path_has_extension(path, format->name))
-			return format;
-	return &report_formats[0];
-}
-
 int main(int argc, char **argv)
 {
 	struct report_opts opts = { 0 };
@@ -137,11 +116,9 @@ int main(int argc, char **argv)
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Tables", options, &opts, false });
 
 	int status;
-	if (!filter_parse(&filter, &status))
+	if (!filter_parse(&filter, &opts.format, &status))
 		return status;
 	if (choose_table(&opts, &filter.diag) < 0 || check_sort(&opts, &filter.diag) < 0)
 		return STATUS_BAD_USAGE;
-	if (!opts.format)
-		opts.format = format_of_path(filter.output_path);
 	return report_print(&filter, &opts) < 0 ? STATUS_FAILED : STATUS_DONE;
 }

@@ -1,8 +1,11 @@
 #include "tools/filter.h"
 #include "tools/writers.h"
 
+static const enum output_format offered[] = { OUTPUT_SVG, OUTPUT_NONE };
+
 static const struct filter_description description = {
 	.tool = "fg-svg",
+	.formats = offered,
 	.usage = "[OPTION]... [FILE]...",
 	.text = "Draw profiles as one interactive flame graph. It reads folded stacks and every\n"
 		"other format of fg-collapse. With no FILE, or -, read standard input.\n"
@@ -15,7 +18,7 @@ static int draw(struct filter *filter, const struct writer_opts *opts)
 {
 	filter->sink.keeps_runs = opts->flame.flamechart;
 	CLEANUP(profile_freep) struct profile *profile = filter_load(filter);
-	if (!profile || writer_save(WRITER_SVG, filter->output_path, profile, opts, &filter->diag) < 0)
+	if (!profile || writer_save(&filter->output, profile, opts, &filter->diag) < 0)
 		return -1;
 	if (profile_is_empty(profile))
 		return diag_error(&filter->diag, "nothing to draw: %s %s", filter->input_name, filter->why_empty);
@@ -34,7 +37,7 @@ int main(int argc, char **argv)
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.flame, true });
 
 	int status;
-	if (!filter_parse(&filter, &status))
+	if (!filter_parse(&filter, NULL, &status))
 		return status;
 	return draw(&filter, &opts) < 0 ? filter_failure_status(&filter) : STATUS_DONE;
 }

@@ -43,8 +43,8 @@ static const char *parse_time_range(void *field, const char *value)
 }
 
 static const struct cli_option common_options[] = {
-	{ CLI_OPTION("output", "FILE", cli_string, struct filter, output_path), .letter = 'o',
-	  .help = "write to FILE; a failure keeps the old one" },
+	{ CLI_OPTION("output", "FILE", cli_string, struct filter, output.path), .letter = 'o',
+	  .help = "write to FILE, compressed if it ends in .gz; a failure keeps the old one" },
 	{ CLI_OPTION("from", "FORMAT", parse_format, struct filter, read.from),
 	  .help = "read this format instead of detecting it", .choices = list_format_names },
 	{ CLI_OPTION("list-formats", NULL, cli_flag, struct filter, list_formats), .help = "list the input formats" },
@@ -136,7 +136,7 @@ int filter_failure_status(const struct filter *filter)
 	return filter->script ? filter->script->failure_status : STATUS_FAILED;
 }
 
-bool filter_parse(struct filter *filter, int *status)
+bool filter_parse(struct filter *filter, const enum output_format *asked, int *status)
 {
 	add_common_groups(filter);
 	enum cli_result result = cli_parse(&filter->cli, filter->argc, filter->argv, &filter->diag);
@@ -149,6 +149,9 @@ bool filter_parse(struct filter *filter, int *status)
 		*status = print_formats(&filter->diag);
 		return false;
 	}
+	if (destination_choose(&filter->output, filter->description->formats, asked ? *asked : OUTPUT_NONE,
+	                       &filter->diag) < 0)
+		return false;
 	if (!filter->cli.operands.count && isatty(STDIN_FILENO)) {
 		cli_print_usage(&filter->cli, &filter->diag);
 		return false;

@@ -2,14 +2,15 @@
 #ifndef FG_TOOLS_FILTER_H
 #define FG_TOOLS_FILTER_H
 
-#include "base/output.h"
 #include "collapse/read.h"
 #include "model/stack-filter.h"
+#include "tools/destination.h"
 #include "tools/script.h"
 
 struct filter_description {
 	const char *tool, *usage, *text;
-	const struct script *replaces; /* or NULL; the flags of its format may be shortened */
+	const enum output_format *formats; /* those that it offers */
+	const struct script *replaces;     /* or NULL; the flags of its format may be shortened */
 };
 
 /* It points into itself, so it must not be copied or moved. */
@@ -20,7 +21,7 @@ struct filter {
 	char **argv;
 	struct diag diag;
 	struct cli cli; /* a tool adds its own groups between filter_init and filter_parse */
-	const char *output_path;
+	struct destination output;
 	bool list_formats;
 	uint64_t max_memory;
 	struct read_opts read;
@@ -36,8 +37,9 @@ struct filter {
 void filter_init(struct filter *filter, const struct filter_description *description, int argc, char **argv);
 void filter_release(struct filter *filter);
 
-/* Returns true if the tool is to run; otherwise it exits with `*status`. The operands then name at least one input. */
-bool filter_parse(struct filter *filter, int *status);
+/* Returns true if the tool is to run; otherwise it exits with `*status`. The operands then name at least one input,
+ * and `output` is chosen. `asked` is where the tool's own flag puts a format, or NULL. */
+bool filter_parse(struct filter *filter, const enum output_format *asked, int *status);
 
 /* STATUS_BAD_USAGE and STATUS_FAILED, or the script's. */
 int filter_usage_status(const struct filter *filter);

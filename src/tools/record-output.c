@@ -10,33 +10,37 @@
 #define KEPT_PICTURE "." DEFAULT_PICTURE ".tmp"
 #define HOTTEST_COUNT 5
 
-static int choose_writer(struct record_output *output)
+static const enum output_format offered[] = {
+	OUTPUT_PERF_SCRIPT, OUTPUT_SVG, OUTPUT_FOLDED, OUTPUT_PPROF, OUTPUT_SPEEDSCOPE, OUTPUT_NONE,
+};
+
+/* Names from the habits of perf record are refused before the run, which may be hard to repeat. */
+static int choose_format(struct destination *destination, struct diag *diag)
 {
-	const char *path = output->path;
-	output->writer = writer_of_path(path);
-	if (path_has_extension(path, "data"))
-		return diag_error(output->diag, "%s: perf.data is not written; name a .svg, a .folded or a text file",
-		                  path);
-	if (output->writer == WRITER_NONE && (path_has_extension(path, "gz") || path_has_extension(path, "zst")))
-		return diag_error(output->diag, "%s: the output is not compressed; pipe it through gzip or zstd", path);
-	return 0;
+	const char *path = destination->path;
+	if (path_has_extension(path, "data") || path_has_extension(path, "data.gz"))
+		return diag_error(diag, "%s: perf.data is not written; name a .svg, a .folded or a text file", path);
+	if (path_has_extension(path, "zst"))
+		return diag_error(diag, "%s: zstd is not written; name a .gz, or pipe the output through zstd", path);
+	return destination_choose(destination, offered, OUTPUT_NONE, diag);
 }
 
 int record_output_init(struct record_output *output, const char *path, const struct writer_opts *writing,
                        struct diag *diag)
 {
-	*output = (struct record_output){ .path = path, .writing = writing, .diag = diag };
+	*output = (struct record_output){ .writing = writing, .diag = diag };
 	output->is_default_picture = !path && isatty(STDOUT_FILENO);
 	if (output->is_default_picture)
-		output->path = DEFAULT_PICTURE;
-	output->uses_stdout = !output->path || strcmp(output->path, "-") == 0;
-	if (choose_writer(output) < 0)
+		path = DEFAULT_PICTURE;
+	output->destination.path = path;
+	output->uses_stdout = !path || strcmp(path, "-") == 0;
+	if (choose_format(&output->destination, diag) < 0)
 		return -1;
-	output->out = output_open(output->path, diag);
+	output->out = destination_open(&output->destination, false, diag);
 	if (!output->out)
 		return -1;
 
-	if (output->writer == WRITER_NONE) {
+	if (output->destination.format == OUTPUT_PERF_SCRIPT) {
 		output->consumer = stack_printer_new(output->out);
 		return 0;
 	}
@@ -98,8 +102,9 @@ int record_output_commit(struct record_output *output)
 		diag_note(output->diag, "there is nothing to draw, so " DEFAULT_PICTURE " is not written");
 		return 0;
 	}
-	if (output->writer != WRITER_NONE &&
-	    writer_write(output->writer, output->out, profile, output->writing, output->diag) < 0)
+	enum output_format format = output->destination.format;
+	if (format != OUTPUT_PERF_SCRIPT &&
+	    writer_write(format, output->out, profile, output->writing, output->diag) < 0)
 		return -1;
 	if ((output->is_default_picture ? commit_and_keep_old(output) : output_commit(output->out)) < 0)
 		return -1;

@@ -10,9 +10,8 @@ struct record_output {
 	struct stack_consumer *consumer;
 	bool uses_stdout;
 
-	enum writer writer; /* none: perf script text */
+	struct destination destination;
 	bool is_default_picture;
-	const char *path;
 	const struct writer_opts *writing;
 	struct diag *diag;
 	struct output *out;

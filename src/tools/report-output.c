@@ -5,9 +5,22 @@
 #include <unistd.h>
 
 #include "analysis/summary.h"
+#include "render/table-writers.h"
 
 #define WIDTH_DEFAULT 80
 #define WIDTH_MAX 10000
+#define TEXT_ROWS 30
+
+static const struct report_format {
+	table_writer *write;
+	size_t default_rows;
+	bool holds_one_table;
+} report_formats[] = {
+	[OUTPUT_TEXT] = { table_write_text, TEXT_ROWS, false },
+	[OUTPUT_TSV] = { table_write_tsv, SIZE_MAX, true },
+	[OUTPUT_CSV] = { table_write_csv, SIZE_MAX, true },
+	[OUTPUT_JSON] = { table_write_json, SIZE_MAX, false },
+};
 
 static void report_release(struct report *report)
 {
@@ -45,8 +58,9 @@ static void add_tables(struct report *report, struct filter *filter, const struc
                        struct model *model)
 {
 	struct table_source source = { model, &filter->stacks };
+	const struct report_format *format = &report_formats[filter->output.format];
 	if (!opts->table)
-		add_tables_with_rows(report, &source, opts->format->holds_one_table ? 1 : table_kind_count);
+		add_tables_with_rows(report, &source, format->holds_one_table ? 1 : table_kind_count);
 	if (report->tables.count)
 		return;
 
@@ -63,7 +77,7 @@ static void add_tables(struct report *report, struct filter *filter, const struc
 		          kind->name);
 }
 
-static void order_tables(struct report *report, const struct report_opts *opts, struct diag *diag)
+static void order_tables(struct report *report, const struct report_opts *opts, size_t default_rows, struct diag *diag)
 {
 	struct slice wanted = opts->sort.column;
 	bool found = false;
@@ -72,7 +86,7 @@ static void order_tables(struct report *report, const struct report_opts *opts, 
 		int column = table_find_column(table, wanted);
 		found |= column >= 0;
 		table_sort(table, column, opts->sort.direction);
-		table_keep_top(table, opts->top ? opts->top : opts->format->default_rows);
+		table_keep_top(table, opts->top ? opts->top : default_rows);
 	}
 	if (wanted.len && !found)
 		diag_warn(diag, "--sort has no effect: no table printed has the column '%.*s'", (int)wanted.len,
@@ -92,12 +106,13 @@ int report_print(struct filter *filter, const struct report_opts *opts)
 		summary_describe(&summary, &model);
 	report.summary = buffer_slice(&summary);
 	add_tables(&report, filter, opts, &model);
-	order_tables(&report, opts, &filter->diag);
-	describe_terminal(&report, filter->output_path);
+	const struct report_format *format = &report_formats[filter->output.format];
+	order_tables(&report, opts, format->default_rows, &filter->diag);
+	describe_terminal(&report, filter->output.path);
 
-	CLEANUP(output_freep) struct output *out = output_open(filter->output_path, &filter->diag);
+	CLEANUP(output_freep) struct output *out = destination_open(&filter->output, false, &filter->diag);
 	if (!out)
 		return -1;
-	opts->format->write(out, &report);
+	format->write(out, &report);
 	return output_commit(out);
 }

@@ -3,15 +3,7 @@
 #define FG_TOOLS_REPORT_OUTPUT_H
 
 #include "analysis/tables.h"
-#include "render/table-writers.h"
 #include "tools/filter.h"
-
-struct report_format {
-	const char *name;
-	table_writer *write;
-	size_t default_rows;
-	bool holds_one_table;
-};
 
 struct sort_order {
 	struct slice column; /* empty: each table's own order */
@@ -21,8 +13,8 @@ struct sort_order {
 struct report_opts {
 	const char *table_name;
 	const struct table_kind *table; /* NULL: those that the input has */
-	const struct report_format *format;
-	size_t top; /* 0: the format's default */
+	enum output_format format;      /* none: by the output's extension */
+	size_t top;                     /* 0: the format's default */
 	struct sort_order sort;
 };
 

@@ -134,7 +134,8 @@ static const char *check_pprof(struct trial *trial)
 		return profile->differential || profile->total[COLUMN_VALUE].whole >= INT64_MAX / 2
 		               ? NULL
 		               : "pprof was refused";
-	output_flush(out);
+	if (output_commit(out) < 0)
+		return "pprof was not completed";
 	return profile->self[COLUMN_VALUE].nanos
 	               ? NULL
 	               : check_round_trip(trial, buffer_slice(&text), "pprof", likeness_in_text(trial));
