@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
-#include "base/utf8.h"
+#include "base/printable.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -17,7 +17,7 @@ static void emit(struct diag *diag, const char *label, const struct buffer *mess
 {
 	CLEANUP(buffer_release) struct buffer line = { 0 };
 	buffer_printf(&line, "%s%s: %s", diag->progress_shown ? ERASE_LINE : "", diag->tool, label);
-	utf8_add_harmless(&line, buffer_slice(message), "");
+	printable_add(&line, buffer_slice(message), "");
 	buffer_add_string(&line, ending);
 	fwrite(line.data, 1, line.len, stream_of(diag));
 	fflush(stream_of(diag));

@@ -1,5 +1,5 @@
-/* Messages for the user: one line each, starting with the tool's name. Control characters and bytes that are not
- * UTF-8 are written as \xNN, so text from a profile cannot reach a terminal as an escape sequence.
+/* Messages for the user: one line each, starting with the tool's name. They are escaped as in printable.h, so text
+ * from a profile cannot steer a terminal.
  *
  * An error is reported once, where its cause is known, and -1 is passed up. */
 #ifndef FG_BASE_DIAG_H

@@ -10,8 +10,8 @@
 
 #include "base/gzip.h"
 #include "base/number.h"
+#include "base/printable.h"
 #include "base/staged-file.h"
-#include "base/utf8.h"
 
 #define FILE_BUFFER_SIZE ((size_t)128 << 10)
 #define PIPE_SIZE (1 << 20)
@@ -210,10 +210,10 @@ static void deliver_as_is(struct output_target *target, struct slice bytes)
 
 static void show_unfinished_line(struct output_target *target)
 {
-	CLEANUP(buffer_release) struct buffer harmless = { 0 };
-	utf8_add_harmless(&harmless, buffer_slice(&target->unfinished_line), "\t\n");
+	CLEANUP(buffer_release) struct buffer printable = { 0 };
+	printable_add(&printable, buffer_slice(&target->unfinished_line), "\t\n");
 	target->unfinished_line.len = 0;
-	deliver_as_is(target, buffer_slice(&harmless));
+	deliver_as_is(target, buffer_slice(&printable));
 }
 
 static void deliver(struct output_target *target, struct slice bytes)

@@ -5,7 +5,7 @@
  * file's permissions are kept. Devices, pipes, /dev/stdout and /dev/fd/N are written directly, and so is a file
  * whose folder is not writable. No file is created or changed before the first flush.
  *
- * On a terminal, control characters other than tabs and newlines are spelled \xNN. */
+ * On a terminal, all but tabs and newlines is escaped as in printable.h. */
 #ifndef FG_BASE_OUTPUT_H
 #define FG_BASE_OUTPUT_H
 
@@ -34,7 +34,7 @@ void output_freep(struct output **out);
 
 /* Before the first write: gzip all that follows, once however often this is called. Only output_commit completes it. */
 void output_compress(struct output *out);
-/* Before the first write, for a writer that styles a terminal and makes names harmless itself. */
+/* Before the first write, for a writer that styles a terminal and makes names printable itself. */
 void output_allow_styles(struct output *out);
 
 /* Pass on what is buffered. */

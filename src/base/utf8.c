@@ -23,18 +23,3 @@ uint32_t utf8_next(struct slice *text)
 	*text = slice_skip(*text, len - 1);
 	return code;
 }
-
-void utf8_add_harmless(struct buffer *out, struct slice text, const char *kept)
-{
-	while (text.len) {
-		const char *start = text.ptr;
-		uint32_t code = utf8_next(&text);
-		bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-		if (is_control ? code && strchr(kept, *start) : code != UTF8_INVALID) {
-			buffer_add(out, slice_between(start, text.ptr));
-			continue;
-		}
-		for (; start < text.ptr; start++)
-			buffer_printf(out, "\\x%02x", (unsigned char)*start);
-	}
-}

@@ -11,8 +11,4 @@
  * valid UTF-8 (overlong forms and surrogates too), remove one byte and return UTF8_INVALID. */
 uint32_t utf8_next(struct slice *text);
 
-/* Append `text` so that it cannot steer a terminal: bytes that are not UTF-8, and control characters other than those
- * in `kept`, are spelled \xNN. */
-void utf8_add_harmless(struct buffer *out, struct slice text, const char *kept);
-
 #endif

@@ -1,7 +1,7 @@
 #include "render/cell-text.h"
 
+#include "base/printable.h"
 #include "model/profile.h"
-#include "render/printable.h"
 #include "render/quantity.h"
 
 static void add_grouped(struct buffer *text, struct weight number, unsigned decimals)
@@ -84,6 +84,6 @@ void cell_text_add(struct buffer *text, const struct table *table, const struct 
 	} else if (column->type != CELL_TEXT) {
 		add_figure(text, column, cell, unit_of(table, row, column->type));
 	} else if ((int)index != cell_text_unit_column(table) || !quantity_knows(cell->text.ptr)) {
-		printable_add(text, cell->text, false);
+		printable_add_cell(text, cell->text);
 	}
 }

@@ -1,13 +1,7 @@
-#include "render/printable.h"
+#include "base/printable.h"
 #include "render/table-writers.h"
 
 typedef void text_writer(struct output *out, struct slice text, struct buffer *scratch);
-
-static void write_tsv_text(struct output *out, struct slice text, struct buffer *scratch)
-{
-	printable_add(scratch, text, false);
-	output_write(out, buffer_slice(scratch));
-}
 
 /* Some spreadsheets skip white space first, and some take the full-width signs too. */
 static bool looks_like_formula(struct slice text)
@@ -21,10 +15,29 @@ static bool looks_like_formula(struct slice text)
 	return false;
 }
 
+/* A spreadsheet takes off leading quotes, though TSV has no quoting. Scripts read TSV too, and so the names of
+ * Objective-C's methods are left as they are. */
+static bool needs_guard_in_tsv(struct slice text)
+{
+	if (slice_starts_with(text, "-[") || slice_starts_with(text, "+["))
+		return false;
+	while (slice_eat(&text, " ") || slice_eat(&text, "\""))
+		continue;
+	return looks_like_formula(text);
+}
+
+static void write_tsv_text(struct output *out, struct slice text, struct buffer *scratch)
+{
+	printable_add_cell(scratch, text);
+	if (needs_guard_in_tsv(buffer_slice(scratch)))
+		output_byte(out, '\'');
+	output_write(out, buffer_slice(scratch));
+}
+
 /* Always quoted, since a spreadsheet may be set to split at blanks or semicolons too. */
 static void write_csv_text(struct output *out, struct slice text, struct buffer *scratch)
 {
-	printable_add(scratch, text, true);
+	printable_add(scratch, text, "\t\n\r");
 	output_string(out, looks_like_formula(text) ? "\"'" : "\"");
 	for (size_t i = 0; i < scratch->len; i++) {
 		if (scratch->data[i] == '"')

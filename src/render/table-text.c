@@ -1,6 +1,6 @@
+#include "base/printable.h"
 #include "model/profile.h"
 #include "render/cell-text.h"
-#include "render/printable.h"
 #include "render/table-writers.h"
 
 #define GAP 2
@@ -203,7 +203,7 @@ static void write_title(struct page *page)
 	buffer_printf(&page->text, "%s (%s)", table->title, table->name);
 	if (has_amounts && cell_text_unit_column(table) < 0 && strcmp(table->unit, PROFILE_UNIT_NS) != 0) {
 		buffer_add_string(&page->text, ", in ");
-		printable_add(&page->text, slice_from(table->unit[0] ? table->unit : "samples"), false);
+		printable_add_cell(&page->text, slice_from(table->unit[0] ? table->unit : "samples"));
 	}
 	write_paragraph(page, BOLD);
 }
@@ -230,7 +230,7 @@ static void write_summary(struct output *out, const struct report *report)
 	CLEANUP(page_release) struct page page = { .out = out, .report = report };
 	for (struct slice rest = report->summary; rest.len;) {
 		page.text.len = 0;
-		printable_add(&page.text, slice_next_field(&rest, '\n'), false);
+		printable_add_cell(&page.text, slice_next_field(&rest, '\n'));
 		write_paragraph(&page, NULL);
 	}
 }

@@ -83,12 +83,27 @@ function
 d e
 f\x1b[2J\x9b\xff
 function|self
-=a,"b"|4
--c|3
+'=a,"b"|4
+'-c|3
 d e|2
 f\x1b[2J\x9b\xff|1
 "'=a,""b""",4,4,40.00,40.00,,4,,
 "'-c",3,3,30.00,30.00,,7,,
+
+# TSV guards every name that a spreadsheet would run, also behind blanks or quotes, but not Objective-C's methods.
+$ printf '%s\n' '+a 9' '@b 8' '＝c 7' $'m;\t=d 6' '"=e" 5' '-[View draw:] 4' '+[View load] 3' 'f=-g 2' '"h" 1' > signs
+> fg-report --format tsv --top 9 signs | cut -f1; fg-report --format csv signs | grep -o '^.*View load]"'
+function
+'+a
+'@b
+'＝c
+' =d
+'"=e"
+-[View draw:]
++[View load]
+f=-g
+"h"
+"'+[View load]"
 
 # A differential is ordered by the size of the change.
 $ fg-diff <(printf 'm;a 5\nm;b 9\n') <(printf 'm;a 7\nm;c 1\n') | fg-report --format csv | cut -d, -f1-3,10-

@@ -1,8 +1,8 @@
 #include "render/plot/diagram.h"
 
 #include "base/number.h"
+#include "base/printable.h"
 #include "render/plot/diagram-layout.h"
-#include "render/printable.h"
 
 #define TOP_PADDING 6
 #define KEY_ROW_HEIGHT 20
@@ -59,7 +59,7 @@ static void write_label(struct xml *xml, struct slice text, const struct text_st
 		return;
 	size_t room = (size_t)((box_width - TEXT_PADDING) / style->character_width);
 	CLEANUP(buffer_release) struct buffer printable = { 0 };
-	printable_add(&printable, text, false);
+	printable_add_cell(&printable, text);
 	text = buffer_slice(&printable);
 	output_printf(xml->out, "<text x=\"%d\" y=\"%d\" fill=\"" INK "\" %s>", box_width / 2, style->baseline,
 	              style->attributes);

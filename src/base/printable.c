@@ -1,4 +1,4 @@
-#include "render/printable.h"
+#include "base/printable.h"
 
 #include <locale.h>
 #include <wchar.h>
@@ -15,7 +15,7 @@ static bool rearranges_line(uint32_t code)
 	return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
-void printable_add(struct buffer *buffer, struct slice text, bool keep_white_space)
+void printable_add(struct buffer *buffer, struct slice text, const char *kept)
 {
 	while (text.len) {
 		size_t plain = 0;
@@ -28,15 +28,22 @@ void printable_add(struct buffer *buffer, struct slice text, bool keep_white_spa
 
 		const char *start = text.ptr;
 		uint32_t code = utf8_next(&text);
-		if (code == '\t' || code == '\n' || code == '\r')
-			buffer_add(buffer, keep_white_space ? slice_between(start, text.ptr) : slice_from(" "));
-		else if (code == UTF8_INVALID || is_control(code))
+		if (code == UTF8_INVALID || (is_control(code) && !slice_find_byte(slice_from(kept), *start)))
 			buffer_printf(buffer, "\\x%02x", code == UTF8_INVALID ? (unsigned char)*start : code);
 		else if (rearranges_line(code))
 			buffer_printf(buffer, "\\u%04x", code);
 		else
 			buffer_add(buffer, slice_between(start, text.ptr));
 	}
+}
+
+void printable_add_cell(struct buffer *buffer, struct slice text)
+{
+	size_t start = buffer->len;
+	printable_add(buffer, text, "\t\n\r");
+	for (size_t i = start; i < buffer->len; i++)
+		if ((unsigned char)buffer->data[i] < ' ')
+			buffer->data[i] = ' ';
 }
 
 /* wcwidth knows Unicode only in a UTF-8 locale, and the process stays in "C". */
