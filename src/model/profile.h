@@ -45,10 +45,11 @@ struct profile_run {
 };
 
 struct profile_traits {
-	char unit[PROFILE_UNIT_SIZE]; /* one word; empty for plain samples */
-	bool icicle;                  /* best drawn with the root on top */
-	bool estimated;               /* paths were made from a call graph, not observed */
-	bool from_picture;            /* recovered from drawn frames, so narrow ones and annotations are missing */
+	char unit[PROFILE_UNIT_SIZE];    /* one word; empty for plain samples */
+	char sampled[PROFILE_UNIT_SIZE]; /* the unit of the event that was sampled, if known; it is not saved */
+	bool icicle;                     /* best drawn with the root on top */
+	bool estimated;                  /* paths were made from a call graph, not observed */
+	bool from_picture;               /* recovered from drawn frames, so narrow ones and annotations are missing */
 };
 
 struct profile {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/profile.h"
+#include "perf/event-syntax.h"
 
 #define LISTED_MAX 8
 
@@ -10,71 +11,72 @@ void perf_events_release(struct perf_events *events)
 {
 	strtab_release(&events->names);
 	mem_free(events->seen.items);
-	buffer_release(&events->first_group);
-	buffer_release(&events->scratch);
+	buffer_release(&events->chosen_group);
+	buffer_release(&events->group);
 }
 
-static bool is_modifier(char c)
+/* Append "cycles:u" for "cpu_atom/cycles/u". */
+static void add_without_pmu(struct buffer *text, const struct perf_event_parts *parts)
 {
-	return c && strchr("ukhIGHpPSDWebR", c);
-}
-
-bool perf_event_is_tracepoint(struct slice name)
-{
-	struct slice group = slice_next_field(&name, ':'), tail = slice_next_field(&name, ':');
-	return tail.len && !slice_all(tail, is_modifier) && !slice_find_byte(group, '/') && !slice_is(group, "mem");
-}
-
-/* A hybrid processor has one counter for each kind of core. This leaves "cycles/u" of "cpu_atom/cycles/u". */
-static bool eat_core_kind(struct slice *name)
-{
-	return slice_eat(name, "cpu_core/") || slice_eat(name, "cpu_atom/") || slice_eat(name, "cpu_lowpower/");
-}
-
-/* The name as a processor with one kind of core would have it. */
-static struct slice uniform_name(struct buffer *text, struct slice name)
-{
-	if (!eat_core_kind(&name))
-		return name;
-	text->len = 0;
-	buffer_add(text, slice_next_field(&name, '/'));
-	slice_eat(&name, ":");
-	if (name.len)
+	buffer_add(text, parts->terms);
+	if (parts->modifiers.len)
 		buffer_add_byte(text, ':');
-	buffer_add(text, name);
-	return buffer_slice(text);
+	buffer_add(text, parts->modifiers);
 }
 
-static bool should_keep(struct perf_events *events, struct slice name)
+/* Whether the modifier leaves what is counted as it is. The others choose user mode, the kernel, guests and so on. */
+static bool keeps_scope(char modifier)
 {
-	struct slice uniform = uniform_name(&events->scratch, name);
-	if (events->filter)
-		return slice_is(name, events->filter) || slice_is(uniform, events->filter);
-
-	/* `perf record -e 'syscalls:*'` is one profile, so all tracepoints form a group, which has no name. */
-	struct slice group = perf_event_is_tracepoint(name) ? slice_from("") : uniform;
-	if (!events->seen.count)
-		buffer_add(&events->first_group, group);
-	return slice_equal(group, buffer_slice(&events->first_group));
+	return !strchr("ukhIG", modifier);
 }
 
-static struct slice unit_of(struct slice name)
+/* A name with a PMU may be asked for without it, and then also without terms and modifiers such as its precision. */
+static bool fits_filter(const char *filter, struct slice name, const struct perf_event_parts *parts)
 {
-	if (perf_event_is_tracepoint(name))
-		return slice_from("events");
-	if (!eat_core_kind(&name))
-		slice_eat(&name, "cpu/");
-	struct slice base = slice_next_field(&name, ':'), rest = base;
-	struct slice head = slice_next_field(&rest, '/');
-	if (slice_is(head, "cpu-clock") || slice_is(head, "task-clock"))
+	if (slice_is(name, filter) || !parts->pmu.len)
+		return slice_is(name, filter);
+	CLEANUP(buffer_release) struct buffer short_name = { 0 };
+	add_without_pmu(&short_name, parts);
+	return slice_is(buffer_slice(&short_name), filter) ||
+	       (slice_is(parts->event, filter) && (!parts->modifiers.len || slice_all(parts->modifiers, keeps_scope)));
+}
+
+/* The events of one group add up to one profile: a counter on each kind of core, or the tracepoints of
+ * `perf record -e 'syscalls:*'`, whose group has no name. The first group that is offered is chosen. */
+static bool offer_group(struct perf_events *events, struct slice name, const struct perf_event_parts *parts,
+                        bool is_tracepoint)
+{
+	struct buffer *group = &events->group;
+	group->len = 0;
+	if (perf_pmu_is_core_kind(parts->pmu))
+		add_without_pmu(group, parts);
+	else if (!is_tracepoint)
+		buffer_add(group, name);
+	if (!events->has_chosen)
+		buffer_add(&events->chosen_group, buffer_slice(group));
+	events->has_chosen = true;
+	return slice_equal(buffer_slice(group), buffer_slice(&events->chosen_group));
+}
+
+static struct slice unit_of(struct slice event)
+{
+	if (perf_event_is_clock(event))
 		return slice_from(PROFILE_UNIT_NS);
-	return head.len && !slice_find_byte(head, '=') ? head : slice_from("events");
+	return event.len && !slice_find_byte(event, '=') ? event : slice_from("events");
 }
 
 static COLD void add_event(struct perf_events *events, struct slice name)
 {
-	struct perf_event event = { .is_kept = should_keep(events, name), .unit = unit_of(name) };
-	event.is_time = slice_is(event.unit, PROFILE_UNIT_NS);
+	bool is_tracepoint = perf_event_is_tracepoint(name);
+	struct perf_event_parts parts = is_tracepoint ? (struct perf_event_parts){ 0 } : perf_event_split(name);
+	bool is_wanted = !events->filter || fits_filter(events->filter, name, &parts);
+	struct perf_event event = {
+		.is_kept = is_wanted && offer_group(events, name, &parts, is_tracepoint),
+		/* perf script omits a tracepoint's period of 1, and nobody samples every cycle. */
+		.least_period = is_tracepoint || slice_ends_with(parts.event, "cycles") ? 2 : 1,
+		.unit = unit_of(parts.event),
+	};
+	events->has_rivals |= is_wanted && !event.is_kept;
 	VECTOR_PUSH(events->seen, event);
 }
 
@@ -117,7 +119,7 @@ void perf_events_report(const struct perf_events *events, struct diag *diag)
 	if (!list_events(&kept, events, true))
 		diag_warn(diag, "no sample is of the event '%s'; the capture has %s", events->filter,
 		          buffer_string(&dropped));
-	else if (!events->filter)
+	else if (events->has_rivals)
 		diag_warn(diag, "using the event %s and leaving out %s; pick another with --event-filter=EVENT",
 		          buffer_string(&kept), buffer_string(&dropped));
 }

@@ -9,8 +9,8 @@
 struct perf_event {
 	uint64_t samples;
 	bool is_kept;
-	bool is_time;      /* its periods are nanoseconds */
-	struct slice unit; /* what its periods count */
+	uint64_t least_period; /* a smaller one only says that there was a sample */
+	struct slice unit;     /* what its periods count */
 };
 
 /* Starts zeroed but for `filter`. */
@@ -19,7 +19,9 @@ struct perf_events {
 	struct strtab names;
 	VECTOR(struct perf_event) seen; /* parallel to `names` */
 	uint32_t latest;
-	struct buffer first_group, scratch;
+	bool has_chosen;
+	bool has_rivals; /* an event was left out only because another came first */
+	struct buffer chosen_group, group;
 };
 
 void perf_events_release(struct perf_events *events);
@@ -29,8 +31,5 @@ const struct perf_event *perf_events_count(struct perf_events *events, struct sl
 
 /* Say which event was used, if others were left out unasked, or that --event-filter matched nothing. */
 void perf_events_report(const struct perf_events *events, struct diag *diag);
-
-/* GROUP:NAME, as opposed to NAME:MODIFIERS and the breakpoint mem:ADDRESS. */
-bool perf_event_is_tracepoint(struct slice name);
 
 #endif

@@ -65,6 +65,16 @@ static node_id root_of(struct perf_fold *fold, const struct perf_head *head)
 	return fold->root;
 }
 
+/* `period` is 0 if the sample counts as one.
+ */
+static int state_unit(struct sink *sink, const struct perf_event *event, uint64_t period)
+{
+	char *sampled = sink->profile->traits.sampled;
+	if (!sampled[0])
+		memcpy(sampled, event->unit.ptr, MIN_OF(event->unit.len, (size_t)PROFILE_UNIT_SIZE - 1));
+	return period >= event->least_period ? sink_unit(sink, event->unit) : 0;
+}
+
 int perf_fold_begin(struct perf_fold *fold, const struct perf_head *head, struct perf_sample *sample)
 {
 	struct sink *sink = fold->sink;
@@ -77,9 +87,7 @@ int perf_fold_begin(struct perf_fold *fold, const struct perf_head *head, struct
 		return 0;
 	}
 
-	/* While every period is 1, the counts are plain samples. */
-	bool has_unit = event && by_period && (event->is_time || head->period > 1);
-	if (has_unit && !sink->stated_unit && sink_unit(sink, event->unit) < 0)
+	if (event && unlikely(!sink->stated_unit) && state_unit(sink, event, by_period ? head->period : 0) < 0)
 		return -1;
 	if (!in_range)
 		return 0;

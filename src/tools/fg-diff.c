@@ -86,6 +86,29 @@ static int load_side(struct filter *filter, const struct diff_opts *opts, size_t
 	return 0;
 }
 
+/* What the counts are of, even if they are plain samples; empty if that is not known. */
+static const char *measure_of(const struct profile *profile)
+{
+	return profile->traits.unit[0] ? profile->traits.unit : profile->traits.sampled;
+}
+
+static bool measures_time(const char *measure)
+{
+	return strcmp(measure, PROFILE_UNIT_NS) == 0 || slice_ends_with(slice_from(measure), "cycles");
+}
+
+/* Samples of a clock and of cycles both tell where the time went; those of page faults do not. */
+static int check_measures(const struct side *before, const struct side *after, struct diag *diag)
+{
+	const char *of_before = measure_of(before->profile), *of_after = measure_of(after->profile);
+	if (!of_before[0] || !of_after[0] || strcmp(of_before, of_after) == 0 ||
+	    (measures_time(of_before) && measures_time(of_after)))
+		return 0;
+	return diag_error(diag, "%s %s %s and %s %s %s, which cannot be compared", before->name,
+	                  before->profile->traits.unit[0] ? "counts" : "has samples of", of_before, after->name,
+	                  after->profile->traits.unit[0] ? "counts" : "has samples of", of_after);
+}
+
 static int check_units(const struct side *before, const struct side *after, bool must_state, struct diag *diag)
 {
 	const char *unit_before = before->profile->traits.unit, *unit_after = after->profile->traits.unit;
@@ -139,6 +162,7 @@ static int compare(struct filter *filter, const struct diff_opts *opts)
 	CLEANUP(side_release) struct side before = { 0 };
 	CLEANUP(side_release) struct side after = { 0 };
 	if (load_side(filter, opts, 0, &before) < 0 || load_side(filter, opts, 1, &after) < 0 ||
+	    check_measures(&before, &after, &filter->diag) < 0 ||
 	    check_units(&before, &after, opts->fail_above.given, &filter->diag) < 0) {
 		bool divides_by_zero = opts->normalize && before.profile && profile_is_empty(before.profile);
 		return filter->script && divides_by_zero ? SCRIPT_STATUS_DIED : filter_failure_status(filter);

@@ -1,6 +1,6 @@
 #include "collapse/perf/syntax.h"
 
-#include "perf/events.h"
+#include "perf/event-syntax.h"
 
 /* A command has at most 15 bytes, so the fields that tell where it ends come within this many words. */
 #define LEADING_WORDS_MAX 16
