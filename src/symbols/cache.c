@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* These files come from memory, not from the processor's caches. xxHash's own 320 costs 0.5 ms more for 12 MB. */
+#define XXH_PREFETCH_DIST 2048
+
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "base/staged-file.h"
 #include "symbols/elf-file.h"
 
@@ -25,12 +29,27 @@ static bool enter_folder(struct buffer *path, const char *name, bool create)
 	return is_own_folder(path);
 }
 
+/* As mkdir -p, but root makes nothing in another user's folder. */
+static void make_folders(const char *absolute_path)
+{
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	for (struct slice rest = slice_from(absolute_path + 1); rest.len;) {
+		buffer_add_byte(&path, '/');
+		bool may_create = geteuid() != 0 || is_own_folder(&path);
+		buffer_add(&path, slice_next_field(&rest, '/'));
+		if (may_create)
+			mkdir(buffer_string(&path), S_IRWXU);
+	}
+}
+
 static bool find_file(struct buffer *path, const char *name, bool create_folder)
 {
 	const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 	bool has_base = base && base[0] == '/';
 	if (!has_base && !home)
 		return false;
+	if (has_base && create_folder)
+		make_folders(base);
 	buffer_add_string(path, has_base ? base : home);
 	if ((!has_base && !enter_folder(path, ".cache", create_folder)) ||
 	    !enter_folder(path, "fg-tools", create_folder))
@@ -50,23 +69,40 @@ int cache_open(const char *name)
 	return -1;
 }
 
+struct slice cache_content(struct slice file)
+{
+	uint64_t checksum;
+	if (file.len < sizeof(checksum))
+		return slice_from("");
+	struct slice content = slice_take(file, file.len - sizeof(checksum));
+	memcpy(&checksum, slice_end(content), sizeof(checksum));
+	return hash_bytes(content) == checksum ? content : slice_from("");
+}
+
 bool cache_is_usable(void)
 {
 	CLEANUP(buffer_release) struct buffer path = { 0 };
 	return find_file(&path, "", true) && access(buffer_string(&path), W_OK) == 0;
 }
 
-void cache_store(const char *name, struct slice bytes)
+static bool write_whole(int fd, struct slice bytes)
+{
+	for (ssize_t count; bytes.len && (count = write(fd, bytes.ptr, bytes.len)) > 0;)
+		bytes = slice_skip(bytes, (size_t)count);
+	return !bytes.len;
+}
+
+void cache_store(const char *name, struct slice content)
 {
 	CLEANUP(buffer_release) struct buffer path = { 0 };
 	int fd;
 	struct staged_file *file = find_file(&path, name, true) ? staged_file_new(buffer_string(&path), &fd) : NULL;
 	if (!file)
 		return;
-	bool is_private = fchmod(fd, S_IRUSR | S_IWUSR) == 0;
-	for (ssize_t count; is_private && bytes.len && (count = write(fd, bytes.ptr, bytes.len)) > 0;)
-		bytes = slice_skip(bytes, (size_t)count);
-	if (close(fd) == 0 && !bytes.len)
+	uint64_t checksum = hash_bytes(content);
+	bool is_whole = fchmod(fd, S_IRUSR | S_IWUSR) == 0 && write_whole(fd, content) &&
+	                write_whole(fd, (struct slice){ (const char *)&checksum, sizeof(checksum) });
+	if (close(fd) == 0 && is_whole)
 		staged_file_commit(file);
 	staged_file_free(file);
 }

@@ -29,42 +29,84 @@ static size_t inflated_size(Elf *elf, bool (*is_wanted)(const char *))
 	return size;
 }
 
-/* The file as it is, followed by the inflated sections, to which their headers then point. */
-static bool make_copy(Elf *elf, const GElf_Ehdr *start, struct slice file, bool (*is_wanted)(const char *),
+static void align_end(struct buffer *copy)
+{
+	while (copy->len % sizeof(uint64_t))
+		buffer_add_byte(copy, '\0');
+}
+
+static bool add_inflated(struct buffer *copy, struct slice packed, size_t inflated_len)
+{
+	uLongf size = inflated_len;
+	if (packed.len < sizeof(GElf_Chdr) ||
+	    uncompress((Bytef *)buffer_reserve(copy, size), &size, (const Bytef *)packed.ptr + sizeof(GElf_Chdr),
+	               packed.len - sizeof(GElf_Chdr)) != Z_OK)
+		return false;
+	copy->len += size;
+	return true;
+}
+
+/* Append the section's content, and fill in the `header` that it has in the copy. */
+static bool add_section(struct buffer *copy, Elf *elf, Elf_Scn *section, struct slice file,
+                        bool (*is_wanted)(const char *), GElf_Shdr *header)
+{
+	GElf_Chdr packing;
+	if (!is_wanted(elf_file_section_name(elf, section, header)) && header->sh_flags & SHF_COMPRESSED)
+		header->sh_type = SHT_NOBITS;
+	if (header->sh_type == SHT_NOBITS || header->sh_type == SHT_NULL)
+		return true;
+	if (header->sh_offset > file.len || header->sh_size > file.len - header->sh_offset)
+		return false;
+	struct slice content = { file.ptr + header->sh_offset, header->sh_size };
+
+	align_end(copy);
+	size_t offset = copy->len;
+	if (is_to_inflate(elf, section, is_wanted, header, &packing)) {
+		if (!add_inflated(copy, content, packing.ch_size))
+			return false;
+		header->sh_flags &= ~(uint64_t)SHF_COMPRESSED;
+		header->sh_addralign = 1;
+	} else {
+		buffer_add(copy, content);
+	}
+	header->sh_offset = offset;
+	header->sh_size = copy->len - offset;
+	return copy->len <= COPY_SIZE_MAX;
+}
+
+/* The file's header, the sections, and their headers. */
+static bool make_copy(Elf *elf, GElf_Ehdr start, struct slice file, bool (*is_wanted)(const char *),
                       struct buffer *copy)
 {
-	GElf_Shdr header;
-	GElf_Chdr packing;
-	buffer_add(copy, file);
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!is_to_inflate(elf, section, is_wanted, &header, &packing))
-			continue;
-		size_t header_offset = start->e_shoff + elf_ndxscn(section) * sizeof(header);
-		if (header.sh_offset > file.len || header.sh_size > file.len - header.sh_offset ||
-		    header.sh_size < sizeof(packing) || header_offset > file.len - sizeof(header))
+	CLEANUP(buffer_release) struct buffer headers = { 0 };
+	buffer_add(copy, (struct slice){ (const char *)&start, sizeof(start) });
+	for (Elf_Scn *section = elf_getscn(elf, 0); section; section = elf_nextscn(elf, section)) {
+		GElf_Shdr header;
+		if (!add_section(copy, elf, section, file, is_wanted, &header))
 			return false;
-		while (copy->len % sizeof(uint64_t))
-			buffer_add_byte(copy, '\0');
-		uLongf size = packing.ch_size;
-		if (uncompress((Bytef *)buffer_reserve(copy, size), &size,
-		               (const Bytef *)file.ptr + header.sh_offset + sizeof(packing),
-		               header.sh_size - sizeof(packing)) != Z_OK)
-			return false;
-		header.sh_flags &= ~(uint64_t)SHF_COMPRESSED;
-		header.sh_offset = copy->len;
-		header.sh_size = size;
-		header.sh_addralign = 1;
-		memcpy(copy->data + header_offset, &header, sizeof(header));
-		copy->len += size;
+		buffer_add(&headers, (struct slice){ (const char *)&header, sizeof(header) });
 	}
+	align_end(copy);
+	start.e_shoff = copy->len;
+	start.e_phoff = start.e_phnum = 0;
+	memcpy(copy->data, &start, sizeof(start));
+	buffer_add(copy, buffer_slice(&headers));
 	return true;
+}
+
+/* Through libelf's own mapping, so that the pages are brought in once. */
+static bool is_intact(Elf *copy)
+{
+	struct slice file = { 0 };
+	file.ptr = elf_rawfile(copy, &file.len);
+	return file.ptr && cache_content(file).len;
 }
 
 static Elf *open_copy(const char *name, struct build_id id)
 {
 	int fd = cache_open(name);
 	Elf *copy = fd < 0 ? NULL : elf_file_adopt(fd);
-	if (!copy || build_id_equal(elf_file_build_id(copy), id))
+	if (!copy || (is_intact(copy) && build_id_equal(elf_file_build_id(copy), id)))
 		return copy;
 	elf_end(copy);
 	return NULL;
@@ -87,7 +129,7 @@ Elf *inflated_copy(Elf *elf, bool (*is_wanted)(const char *section_name))
 	snprintf(name, sizeof(name), "debug-%02x", id.bytes[0] % SLOT_COUNT);
 	Elf *cached = open_copy(name, id);
 	CLEANUP(buffer_release) struct buffer copy = { 0 };
-	if (cached || !cache_is_usable() || !make_copy(elf, &start, file, is_wanted, &copy))
+	if (cached || !cache_is_usable() || !make_copy(elf, start, file, is_wanted, &copy))
 		return cached;
 	cache_store(name, buffer_slice(&copy));
 	return open_copy(name, id);

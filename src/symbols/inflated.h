@@ -6,8 +6,8 @@
 #include <gelf.h>
 #include <stdbool.h>
 
-/* A copy of `elf` in which the sections that `is_wanted` are not compressed, for the caller to end. NULL if it has no
- * such sections or there can be no copy. */
+/* A copy of `elf` in which the sections that `is_wanted` are not compressed, for the caller to end. Other
+ * compressed sections are left out. NULL if it has no such sections or there can be no copy. */
 Elf *inflated_copy(Elf *elf, bool (*is_wanted)(const char *section_name));
 
 #endif

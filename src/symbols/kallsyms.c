@@ -137,9 +137,9 @@ struct kallsyms *kallsyms_of_running(struct diag *diag)
 	kallsyms->diag = diag;
 	CLEANUP(buffer_release) struct buffer boot_id = { 0 };
 	read_file("/proc/sys/kernel/random/boot_id", &boot_id);
-	kallsyms->lines = kallsyms->cache = mapped_file_adopt(cache_open(CACHE_NAME));
-	if (boot_id.len && slice_eat(&kallsyms->lines, buffer_string(&boot_id)) &&
-	    slice_ends_with(kallsyms->lines, " _etext\n"))
+	kallsyms->cache = mapped_file_adopt(cache_open(CACHE_NAME));
+	kallsyms->lines = cache_content(kallsyms->cache);
+	if (boot_id.len && slice_eat(&kallsyms->lines, buffer_string(&boot_id)))
 		return kallsyms;
 	load(kallsyms, RUNNING_PATH);
 	if (boot_id.len)
