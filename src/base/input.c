@@ -99,7 +99,7 @@ static bool is_known_to_be_truncated(const struct input *in)
 	return in != NULL;
 }
 
-int input_next_line(struct input *in, struct slice *line)
+static ALWAYS_INLINE int take_line(struct input *in, struct slice *line)
 {
 	struct slice window = input_window(in);
 	const char *newline = slice_find_byte(window, '\n');
@@ -123,6 +123,23 @@ int input_next_line(struct input *in, struct slice *line)
 	slice_eat(&text, UTF8_BOM); /* files that were joined each bring theirs */
 	*line = slice_trim_right(text);
 	return 1;
+}
+
+int input_next_line(struct input *in, struct slice *line)
+{
+	for (;;) {
+		int status = take_line(in, line);
+		if (status <= 0 || !in->screen || !line->len || is_blank(line->ptr[0]) ||
+		    likely(!in->screen(in, *line, in->screen_context)))
+			return status;
+		in->line_is_cut = false; /* the reader's last line was whole */
+	}
+}
+
+void input_screen_lines(struct input *in, input_screen *screen, const void *context)
+{
+	in->screen = screen;
+	in->screen_context = context;
 }
 
 static void add_place(struct buffer *message, const struct input *in, uint64_t line)

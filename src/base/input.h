@@ -21,6 +21,9 @@ struct input_source {
 	void (*free)(struct input_source *source);
 };
 
+/* Whether to keep the line from the reader. */
+typedef bool input_screen(struct input *in, struct slice line, const void *context);
+
 /* Others may read these fields; only input.c and the decoders change them. */
 struct input {
 	const char *name;
@@ -37,6 +40,8 @@ struct input {
 	struct input *inner; /* what a decoder reads; NULL below the last one */
 	struct buffer buffer;
 	size_t position;
+	input_screen *screen;
+	const void *screen_context;
 	uint64_t malformed_count;
 	struct buffer first_malformed;
 };
@@ -77,6 +82,9 @@ ssize_t input_take(struct input *in, char *bytes, size_t size);
 /* Take the next line, without a byte order mark, its terminator and trailing blanks. Returns 1 for a line, 0 at the
  * end, or -1 after reporting a read error or a line longer than INPUT_RECORD_MAX. */
 int input_next_line(struct input *in, struct slice *line);
+
+/* From now on input_next_line shows `screen` each line that is neither empty nor indented. */
+void input_screen_lines(struct input *in, input_screen *screen, const void *context);
 
 /* For formats whose index follows their data: allow input_read_at, and say at which offset the input ends. Unless the
  * input is a plain file, the rest of it is first copied to an unlinked file in $TMPDIR. Returns -1 after reporting. */

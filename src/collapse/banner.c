@@ -2,10 +2,9 @@
 
 #include "base/utf8.h"
 
-#include "collapse/format.h"
+#include "collapse/prompt.h"
 
-/* Returns the number of lines removed, or -1. */
-static int skip_lines(struct slice *text, banner_end *starts_document)
+bool banner_skip(struct slice *text, banner_end *starts_document)
 {
 	struct slice rest = *text;
 	bool has_banner = false;
@@ -15,16 +14,11 @@ static int skip_lines(struct slice *text, banner_end *starts_document)
 		struct slice document = rest, line = slice_trim_right(slice_next_field(&rest, '\n'));
 		if (starts_document(document) && !(has_banner && probe_is_folded(line))) {
 			*text = document;
-			return lines;
+			return true;
 		}
 		has_banner |= line.len > 0;
 	}
-	return -1;
-}
-
-bool banner_skip(struct slice *text, banner_end *starts_document)
-{
-	return skip_lines(text, starts_document) >= 0;
+	return false;
 }
 
 int banner_consume(struct input *in, banner_end *starts_document)
@@ -32,8 +26,15 @@ int banner_consume(struct input *in, banner_end *starts_document)
 	if (input_fill(in, PROBE_SIZE_MAX) < 0)
 		return -1;
 	struct slice window = input_window(in), document = window;
-	int lines = skip_lines(&document, starts_document);
-	if (lines >= 0)
-		input_consume(in, window.len - document.len, (uint64_t)lines);
+	if (!banner_skip(&document, starts_document))
+		return 0;
+	struct probe banner = { slice_between(window.ptr, document.ptr), false };
+	for (struct slice line; probe_next_line(&banner, &line);) {
+		input_consume(in, 0, 1);
+		if (line.len && !prompt_matches(line) &&
+		    input_malformed(in, "expected the start of the document, found '%s'", DIAG_EXCERPT(line)) < 0)
+			return -1;
+	}
+	input_consume(in, window.len - document.len, 0);
 	return 0;
 }

@@ -11,7 +11,7 @@ typedef bool banner_end(struct slice text);
  * a line that is also a folded stack starts none. */
 bool banner_skip(struct slice *text, banner_end *starts_document);
 
-/* The same for an input. Returns -1 after reporting. */
+/* The same for an input; the lines count as malformed, but for prompts. Returns -1 after reporting. */
 int banner_consume(struct input *in, banner_end *starts_document);
 
 #endif

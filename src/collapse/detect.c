@@ -1,9 +1,7 @@
 #include "collapse/detect.h"
 
 #include "base/decode.h"
-#include "base/utf8.h"
-#include "model/folded-syntax.h"
-#include "model/prompt.h"
+#include "collapse/prompt.h"
 
 /* Nearly every input shows what it is within this many bytes. */
 #define PROBE_SIZE_FIRST ((size_t)64 << 10)
@@ -71,56 +69,6 @@ static struct verdict ask_probes(struct probe probe)
 	return verdict;
 }
 
-static bool has_words(struct slice text)
-{
-	while (text.len && (is_blank(text.ptr[0]) || text.ptr[0] == '\n'))
-		text = slice_skip(text, 1);
-	return text.len > 0;
-}
-
-static bool is_profile(struct probe probe)
-{
-	return has_words(probe.head) && ask_probes(probe).index >= 0;
-}
-
-/* A login message or a command's output may have lines that end in numbers, which alone make no folded stacks. */
-static bool is_earlier_profile(struct probe text, bool follows_prompt)
-{
-	struct verdict verdict = has_words(text.head) ? ask_probes(text) : (struct verdict){ .index = -1 };
-	if (verdict.index + 1 != (int)format_count)
-		return verdict.index >= 0;
-	bool has_prose = false;
-	for (struct slice line; probe_next_line(&text, &line);) {
-		bool ends_in_count = folded_take_count(&line, &(struct weight){ 0 }) == WEIGHT_VALID;
-		if (ends_in_count && slice_find_byte(line, ';'))
-			return true;
-		has_prose |= line.len && !ends_in_count;
-	}
-	return !has_prose && !follows_prompt;
-}
-
-/* Take the prompts at the top. Text above a prompt goes with it, if that is no profile and what follows is one. */
-static void skip_prompts(struct input *in, struct probe probe)
-{
-	const char *past_prompt = probe.head.ptr;
-	uint64_t first_line = in->line;
-	bool has_banner = false, had_prompt = false;
-	struct slice line;
-	for (uint64_t lines = 1; lines <= PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &line); lines++) {
-		if (!prompt_matches(line))
-			continue;
-		struct probe above = { slice_between(past_prompt, line.ptr), true };
-		if (is_earlier_profile(above, had_prompt))
-			return;
-		had_prompt = true;
-		slice_eat(&probe.head, UTF8_BOM); /* the byte order mark of a file that the command printed */
-		past_prompt = probe.head.ptr;
-		has_banner = (has_banner || has_words(above.head)) && !is_profile(probe);
-		if (!has_banner)
-			input_consume(in, (size_t)(past_prompt - input_window(in).ptr), first_line + lines - in->line);
-	}
-}
-
 /* Undo what a terminal has done to the start of a text. */
 static int clean_head(struct detection *detection)
 {
@@ -129,12 +77,9 @@ static int clean_head(struct detection *detection)
 	struct slice head = detection->probe.head;
 	if (!detection->may_be_text || !is_text(head))
 		return 0;
-	if (!slice_find_byte(head, '\n') && slice_find_byte(head, '\r')) {
-		decode_lone_returns(detection->in);
-		if (look(detection, PROBE_SIZE_FIRST) < 0)
-			return -1;
-	}
-	skip_prompts(detection->in, detection->probe);
+	if (slice_find_byte(head, '\n') || !slice_find_byte(head, '\r'))
+		return 0;
+	decode_lone_returns(detection->in);
 	return look(detection, PROBE_SIZE_FIRST);
 }
 
@@ -192,6 +137,8 @@ int detect_format(struct input *in, const struct format *forced)
 	int index = forced ? format_find(forced->name) : choose_format(&detection);
 	if (index < 0)
 		return -1;
+	if (!formats[index]->is_binary)
+		prompt_pass_over(in, formats[index]);
 	/* Colours may begin anywhere. A format of text can also come packed in a container of its own, though. */
 	bool has_more_text = !formats[index]->is_binary && !detection.probe.is_whole && is_text(detection.probe.head);
 	return has_more_text && strip_colour(&detection, PROBE_SIZE_FIRST) < 0 ? -1 : index;

@@ -1,6 +1,6 @@
 /* Folded text: "frame;frame;frame COUNT" or, for a differential, "frame;frame BEFORE AFTER". */
 #include "base/scan.h"
-#include "collapse/format.h"
+#include "collapse/prompt.h"
 #include "model/folded-syntax.h"
 
 /* This many good lines and no bad one settle the format. */
@@ -40,23 +40,27 @@ static bool is_comment(struct slice line)
 static enum probe_answer folded_probe(struct probe probe)
 {
 	size_t good = 0, bad = 0, bad_above = 0;
-	bool has_separator = false, has_lines = false;
+	bool has_separator = false, has_lines = false, has_prompt = false;
 	struct slice whole = probe.head;
 	for (struct slice line; probe_next_line(&probe, &line);) {
 		struct weight count;
 		has_lines = true;
 		if (!line.len || is_comment(line))
 			continue;
-		if (folded_take_count(&line, &count) == WEIGHT_NOT_A_NUMBER) {
-			bad++;
-			bad_above += !good;
-		} else {
+		if (folded_take_count(&line, &count) != WEIGHT_NOT_A_NUMBER) {
 			good++;
 			has_separator = has_separator || slice_find_byte(line, ';');
+		} else if (prompt_matches(line)) {
+			has_prompt = true;
+		} else {
+			bad++;
+			bad_above += !good;
 		}
 	}
 	if (!has_lines) /* nothing, or one very long line */
 		return slice_find_byte(whole, '\0') ? PROBE_NO : PROBE_POSSIBLE;
+	if (has_prompt && !good)
+		return PROBE_NO;
 	if (good >= CERTAIN_LINES && !bad && has_separator)
 		return PROBE_CERTAIN;
 	/* Above lines that are plainly stacks, a banner may have any length. */

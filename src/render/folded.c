@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "model/folded-syntax.h"
-#include "model/prompt.h"
 
 #define INSERTION_SORT_MAX 12
 
@@ -107,13 +106,12 @@ static bool seems_to_have_two_counts(const struct profile *profile)
 	return !profile_has_self(profile, PROFILE_ROOT);
 }
 
-/* Returns whether there was anything to say. */
-static bool write_settings(struct output *out, const struct profile *profile)
+static void write_settings(struct output *out, const struct profile *profile)
 {
 	const struct profile_traits *traits = &profile->traits;
 	bool needs_counts = !profile->differential && seems_to_have_two_counts(profile);
 	if (!traits->unit[0] && !traits->icicle && !traits->estimated && !needs_counts)
-		return false;
+		return;
 	output_byte(out, '#');
 	if (traits->unit[0])
 		output_printf(out, " unit=%s", traits->unit);
@@ -124,18 +122,6 @@ static bool write_settings(struct output *out, const struct profile *profile)
 	if (needs_counts || profile->differential)
 		output_string(out, needs_counts ? " counts=1" : " counts=2");
 	output_printf(out, " version=%d 0\n", FOLDED_VERSION);
-	return true;
-}
-
-/* A first line like a shell's prompt would be passed over when it is read back, but not below a line of settings. */
-static COLD void protect_first_line(struct output *out, struct slice callers, struct slice name)
-{
-	CLEANUP(buffer_release) struct buffer line = { 0 };
-	buffer_add(&line, callers);
-	buffer_add(&line, name);
-	buffer_add_string(&line, " 1");
-	if (prompt_matches(buffer_slice(&line)))
-		output_printf(out, "# version=%d 0\n", FOLDED_VERSION);
 }
 
 /* Such a line gets a blank before it: that changes the name, but the stack is not lost. */
@@ -147,7 +133,8 @@ static bool starts_like_comment(struct slice text)
 void folded_write(struct output *out, const struct profile *profile, const struct folded_opts *opts)
 {
 	const struct profile *listed = opts->stacks_of ? opts->stacks_of : profile;
-	bool is_unprotected = !opts->plain && !profile_is_empty(profile) && !write_settings(out, profile);
+	if (!opts->plain && !profile_is_empty(profile))
+		write_settings(out, profile);
 	if (profile_has_self(listed, PROFILE_ROOT))
 		write_counts(out, profile, PROFILE_ROOT);
 
@@ -161,9 +148,6 @@ void folded_write(struct output *out, const struct profile *profile, const struc
 			node_id last = add_chain(&stack, listed, task.node);
 			push_children(&tasks, listed, last, stack.len);
 		} else {
-			if (unlikely(is_unprotected))
-				protect_first_line(out, buffer_slice(&stack), task.name);
-			is_unprotected = false;
 			if (unlikely(starts_like_comment(stack.len ? buffer_slice(&stack) : task.name)))
 				output_byte(out, ' ');
 			output_write(out, buffer_slice(&stack));

@@ -120,8 +120,12 @@ $ printf 'm;# x;y 2\nm;# 1\n' | fg-collapse --hide '^m$' | fg-collapse
 |  # 1
 |  # x;y 2
 
-# A first stack that resembles a prompt survives being written and read again.
-$ printf 'z 1\nme@box:~$ head -n 20\n' | fg-collapse | fg-collapse
-| # version=1 0
+# A stack with a prompt's shape is written like any other, and never dropped in silence. A blank before it keeps it.
+$ printf 'm;z 1\nm;me@box:~$ head -n 20\n' | fg-collapse --hide '^m$' | tee like-prompt; fg-collapse like-prompt
+> sed 's/^me/ &/' like-prompt | fg-collapse --strict
 me@box:~$ head -n 20
 z 1
+z 1
+|  me@box:~$ head -n 20
+z 1
+! fg-collapse: warning: like-prompt:1: passed over 'me@box:~$ head -n 20' as a shell's prompt, though it could be folded text

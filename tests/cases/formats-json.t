@@ -39,8 +39,11 @@ $ { printf '[{"ph":"X","args":'; printf '%01000d' 0 | tr 0 '['; } >deep.json; fg
 # What stands above a document is passed over, and lines are still counted from the top.
 $ for name in chrome cpuprofile speedscope; do
 >   { printf 'Welcome\n[sudo] password:\n{ motd }\n\xef\xbb\xbf'; cat "$DATA"/formats/$name.json; } >banner.json
->   fg-collapse --strict banner.json | cmp - <(fg-collapse "$DATA"/formats/$name.json)
+>   fg-collapse banner.json | cmp - <(fg-collapse "$DATA"/formats/$name.json)
 > done; { echo Title; cat bad.json; } | fg-collapse
+! fg-collapse: warning: banner.json:1: expected the start of the document, found 'Welcome'; skipped 3 malformed lines, ...
+! fg-collapse: warning: banner.json:1: expected the start of the document, found 'Welcome'; skipped 3 malformed lines, ...
+! fg-collapse: warning: banner.json:1: expected the start of the document, found 'Welcome'; skipped 3 malformed lines, ...
 ! fg-collapse: standard input:3: 'ts' is an array, not a number (at byte 24)
 [1]
 
@@ -49,6 +52,6 @@ main 1
 {"traceEvents":[ 2
 
 # Documents may follow each other; other text after them gets a warning.
-$ one='[{"ph":"X","name":"a","ts":1,"dur":2},]'; printf '%s\n' "$one" '' "$one$one" '[me@host ~]$' | fg-collapse --plain
+$ one='[{"ph":"X","name":"a","ts":1,"dur":2},]'; printf '%s\n' "$one" '' "$one$one" '[me@host ~]$' Goodbye | fg-collapse --plain
 a 6000
-! fg-collapse: warning: standard input: there is more text after the end of the JSON, at line 4; it is ignored
+! fg-collapse: warning: standard input: there is more text after the end of the JSON, at line 5; it is ignored

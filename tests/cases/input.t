@@ -19,10 +19,10 @@ $ for file in capture folded; do
 > sed 's/^\t/        /'
 > sed 's/5\.0/5,0/'
 > sed 's/main/\x1b[01;31m&\x1b[0m/'
-> sed '1i me@box:~/src$ head -n 20'
-> sed '1i (env) [root@box src]# perf record -F 99 -g sleep 10'
-> sed '1i $ tail -n 20'
-> sed '1i PS C:\\Users\\me> Get-Content profile -Head 20'
+> sed '1i me@box:~/src$ head -n 20 profile'
+> sed '1i (env) [root@box src]# perf record -F 99 -g ./app'
+> sed '1i $ tail -n 20 profile'
+> sed '1i PS C:\\Users\\me> Get-Content -Head 20 profile'
 > END
 > done
 
@@ -111,14 +111,6 @@ b 3
 $ printf '\tat demo.Cart.total(Cart.java:31)\n\t4016aa main (/bin/app)\n' > mixed; fg-collapse mixed || fg-collapse --from java-exceptions mixed
 demo.Cart.total 1
 ! fg-collapse: mixed: this could be perf or java-exceptions; say which with --from
-
-# A session's chatter is no stacks, even where its lines end in numbers.
-$ for above in ' Usage of /: 5% of 30GB\n Processes: 123\n Users: 1\nLast login: Mon from 10.0.0.1' \
->     'me@box:~$ uptime\n up 3 days, load: 0.05\nme@box:~$ profile -f 30' 'Script started on Mon Jan  8 10:00:00 2024' \
->     'bash-5.1# profile 30' 'me@box ~> profile -f 30'; do
->   printf '%b\na;b 5\n' "$above" | fg-collapse --strict
-> done | uniq
-a;b 5
 
 # An arrow is no option.
 $ printf 'PS Scavenge -> x 5\nz 1\n' | fg-collapse --plain

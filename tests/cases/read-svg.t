@@ -69,6 +69,7 @@ $ fg-collapse perl.svg >clean; sed 's/y="37"/y="101"/; s/y="53"/y="85"/' perl.sv
 > { echo 'Stack count is low'; sed 's/$/\r/' perl.svg; } | fg-collapse | cmp - clean
 > fg-collapse perl.svg perl.svg | head -1
 all 4000
+! fg-collapse: warning: standard input:1: expected the start of the document, found 'Stack count is low'; skipped this line
 
 $ . ./forms.sh; tree 2 '?@A' | sed '1s/?>/ encoding="UTF-16"?>/' | iconv -t UTF-16 | fg-collapse
 a 2
@@ -158,6 +159,7 @@ $ printf 'a;b 1\n' | fg-svg -q >ab.svg; { echo '<<< Welcome >>>'; echo '<me@host
 > printf 'a ;b 1\n' | fg-svg -q | sed 's/$/\r/' | fg-collapse
 a;b 1
 a ;b 1
+! fg-collapse: warning: standard input:1: expected the start of the document, found '<<< Welcome >>>'; skipped 2 malformed lines, ...
 
 # Limits.
 $ echo '<!DOCTYPE svg [<!ATTLIST g id CDATA "x">]><svg/>' | fg-collapse

@@ -23,7 +23,7 @@ $ cat > banner <<'END'
 > chatter() { printf 'Loading symbols, please wait...\nwarning: no debug information found\n'; cat; }
 > motd() { cat banner -; }
 > prompt() { echo 'me@box:~/src$ head -n 200'; cat; }
-> login() { cat banner; printf '  Users logged in: 2\nLast login: Mon Mar  2 09:15:01 2026\n'; prompt; }
+> login() { cat banner; printf 'Last login: Mon Mar  2 09:15:01 2026\n'; prompt; }
 > powershell() { { printf 'Windows PowerShell\nAll rights reserved.\n\nPS C:\\> cat x -Head 200\n'; cat; } | crlf | utf16; }
 > notepad() { blanks | crlf | no_newline | bom; }
 > terminal() {

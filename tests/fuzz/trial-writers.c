@@ -3,6 +3,7 @@
 
 #include "analysis/summary.h"
 #include "analysis/tables.h"
+#include "collapse/prompt.h"
 #include "render/atrace.h"
 #include "render/chrome.h"
 #include "render/flame.h"
@@ -65,6 +66,15 @@ static struct slice stacks_of(const struct trial *trial, struct buffer *folded)
 	return text;
 }
 
+static bool has_prompt(struct slice text)
+{
+	struct probe probe = { text, true };
+	for (struct slice line; probe_next_line(&probe, &line);)
+		if (prompt_matches(line))
+			return true;
+	return false;
+}
+
 static const char *check_round_trip(const struct trial *trial, struct slice text, const char *format,
                                     enum likeness likeness)
 {
@@ -75,6 +85,13 @@ static const char *check_round_trip(const struct trial *trial, struct slice text
 	struct trial_opts opts = { .format = formats[format_find(format)], .strict = true };
 	if (likeness == SAME_TOTAL && !opts.format->is_binary) /* a name could start like a compressed file */
 		opts.piece_size = SIZE_MAX;
+	if (strcmp(format, "folded") == 0 && has_prompt(text)) {
+		CLEANUP(trial_release) struct trial screened;
+		const char *broken = trial_read(&screened, text, &(struct trial_opts){ opts.format, .strict = true });
+		if (broken || !screened.messages_len)
+			return broken ? broken : "a stack like a prompt is dropped in silence";
+		opts.piece_size = SIZE_MAX;
+	}
 	const char *broken = trial_read(&again, text, &opts);
 	if (broken || !again.succeeded)
 		return broken ? broken : "the output cannot be read back";

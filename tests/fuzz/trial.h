@@ -37,7 +37,8 @@ void trial_fold(const struct trial *trial, struct buffer *folded);
 /* Promise: the result is the same however the bytes arrive. `opts` has a format and a piece size. */
 const char *trial_split(struct slice bytes, const struct trial_opts *opts);
 
-/* Promises: the output is well formed, and one that we can read comes back whole. */
+/* Promises: the output is well formed, and one that we can read comes back whole. A folded stack with the shape of
+ * a prompt gets a warning, and comes back from the reader alone. */
 struct trial_writer {
 	const char *name;
 	const char *(*check)(struct trial *trial);

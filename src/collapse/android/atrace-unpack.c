@@ -1,6 +1,7 @@
 #include "collapse/android/atrace-unpack.h"
 
 #include "base/decode.h"
+#include "collapse/android/ftrace-line.h"
 
 #define PREAMBLE_MAX 4096
 #define ZLIB_HEADER_LEN 2
@@ -52,7 +53,7 @@ size_t atrace_preamble_len(struct slice head)
 		struct slice line = slice_trim(slice_next_field(&rest, '\n'));
 		if (slice_is(line, "TRACE:"))
 			return (size_t)(rest.ptr - head.ptr);
-		if (slice_starts_with(line, "# tracer:"))
+		if (slice_starts_with(line, "# tracer:") || ftrace_parse_line(line, &(struct ftrace_line){ 0 }))
 			break;
 	}
 	return 0;

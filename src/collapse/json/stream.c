@@ -5,6 +5,7 @@
 
 #include "base/json-memory.h"
 #include "collapse/banner.h"
+#include "collapse/prompt.h"
 
 #define LOOKAHEAD_SIZE 4096
 
@@ -287,11 +288,15 @@ static int parse_document(struct json_stream *stream)
 /* Returns 1 if another document follows, 0 if not, or -1 after reporting. */
 static int find_next_document(struct input *in)
 {
-	for (size_t blanks = 1; blanks;) {
+	for (size_t skipped = 1; skipped;) {
 		if (input_fill(in, LOOKAHEAD_SIZE) < 0)
 			return -1;
-		blanks = input_window(in).len - skip_space(input_window(in)).len;
-		consume(in, blanks);
+		struct slice window = input_window(in), line;
+		struct probe next = { slice_take(window, MIN_OF(window.len, LOOKAHEAD_SIZE)),
+			              window.len < LOOKAHEAD_SIZE };
+		bool is_prompt = probe_next_line(&next, &line) && prompt_matches(line);
+		skipped = (size_t)((is_prompt ? next.head.ptr : skip_space(window).ptr) - window.ptr);
+		consume(in, skipped);
 	}
 	if (!input_window(in).len || starts_document(input_window(in)))
 		return input_window(in).len > 0;
