@@ -66,18 +66,19 @@ $ { printf '%s\n' '<html>' 'var linuxPerfData = "\'; sed 's/$/\\n\\/; $s/\\$/";/
 
 # Banners, also those with rules of '#', above text and above a page.
 $ banner() { printf '%s\n' '########' 'Welcome' '<<< lab 3 >>>' '########'; }
-> { banner; cat app.txt; } | fg-collapse --strict | diff - app.folded
+> { banner; cat app.txt; } | fg-collapse | diff - app.folded
 > { banner; echo '<html>'; echo '<script class="trace-data">'; cat app.txt; echo '</script>'; } |
 >   fg-collapse --strict | diff - app.folded
+! fg-collapse: warning: standard input:2: expected 'TASK-TID [CPU] SECONDS: EVENT: ...', found 'Welcome'; skipped 2 malformed lines, ...
 
 # Lost and overwritten events add up.
 $ { echo '# entries-in-buffer/entries-written: 7/10   #P:2'; cat app.txt
 >   echo 'CPU:1 [LOST 4 EVENTS]'; echo 'CPU:0 [LOST EVENTS]'; } >lost.txt; fg-collapse lost.txt >/dev/null
 ! fg-collapse: warning: lost.txt: the kernel lost at least 7 events, so slices and batches may be incomplete; capture with a larger buffer
 
-# A banner is skipped; a stray line among the events is reported.
+# Stray lines above the events and among them are counted.
 $ { echo '* daemon started successfully'; cat app.txt; echo oops; } >odd.txt; fg-collapse odd.txt >/dev/null
-! fg-collapse: warning: odd.txt:10: expected 'TASK-TID [CPU] SECONDS: EVENT: ...', found 'oops'; skipped this line
+! fg-collapse: warning: odd.txt:1: expected 'TASK-TID [CPU] SECONDS: EVENT: ...', found '* daemon started successfully'; skipped 2 malformed lines, ...
 
 $ echo 'main;work 1' >other.txt; fg-collapse --from atrace other.txt 
 ! fg-collapse: other.txt: no ftrace text; capture with, for example, adb shell atrace gfx view

@@ -81,3 +81,15 @@ $ mark() { echo " app-1 (1) [000] ..... $1: tracing_mark_write: $2"; }
 >   fg-collapse --strict --plain
 app;app;first 1000
 app;app;second 2000
+
+# Nor does a stray line become a frame where frames are indented.
+$ for format in dtrace bpftrace; do
+>   sed '7i Connection to box closed.' "$DATA"/formats/$format.txt | fg-collapse | cmp - <(fg-collapse "$DATA"/formats/$format.txt)
+> done
+! fg-collapse: warning: standard input:7: expected an indented frame or a count, found 'Connection to box closed.'; skipped this line
+! fg-collapse: warning: standard input:7: expected an indented frame or a count, found 'Connection to box closed.'; skipped this line
+
+# Within bcc's first stack, what stands above such a line may be a banner, and goes with it.
+$ printf '    read\nLost 3 events\n    main\n    -   app (7)\n        5\n' | fg-collapse
+app;main 5
+! fg-collapse: warning: standard input:2: expected an indented frame or a count, found 'Lost 3 events'; skipped this line

@@ -1,7 +1,6 @@
 #include "collapse/android/atrace-unpack.h"
 
 #include "base/decode.h"
-#include "collapse/android/ftrace-line.h"
 
 #define PREAMBLE_MAX 4096
 #define ZLIB_HEADER_LEN 2
@@ -53,7 +52,7 @@ size_t atrace_preamble_len(struct slice head)
 		struct slice line = slice_trim(slice_next_field(&rest, '\n'));
 		if (slice_is(line, "TRACE:"))
 			return (size_t)(rest.ptr - head.ptr);
-		if (slice_starts_with(line, "# tracer:") || ftrace_parse_line(line, &(struct ftrace_line){ 0 }))
+		if (slice_starts_with(line, "# tracer:"))
 			break;
 	}
 	return 0;
@@ -64,12 +63,12 @@ int atrace_unpack(struct input *in)
 	if (input_fill(in, PREAMBLE_MAX + ZLIB_HEADER_LEN) < 0)
 		return -1;
 	struct slice window = input_window(in), preamble = slice_take(window, atrace_preamble_len(window));
+	if (!is_zlib(slice_skip(window, preamble.len)))
+		return 0;
 	uint64_t lines = 0;
 	for (size_t i = 0; i < preamble.len; i++)
 		lines += preamble.ptr[i] == '\n';
 	input_consume(in, preamble.len, lines);
-	if (!is_zlib(input_window(in)))
-		return 0;
 	if (slice_ends_with(preamble, "\r\n"))
 		push_newline_repair(in, slice_ends_with(preamble, "\r\r\n") ? "\r\r\n" : "\r\n");
 	return decode_push_zlib(in, "write the trace on the device with atrace -o, and fetch it with adb pull");

@@ -8,7 +8,7 @@
 /* The length of `head` through the line "TRACE:", or 0 if that is not near the start. */
 size_t atrace_preamble_len(struct slice head);
 
-/* Take the preamble, if any, and make `in` yield the text. Returns -1 after reporting. */
+/* If the text is compressed, take the preamble and make `in` yield the text. Returns -1 after reporting. */
 int atrace_unpack(struct input *in);
 
 #endif

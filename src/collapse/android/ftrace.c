@@ -68,7 +68,7 @@ static void keep_source(struct ftrace_reader *reader, struct slice text)
 	buffer_add_byte(&reader->sink->trace.source_text, '\n');
 }
 
-/* Captures that were joined have atrace's own words between them. */
+/* atrace's own words, above a capture and so between those that were joined. */
 static bool is_preamble(struct slice text)
 {
 	return slice_is(text, "TRACE:") || slice_is(text, "done") || slice_starts_with(text, "capturing trace...");
@@ -87,7 +87,7 @@ static NOINLINE int read_other_line(struct ftrace_reader *reader, struct slice t
 	} else if (ftrace_parse_loss(words, &lost)) {
 		reader->has_started = true;
 		android_note_lost(reader->session, lost);
-	} else if (!words.len || !reader->has_started || is_preamble(words)) {
+	} else if (!words.len || is_preamble(words)) {
 		return 0;
 	} else if (reader->in->line_is_cut) {
 		return input_malformed(reader->in, "the last line is cut off");

@@ -40,12 +40,13 @@ static int bcc_line(struct stack_text *text, struct input *in, struct slice line
 {
 	struct bcc_state *state = text->state;
 	struct slice trimmed = slice_trim_left(line);
+	bool had_frames = text->frames.count > 0;
 	bool is_banner = counted_skip_banner(text, line, is_process);
 	if (is_banner || trimmed.len == line.len) {
 		if (!text->is_past_banner)
 			text->frames.count = 0;
 		if (!slice_starts_with(line, "Tracing ") || !slice_contains(line, " time (us)"))
-			return 0;
+			return had_frames && line.len ? counted_skip_stray(in, line) : 0;
 		state->counts_microseconds = true;
 		return sink_unit(text->sink, slice_from("ns"));
 	}

@@ -5,7 +5,7 @@
 #define MAP_NAME_MAX 128
 
 struct bpftrace_state {
-	bool in_entry, is_other_map, has_map, has_warned;
+	bool in_entry, is_other_map, has_map, has_warned, indents_frames;
 	char map[MAP_NAME_MAX]; /* the first that has stacks */
 	size_t map_len;
 };
@@ -126,6 +126,9 @@ static int bpftrace_line(struct stack_text *text, struct input *in, struct slice
 		stack_text_drop(text);
 		return input_malformed(in, "expected a count after the stack, as from count() or sum()");
 	}
+	if (state->indents_frames && line.ptr[0] != ',' && counted_is_stray(line))
+		return counted_skip_stray(in, line);
+	state->indents_frames |= is_blank(line.ptr[0]);
 	line = line.ptr[0] == ',' ? without_commas(line) : slice_trim_left(line);
 	return line.len ? stack_text_push(text, line) : 0;
 }

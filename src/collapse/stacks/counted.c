@@ -29,6 +29,16 @@ bool counted_skip_banner(struct stack_text *text, struct slice line, bool (*is_f
 	return is_prose;
 }
 
+bool counted_is_stray(struct slice line)
+{
+	return line.len && !is_blank(line.ptr[0]) && slice_find_byte(line, ' ');
+}
+
+int counted_skip_stray(struct input *in, struct slice line)
+{
+	return input_malformed(in, "expected an indented frame or a count, found '%s'", DIAG_EXCERPT(line));
+}
+
 int counted_abandon(struct stack_text *text, struct input *in)
 {
 	if (!text->frames.count)

@@ -11,6 +11,11 @@ int counted_add(struct stack_text *text, struct input *in, struct slice digits, 
  * taken for frames or keys are dropped too. */
 bool counted_skip_banner(struct stack_text *text, struct slice line, bool (*is_frame)(struct slice line));
 
+/* Where frames are indented, a line of several words that is not is stray. Skipping it returns as input_malformed
+ * does. */
+bool counted_is_stray(struct slice line);
+int counted_skip_stray(struct input *in, struct slice line);
+
 /* Drop the open stack, if it has frames, as a malformed one. It fits `end_input`. */
 int counted_abandon(struct stack_text *text, struct input *in);
 

@@ -9,6 +9,7 @@ struct dtrace_opts {
 
 struct dtrace_state {
 	bool has_indented_frame; /* in the open stack; without one, its lines may be a banner */
+	bool indents_frames;
 };
 
 static const struct cli_option dtrace_options[] = {
@@ -115,7 +116,10 @@ static int dtrace_line(struct stack_text *text, struct input *in, struct slice l
 	}
 	if (!is_indented && (slice_starts_with(line, "dtrace: ") || (in->line <= BANNER_LINES && !is_frame(line))))
 		return 0;
+	if (state->indents_frames && counted_is_stray(line) && !is_frame(line))
+		return counted_skip_stray(in, line);
 	state->has_indented_frame |= is_indented;
+	state->indents_frames |= is_indented && text->is_past_banner;
 	return push_frame(text, trimmed);
 }
 
