@@ -9,13 +9,12 @@
 
 bool decode_is_gzip(struct slice start);
 bool decode_is_zstd(struct slice start);
+bool decode_is_utf16(struct slice start);
 
 /* Each pushes its decoder, or returns -1 after reporting. */
 int decode_push_gzip(struct input *in);
 int decode_push_zstd(struct input *in);
-
-/* Convert `in` to UTF-8 without a byte order mark. Returns -1 after reporting. */
-int decode_unicode(struct input *in);
+int decode_push_utf16(struct input *in);
 
 /* Look at what follows a complete member of the compressed input `packed`. Returns 1 if `is_member` accepts it, 0 at
  * the end, or -1 after reporting. As in gzip, padding with zeros is skipped and other bytes count as damage. */

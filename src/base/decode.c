@@ -60,7 +60,7 @@ int decode_detect(struct input *in)
 			return -1;
 		const struct packing *packing = find_packing(input_window(in));
 		if (!packing)
-			return decode_unicode(in);
+			return decode_is_utf16(input_window(in)) ? decode_push_utf16(in) : 0;
 		if (!packing->push)
 			return input_error(in, "this is packed with %s; unpack it first: %s FILE | %s", packing->name,
 			                   packing->command, in->diag->tool);

@@ -4,9 +4,9 @@
 
 #include "base/input.h"
 
-/* Detect from content and undo gzip (several members too) and zstd, nested a few deep; then UTF-16 of either byte
- * order, with or without a mark, and a UTF-8 byte order mark. A compressed stream that is cut off yields what it holds
- * and counts as damage (input_damaged); a corrupt one is an error. Returns -1 after reporting. */
+/* Detect from content and undo gzip (several members too) and zstd, nested a few deep; then UTF-16 that has a byte
+ * order mark. A stream that is cut off yields what it holds and counts as damage (input_damaged); a corrupt one is an
+ * error. Returns -1 after reporting. */
 int decode_detect(struct input *in);
 
 /* Undo one zlib stream, which has too weak a mark to be detected, and leave what follows it unread. `advice` ends the

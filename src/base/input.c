@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/utf8.h"
-
 /* Small enough that what was read is still in the second-level cache when it is parsed. */
 #define READ_SIZE ((size_t)128 << 10)
 
@@ -120,8 +118,7 @@ static ALWAYS_INLINE int take_line(struct input *in, struct slice *line)
 	if (unlikely(!newline) && is_known_to_be_truncated(in))
 		return 0; /* part of a name or of a count, which the decoder has warned of */
 	in->line_is_cut = !newline;
-	slice_eat(&text, UTF8_BOM); /* files that were joined each bring theirs */
-	*line = slice_trim_right(text);
+	*line = input_trim_line(text);
 	return 1;
 }
 

@@ -79,8 +79,15 @@ static inline void input_consume(struct input *in, size_t bytes, uint64_t lines)
  * as the source's `read` does. */
 ssize_t input_take(struct input *in, char *bytes, size_t size);
 
-/* Take the next line, without a byte order mark, its terminator and trailing blanks. Returns 1 for a line, 0 at the
- * end, or -1 after reporting a read error or a line longer than INPUT_RECORD_MAX. */
+/* A line without trailing blanks, and without the byte order mark that each of several joined files may bring. */
+static inline struct slice input_trim_line(struct slice line)
+{
+	slice_eat(&line, "\xef\xbb\xbf");
+	return slice_trim_right(line);
+}
+
+/* Take the next line, trimmed and without its terminator. Returns 1 for a line, 0 at the end, or -1 after reporting a
+ * read error or a line longer than INPUT_RECORD_MAX. */
 int input_next_line(struct input *in, struct slice *line);
 
 /* From now on input_next_line shows `screen` each line that is neither empty nor indented. */

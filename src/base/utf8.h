@@ -4,7 +4,6 @@
 #include "base/buffer.h"
 
 #define UTF8_INVALID UINT32_MAX
-#define UTF8_BOM "\xef\xbb\xbf"
 #define UTF8_REPLACEMENT "\xef\xbf\xbd"
 
 /* Remove the first character of `text`, which must not be empty, and return its code point. Where the bytes are not

@@ -1,7 +1,5 @@
 #include "collapse/banner.h"
 
-#include "base/utf8.h"
-
 #include "collapse/prompt.h"
 
 bool banner_skip(struct slice *text, banner_end *starts_document)
@@ -9,9 +7,8 @@ bool banner_skip(struct slice *text, banner_end *starts_document)
 	struct slice rest = *text;
 	bool has_banner = false;
 	for (int lines = 0; lines < PROBE_HEADER_LINES_MAX && rest.len; lines++) {
-		slice_eat(&rest, UTF8_BOM); /* the byte order mark of a file that was printed below the banner */
-		rest = slice_trim_left(rest);
-		struct slice document = rest, line = slice_trim_right(slice_next_field(&rest, '\n'));
+		struct slice line = slice_trim_left(input_trim_line(slice_next_field(&rest, '\n')));
+		struct slice document = slice_between(line.ptr, slice_end(*text));
 		if (starts_document(document) && !(has_banner && probe_is_folded(line))) {
 			*text = document;
 			return true;

@@ -98,15 +98,24 @@ static const char *advice_on_lookalike(struct slice head)
 	return NULL;
 }
 
+/* UTF-16 without a byte order mark is binary data here. */
+static int refuse_binary(struct input *in, const char *expected)
+{
+	return diag_error(
+		in->diag,
+		"%s: binary data that is not a profile in %s; if it is UTF-16 with no byte order mark, convert "
+		"it with `iconv -f UTF-16LE -t UTF-8` (or UTF-16BE)",
+		in->name, expected);
+}
+
 static int refuse(struct input *in, struct probe probe)
 {
 	static const char advice[] = "--list-formats shows what can be read, and --from overrides detection";
 	if (!is_text(probe.head))
-		return diag_error(in->diag, "%s: binary data that is not a profile in a known format; %s", in->name,
-		                  advice);
+		return refuse_binary(in, "a known format");
 	struct slice line = { 0 };
 	while (!line.len && probe.head.len)
-		line = slice_trim(slice_next_field(&probe.head, '\n'));
+		line = slice_trim_left(input_trim_line(slice_next_field(&probe.head, '\n')));
 	return diag_error(in->diag, "%s: not a profile in a known format (it starts '%s'); %s", in->name,
 	                  DIAG_EXCERPT(line), advice);
 }
@@ -135,11 +144,13 @@ int detect_format(struct input *in, const struct format *forced)
 	if (decode_detect(in) < 0 || clean_head(&detection) < 0)
 		return -1;
 	int index = forced ? format_find(forced->name) : choose_format(&detection);
-	if (index < 0)
-		return -1;
-	if (!formats[index]->is_binary)
-		prompt_pass_over(in, formats[index]);
+	if (index < 0 || formats[index]->is_binary)
+		return index;
+	struct slice head = detection.probe.head;
+	if (head.len >= 2 && !head.ptr[0] != !head.ptr[1]) /* as in the first character of UTF-16 */
+		return refuse_binary(in, "a format of text");
+	prompt_pass_over(in, formats[index]);
 	/* Colours may begin anywhere. A format of text can also come packed in a container of its own, though. */
-	bool has_more_text = !formats[index]->is_binary && !detection.probe.is_whole && is_text(detection.probe.head);
+	bool has_more_text = !detection.probe.is_whole && is_text(head);
 	return has_more_text && strip_colour(&detection, PROBE_SIZE_FIRST) < 0 ? -1 : index;
 }

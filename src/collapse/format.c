@@ -1,6 +1,5 @@
 #include "collapse/format.h"
 
-#include "base/utf8.h"
 #include "collapse/count.h"
 
 extern const struct format atrace_format;
@@ -44,8 +43,7 @@ bool probe_next_line(struct probe *probe, struct slice *line)
 {
 	size_t available = probe->head.len;
 	struct slice text = slice_next_field(&probe->head, '\n');
-	*line = slice_trim_right(text);
-	slice_eat(line, UTF8_BOM);
+	*line = input_trim_line(text);
 	return text.len < available || (available && probe->is_whole);
 }
 

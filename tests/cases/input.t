@@ -13,7 +13,8 @@ $ for file in capture folded; do
 > sed 's/$/ \t/'
 > sed '1s/^/\xef\xbb\xbf/'
 > sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16
-> iconv -f UTF-8 -t UTF-16BE
+> sed '1s/^/\xef\xbb\xbf/' | iconv -f UTF-8 -t UTF-16BE
+> sed '1s/^/\xef\xbb\xbf/' | iconv -f UTF-8 -t UTF-16
 > iconv -f UTF-8 -t UTF-16 | gzip
 > printf %s "$(cat)"
 > sed 's/^\t/        /'
@@ -121,6 +122,20 @@ z 1
 $ for file in folded capture; do sed '1s/^/\xef\xbb\xbf/' $file > marked; cat marked marked | fg-collapse --strict; done | sort -u
 app;main;größe 2
 app;main;idle 2
+
+# So do documents of JSON, and files of UTF-16.
+$ printf '\xef\xbb\xbf[{"ph":"X","ts":0,"dur":1,"name":"a"}]\n' > marked; cat marked marked | fg-collapse --strict --plain
+> iconv -f UTF-8 -t UTF-16 folded > marked; cat marked marked | fg-collapse --strict
+a 2000
+app;main;größe 2
+app;main;idle 2
+
+# UTF-16 without its mark is refused with the remedy, whatever the format, the byte order and the first character.
+$ for sample in "$DATA"/formats/*.{txt,json,csv,svg,xml} <(echo '日本;a 1') <(printf '\na 1\n'); do cat "$sample" > narrow; for order in LE BE; do
+>   iconv -f UTF-8 -t UTF-16$order narrow > wide; ! fg-collapse wide 2> said && grep -q 'convert it with `iconv' said || echo "$sample: $order"
+> done; done; iconv -f UTF-8 -t UTF-16LE folded | fg-collapse --from folded
+! fg-collapse: standard input: binary data that is not a profile in a format of text; if it is UTF-16 with no byte order mark, convert it with `iconv -f UTF-16LE -t UTF-8` (or UTF-16BE)
+[1]
 
 # Where compressed data is cut off, so is the last line: here within its count.
 $ printf '\37\213\10\0\0\0\0\0\0\3\1\22\0\355\377a;c 5\na;b 123' | fg-collapse

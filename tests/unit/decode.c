@@ -14,8 +14,6 @@
 #define ZSTD_BODY "\x28\xb5\x2f\xfd\x04\x58\x21\x00\x00\x61\x20\x31\x0a"
 #define ZSTD ZSTD_BODY "\x91\x72\xc4\x35"
 
-#define FFFD "\xef\xbf\xbd"
-
 struct decode_case {
 	const char *name;
 	struct slice input;
@@ -79,13 +77,14 @@ UNIT_TEST(decode, cases)
 		{ "lz4", BYTES("\x04\x22\x4d\x18"), NULL, "lz4 -dc FILE | tool" },
 		{ "zip", BYTES("PK\3\4"), NULL, "unzip -p FILE | tool" },
 		{ "a name like bzip2's mark", BYTES("BZh9;a 1\n"), .text = "BZh9;a 1\n" },
-		{ "UTF-8 mark", BYTES("\xef\xbb\xbfx 1"), .text = "x 1" },
 		{ "only a mark", BYTES("\xff\xfe"), .text = "" },
 		{ "UTF-16LE", BYTES("\xff\xfex\0\xe9\0\x3d\xd8\x25\xdd"), .text = "xé🔥" },
 		{ "UTF-16BE", BYTES("\xfe\xff\0x\0\xe9\xd8\x3d\xdd\x25"), .text = "xé🔥" },
-		{ "UTF-16LE without a mark", BYTES("x\0 \0\x31\0\r\0\n\0"), .text = "x 1\r\n" },
-		{ "UTF-16BE without a mark", BYTES("\0x\0 \0\x31\0\n"), .text = "x 1\n" },
-		{ "lone surrogates", BYTES("\xff\xfe\x25\xddx\0\x3d\xd8y\0\x3d\xd8"), .text = FFFD "x" FFFD "y" FFFD },
+		{ "a lone surrogate", BYTES("\xff\xfex\0\x3d\xd8y\0"), NULL,
+		  "in: the UTF-16 text is invalid at byte 4" },
+		{ "a lone surrogate first", BYTES("\xfe\xff\xdd\x25\0x"), NULL, "invalid at byte 2" },
+		{ "a pair first", BYTES("\xff\xfe\x3d\xd8\x25\xdd"), .text = "🔥" },
+		{ "half a pair", BYTES("\xff\xfex\0\x3d\xd8"), "x", "in: the UTF-16 text is cut off" },
 		{ "half a unit", BYTES("\xff\xfex\0y"), "x", "in: the UTF-16 text is cut off" },
 		{ "colours", BYTES("\033[1;31ma\033[m \033[01m\033[K1\033[0m"), .text = "a 1" },
 		{ "true colour and tput", BYTES("\033[38:2::1:2:3ma\033(B\033[m 1"), .text = "a 1" },
@@ -96,22 +95,6 @@ UNIT_TEST(decode, cases)
 		check_case(&rows[i], SIZE_MAX, false);
 		check_case(&rows[i], 1, false);
 		check_case(&rows[i], SIZE_MAX, true);
-	}
-}
-
-UNIT_TEST(decode, binary_formats_are_left_alone)
-{
-	static const struct slice rows[] = {
-		BYTES("PERFILE2h\0\0\0\0\0\0\0\x90\0\0\0\0\0\0\0"),
-		BYTES("gmon\1\0\0\0\0\0\0\0\0\0\0\0"),
-		BYTES("FLR\0\0\2\0\1"),
-		BYTES("\x0a\0\x12\0\x32\0\x32\0\x48\0"), /* protobuf: empty messages and zeros */
-		BYTES("main;a\0b 1\nmain;c\0d 1\nmain;e\0f 1\n"),
-	};
-	for (size_t i = 0; i < ARRAY_LEN(rows); i++) {
-		CLEANUP(buffer_release) struct buffer text = { 0 };
-		int result = decode_all(rows[i], SIZE_MAX, 0, &(struct diag){ .tool = "tool" }, &text);
-		UNIT_CHECK(result == 0 && slice_equal(buffer_slice(&text), rows[i]), "row %zu changed", i);
 	}
 }
 
@@ -170,12 +153,11 @@ static void make_text(uint64_t *random, size_t size, bool wide, struct buffer *s
 		{ "x;y\n", "x;y\n", BYTES("x\0;\0y\0\n\0") },
 		{ "€", "€", BYTES("\xac\x20") },
 		{ "🔥", "🔥", BYTES("\x3d\xd8\x25\xdd") },
-		{ FFFD "x", FFFD "x", BYTES("\x3d\xd8x\0") },
 		{ "", "\033[1m", BYTES("\033\0[\0\x31\0m\0") },
 		{ "", "\033[m\033[K", BYTES("\033\0[\0m\0\033\0[\0K\0") },
 		{ "\033[J", "\033[J", BYTES("\033\0[\0J\0") },
 	};
-	buffer_add_string(saved, wide ? "\xff\xfe" : "\xef\xbb\xbf");
+	buffer_add_string(saved, wide ? "\xff\xfe" : "");
 	while (saved->len < size) {
 		size_t part = unit_random(random) % ARRAY_LEN(parts);
 		buffer_add(saved, wide ? parts[part].wide : slice_from(parts[part].narrow));

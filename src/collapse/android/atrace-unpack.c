@@ -49,7 +49,7 @@ static bool is_zlib(struct slice start)
 size_t atrace_preamble_len(struct slice head)
 {
 	for (struct slice rest = slice_take(head, MIN_OF(head.len, PREAMBLE_MAX)); slice_find_byte(rest, '\n');) {
-		struct slice line = slice_trim(slice_next_field(&rest, '\n'));
+		struct slice line = slice_trim_left(input_trim_line(slice_next_field(&rest, '\n')));
 		if (slice_is(line, "TRACE:"))
 			return (size_t)(rest.ptr - head.ptr);
 		if (slice_starts_with(line, "# tracer:"))

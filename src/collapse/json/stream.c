@@ -215,7 +215,7 @@ static bool starts_document(struct slice text)
 
 enum probe_answer json_probe(struct probe probe, const struct json_rule *rules, uint64_t places)
 {
-	struct slice head = skip_space(probe.head), document = head;
+	struct slice head = skip_space(input_trim_line(probe.head)), document = probe.head;
 	if (!banner_skip(&document, starts_document))
 		return PROBE_NO;
 	struct json_syntax syntax = { .rules = rules };
@@ -225,7 +225,7 @@ enum probe_answer json_probe(struct probe probe, const struct json_rule *rules, 
 	yajl_free(stream.parser);
 	if (!stream.found)
 		return PROBE_NO;
-	return document.len == head.len ? PROBE_CERTAIN : PROBE_POSSIBLE; /* a page or a log may quote JSON */
+	return document.ptr == head.ptr ? PROBE_CERTAIN : PROBE_POSSIBLE; /* a page or a log may quote JSON */
 }
 
 static int report_syntax(struct json_stream *stream)
@@ -295,7 +295,8 @@ static int find_next_document(struct input *in)
 		struct probe next = { slice_take(window, MIN_OF(window.len, LOOKAHEAD_SIZE)),
 			              window.len < LOOKAHEAD_SIZE };
 		bool is_prompt = probe_next_line(&next, &line) && prompt_matches(line);
-		skipped = (size_t)((is_prompt ? next.head.ptr : skip_space(window).ptr) - window.ptr);
+		struct slice rest = is_prompt ? next.head : skip_space(slice_between(line.ptr, slice_end(window)));
+		skipped = (size_t)(rest.ptr - window.ptr);
 		consume(in, skipped);
 	}
 	if (!input_window(in).len || starts_document(input_window(in)))
