@@ -1,6 +1,7 @@
 #include "collapse/detect.h"
 
 #include "base/decode.h"
+#include "collapse/lookalike.h"
 #include "collapse/prompt.h"
 
 /* Nearly every input shows what it is within this many bytes. */
@@ -83,21 +84,6 @@ static int clean_head(struct detection *detection)
 	return look(detection, PROBE_SIZE_FIRST);
 }
 
-/* What people take for a profile, and what to run instead. */
-static const char *advice_on_lookalike(struct slice head)
-{
-	if (slice_starts_with(head, "\177ELF"))
-		return "a program, not a profile; record it with `fg-record -- PROGRAM`, or name it with --exe beside "
-		       "its gmon.out";
-	if (slice_starts_with(head, "FLR") && head.len > 3 && head.ptr[3] == '\0')
-		return "a Java Flight Recorder file; convert it with async-profiler's `jfrconv --output collapsed`";
-	if (slice_starts_with(head, "#") && slice_contains(head, "\n# Samples: ") &&
-	    (slice_contains(head, "\n# Overhead ") || slice_contains(head, "\n# Children ")))
-		return "the output of perf report, which has no whole stacks; give the perf.data file itself, or `perf "
-		       "script`";
-	return NULL;
-}
-
 /* UTF-16 without a byte order mark is binary data here. */
 static int refuse_binary(struct input *in, const char *expected)
 {
@@ -123,9 +109,9 @@ static int refuse(struct input *in, struct probe probe)
 static int choose_format(struct detection *detection)
 {
 	struct input *in = detection->in;
-	const char *advice = advice_on_lookalike(detection->probe.head);
-	if (advice)
-		return diag_error(in->diag, "%s: this is %s", in->name, advice);
+	const char *lookalike = lookalike_describe(detection->probe);
+	if (lookalike)
+		return diag_error(in->diag, "%s: this is %s", in->name, lookalike);
 	struct verdict verdict = ask_probes(detection->probe);
 	if (!verdict.is_certain && !detection->probe.is_whole) {
 		if (look(detection, PROBE_SIZE_MAX) < 0)
