@@ -1,6 +1,7 @@
 #include "collapse/detect.h"
 
 #include "base/decode.h"
+#include "collapse/line-prefix.h"
 #include "collapse/lookalike.h"
 #include "collapse/prompt.h"
 
@@ -135,6 +136,8 @@ int detect_format(struct input *in, const struct format *forced)
 	struct slice head = detection.probe.head;
 	if (head.len >= 2 && !head.ptr[0] != !head.ptr[1]) /* as in the first character of UTF-16 */
 		return refuse_binary(in, "a format of text");
+	if (formats[index]->starts_lines_with_names)
+		line_prefix_warn(in, detection.probe);
 	prompt_pass_over(in, formats[index]);
 	/* Colours may begin anywhere. A format of text can also come packed in a container of its own, though. */
 	bool has_more_text = !detection.probe.is_whole && is_text(head);

@@ -262,6 +262,7 @@ const struct format folded_format = {
 	.name = "folded",
 	.description = "folded stacks, one \"frame;frame;frame COUNT\" a line",
 	.probe = folded_probe,
+	.starts_lines_with_names = true,
 	.reader_new = folded_reader_new,
 	.read = folded_read,
 	.finish = folded_finish,

@@ -145,3 +145,24 @@ a;c 5
 # A small profile needs little address space.
 $ if (ulimit -v 1000000; fg-collapse --version; exit) &> /dev/null; then ulimit -v 30000; fi; echo 'a 1' | fg-collapse
 a 1
+
+# A log's time stamps and a mail's quoting would pass for part of the names.
+$ printf 'a;b 1\nc 2\n' > stacks; grep -v '^#' "$DATA"/formats/atrace.txt > events; echo 'app 7 5.000001: 1 cycles: 11 f (/app)' > samples
+> for prefix in '>' '>>' '> >' 09:15 09:15:01 '[09:15:01.250]' 2026-03-02T09:15:01.2501234Z '2026-03-02 09:15:01,250' '[2026/03/02 09:15:01 UTC]' \
+>     'Mar  2 09:15:01' 'Mon, 02 Mar 2026 09:15:01' '03-02 09:15:01.250' '[   12.250000]' 1772442901 1772442901.250; do
+>   for file in stacks events samples; do
+>     sed "s|^|$prefix |" $file | fg-collapse 2> said > /dev/null; grep -q 'warning: .* the lines start with' said || echo "$file: $prefix"
+>   done
+> done; { echo 'me@box:~$ cat job.log'; sed 's/^/09:15:01 /' stacks; } | fg-collapse; sed 's/^/> /' stacks | fg-collapse
+09:15:01 a;b 1
+09:15:01 c 2
+| > a;b 1
+| > c 2
+! fg-collapse: warning: standard input: the lines start with a time stamp, such as '09:15:01', which becomes part of the names; remove it with cut or sed
+! fg-collapse: warning: standard input: the lines start with a mark of quoting, such as '>', ...
+
+# A time that is a frame by itself was meant, and so are names with numbers.
+$ for stack in '09:15:01;main' '2026-03-02 09:15:01;main' 09:15:01 '1234 worker;main' 'GC 1.5 pause;mark' 'a.py:12 f;g'; do echo "$stack 5" | fg-collapse; done | wc -l
+> echo '5.000001: tracing_mark_write: B|7|a' | fg-collapse 2>&1 | grep -c 'start with' || true
+6
+0

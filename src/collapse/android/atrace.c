@@ -64,6 +64,7 @@ const struct format atrace_format = {
 	.name = "atrace",
 	.description = "Android's atrace (also -z), systrace HTML, or any ftrace text",
 	.probe = atrace_probe,
+	.starts_lines_with_names = true,
 	.options = android_options,
 	.opts_size = sizeof(struct android_opts),
 	.reader_new = android_session_new,

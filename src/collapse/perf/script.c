@@ -315,6 +315,7 @@ const struct format perf_script_format = {
 	.name = "perf",
 	.description = "the output of perf script",
 	.probe = script_probe,
+	.starts_lines_with_names = true,
 	.options = perf_options,
 	.opts_size = sizeof(struct perf_opts),
 	.reader_new = script_reader_new,
