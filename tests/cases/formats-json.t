@@ -55,3 +55,24 @@ main 1
 $ one='[{"ph":"X","name":"a","ts":1,"dur":2},]'; printf '%s\n' "$one" '' "$one$one" '[me@host ~]$' Goodbye | fg-collapse --plain
 a 6000
 ! fg-collapse: warning: standard input: there is more text after the end of the JSON, at line 5; it is ignored
+
+# Events that partly overlap stand side by side, under the one that holds them, and each instant counts once.
+$ cat > lib <<'END'
+> events() { awk 'BEGIN { print "[" } { printf "{\"ph\":\"X\",\"name\":\"%s\",\"ts\":%s,\"dur\":%s},\n", $1, $2, $3 }'; }
+> END
+> . ./lib; printf '%s\n' 'all 0 100' 'a 10 20' 'x 12 10' 'b 20 20' 'y 22 5' 'c 30 20' | events | fg-collapse --plain
+all 60000
+all;a 2000
+all;a;x 8000
+all;b 5000
+all;b;y 5000
+all;c 20000
+! fg-collapse: warning: standard input: events that overlap an earlier one of their thread without nesting in it: 2, such as 'b'; in stacks the earlier one ends where the later begins
+
+# A child may end a rounded microsecond late, but that makes no chain.
+$ . ./lib; printf '%s\n' 'a 0 10' 'b 5 6' | events | fg-collapse --plain
+> for step in 1 10; do seq 0 $step 19999 | sed 's/.*/f & 50000/' | events | fg-collapse -q --plain | paste -sd,; done
+a 5000
+a;b 6000
+f 10000000,f;f 59999000
+f 69990000

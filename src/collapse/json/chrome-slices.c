@@ -2,8 +2,12 @@
 
 #include <stdlib.h>
 
+/* Times are often rounded to microseconds, so an event may seem to outlast the one around it by this much. */
+#define ROUNDING_NS 1000
+
 struct chrome_open {
 	int64_t end_ns;
+	int64_t limit_ns; /* the earliest end of this event and those around it */
 	node_id stack;
 };
 
@@ -14,6 +18,8 @@ struct chrome_sweep {
 	int64_t now_ns;
 	uint64_t shift_ns; /* added to times, so that none is negative */
 	struct lane *lane;
+	size_t overlap_count;
+	const struct chrome_event *first_overlap;
 };
 
 /* Before pairing every 'B' and 'E' ends where it starts, so those of one instant stay in the file's order. */
@@ -69,7 +75,7 @@ static uint64_t shifted(const struct chrome_sweep *sweep, int64_t time_ns)
 	return (uint64_t)time_ns + sweep->shift_ns;
 }
 
-/* Each instant goes to the open event that began last, so events that overlap without nesting are not counted twice. */
+/* Each instant goes to the innermost open event. */
 static int advance(struct chrome_sweep *sweep, int64_t to_ns)
 {
 	while (sweep->open.count) {
@@ -100,16 +106,42 @@ static struct lane *lane_of(const struct chrome_sweep *sweep, uint32_t thread)
 	return trace_lane(&sweep->sink->trace, "slice", buffer_slice(&label));
 }
 
+static bool fits_within(const struct chrome_event *event, const struct chrome_open *outer)
+{
+	if (event->end_ns <= outer->limit_ns)
+		return true;
+	uint64_t beyond_ns = (uint64_t)event->end_ns - (uint64_t)outer->limit_ns;
+	return event->start_ns < outer->limit_ns && beyond_ns <= ROUNDING_NS &&
+	       beyond_ns < (uint64_t)outer->limit_ns - (uint64_t)event->start_ns;
+}
+
+/* An event is no child of those that it outlasts. They end where it begins, so no instant is counted twice. */
+static void end_outlasted(struct chrome_sweep *sweep, const struct chrome_event *event)
+{
+	size_t depth = sweep->open.count;
+	while (sweep->open.count && !fits_within(event, &sweep->open.items[sweep->open.count - 1]))
+		sweep->open.count--;
+	if (sweep->open.count < depth && !sweep->overlap_count++)
+		sweep->first_overlap = event;
+}
+
+static struct slice name_of(const struct chrome_events *events, const struct chrome_event *event)
+{
+	return event->name == STRTAB_NONE ? slice_from("[unknown]") : strtab_get(&events->names, event->name);
+}
+
 static int open_event(struct chrome_sweep *sweep, const struct chrome_event *event)
 {
 	struct sink *sink = sweep->sink;
 	if (advance(sweep, event->start_ns) < 0)
 		return -1;
-	struct slice name =
-		event->name == STRTAB_NONE ? slice_from("[unknown]") : strtab_get(&sweep->events->names, event->name);
-	node_id outer = sweep->open.count ? sweep->open.items[sweep->open.count - 1].stack : PROFILE_ROOT;
-	VECTOR_PUSH(sweep->open,
-	            (struct chrome_open){ event->end_ns, sink_child(sink, outer, sink_frame(sink, name)) });
+	end_outlasted(sweep, event);
+	struct slice name = name_of(sweep->events, event);
+	struct chrome_open outer = { .limit_ns = INT64_MAX, .stack = PROFILE_ROOT };
+	if (sweep->open.count)
+		outer = sweep->open.items[sweep->open.count - 1];
+	VECTOR_PUSH(sweep->open, (struct chrome_open){ event->end_ns, MIN_OF(event->end_ns, outer.limit_ns),
+	                                               sink_child(sink, outer.stack, sink_frame(sink, name)) });
 	if (sink_check_depth(sink, sweep->open.count) < 0)
 		return -1;
 
@@ -155,6 +187,12 @@ int chrome_emit(struct chrome_events *events, struct sink *sink)
 			sweep.lane = NULL;
 		}
 	}
+	if (status == 0 && sweep.overlap_count)
+		diag_warn(sink->diag,
+		          "%s: events that overlap an earlier one of their thread without nesting in it: %zu, such as "
+		          "'%s'; in "
+		          "stacks the earlier one ends where the later begins",
+		          sink->in->name, sweep.overlap_count, DIAG_EXCERPT(name_of(events, sweep.first_overlap)));
 	mem_free(sweep.open.items);
 	return status;
 }
