@@ -1,4 +1,6 @@
 /* Folded text: "frame;frame;frame COUNT" or, for a differential, "frame;frame BEFORE AFTER". */
+#include <inttypes.h>
+
 #include "base/scan.h"
 #include "collapse/prompt.h"
 #include "model/folded-syntax.h"
@@ -14,7 +16,8 @@ struct step {
 	node_id node;
 };
 
-/* "a;worker 12 30" has two counts only if every line has. Until that is known, such lines wait here, merged. */
+/* "a;worker 12 30" has two counts only if every line of its input has. Until that is known, such lines wait here,
+ * merged. */
 struct held_line {
 	node_id parent;
 	uint32_t tail; /* "worker 12", in `tails` */
@@ -22,14 +25,25 @@ struct held_line {
 	bool before_overflowed;
 };
 
+/* A line that may have two counts, and the stack that it would then have. */
+struct pair {
+	node_id stack;
+	uint64_t line;
+};
+
+/* It serves one input. */
 struct folded_reader {
 	struct sink *sink;
 	enum counts counts;
+	bool counts_are_stated;
 	struct buffer previous; /* the frames of `path`, each with its ';' */
 	VECTOR(struct step) path;
 	struct strtab tails;
 	VECTOR(struct held_line) held;
 	struct intmap held_by_stack; /* to the index in `held`, plus one */
+	VECTOR(struct pair) pairs;   /* in their order, the first for each stack */
+	struct intmap pair_stacks;
+	size_t pairs_in_a_row; /* it stays at CERTAIN_LINES */
 };
 
 static bool is_comment(struct slice line)
@@ -67,23 +81,15 @@ static enum probe_answer folded_probe(struct probe probe)
 	return good >= bad - (has_separator ? bad_above : 0) ? PROBE_POSSIBLE : PROBE_NO;
 }
 
-static void *folded_reader_new(const void *opts, struct sink *sink)
+static void folded_reader_release(struct folded_reader *reader)
 {
-	(void)opts;
-	struct folded_reader *reader = mem_alloc(1, sizeof(*reader));
-	reader->sink = sink;
-	return reader;
-}
-
-static void folded_reader_free(void *self)
-{
-	struct folded_reader *reader = self;
 	buffer_release(&reader->previous);
 	mem_free(reader->path.items);
 	strtab_release(&reader->tails);
 	mem_free(reader->held.items);
 	intmap_release(&reader->held_by_stack);
-	mem_free(reader);
+	mem_free(reader->pairs.items);
+	intmap_release(&reader->pair_stacks);
 }
 
 /* Walk down all frames of `*stack` but the last, which is left in it. In sorted text a line shares most of its frames
@@ -163,6 +169,34 @@ static int decide(struct folded_reader *reader, enum counts counts)
 	return 0;
 }
 
+static void note_pair(struct folded_reader *reader, node_id stack)
+{
+	uint32_t *is_known = intmap_put(&reader->pair_stacks, stack);
+	if (*is_known)
+		return;
+	*is_known = true;
+	VECTOR_PUSH(reader->pairs, (struct pair){ stack, reader->sink->in->line });
+	reader->pairs_in_a_row++;
+}
+
+/* A differential and a plain profile that were joined into one input look like names that end in numbers. What gives
+ * them away is a row of different such names, or one that is also there without its number. */
+static void warn_of_pairs(const struct folded_reader *reader, struct input *in)
+{
+	size_t count = reader->pairs.count, first = 0;
+	if (reader->pairs_in_a_row == CERTAIN_LINES)
+		first = count - CERTAIN_LINES;
+	else
+		while (first < count && !profile_has_self(reader->sink->profile, reader->pairs.items[first].stack))
+			first++;
+	if (first < count)
+		diag_warn(in->diag,
+		          "%s:%" PRIu64
+		          ": this line seems to have two counts, but others have one, so the first is read as "
+		          "part of a name; keep a differential apart, or add the line '# counts=1 0'",
+		          in->name, reader->pairs.items[first].line);
+}
+
 static COLD int refuse_count(struct input *in, struct slice line, enum weight_syntax syntax)
 {
 	struct slice rest = line, count = slice_last_word(&rest);
@@ -188,7 +222,14 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 	if (walk_callers(reader, &line, &caller) < 0)
 		return -1;
 	struct slice leaf = line;
-	bool has_two = reader->counts != COUNTS_ONE && folded_take_count(&leaf, &before) == WEIGHT_VALID;
+	bool ends_in_number = folded_take_count(&leaf, &before) == WEIGHT_VALID;
+	if (!reader->counts_are_stated && reader->pairs_in_a_row < CERTAIN_LINES) {
+		if (ends_in_number)
+			note_pair(reader, add_leaf(sink, caller, leaf));
+		else
+			reader->pairs_in_a_row = 0;
+	}
+	bool has_two = ends_in_number && reader->counts != COUNTS_ONE;
 	if (!has_two && in->line_is_cut && reader->counts != COUNTS_ONE &&
 	    (reader->counts == COUNTS_TWO || reader->held.count >= CERTAIN_LINES))
 		return input_malformed(in, "the last line is cut off before its second count");
@@ -203,7 +244,7 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 		return input_error(in, "this line has one count, but the input says counts=2");
 	if (reader->counts == COUNTS_UNDECIDED && decide(reader, COUNTS_ONE) < 0)
 		return -1;
-	return sink_sample(sink, add_leaf(sink, caller, leaf), after);
+	return sink_sample(sink, add_leaf(sink, caller, line), after);
 }
 
 static int read_setting(struct folded_reader *reader, struct input *in, struct slice key, struct slice value)
@@ -218,6 +259,7 @@ static int read_setting(struct folded_reader *reader, struct input *in, struct s
 		enum counts stated = number == 1 ? COUNTS_ONE : COUNTS_TWO;
 		if (reader->counts != COUNTS_UNDECIDED && reader->counts != stated)
 			return input_error(in, "counts=%s disagrees with the lines before it", DIAG_EXCERPT(value));
+		reader->counts_are_stated = true;
 		return decide(reader, stated);
 	}
 	if (slice_is(key, "version") && number > FOLDED_VERSION)
@@ -241,21 +283,30 @@ static int read_comment(struct folded_reader *reader, struct input *in, struct s
 	return 0;
 }
 
-static int folded_read(void *self, struct input *in)
+static int end_input(struct folded_reader *reader, struct input *in)
 {
+	const struct profile *profile = reader->sink->profile;
+	if (reader->counts == COUNTS_ONE && !reader->counts_are_stated)
+		warn_of_pairs(reader, in);
+	if (reader->held.count && !profile->differential && !profile_is_empty(profile))
+		return diag_error(
+			in->diag,
+			"%s: every line has two counts (before and after), and cannot be merged with stacks that have "
+			"one; if the first number is part of a name, add the line '# counts=1 0'",
+			in->name);
+	return decide(reader, COUNTS_TWO);
+}
+
+static int folded_read(void *sink, struct input *in)
+{
+	CLEANUP(folded_reader_release) struct folded_reader reader = { .sink = sink };
 	struct slice line;
 	int status;
 	while ((status = input_next_line(in, &line)) > 0)
-		if (line.len && (is_comment(line) ? read_comment(self, in, line) : read_stack(self, in, line)) < 0)
+		if (line.len &&
+		    (is_comment(line) ? read_comment(&reader, in, line) : read_stack(&reader, in, line)) < 0)
 			return -1;
-	return status;
-}
-
-static int folded_finish(void *self)
-{
-	struct folded_reader *reader = self;
-	const struct profile *profile = reader->sink->profile;
-	return decide(reader, profile->differential || profile_is_empty(profile) ? COUNTS_TWO : COUNTS_ONE);
+	return status < 0 ? -1 : end_input(&reader, in);
 }
 
 const struct format folded_format = {
@@ -263,8 +314,5 @@ const struct format folded_format = {
 	.description = "folded stacks, one \"frame;frame;frame COUNT\" a line",
 	.probe = folded_probe,
 	.starts_lines_with_names = true,
-	.reader_new = folded_reader_new,
 	.read = folded_read,
-	.finish = folded_finish,
-	.reader_free = folded_reader_free,
 };

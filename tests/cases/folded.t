@@ -56,14 +56,42 @@ $ printf 'worker 12 30\nworker 12 1\nmain 5\n' | fg-collapse
 main 5
 worker 12 31
 
-# That holds across files.
-$ echo 'worker 12 30' > one; echo 'main 5' > two; fg-collapse one two
-main 5
-worker 12 30
+# Each file is judged by itself, and a differential merges with no plain profile, of any format and in any order.
+$ echo 'm;a 5 7' > pairs; echo 'main 5' > two; fg-collapse pairs pairs; fg-collapse pairs two; echo $?; fg-collapse two pairs; echo $?
+> printf 'app 7 5.000001: 1 cycles:\n\t11 f (/app)\n\n' > perf; fg-collapse pairs perf; echo $?; fg-collapse perf pairs
+m;a 10 14
+1
+1
+1
+! fg-collapse: two:1: stacks with two counts (before and after) cannot be merged with stacks with one
+! fg-collapse: pairs: every line has two counts (before and after), and cannot be merged with stacks that have one; if the first number is part of a name, add the line '# counts=1 0'
+! fg-collapse: perf:3: stacks with two counts ...
+! fg-collapse: pairs: every line has two counts ...
+[1]
+
+# Joined into one input they cannot be told apart, but a name that also comes without its number gets a warning.
+$ echo 'm;a 5' | cat pairs - | fg-collapse; echo 'm;a 5' | cat - pairs | fg-collapse > /dev/null
+m;a 5
+m;a 5 7
+! fg-collapse: warning: standard input:1: this line seems to have two counts, but others have one, so the first is read as part of a name; keep a differential apart, or add the line '# counts=1 0'
+! fg-collapse: warning: standard input:2: this line seems to have two counts, ...
+
+# So does a row of different names with numbers; numbered threads do not, nor what says that it has one count.
+$ seq 8 | sed 's/.*/m;f& 1 2/' > row; cat two row two | fg-collapse | wc -l
+> seq 20 | sed 's/.*/m;worker & 2/' | cat two - | fg-collapse | wc -l; echo '# counts=1 0' | cat two row - | fg-collapse | wc -l
+9
+21
+9
+! fg-collapse: warning: standard input:2: this line seems to have two counts, ...
 
 # Where the output would be misread, it says so.
-$ fg-collapse --focus worker one two | tee stated
+$ echo 'worker 12 30' | cat - two | fg-collapse --focus worker | tee stated
 | # counts=1 version=1 0
+worker 12 30
+
+# Then it merges with others.
+$ fg-collapse stated two
+main 5
 worker 12 30
 
 # The setting is obeyed wherever it stands.
