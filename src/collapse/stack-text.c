@@ -35,8 +35,27 @@ void stack_text_free(void *self)
 	mem_free(text);
 }
 
+int stack_text_pass_over(struct stack_text *text, struct input *in)
+{
+	if (!text->stray_count++)
+		text->first_stray_line = in->line;
+	return 0;
+}
+
+static COLD int count_strays(struct stack_text *text)
+{
+	uint64_t count = text->frames.count ? text->stray_count : 0;
+	text->stray_count = 0;
+	while (count--)
+		if (input_malformed_at(text->sink->in, text->first_stray_line, "other text interrupts a stack") < 0)
+			return -1;
+	return 0;
+}
+
 int stack_text_push(struct stack_text *text, struct slice name)
 {
+	if (unlikely(text->stray_count) && count_strays(text) < 0)
+		return -1;
 	VECTOR_PUSH(text->frames, sink_frame(text->sink, name));
 	return sink_check_depth(text->sink, text->frames.count);
 }

@@ -13,6 +13,8 @@ struct stack_text {
 	void *state;             /* the format's own, zeroed at the start of each input */
 	VECTOR(frame_id) frames; /* of the open stack, in the order of the text */
 	bool is_past_banner;     /* for a format to set; false at the start of each input */
+	uint64_t stray_count;    /* of lines below the open stack's last frame */
+	uint64_t first_stray_line;
 	bool has_root;
 	frame_id root;
 	struct buffer scratch; /* for a format to build names in */
@@ -35,8 +37,11 @@ static inline bool is_word_byte(char c)
 	return is_letter(c) || is_digit(c) || c == '_';
 }
 
-/* Add a frame to the open stack. Returns -1 after reporting that it is too deep. */
+/* Add a frame to the open stack. Returns -1 after reporting. */
 int stack_text_push(struct stack_text *text, struct slice name);
+/* For a format that stands amid other output: pass over the current line, which counts as malformed only if it turns
+ * out to stand between two frames of a stack. Returns 0. */
+int stack_text_pass_over(struct stack_text *text, struct input *in);
 /* Put the open stack on this frame, such as a thread's name. */
 void stack_text_set_root(struct stack_text *text, struct slice name);
 

@@ -54,8 +54,10 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 		                                                      : take_frame(text, line);
 	if (slice_starts_with(line, THREAD_HEADING))
 		return end_stack(text, in);
-	if (!parse_process(line, &command))
+	if (!line.len || line.ptr[0] == '#')
 		return 0;
+	if (!parse_process(line, &command))
+		return input_malformed(in, "expected a process, a thread or a frame, found '%s'", DIAG_EXCERPT(line));
 	int status = end_stack(text, in);
 	process->is_known = command.len > 0;
 	if (process->is_known)

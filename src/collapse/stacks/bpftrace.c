@@ -111,6 +111,13 @@ static int begin_entry(struct stack_text *text, struct input *in, struct slice n
 	return 0;
 }
 
+/* Where frames are not known to be indented, one with blanks in its name shows by its offset. */
+static bool is_stray(const struct bpftrace_state *state, struct slice line)
+{
+	return line.ptr[0] != ',' && counted_is_stray(line) &&
+	       (state->indents_frames || counted_without_offset(line).len == line.len);
+}
+
 static int bpftrace_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	struct bpftrace_state *state = text->state;
@@ -126,7 +133,7 @@ static int bpftrace_line(struct stack_text *text, struct input *in, struct slice
 		stack_text_drop(text);
 		return input_malformed(in, "expected a count after the stack, as from count() or sum()");
 	}
-	if (state->indents_frames && line.ptr[0] != ',' && counted_is_stray(line))
+	if (is_stray(state, line))
 		return counted_skip_stray(in, line);
 	state->indents_frames |= is_blank(line.ptr[0]);
 	line = line.ptr[0] == ',' ? without_commas(line) : slice_trim_left(line);

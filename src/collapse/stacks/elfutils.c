@@ -56,6 +56,12 @@ static int end_stack(struct stack_text *text, struct input *in)
 	return stack_text_add(text, weight_of(1));
 }
 
+/* The sources of -s and the modules of -l. */
+static bool is_detail(struct slice line)
+{
+	return !line.len || is_blank(line.ptr[0]) || slice_starts_with(line, "0x");
+}
+
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	struct elfutils_ids *ids = text->state;
@@ -67,9 +73,11 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 		line = slice_trim_left(line);
 		return stack_text_push(text, line.len ? line : slice_from("[unknown]"));
 	}
+	if (is_detail(line) || slice_starts_with(line, "eu-stack: "))
+		return 0;
 	bool is_process = slice_eat(&line, "PID ");
 	if (!is_process && !slice_starts_with(line, "TID "))
-		return 0;
+		return input_malformed(in, "expected a process, a thread or a frame, found '%s'", DIAG_EXCERPT(line));
 	if (end_stack(text, in) < 0)
 		return -1;
 	if (is_process ? slice_to_u64(slice_next_word(&line), &ids->pid) : parse_thread(line, &ids->tid))

@@ -13,10 +13,16 @@ static enum probe_answer faulthandler_probe(struct probe probe)
 	return PROBE_NO;
 }
 
+static bool ends_stack(struct slice line)
+{
+	return !line.len || slice_contains(line, "(most recent call ") || slice_starts_with(line, "Thread 0x") ||
+	       slice_starts_with(line, "Current thread ");
+}
+
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	if (!slice_eat(&line, "  File \""))
-		return stack_text_end_sample(text, in);
+		return ends_stack(line) ? stack_text_end_sample(text, in) : stack_text_pass_over(text, in);
 	const char *file_end = slice_find(line, "\", line ");
 	if (!file_end)
 		return input_malformed(in, "expected a line number after the file");

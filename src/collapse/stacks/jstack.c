@@ -87,8 +87,10 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 	if (*state == THREAD_IDLE)
 		return 0;
 	line = slice_trim_left(line);
+	if (*state == THREAD_RUNNING && slice_starts_with(line, "at "))
+		return take_frame(text, in, line);
 	if (*state == THREAD_RUNNING)
-		return slice_starts_with(line, "at ") ? take_frame(text, in, line) : 0;
+		return slice_starts_with(line, "- ") ? 0 : stack_text_pass_over(text, in); /* "- locked <0x1>" */
 	if (slice_eat(&line, STATE_LABEL))
 		*state = slice_starts_with(line, "RUNNABLE") ? THREAD_RUNNING : THREAD_IDLE;
 	return 0;

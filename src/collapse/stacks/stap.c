@@ -49,7 +49,9 @@ static int stap_line(struct stack_text *text, struct input *in, struct slice lin
 	if (!line.len && !text->is_past_banner)
 		text->frames.count = 0;
 	bool is_message = trimmed.len == line.len && !slice_starts_with(line, "0x") && slice_find_byte(line, ' ');
-	return !line.len || is_message ? 0 : stack_text_push(text, function_of(trimmed));
+	if (is_message)
+		return stack_text_pass_over(text, in);
+	return line.len ? stack_text_push(text, function_of(trimmed)) : 0;
 }
 
 static void *stap_new(const void *opts, struct sink *sink)

@@ -53,8 +53,10 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 	}
 	if (!line.len)
 		return end_stack(text, in);
-	if (!slice_all(slice_next_field(&line, ':'), is_digit) || !slice_eat(&line, " "))
-		return 0;
+	if (!slice_all(slice_next_field(&line, ':'), is_digit))
+		return stack_text_pass_over(text, in);
+	if (!slice_eat(&line, " "))
+		return 0; /* a line of source: "12:|   x++;" */
 	return report->has_samples ? stack_text_push(text, line)
 	                           : input_malformed(in, "a frame with no count of samples above it");
 }
