@@ -82,7 +82,8 @@ ssize_t input_take(struct input *in, char *bytes, size_t size);
 /* A line without trailing blanks, and without the byte order mark that each of several joined files may bring. */
 static inline struct slice input_trim_line(struct slice line)
 {
-	slice_eat(&line, "\xef\xbb\xbf");
+	while (slice_eat(&line, "\xef\xbb\xbf"))
+		continue;
 	return slice_trim_right(line);
 }
 

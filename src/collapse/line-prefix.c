@@ -37,28 +37,44 @@ static bool is_clock(struct slice word)
 	       is_digit(minutes.ptr[0]);
 }
 
-/* "12.250", or whole seconds since 1970. */
+/* "12.250", "+12.250s", or whole seconds since 1970. */
 static bool is_seconds(struct slice word)
 {
+	slice_eat(&word, "+");
+	slice_chop(&word, "s");
 	struct slice whole = slice_next_field(&word, '.');
 	return slice_all(whole, is_digit) && (word.len ? slice_all(word, is_digit) : whole.len >= EPOCH_DIGITS_MIN);
 }
 
-/* Take the prefix from the line. A stamp may be in brackets; one that ';' follows is a frame. */
-static bool eat_prefix(struct slice *line)
+/* The length of the words up to a time of day, or of a first word that is seconds; 0 if there is no such stamp. */
+static size_t stamp_len(struct slice text)
 {
-	*line = slice_trim_left(*line);
-	bool is_bracketed = slice_eat(line, "[");
+	struct slice rest = text;
 	for (int i = 0; i <= DATE_WORDS_MAX; i++) {
-		struct slice word = slice_next_word(line);
-		if (is_bracketed)
-			slice_chop(&word, "]");
-		if (is_clock(word) || (i == 0 && (is_seconds(word) || slice_all(word, is_quote_byte))))
-			return true;
+		struct slice word = slice_next_word(&rest);
+		if (is_clock(word) || (i == 0 && is_seconds(word)))
+			return text.len - rest.len;
 		if (!is_date(word))
 			break;
 	}
-	return false;
+	return 0;
+}
+
+/* Take the prefix from the line. A stamp may be in brackets, and may follow a label as in Docker's "web-1 | ". One that
+ * ';' follows is a frame. */
+static bool eat_prefix(struct slice *line)
+{
+	struct slice rest = *line, first = slice_next_word(&rest);
+	if (slice_all(first, is_quote_byte)) {
+		*line = rest;
+		return true;
+	}
+	*line = slice_trim_left(slice_is(slice_next_word(&rest), "|") ? rest : *line);
+	char closing = slice_eat(line, "[") ? ']' : slice_eat(line, "(") ? ')' : '\0';
+	size_t len = stamp_len(closing ? slice_next_field(line, closing) : *line);
+	if (!closing)
+		*line = slice_skip(*line, len);
+	return len && !slice_starts_with(*line, ";");
 }
 
 void line_prefix_warn(struct input *in, struct probe probe)

@@ -123,7 +123,11 @@ $ for file in folded capture; do sed '1s/^/\xef\xbb\xbf/' $file > marked; cat ma
 app;main;größe 2
 app;main;idle 2
 
-# So do documents of JSON, and files of UTF-16.
+# One that is empty brings nothing else.
+$ printf '\xef\xbb\xbf\xef\xbb\xbfa;b 1\na;b 2\n' | fg-collapse --strict
+a;b 3
+
+# Documents of JSON and files of UTF-16 may be joined too.
 $ printf '\xef\xbb\xbf[{"ph":"X","ts":0,"dur":1,"name":"a"}]\n' > marked; cat marked marked | fg-collapse --strict --plain
 > iconv -f UTF-8 -t UTF-16 folded > marked; cat marked marked | fg-collapse --strict
 a 2000
@@ -149,9 +153,10 @@ a 1
 # A log's time stamps and a mail's quoting would pass for part of the names.
 $ printf 'a;b 1\nc 2\n' > stacks; grep -v '^#' "$DATA"/formats/atrace.txt > events; echo 'app 7 5.000001: 1 cycles: 11 f (/app)' > samples
 > for prefix in '>' '>>' '> >' 09:15 09:15:01 '[09:15:01.250]' 2026-03-02T09:15:01.2501234Z '2026-03-02 09:15:01,250' '[2026/03/02 09:15:01 UTC]' \
->     'Mar  2 09:15:01' 'Mon, 02 Mar 2026 09:15:01' '03-02 09:15:01.250' '[   12.250000]' 1772442901 1772442901.250; do
+>     'Mar  2 09:15:01' 'Mon, 02 Mar 2026 09:15:01' '03-02 09:15:01.250' '[   12.250000]' 1772442901 1772442901.250 \
+>     '(09:15:01)' +12.250s 'web-1  | 2026-03-02T09:15:01Z'; do
 >   for file in stacks events samples; do
->     sed "s|^|$prefix |" $file | fg-collapse 2> said > /dev/null; grep -q 'warning: .* the lines start with' said || echo "$file: $prefix"
+>     sed "s#^#$prefix #" $file | fg-collapse 2> said > /dev/null; grep -q 'warning: .* the lines start with' said || echo "$file: $prefix"
 >   done
 > done; { echo 'me@box:~$ cat job.log'; sed 's/^/09:15:01 /' stacks; } | fg-collapse; sed 's/^/> /' stacks | fg-collapse
 09:15:01 a;b 1
@@ -161,8 +166,15 @@ $ printf 'a;b 1\nc 2\n' > stacks; grep -v '^#' "$DATA"/formats/atrace.txt > even
 ! fg-collapse: warning: standard input: the lines start with a time stamp, such as '09:15:01', which becomes part of the names; remove it with cut or sed
 ! fg-collapse: warning: standard input: the lines start with a mark of quoting, such as '>', ...
 
+# A stamp in brackets needs no blank after it.
+$ sed 's/^/[09:15:01]/' stacks | fg-collapse
+| [09:15:01]a;b 1
+| [09:15:01]c 2
+! fg-collapse: warning: standard input: the lines start with a time stamp, such as '[09:15:01]', ...
+
 # A time that is a frame by itself was meant, and so are names with numbers.
-$ for stack in '09:15:01;main' '2026-03-02 09:15:01;main' 09:15:01 '1234 worker;main' 'GC 1.5 pause;mark' 'a.py:12 f;g'; do echo "$stack 5" | fg-collapse; done | wc -l
+$ for stack in '09:15:01;main' '2026-03-02 09:15:01;main' 09:15:01 '1234 worker;main' 'GC 1.5 pause;mark' 'a.py:12 f;g' \
+>   '[09:15:01];main' '(anonymous) 1.5;f' 'a | b;c'; do echo "$stack 5" | fg-collapse; done | wc -l
 > echo '5.000001: tracing_mark_write: B|7|a' | fg-collapse 2>&1 | grep -c 'start with' || true
-6
+9
 0
