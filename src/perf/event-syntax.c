@@ -37,6 +37,15 @@ static bool is_setting(struct slice term)
 	return !term.len || slice_find_byte(term, '=');
 }
 
+/* The clock that a term of the PMU "software" names by its number, or nothing. */
+static struct slice clock_of_code(struct slice term)
+{
+	if (!slice_eat(&term, "config="))
+		return slice_from("");
+	slice_eat(&term, "0x");
+	return slice_from(slice_is(term, "0") ? "cpu-clock" : slice_is(term, "1") ? "task-clock" : "");
+}
+
 struct perf_event_parts perf_event_split(struct slice name)
 {
 	struct slice head = slice_next_field(&name, '/'), inside = slice_next_field(&name, '/');
@@ -45,15 +54,18 @@ struct perf_event_parts perf_event_split(struct slice name)
 	parts.modifiers = name.len ? name : inside; /* some versions of perf print PMU/EVENT:MODIFIERS/ */
 
 	bool is_raw = false;
+	struct slice clock = slice_from("");
 	for (struct slice rest = parts.terms; rest.len;) {
 		struct slice term = slice_next_field(&rest, ',');
 		is_raw |= slice_starts_with(term, "event=") || slice_starts_with(term, "config=");
+		if (!clock.len && slice_is(head, "software"))
+			clock = clock_of_code(term);
 		if (!parts.event.len && !is_setting(term))
 			parts.event = term;
 	}
 	if (is_raw || parts.event.len) {
 		parts.pmu = head;
-		parts.event.len = is_raw ? 0 : parts.event.len;
+		parts.event = is_raw ? clock : parts.event;
 	} else {
 		parts.event = slice_next_field(&head, ':');
 		parts.modifiers = head.len ? head : parts.modifiers;

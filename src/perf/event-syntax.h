@@ -8,7 +8,7 @@
 struct perf_event_parts {
 	struct slice pmu;   /* the counting unit: "cpu", "software", "armv8_cortex_a76" */
 	struct slice terms; /* under a PMU, with the event among them: "mem-loads,ldlat=30" */
-	struct slice event; /* empty for a raw code */
+	struct slice event; /* empty for a raw code other than a clock's */
 	struct slice modifiers;
 };
 

@@ -22,6 +22,10 @@ $ ./units software/cpu-clock/ software/task-clock/u software/cpu-clock,period=9/
 >   cpu-clock/freq=99/ offcpu-time offcpu-time:u
 ns ns ns ns ns ns ns ns ns
 
+# So they are by number, the only way in which perf 6.1 takes them under their PMU. Number 2 is page faults.
+$ ./units software/config=0/ software/period=9,config=0x1/u software/config=2/ software/config=10/ cpu/config=0/
+ns ns events events events
+
 # A period of 1 still counts its event. Tracepoints, single cycles and samples that have no period are plain counts.
 $ period=1 ./units page-faults page-faults/period=1/u cpu-clock sched:sched_wakeup cycles; period= ./units cycles cpu-clock
 page-faults page-faults ns none none
