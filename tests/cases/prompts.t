@@ -37,7 +37,7 @@ $ for format in $(fg-collapse --list-formats | cut -d' ' -f1 |
 >     fg-collapse --from $format < "$sample" &> clean || echo "${sample##*/}: refused"
 >     sed 'a me@box:~$ cat more' "$sample" | fg-collapse --from $format 2>&1 | cmp -s - clean || echo "${sample##*/}"
 >   done
-> done
+> done; [ -s clean ]
 
 # Prompts may stand around and between documents of JSON.
 $ for name in a b; do echo 'me@box:~$ cat trace'; echo '[{"ph":"X","ts":0,"dur":1,"name":"'$name'"}]'; done | cat - prompts | fg-collapse --strict --plain
