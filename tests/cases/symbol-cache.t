@@ -1,9 +1,13 @@
-# A program whose separate debug file is compressed, and large enough to be cached.
-$ needs fg-record cc objcopy
+# A program whose separate debug file is compressed, and large enough to be cached. The second digit of a build id picks
+# the place in the cache, so it gets one that no library has.
+$ needs fg-record cc objcopy readelf ldd
 > { seq 8000 | sed 's/.*/struct padding_for_the_debug_file_& { int field_&; } pad_&;/'
 >   echo 'static inline __attribute__((always_inline)) void inner(void) { for (volatile long i = 0; i < 50000000; i++); }'
 >   echo 'int main(void) { inner(); }'; } > big.c
-> cc -O2 -g -Wl,--build-id big.c -o big && objcopy --only-keep-debug --compress-debug-sections=zlib big big.debug
+> echo 'int main(void) {}' | cc -x c - -o small
+> ldd small | grep -o '/[^ ]*' | xargs readelf -n | sed -n 's/.*Build ID: .\(.\).*/\1/p' > taken
+> id=$(printf '%x\n' {0..15} | grep -vxFf taken | sed -n '1s/.*/0x0&11223344556677889900aabbccddeeff001122/p')
+> cc -O2 -g -Wl,--build-id=$id big.c -o big && objcopy --only-keep-debug --compress-debug-sections=zlib big big.debug
 > objcopy --strip-all --add-gnu-debuglink=big.debug big
 > fg-record -q -o probe.folded -- true 2> why || { grep 'cannot trace' why && exit 77; }
 
