@@ -14,11 +14,11 @@ static const struct {
 	[OUTPUT_SVG] = { "svg", { "svg" }, "fg-svg" },
 	[OUTPUT_CHROME] = { "chrome", { "json" }, "fg-plot" },
 	[OUTPUT_ATRACE] = { "atrace", { "atrace" }, "fg-plot" },
-	[OUTPUT_TEXT] = { "text" },
+	[OUTPUT_TEXT] = { .name = "text" },
 	[OUTPUT_TSV] = { "tsv", { "tsv" }, "fg-report" },
 	[OUTPUT_CSV] = { "csv", { "csv" }, "fg-report" },
 	[OUTPUT_JSON] = { "json", { "json" }, "fg-report" },
-	[OUTPUT_PERF_SCRIPT] = { "perf script" },
+	[OUTPUT_PERF_SCRIPT] = { .name = "perf script" },
 };
 
 /* What people expect of a tool that draws, and what they can do with its SVG instead. */
