@@ -15,7 +15,7 @@ $ sed '4a order 12 done' "$DATA"/formats/faulthandler.txt | fg-collapse --strict
 [1]
 
 # Between stacks they are the log in which those stand, and an ordinary traceback is part of it.
-$ sed -e '2a order 12 done' -e '$a Traceback (most recent call last):\n  File "app.py", line 1, in f\nKeyError' \
+$ sed -e '2a order 12 done\n  Files: 3' -e '$a Traceback (most recent call last):\n  File "app.py", line 1, in f\nKeyError' \
 >   "$DATA"/formats/faulthandler.txt | fg-collapse --strict
 app.py:3:poll 1
 app.py:9:<module>;app.py:7:load 1
@@ -41,6 +41,11 @@ main;parse(char const*, int) 1
 $ sed '8s/ /\xc2\xa0/' "$DATA"/formats/gdb.txt | fg-collapse | tail -n 1
 main 1
 ! fg-collapse: warning: standard input:8: expected a function and its arguments; skipped this line
+
+# So is one of faulthandler, even if it is all of its stack.
+$ sed '2s/File /File\xc2\xa0/' "$DATA"/formats/faulthandler.txt | fg-collapse
+app.py:9:<module>;app.py:7:load 1
+! fg-collapse: warning: standard input:2: expected a blank and a quoted name after 'File'; skipped this line
 
 # A message is not the first frame of bpftrace's first stack. A name with blanks needs no indent if it has an offset.
 $ printf '@[\nLost 3 events\n    f+1\n    main+2\n]: 4\n' | fg-collapse; printf '@[\nf(int, int)+1\nmain+2\n]: 4\n' | fg-collapse

@@ -21,8 +21,10 @@ static bool ends_stack(struct slice line)
 
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
 {
-	if (!slice_eat(&line, "  File \""))
+	if (!slice_find_byte(line, '"') || !slice_eat(&line, "  File"))
 		return ends_stack(line) ? stack_text_end_sample(text, in) : stack_text_pass_over(text, in);
+	if (!slice_eat(&line, " \""))
+		return input_malformed(in, "expected a blank and a quoted name after 'File'");
 	const char *file_end = slice_find(line, "\", line ");
 	if (!file_end)
 		return input_malformed(in, "expected a line number after the file");
