@@ -52,16 +52,14 @@ AS_IF([test "$have_zstd" = yes], [AC_DEFINE([HAVE_ZSTD], [1], [Define to read zs
 	[test "$with_zstd" = yes], [FG_MISSING([libzstd], [libzstd-dev])])
 AM_CONDITIONAL([HAVE_ZSTD], [test "$have_zstd" = yes])
 
-AC_ARG_ENABLE([record], [AS_HELP_STRING([--disable-record], [do not build fg-record, which needs Linux and libunwind])],
+AC_ARG_ENABLE([record], [AS_HELP_STRING([--disable-record], [do not build fg-record, which needs Linux])],
 	[], [enable_record=check])
 no_record_because=
 AS_CASE([$enable_record/$host_os/$host_cpu],
 	[no/*], [no_record_because="of --disable-record"],
-	[*/linux*/x86_64 | */linux*/aarch64],
-	[AC_CHECK_HEADER([libunwind-ptrace.h], [],
-		[no_record_because="libunwind is missing; on Debian, install libunwind-dev"])],
+	[*/linux*/x86_64 | */linux*/aarch64], [],
 	[no_record_because="it needs Linux on x86-64 or aarch64"])
-AS_IF([test -z "$no_record_because"], [AC_SUBST([RECORD_LIBS], ["-lunwind-ptrace -lunwind-generic"])],
+AS_IF([test -z "$no_record_because"], [],
 	[test "$enable_record" = yes], [AC_MSG_ERROR([fg-record cannot be built, because $no_record_because])])
 AM_CONDITIONAL([RECORD], [test -z "$no_record_because"])
 

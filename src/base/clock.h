@@ -5,6 +5,7 @@
 #include <time.h>
 
 #define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_SECOND (1000 * NS_PER_MS)
 
 static inline uint64_t clock_ns_of(struct timespec time)
 {

@@ -16,6 +16,7 @@ union header {
 
 static uint64_t limit = MEM_DEFAULT_LIMIT;
 static const char *tool_name = "fg";
+static int exit_status = EXIT_FAILURE;
 static _Atomic uint64_t in_use;
 
 void mem_set_limit(uint64_t limit_bytes, const char *tool)
@@ -23,6 +24,11 @@ void mem_set_limit(uint64_t limit_bytes, const char *tool)
 	limit = limit_bytes;
 	tool_name = tool;
 	huge_pages_for_heap();
+}
+
+void mem_set_exit_status(int status)
+{
+	exit_status = status;
 }
 
 static COLD _Noreturn void exit_over_limit(void)
@@ -34,7 +40,7 @@ static COLD _Noreturn void exit_over_limit(void)
 		amount /= 1024;
 	fprintf(stderr, "%s: the profile needs more than the memory limit of %" PRIu64 " %s; --max-memory raises it\n",
 	        tool_name, amount, units[unit]);
-	exit(EXIT_FAILURE);
+	exit(exit_status);
 }
 
 static size_t charge(size_t count, size_t item_size)
@@ -49,7 +55,7 @@ static size_t charge(size_t count, size_t item_size)
 void mem_exit_exhausted(void)
 {
 	fprintf(stderr, "%s: out of memory\n", tool_name);
-	exit(EXIT_FAILURE);
+	exit(exit_status);
 }
 
 static void *block_of(union header *header, size_t size)

@@ -1,5 +1,5 @@
 /* All memory comes from here, so that one limit covers it. Allocation never fails: past the limit, or when the
- * system has no more, the process says so and exits with status 1. Release with mem_free, never free. */
+ * system has no more, the process says so and exits with a failure. Release with mem_free, never free. */
 #ifndef FG_BASE_MEM_H
 #define FG_BASE_MEM_H
 
@@ -12,6 +12,9 @@
 
 /* `tool` starts the message, and must outlive the process's allocations. */
 void mem_set_limit(uint64_t limit_bytes, const char *tool);
+
+/* In place of 1. */
+void mem_set_exit_status(int status);
 
 /* For when a library finds that the system has no more. */
 COLD _Noreturn void mem_exit_exhausted(void);

@@ -7,6 +7,9 @@
 
 #define DECODER_KERNEL_PATH "[kernel.kallsyms]"
 
+/* Where the kernel ends a call chain, unless kernel.perf_event_max_stack says otherwise. */
+#define DECODER_USUAL_CHAIN_DEPTH 127
+
 /* When more bytes than this wait for a round to end, the oldest records are applied at once. */
 #define DECODER_QUEUE_SIZE_MAX ((size_t)128 << 20)
 
@@ -31,7 +34,6 @@ struct decoder_counts {
 struct decoder;
 
 struct decoder *decoder_new(enum arch arch, struct machine *machine);
-/* The names of the events go with it, so call machine_finish first. */
 void decoder_free(struct decoder *decoder);
 
 /* Returns the event's number. With several events, samples are matched to them by the ids that are added. */

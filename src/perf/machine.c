@@ -148,12 +148,6 @@ void machine_rescan(struct machine *machine)
 			machine_scan_process(machine, process->pid);
 }
 
-bool machine_is_mapped(struct machine *machine, pid_t pid, uint64_t address)
-{
-	const struct process *process = tasks_find_process(&machine->tasks, pid);
-	return process && space_find(&process->space, address);
-}
-
 static void add_user_locations(struct machine *machine, struct process *process, struct address_list user,
                                struct located_sample *located)
 {
@@ -184,9 +178,8 @@ static struct unwound user_stack_of(struct machine *machine, struct thread *thre
 		.arch = sample->arch,
 		.registers = *sample->registers,
 		.stack = sample->stack,
+		.outer = sample->outer_stack,
 		.space = &thread->process->space,
-		.live = { machine->opts.is_live ? procfs_read_memory : NULL, sample->tid },
-		.history = &thread->history,
 	};
 	return unwinder_walk(machine->unwinder, &request);
 }
@@ -213,11 +206,10 @@ static struct located_sample locate(struct machine *machine, struct thread *thre
 
 	struct unwound user = user_stack_of(machine, thread, sample);
 	add_user_locations(machine, thread->process, (struct address_list){ user.addresses, user.count }, &located);
-	if (user.end == STACK_TRUNCATED)
+	if (user.end != STACK_COMPLETE)
 		VECTOR_PUSH(machine->locations, (struct location){ .kind = MARK_TRUNCATED });
-	if (user.count || user.end == STACK_TRUNCATED)
-		machine->counts.stack_ends[user.end]++;
 
+	located.end = user.end;
 	located.locations = machine->locations.items;
 	located.location_count = machine->locations.count;
 	return located;
@@ -283,6 +275,7 @@ int machine_finish(struct machine *machine)
 static int pass_on(struct machine *machine, const struct located_sample *sample)
 {
 	machine->counts.samples++;
+	machine->counts.weights[sample->end] += sample->head.period;
 	if (!machine->held.count && !(sample->jit && machine->opts.is_live))
 		return deliver(machine, sample);
 	VECTOR_PUSH(machine->held, (struct held_sample){ located_sample_copy(sample), clock_now_ns() });
@@ -297,14 +290,15 @@ int machine_sample(struct machine *machine, const struct raw_sample *sample)
 	return pass_on(machine, &located);
 }
 
-void machine_block(struct machine *machine, const struct raw_sample *sample)
+enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample)
 {
 	struct thread *thread = tasks_thread(&machine->tasks, sample->pid, sample->tid);
 	if (thread->has_ended)
-		return;
+		return STACK_COMPLETE;
 	struct located_sample located = locate(machine, thread, sample, true);
 	located_sample_free(thread->blocked);
 	thread->blocked = located_sample_copy(&located);
+	return located.end;
 }
 
 static int unblock(struct machine *machine, struct thread *thread, uint64_t time_ns)

@@ -7,7 +7,7 @@
 #include "symbols/unwind.h"
 
 struct machine_opts {
-	bool is_live;           /* the processes run here and now, so /proc and their memory may be read */
+	bool is_live;           /* the processes run here and now, so /proc may be read */
 	uint64_t recorded_ns;   /* for a stored recording: when it ended, by the wall clock, or 0 */
 	bool no_inlined_frames; /* faster */
 };
@@ -22,7 +22,7 @@ struct raw_sample {
 	pid_t pid, tid;
 	uint64_t time_ns; /* with `has_time` */
 	uint64_t period;
-	const char *event; /* its name, which outlives the machine */
+	const char *event; /* its name */
 	bool has_time;
 	struct address_list kernel;
 
@@ -30,6 +30,7 @@ struct raw_sample {
 	enum arch arch;
 	const struct unwind_registers *registers;
 	struct slice stack;
+	struct stack_bytes outer_stack;
 	struct address_list user;
 	bool user_is_truncated;
 
@@ -38,7 +39,7 @@ struct raw_sample {
 
 struct machine_counts {
 	uint64_t samples;
-	uint64_t stack_ends[STACK_END_COUNT]; /* of the samples that had a user stack */
+	uint64_t weights[STACK_END_COUNT]; /* the sums of their periods, by how the stack ended */
 };
 
 struct machine;
@@ -60,8 +61,6 @@ void machine_map(struct machine *machine, pid_t pid, const struct binary_key *fi
 bool machine_scan_process(struct machine *machine, pid_t pid);
 /* The same for every known process, after events were lost. */
 void machine_rescan(struct machine *machine);
-/* Whether the process is known to have code at the address. */
-bool machine_is_mapped(struct machine *machine, pid_t pid, uint64_t address);
 
 /* For a recording: what it says of its kernel. If the running one differs, its names are not used, with a warning. */
 void machine_expect_kernel_build(struct machine *machine, struct build_id build_id);
@@ -70,10 +69,10 @@ void machine_expect_kernel_symbol(struct machine *machine, const char *name, uin
 /* These return -1 when the consumer has failed and reported. */
 int machine_sample(struct machine *machine, const struct raw_sample *sample);
 
-/* Unwind a sample in which a thread blocks, and keep its stack. machine_unblock then adds it as waiting from the
- * sample's time until `time_ns`; an earlier time drops the wait, and
- * it does nothing for a thread that is not blocked. Exit unblocks nothing. */
-void machine_block(struct machine *machine, const struct raw_sample *sample);
+/* Unwind a sample in which a thread blocks, and keep its stack. It returns how the stack ended, and
+ * replaces a wait that is kept already. machine_unblock then adds it as waiting from the sample's time until `time_ns`;
+ * an earlier time drops the wait, and it does nothing for a thread that is not blocked. Exit unblocks nothing. */
+enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample);
 int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns);
 int machine_unblock_all(struct machine *machine, uint64_t time_ns);
 

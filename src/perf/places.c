@@ -70,14 +70,16 @@ bool jit_code_refresh(struct jit_code *jit, uint64_t round)
 struct located_sample *located_sample_copy(const struct located_sample *sample)
 {
 	size_t locations_size = sample->location_count * sizeof(*sample->locations);
-	struct located_sample *copy = mem_alloc(1, sizeof(*copy) + locations_size + sample->head.comm.len);
+	size_t comm_size = sample->head.comm.len, event_size = strlen(sample->head.event) + 1;
+	struct located_sample *copy = mem_alloc(1, sizeof(*copy) + locations_size + comm_size + event_size);
 	*copy = *sample;
 	jit_code_ref(copy->jit);
 	copy->locations = (struct location *)(copy + 1);
 	if (locations_size)
 		memcpy(copy->locations, sample->locations, locations_size);
-	copy->head.comm.ptr =
-		memcpy(copy->locations + copy->location_count, sample->head.comm.ptr, sample->head.comm.len);
+	char *text = (char *)(copy->locations + copy->location_count);
+	copy->head.comm.ptr = memcpy(text, sample->head.comm.ptr, comm_size);
+	copy->head.event = memcpy(text + comm_size, sample->head.event, event_size);
 	return copy;
 }
 

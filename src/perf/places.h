@@ -3,7 +3,7 @@
 #define FG_PERF_PLACES_H
 
 #include "perf/stacks.h"
-#include "symbols/binary.h"
+#include "symbols/unwind.h"
 
 /* The code that a process has compiled for itself. Samples may outlive the process, so it counts references. */
 struct jit_code;
@@ -28,9 +28,10 @@ struct located_sample {
 	struct jit_code *jit;       /* NULL unless a location is IN_JIT */
 	struct location *locations; /* innermost first */
 	size_t location_count;
+	enum stack_end end;
 };
 
-/* A copy that owns all that it points to, the event's name apart. */
+/* A copy that owns all that it points to. */
 struct located_sample *located_sample_copy(const struct located_sample *sample);
 void located_sample_free(struct located_sample *copy);
 /* Whether its map, as last read, names all of its JIT's addresses. */

@@ -4,10 +4,20 @@
 
 #include "perf/machine.h"
 
-/* Tell the machine the process's threads and executable mappings. Returns false if the mappings cannot be read. */
-bool procfs_describe(struct machine *machine, pid_t pid);
+/* A line of /proc/PID/maps. */
+struct procfs_mapping {
+	uint64_t start, end, file_offset, inode;
+	bool is_writable, is_code;
+	struct slice path;
+};
 
-/* Returns how many bytes could be read. */
-size_t procfs_read_memory(pid_t pid, uint64_t address, void *bytes, size_t size);
+/* Replace `text` with a file of /proc/PID/task/TID. Returns false if it cannot be read. */
+bool procfs_read(pid_t pid, pid_t tid, const char *name, struct buffer *text);
+bool procfs_parse_mapping(struct slice line, struct procfs_mapping *mapping);
+
+/* Tell the machine the executable mappings among the lines of `maps`. */
+void procfs_describe_code(struct machine *machine, pid_t pid, struct slice maps);
+/* Tell it the process's threads and executable mappings. Returns false if the mappings cannot be read. */
+bool procfs_describe(struct machine *machine, pid_t pid);
 
 #endif

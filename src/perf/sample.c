@@ -100,7 +100,7 @@ struct raw_sample sample_from_record(const struct record *record, const struct e
 	room->kernel.count = room->user.count = 0;
 	sample.user_is_truncated = !split_chain(record->parts[PART_CHAIN], owner, room);
 	if (layout->chain_depth_max && room->user.count)
-		sample.user_is_truncated |= room->kernel.count + room->user.count >= layout->chain_depth_max;
+		sample.user_is_truncated |= room->kernel.count + room->user.count == layout->chain_depth_max;
 	if (layout->sample_type & SAMPLE_STACK_USER && record->sample.register_abi != REGISTER_ABI_NONE)
 		take_snapshot(record, layout, room, &sample);
 	if (!room->kernel.count && !room->user.count && !sample.registers && layout->sample_type & SAMPLE_IP)

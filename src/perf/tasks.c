@@ -47,8 +47,6 @@ static void remove_thread(struct tasks *tasks, struct thread *thread)
 	*link = thread->next;
 	if (--thread->process->thread_count == 0)
 		remove_process(tasks, thread->process);
-	if (thread->history)
-		unwind_history_free(thread->history);
 	located_sample_free(thread->blocked);
 	mem_free(thread);
 }

@@ -23,7 +23,6 @@ struct thread {
 	struct process *process;
 	char name[TASK_NAME_SIZE];
 	bool has_ended;
-	struct unwind_history *history;
 	struct located_sample *blocked; /* NULL while it runs */
 	struct thread *next;
 };

@@ -82,17 +82,14 @@ void event_attr_add_snapshots(struct perf_event_attr *attr, size_t ring_size)
 	attr->sample_regs_user = register_masks[HOST_ARCH];
 	attr->sample_stack_user = (uint32_t)MIN_OF(SNAPSHOT_MAX, ring_size / SNAPSHOTS_IN_RING_MIN);
 	attr->exclude_callchain_user = 1;
-	attr->wakeup_events = 1; /* what lies beyond a snapshot must be read before it changes */
 }
 
-struct perf_event_attr event_attr_switches(struct perf_event_attr attr, bool whole_system)
+struct perf_event_attr event_attr_switches(struct perf_event_attr attr)
 {
 	attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
 	attr.sample_period = 1;
 	attr.context_switch = 1;
 	attr.exclude_kernel = attr.exclude_hv = attr.exclude_idle = 0;
 	attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = 0;
-	if (whole_system) /* or our own going to sleep would wake us */
-		attr.wakeup_events = 0;
 	return attr;
 }

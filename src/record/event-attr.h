@@ -14,7 +14,7 @@ struct perf_event_attr event_attr_sampled(const struct event_choice *choice, uns
 /* Have each sample bring the registers and a copy of the stack, as large as suits the ring. */
 void event_attr_add_snapshots(struct perf_event_attr *attr, size_t ring_size);
 /* Every context switch, with the same stacks as the sampled event `attr`. */
-struct perf_event_attr event_attr_switches(struct perf_event_attr attr, bool whole_system);
+struct perf_event_attr event_attr_switches(struct perf_event_attr attr);
 
 /* Returns a descriptor, or -1 with errno set. */
 int event_attr_open(const struct perf_event_attr *attr, pid_t tid, int cpu);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "record/event-attr.h"
@@ -129,23 +128,13 @@ static void add_attr(struct event_set *set, struct perf_event_attr attr, const c
 		.read_format = attr.read_format,
 		.user_register_mask = attr.sample_regs_user,
 		.fixed_period = attr.freq ? 0 : attr.sample_period,
+		.chain_depth_max = (size_t)system_setting("perf_event_max_stack", DECODER_USUAL_CHAIN_DEPTH),
 		.sample_id_all = true,
 		.marks_waits = attr.context_switch,
 	};
 
 	set->attrs[decoder_add_event(set->decoder, &layout)] = attr;
 	set->attr_count++;
-}
-
-/* Each thread takes a descriptor for each CPU. */
-static void raise_descriptor_limit(void)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
 }
 
 int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, const struct target *target,
@@ -160,7 +149,7 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 		return diag_error(diag, "unknown event '%s'; the events are %s", name, perf_event_names());
 	if (opts->off_cpu && !set->choice.is_clock)
 		return diag_error(diag, "--off-cpu goes only with " SAMPLER_CLOCK_EVENT ", not %s", name);
-	raise_descriptor_limit();
+	system_raise_descriptor_limit(); /* each thread takes one for each CPU */
 	system_online_cpus(&cpus);
 	int status = check_permissions(set, opts->off_cpu, target->whole_system, cpus.items[0], refusal, diag);
 	if (status == 0)
@@ -169,15 +158,16 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 	if (status < 0)
 		return -1;
 
-	struct perf_event_attr attr =
-		event_attr_sampled(&set->choice, allowed_frequency(opts->frequency_hz, diag), target);
+	unsigned frequency_hz = allowed_frequency(opts->frequency_hz, diag);
+	struct perf_event_attr attr = event_attr_sampled(&set->choice, frequency_hz, target);
+	set->rate_was_lowered = frequency_hz < opts->frequency_hz;
 	if (snapshots)
 		event_attr_add_snapshots(&attr, set->rings.items[0].size);
 	if (check_event(&attr, name, set->rings.items[0].cpu, diag) < 0)
 		return -1;
 	add_attr(set, attr, name);
 	if (opts->off_cpu)
-		add_attr(set, event_attr_switches(attr, target->whole_system), name);
+		add_attr(set, event_attr_switches(attr), name);
 	return 0;
 }
 

@@ -28,7 +28,7 @@ struct event_set {
 	struct perf_event_attr attrs[2];
 	size_t attr_count;
 	struct event_choice choice;
-	bool kernel_is_refused;
+	bool kernel_is_refused, rate_was_lowered;
 };
 
 /* Make the rings and settle what the kernel allows. Returns -1 after reporting, or after appending to `refusal`. */

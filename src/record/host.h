@@ -8,13 +8,19 @@
 #if defined(__x86_64__)
 #define HOST_ARCH ARCH_X86_64
 #define HOST_STACK_POINTER 7
-#define HOST_PC 16
 #elif defined(__aarch64__)
 #define HOST_ARCH ARCH_AARCH64
 #define HOST_STACK_POINTER 31
-#define HOST_PC 32
 #else
 #error "fg-record supports x86-64 and aarch64; configure with --disable-record"
 #endif
+
+/* All that /proc shows of a thread that sleeps. */
+static inline struct unwind_registers host_registers_at(uint64_t stack_pointer, uint64_t pc)
+{
+	return (struct unwind_registers){ .pc = pc,
+		                          .value[HOST_STACK_POINTER] = stack_pointer,
+		                          .known = UINT32_C(1) << HOST_STACK_POINTER };
+}
 
 #endif

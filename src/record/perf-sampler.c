@@ -9,10 +9,8 @@
 #include "record/perf-attach.h"
 
 #define TICK_NS (100 * NS_PER_MS)
-#define BATCH_MAX_NS (50 * NS_PER_MS)
-#define BATCH_MIN_NS (2 * NS_PER_MS)
-/* How many stacks in a row must fit their snapshots before samples are left to gather. */
-#define FITTING_STACKS_FOR_BATCHES 100
+/* A ring wakes us when it is a quarter full. We look sooner, to open a short-lived program's files in time. */
+#define LOOK_NS (50 * NS_PER_MS)
 
 struct perf_sampler {
 	struct sampler sampler; /* first */
@@ -22,8 +20,6 @@ struct perf_sampler {
 	struct perf_feed feed;
 	struct pollfd *polled; /* the target, then the rings */
 
-	uint64_t batch_ns; /* how long the rings may be left alone; 0 if there is no telling */
-	uint64_t cut_stacks, samples_at_last_cut;
 	struct cpu_times times_at_start, times;
 };
 
@@ -32,37 +28,12 @@ static struct perf_sampler *from_sampler(struct sampler *sampler)
 	return (struct perf_sampler *)sampler;
 }
 
-static uint64_t batch_time(const struct event_set *events)
-{
-	uint64_t quarter_ns = event_set_fill_ns(events) / 4;
-
-	return quarter_ns < BATCH_MIN_NS ? 0 : MIN_OF(quarter_ns, BATCH_MAX_NS);
-}
-
-/* Waking costs more than unwinding, so wake for each sample only while stacks need the program's live memory. */
-static bool should_batch(struct perf_sampler *self)
-{
-	const struct machine_counts *counts = machine_counts(self->feed.machine);
-	uint64_t cut = counts->stack_ends[STACK_COMPLETED_LIVE] + counts->stack_ends[STACK_JOINED] +
-	               counts->stack_ends[STACK_TRUNCATED];
-
-	if (cut != self->cut_stacks) {
-		self->cut_stacks = cut;
-		self->samples_at_last_cut = counts->samples;
-	}
-	return self->batch_ns && counts->samples - self->samples_at_last_cut >= FITTING_STACKS_FOR_BATCHES;
-}
-
 static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
 {
 	uint64_t now_ns = clock_now_ns();
-	uint64_t wait_ns = until_ns > now_ns ? until_ns - now_ns : 0;
-	nfds_t count = 1;
+	uint64_t wait_ns = until_ns > now_ns ? MIN_OF(until_ns - now_ns, LOOK_NS) : 0;
+	nfds_t count = 1 + self->feed.events.rings.count;
 
-	if (should_batch(self))
-		wait_ns = MIN_OF(wait_ns, self->batch_ns);
-	else
-		count += self->feed.events.rings.count;
 	if (poll(self->polled, count, (int)((wait_ns + NS_PER_MS - 1) / NS_PER_MS)) < 0 && errno != EINTR)
 		return diag_error(self->diag, "cannot wait for samples: %s", strerror(errno));
 	return 0;
@@ -71,7 +42,7 @@ static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
 static int tick(struct perf_sampler *self)
 {
 	if (self->feed.events.kernel_is_refused)
-		system_cpu_times(self->target->pid, &self->times);
+		system_cpu_times(&self->target->pids, &self->times);
 	return machine_tick(self->feed.machine);
 }
 
@@ -86,7 +57,7 @@ static int sample_until_stopped(struct perf_sampler *self)
 		uint64_t now_ns = self->feed.drained_ns;
 		bool is_due = now_ns >= MIN_OF(tick_ns, end_ns);
 
-		if ((is_due || self->polled[0].revents) && target_should_stop(self->target, true))
+		if ((is_due || self->polled[0].revents) && target_should_stop(self->target))
 			return 0;
 		if (!is_due)
 			continue;
@@ -113,18 +84,27 @@ static struct cpu_times cpu_time_spent(const struct perf_sampler *self)
 		                   self->times.kernel_ns - self->times_at_start.kernel_ns };
 }
 
-static void report(const struct perf_sampler *self)
+static const char *remedy_for_loss(const struct sampler_opts *opts)
+{
+	if (!opts->off_cpu)
+		return "try a lower -F";
+	return opts->call_graph == CALL_GRAPH_FP
+	               ? "waits may be too short or too long"
+	               : "waits may be too short or too long, and --call-graph fp keeps up better";
+}
+
+static void report(struct perf_sampler *self)
 {
 	const struct event_set *events = &self->feed.events;
 	const struct decoder_counts *counts = decoder_counts(events->decoder);
 	uint64_t lost = event_set_lost(events);
 
 	lost = MAX_OF(lost, counts->lost);
+	self->sampler.rate_is_spent = lost || counts->throttles || events->rate_was_lowered;
 	if (lost)
 		diag_warn(self->diag,
 		          "lost %" PRIu64 " samples or other events, which came faster than they were read; %s", lost,
-		          self->opts.off_cpu ? "waits may be too short or too long, and --call-graph fp keeps up better"
-		                             : "try a lower -F");
+		          remedy_for_loss(&self->opts));
 	if (counts->throttles)
 		diag_warn(self->diag,
 		          "the kernel throttled sampling %" PRIu64 " times, so samples are missing; try a lower -F",
@@ -141,10 +121,10 @@ static int run(struct sampler *sampler)
 	struct perf_feed *feed = &self->feed;
 	struct target *target = self->target;
 
-	system_cpu_times(target->pid, &self->times_at_start);
+	system_cpu_times(&target->pids, &self->times_at_start);
 	self->times = self->times_at_start;
 	if (self->opts.off_cpu && !target->is_command && !target->whole_system &&
-	    perf_attach_waits(feed, target->pid, self->opts.event) < 0)
+	    perf_attach_waits(feed, target, self->opts.event) < 0)
 		return -1;
 	target_release(target);
 	int status = sample_until_stopped(self);
@@ -175,7 +155,7 @@ struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target 
 	struct event_set *events = &self->feed.events;
 
 	*self = (struct perf_sampler){
-		.sampler = { run, free_sampler }, .opts = *opts, .target = target, .diag = diag
+		.sampler = { .run = run, .free = free_sampler }, .opts = *opts, .target = target, .diag = diag
 	};
 	perf_feed_init(&self->feed, machine);
 	if (perf_feed_prepare(&self->feed, opts, target, refusal, diag) < 0 ||
@@ -183,7 +163,6 @@ struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target 
 		free_sampler(&self->sampler);
 		return NULL;
 	}
-	self->batch_ns = batch_time(events);
 	self->polled = mem_alloc(1 + events->rings.count, sizeof(*self->polled));
 	self->polled[0] = (struct pollfd){ .fd = target_fd(target), .events = POLLIN };
 	for (size_t i = 0; i < events->rings.count; i++)

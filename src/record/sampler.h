@@ -22,6 +22,7 @@ struct sampler {
 	 * thread and give the closing warnings. Returns -1 after reporting. */
 	int (*run)(struct sampler *sampler);
 	void (*free)(struct sampler *sampler);
+	bool rate_is_spent; /* after `run`: a higher frequency would give no more samples */
 };
 
 /* Returns NULL after reporting. If the kernel refuses perf events, or the part of them that `opts` needs, it instead
@@ -29,8 +30,9 @@ struct sampler {
 struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target *target, struct machine *machine,
                                  struct buffer *refusal, struct diag *diag);
 
-/* Only for SAMPLER_CLOCK_EVENT and one process with its descendants. Returns NULL after reporting. */
+/* Only for SAMPLER_CLOCK_EVENT and processes with their descendants. It says that it is in use, and what it
+ * cannot do here; `refusal` is why perf events are not, or empty. Returns NULL after reporting. */
 struct sampler *ptrace_sampler_new(const struct sampler_opts *opts, struct target *target, struct machine *machine,
-                                   struct diag *diag);
+                                   const char *refusal, struct diag *diag);
 
 #endif

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define PATH_SIZE 96
@@ -73,6 +74,11 @@ void system_processes(struct id_list *pids)
 	list_numbered_entries("/proc", pids);
 }
 
+void system_descriptors(struct id_list *fds)
+{
+	list_numbered_entries("/proc/self/fd", fds);
+}
+
 void system_threads(pid_t pid, struct id_list *tids)
 {
 	char path[PATH_SIZE];
@@ -102,17 +108,27 @@ static int parent_of(pid_t pid)
 	return slice_to_u64(slice_next_word(&fields), &parent) ? (int)parent : 0;
 }
 
-void system_family(pid_t pid, struct id_list *family)
+bool id_list_has(const struct id_list *list, int id)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i] == id)
+			return true;
+	return false;
+}
+
+void system_family(const struct id_list *roots, struct id_list *family)
 {
 	struct id_list pids = { 0 };
 
 	system_processes(&pids);
 	CLEANUP(mem_freep) int *parents = mem_alloc(pids.count, sizeof(*parents));
 	for (size_t i = 0; i < pids.count; i++)
-		parents[i] = parent_of(pids.items[i]);
+		if (pids.items[i] != getpid() && !id_list_has(roots, pids.items[i]))
+			parents[i] = parent_of(pids.items[i]);
 
 	family->count = 0;
-	VECTOR_PUSH(*family, pid);
+	for (size_t i = 0; i < roots->count; i++)
+		VECTOR_PUSH(*family, roots->items[i]);
 	for (size_t member = 0; member < family->count; member++) {
 		for (size_t i = 0; i < pids.count; i++) {
 			if (parents[i] == family->items[member]) {
@@ -124,7 +140,7 @@ void system_family(pid_t pid, struct id_list *family)
 	mem_free(pids.items);
 }
 
-void system_cpu_times(pid_t pid, struct cpu_times *times)
+static bool add_cpu_times(pid_t pid, struct cpu_times *times)
 {
 	enum { FIELDS_BEFORE_TIMES = 11 };
 	char text[TEXT_SIZE];
@@ -135,7 +151,29 @@ void system_cpu_times(pid_t pid, struct cpu_times *times)
 		slice_next_word(&fields);
 	for (size_t i = 0; i < ARRAY_LEN(ticks); i++)
 		if (!slice_to_u64(slice_next_word(&fields), &ticks[i]))
-			return;
+			return false;
 	uint64_t tick_ns = 1000000000 / (uint64_t)sysconf(_SC_CLK_TCK);
-	*times = (struct cpu_times){ (ticks[0] + ticks[2]) * tick_ns, (ticks[1] + ticks[3]) * tick_ns };
+	times->user_ns += (ticks[0] + ticks[2]) * tick_ns;
+	times->kernel_ns += (ticks[1] + ticks[3]) * tick_ns;
+	return true;
+}
+
+void system_cpu_times(const struct id_list *pids, struct cpu_times *times)
+{
+	struct cpu_times sum = { 0 };
+
+	for (size_t i = 0; i < pids->count; i++)
+		if (!add_cpu_times(pids->items[i], &sum))
+			return;
+	*times = sum;
+}
+
+void system_raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
 }

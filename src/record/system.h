@@ -23,10 +23,16 @@ long system_setting(const char *name, long fallback);
 void system_online_cpus(struct id_list *cpus);
 void system_processes(struct id_list *pids);
 void system_threads(pid_t pid, struct id_list *tids);
-/* The process and its descendants, parents first. */
-void system_family(pid_t pid, struct id_list *family);
+void system_descriptors(struct id_list *fds); /* our own */
+/* The processes, and after them their descendants, parents first. Ours and its own are left out of those. */
+void system_family(const struct id_list *roots, struct id_list *family);
 
-/* Of the process and the children that it has waited for. Leaves `times` alone if the process is gone. */
-void system_cpu_times(pid_t pid, struct cpu_times *times);
+bool id_list_has(const struct id_list *list, int id);
+
+/* Of the processes and the children that they have waited for. Leaves `times` alone if one is gone. */
+void system_cpu_times(const struct id_list *pids, struct cpu_times *times);
+
+/* As far as the hard limit allows. */
+void system_raise_descriptor_limit(void);
 
 #endif

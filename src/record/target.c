@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "record/system.h"
+#include "record/task.h"
 
 /* How long a command may take to end by itself once it was told to. */
 #define GRACE_MS 2000
@@ -25,8 +26,8 @@ struct target_private {
 	const char *command;
 	sigset_t old_mask;
 	int signal_fd;
-	int child_fd;   /* a byte to the child releases it, and it answers with errno if its exec fails; or -1 */
-	int process_fd; /* readable once an attached process has ended; or -1 */
+	int child_fd; /* a byte to the child releases it, and it answers with errno if its exec fails; or -1 */
+	VECTOR(int) process_fds; /* for each attached process: readable once it has ended; or -1 */
 	bool is_released, was_told_to_stop;
 	uint64_t deadline_ns;
 };
@@ -35,6 +36,8 @@ static _Noreturn void run_command(const struct target_opts *opts, const sigset_t
 {
 	char go;
 	ssize_t count;
+	prctl(PR_SET_PTRACER, getppid()); /* under Yama, lets the recorder's other child trace us */
+	send(parent_fd, "", 1, MSG_NOSIGNAL);
 	while ((count = read(parent_fd, &go, 1)) < 0 && errno == EINTR)
 		;
 	if (count <= 0)
@@ -66,8 +69,10 @@ static int start_command(struct target *target, const struct target_opts *opts)
 	if (pid < 0)
 		return diag_error(private->diag, "cannot start %s: %s", opts->command[0], strerror(error));
 	private->command = opts->command[0];
-	target->pid = pid;
+	VECTOR_PUSH(target->pids, pid);
 	target->is_command = true;
+	char ready;
+	recv(private->child_fd, &ready, 1, 0);
 	return 0;
 }
 
@@ -75,17 +80,30 @@ static int attach(struct target *target, pid_t pid)
 {
 	if (kill(pid, 0) < 0 && errno == ESRCH)
 		return diag_error(target->private->diag, "there is no process %d", (int)pid);
-	target->pid = pid;
+	struct task_status status;
+	if (task_peek_status(pid, &status))
+		pid = status.pid; /* a thread stands for its process */
+	if (id_list_has(&target->pids, pid))
+		return 0;
+	VECTOR_PUSH(target->pids, pid);
+	int process_fd = -1;
 #ifdef SYS_pidfd_open
-	target->private->process_fd = (int)syscall(SYS_pidfd_open, pid, 0);
+	process_fd = (int)syscall(SYS_pidfd_open, pid, 0);
 #endif
+	VECTOR_PUSH(target->private->process_fds, process_fd);
 	return 0;
+}
+
+static bool is_ignored(int signal_number)
+{
+	struct sigaction action;
+	return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 int target_init(struct target *target, const struct target_opts *opts, struct diag *diag)
 {
 	struct target_private *private = mem_alloc(1, sizeof(*private));
-	*private = (struct target_private){ .diag = diag, .child_fd = -1, .process_fd = -1, .deadline_ns = UINT64_MAX };
+	*private = (struct target_private){ .diag = diag, .child_fd = -1, .deadline_ns = UINT64_MAX };
 	*target = (struct target){ .whole_system = opts->whole_system,
 		                   .duration_ns = opts->duration_ns,
 		                   .private = private };
@@ -94,6 +112,8 @@ int target_init(struct target *target, const struct target_opts *opts, struct di
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGINT);
 	sigaddset(&signals, SIGTERM);
+	if (!is_ignored(SIGHUP)) /* as under nohup */
+		sigaddset(&signals, SIGHUP);
 	sigaddset(&signals, SIGPIPE);
 	sigaddset(&signals, SIGCHLD);
 	signal(SIGCHLD, SIG_DFL); /* if it were ignored, the command's status would be lost */
@@ -103,7 +123,10 @@ int target_init(struct target *target, const struct target_opts *opts, struct di
 		return diag_error(diag, "cannot wait for signals: %s", strerror(errno));
 	if (opts->command)
 		return start_command(target, opts);
-	return opts->pid ? attach(target, opts->pid) : 0;
+	for (size_t i = 0; i < opts->pids->count; i++)
+		if (attach(target, opts->pids->items[i]) < 0)
+			return -1;
+	return 0;
 }
 
 void target_release(struct target *target)
@@ -120,11 +143,9 @@ int target_fd(const struct target *target)
 	return target->private->signal_fd;
 }
 
-void target_note_end(struct target *target, int wait_status)
+static void note_command_end(struct target *target, int wait_status)
 {
 	target->has_ended = true;
-	if (!target->is_command)
-		return;
 	target->exit_status =
 		WIFSIGNALED(wait_status) ? STATUS_SIGNAL_BASE + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 	int error;
@@ -138,7 +159,7 @@ void target_note_end(struct target *target, int wait_status)
 static void signal_command(const struct target *target, int signal_number)
 {
 	struct id_list family = { 0 };
-	system_family(target->pid, &family);
+	system_family(&target->pids, &family);
 	for (size_t i = 0; i < family.count; i++)
 		kill(family.items[i], signal_number);
 	mem_free(family.items);
@@ -156,7 +177,7 @@ static void take_signals(struct target *target)
 		}
 		bool has_command = target->is_command && !target->has_ended;
 		/* The terminal sends its Ctrl-C to the command too. */
-		if (has_command && info.ssi_code != SI_KERNEL)
+		if (has_command && !(info.ssi_signo == SIGINT && info.ssi_code == SI_KERNEL))
 			signal_command(target, (int)info.ssi_signo);
 		uint64_t deadline_ns =
 			has_command && !private->was_told_to_stop ? clock_now_ns() + GRACE_MS * NS_PER_MS : 0;
@@ -165,24 +186,30 @@ static void take_signals(struct target *target)
 	}
 }
 
-static void look_for_end(struct target *target, bool reap)
+static bool have_all_ended(const struct target *target)
 {
-	int status, process_fd = target->private->process_fd;
-	if (target->is_command) {
-		if (reap && waitpid(target->pid, &status, WNOHANG) == target->pid)
-			target_note_end(target, status);
-	} else if (process_fd >= 0) {
-		target->has_ended = poll(&(struct pollfd){ .fd = process_fd, .events = POLLIN }, 1, 0) > 0;
-	} else if (target->pid) {
-		target->has_ended = kill(target->pid, 0) < 0 && errno == ESRCH;
+	for (size_t i = 0; i < target->pids.count; i++) {
+		struct pollfd end = { .fd = target->private->process_fds.items[i], .events = POLLIN };
+		if (end.fd >= 0 ? poll(&end, 1, 0) <= 0 : kill(target->pids.items[i], 0) == 0 || errno != ESRCH)
+			return false;
 	}
+	return target->pids.count > 0;
 }
 
-bool target_should_stop(struct target *target, bool reap)
+static void look_for_end(struct target *target)
+{
+	int status;
+	if (!target->is_command)
+		target->has_ended = have_all_ended(target);
+	else if (waitpid(target->pids.items[0], &status, WNOHANG) > 0)
+		note_command_end(target, status);
+}
+
+bool target_should_stop(struct target *target)
 {
 	take_signals(target);
 	if (!target->has_ended)
-		look_for_end(target, reap);
+		look_for_end(target);
 	return target->has_ended || clock_now_ns() >= target->private->deadline_ns;
 }
 
@@ -195,11 +222,11 @@ static void end_command(struct target *target)
 	bool was_interrupted = private->was_told_to_stop;
 	private->was_told_to_stop = false;
 	private->deadline_ns = clock_now_ns() + GRACE_MS * NS_PER_MS;
-	while (!target_should_stop(target, true))
+	while (!target_should_stop(target))
 		poll(&(struct pollfd){ .fd = private->signal_fd, .events = POLLIN }, 1, GRACE_MS / 10);
 	if (!target->has_ended)
 		diag_warn(private->diag, "%s did not end on SIGTERM and is left running as process %d",
-		          private->command, (int)target->pid);
+		          private->command, target->pids.items[0]);
 	if (target->exit_status == STATUS_SIGNAL_BASE + SIGTERM && !was_interrupted)
 		target->exit_status = 0;
 }
@@ -210,16 +237,22 @@ void target_finish(struct target *target)
 	if (!private)
 		return;
 	if (target->is_command && !target->has_ended)
-		look_for_end(target, true);
+		look_for_end(target);
 	if (target->is_command && !target->has_ended)
 		end_command(target);
 	take_signals(target);
 
-	const int fds[] = { private->signal_fd, private->child_fd, private->process_fd };
-	for (size_t i = 0; i < ARRAY_LEN(fds); i++)
-		if (fds[i] >= 0)
-			close(fds[i]);
+	VECTOR_PUSH(private->process_fds, private->signal_fd);
+	VECTOR_PUSH(private->process_fds, private->child_fd);
+	for (size_t i = 0; i < private->process_fds.count; i++)
+		if (private->process_fds.items[i] >= 0)
+			close(private->process_fds.items[i]);
+	/* A hang-up comes from the shell and again from the kernel, and must not catch us writing the result. */
+	sigaddset(&private->old_mask, SIGHUP);
 	sigprocmask(SIG_SETMASK, &private->old_mask, NULL);
+	mem_free(private->process_fds.items);
+	mem_free(target->pids.items);
+	target->pids = (struct id_list){ 0 };
 	mem_free(private);
 	target->private = NULL;
 }

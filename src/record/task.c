@@ -2,15 +2,10 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "base/hash.h"
 #include "base/slice.h"
-
-/* Half of the usual limit: the rest is for the program's binaries. */
-#define KEPT_FD_LIMIT 512
 
 void task_init(struct task *task, pid_t tid)
 {
@@ -40,7 +35,7 @@ static struct slice read_file(pid_t tid, const char *name, int *kept_fd, char *t
 	if (fd < 0)
 		return slice_from("");
 	ssize_t len = pread(fd, text, size, 0);
-	if (kept_fd && fd < KEPT_FD_LIMIT)
+	if (kept_fd && (fd == *kept_fd || fd < getdtablesize() / 2))
 		*kept_fd = fd;
 	else
 		close(fd);
@@ -62,7 +57,13 @@ bool task_read_times(struct task *task, struct task_times *times)
 static uint64_t number_in(struct slice field)
 {
 	uint64_t value;
-	return slice_to_u64(slice_trim(field), &value) ? value : 0;
+	return slice_to_u64(slice_next_word(&field), &value) ? value : 0;
+}
+
+static uint64_t signals_in(struct slice field)
+{
+	uint64_t set;
+	return slice_hex_to_u64(slice_trim(field), &set) ? set : 0;
 }
 
 /* The kernel escapes newlines and backslashes. */
@@ -84,7 +85,7 @@ bool task_read_status(struct task *task, struct task_status *status)
 {
 	char text[16384];
 	struct slice rest = read_file(task->tid, "status", &task->status_fd, text, sizeof(text));
-	*status = (struct task_status){ 0 };
+	*status = (struct task_status){ .own_tid = task->tid };
 	while (rest.len) {
 		struct slice line = slice_next_field(&rest, '\n');
 		if (slice_eat(&line, "Name:\t"))
@@ -99,6 +100,20 @@ bool task_read_status(struct task *task, struct task_status *status)
 			status->tracer = (pid_t)number_in(line);
 		else if (slice_eat(&line, "voluntary_ctxt_switches:"))
 			status->sleeps = number_in(line);
+		else if (slice_eat(&line, "NSpid:"))
+			status->own_tid = (pid_t)number_in(slice_last_word(&line));
+		else if (slice_eat(&line, "VmLib:"))
+			status->library_kb = number_in(line);
+		else if (slice_eat(&line, "Seccomp:") || slice_eat(&line, "Seccomp_filters:"))
+			status->filters += number_in(line);
+		else if (slice_eat(&line, "SigPnd:"))
+			status->pending = signals_in(line);
+		else if (slice_eat(&line, "SigBlk:"))
+			status->blocked = signals_in(line);
+		else if (slice_eat(&line, "SigIgn:"))
+			status->ignored = signals_in(line);
+		else if (slice_eat(&line, "SigCgt:"))
+			status->caught = signals_in(line);
 	}
 	return status->pid != 0;
 }
@@ -112,18 +127,25 @@ bool task_peek_status(pid_t tid, struct task_status *status)
 	return found;
 }
 
-static bool take_last_address(struct slice *rest, uint64_t *address)
+static bool take_address(struct slice *rest, uint64_t *address)
 {
-	struct slice word = slice_last_word(rest);
+	struct slice word = slice_next_word(rest);
 	return slice_eat(&word, "0x") && slice_hex_to_u64(word, address);
 }
 
-bool task_read_position(pid_t tid, uint64_t *stack_pointer, uint64_t *pc)
+/* NUMBER ARGUMENT... SP PC, or -1 SP PC, or "running" */
+bool task_read_position(pid_t tid, struct task_position *position)
 {
 	char text[256];
 	struct slice rest = read_file(tid, "syscall", NULL, text, sizeof(text));
 	slice_chop(&rest, "\n");
-	return take_last_address(&rest, pc) && take_last_address(&rest, stack_pointer) && *pc;
+	*position = (struct task_position){ 0 };
+	if (slice_to_u64(slice_next_word(&rest), &position->call.number))
+		for (size_t i = 0; i < ARRAY_LEN(position->call.arguments); i++)
+			take_address(&rest, &position->call.arguments[i]);
+	else
+		position->call.number = TASK_NO_CALL;
+	return take_address(&rest, &position->stack_pointer) && take_address(&rest, &position->pc) && position->pc;
 }
 
 size_t task_read_memory(pid_t tid, uint64_t address, void *bytes, size_t size)
@@ -132,25 +154,4 @@ size_t task_read_memory(pid_t tid, uint64_t address, void *bytes, size_t size)
 	struct iovec remote = { (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr) */
 	ssize_t len = process_vm_readv(tid, &local, 1, &remote, 1, 0);
 	return len < 0 ? 0 : (size_t)len;
-}
-
-uint64_t task_code_fingerprint(const struct task *task)
-{
-	char path[64];
-	snprintf(path, sizeof(path), "/proc/%d/maps", task->tid);
-	FILE *maps = fopen(path, "re");
-	if (!maps)
-		return 0;
-	uint64_t fingerprint = 0;
-	char *line = NULL;
-	size_t capacity = 0;
-	while (getline(&line, &capacity, maps) > 0) {
-		struct slice rest = slice_from(line);
-		slice_next_word(&rest);
-		if (slice_find_byte(slice_next_word(&rest), 'x'))
-			fingerprint = hash_bytes_seeded(slice_from(line), fingerprint);
-	}
-	free(line);
-	fclose(maps);
-	return fingerprint;
 }

@@ -8,7 +8,7 @@
 
 #define TASK_NAME_SIZE 64
 
-/* The files that are read at every tick stay open while descriptors are plentiful. */
+/* The files that are read often stay open while descriptors are plentiful. */
 struct task {
 	pid_t tid;
 	int times_fd, status_fd;
@@ -23,7 +23,25 @@ struct task_status {
 	char name[TASK_NAME_SIZE];
 	char state; /* 'R' runnable, 'S' asleep, 'D' asleep and deaf to signals, 'T' or 't' stopped, 'Z' ended */
 	pid_t pid, parent_pid, tracer;
+	pid_t own_tid;   /* its id in its own namespace */
 	uint64_t sleeps; /* how often it gave up its CPU by itself; stops for a tracer count too */
+	uint64_t library_kb;
+	uint64_t filters; /* grows with each seccomp filter */
+	uint64_t pending, blocked, ignored, caught; /* sets of TASK_SIGNAL_BIT */
+};
+
+#define TASK_SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
+#define TASK_NO_CALL UINT64_MAX
+
+struct task_call {
+	uint64_t number; /* or TASK_NO_CALL */
+	uint64_t arguments[6];
+};
+
+/* Where a thread that is not running entered the kernel. */
+struct task_position {
+	struct task_call call;
+	uint64_t stack_pointer, pc;
 };
 
 void task_init(struct task *task, pid_t tid);
@@ -34,13 +52,9 @@ bool task_read_times(struct task *task, struct task_times *times);
 bool task_read_status(struct task *task, struct task_status *status);
 /* The same for a thread that is looked at only once. */
 bool task_peek_status(pid_t tid, struct task_status *status);
-/* Where a thread that is not running entered the kernel. */
-bool task_read_position(pid_t tid, uint64_t *stack_pointer, uint64_t *pc);
+bool task_read_position(pid_t tid, struct task_position *position);
 
 /* Returns how many bytes could be read. The thread may be running. */
 size_t task_read_memory(pid_t tid, uint64_t address, void *bytes, size_t size);
-
-/* A number that changes with the executable mappings of the thread's process; 0 if they cannot be read. */
-uint64_t task_code_fingerprint(const struct task *task);
 
 #endif

@@ -15,30 +15,23 @@ struct unwind_registers {
 	uint32_t known;                        /* a bit for each value */
 };
 
-/* The thread's memory as it is now, which is later than the sample. `read` returns how many bytes it could read. */
-struct live_memory {
-	size_t (*read)(pid_t pid, uint64_t address, void *bytes, size_t size); /* NULL: not available */
-	pid_t pid;
+struct stack_bytes {
+	uint64_t start;
+	struct slice bytes;
 };
-
-/* A thread's latest complete stack, to which a later one that is cut can be joined. NULL at first. */
-struct unwind_history;
-void unwind_history_free(struct unwind_history *history);
 
 struct unwind_request {
 	enum arch arch;
 	struct unwind_registers registers;
-	struct slice stack; /* the bytes from the stack pointer upwards */
+	struct slice stack;       /* the bytes from the stack pointer upwards */
+	struct stack_bytes outer; /* under a handler on an alternate stack: the interrupted one, at the same moment */
 	const struct space *space;
-	struct live_memory live;
-	struct unwind_history **history; /* NULL: never join */
 };
 
 enum stack_end {
-	STACK_COMPLETE,       /* it reached the start of the thread within the copy */
-	STACK_COMPLETED_LIVE, /* with the help of live memory, checked against the copy */
-	STACK_JOINED,         /* by joining it to the history */
-	STACK_TRUNCATED,      /* its outermost frames are missing */
+	STACK_COMPLETE,  /* it reached the start of the thread */
+	STACK_OUTGROWN,  /* its outermost frames lie beyond the copy */
+	STACK_TRUNCATED, /* they are missing for another reason */
 	STACK_END_COUNT,
 };
 

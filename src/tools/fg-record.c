@@ -1,3 +1,5 @@
+#include <limits.h>
+
 #include "base/clock.h"
 #include "record/event-names.h"
 #include "record/sampler.h"
@@ -15,7 +17,8 @@ struct record_opts {
 	struct sampler_opts sampler;
 	enum sampler_choice choice;
 	struct machine_opts machine;
-	unsigned pid;
+	struct id_list pids;
+	uint64_t max_memory;
 	bool whole_system, call_chains;
 	double duration_s;
 	const char *output_path;
@@ -60,6 +63,18 @@ static const char *parse_event(void *field, const char *value)
 	return perf_event_name_is_known(value) ? cli_string(field, value) : perf_event_names();
 }
 
+static const char *parse_pids(void *field, const char *value)
+{
+	struct slice rest = slice_from(value);
+	do {
+		uint64_t pid;
+		if (!slice_to_u64(slice_trim(slice_next_field(&rest, ',')), &pid) || pid < 1 || pid > INT_MAX)
+			return "process ids with commas between them";
+		VECTOR_PUSH(*(struct id_list *)field, (int)pid);
+	} while (rest.len);
+	return NULL;
+}
+
 static void list_call_graphs(struct buffer *names)
 {
 	buffer_add_string(names, CALL_GRAPH_NAMES);
@@ -84,7 +99,8 @@ static const struct cli_option options[] = {
 	  .help = "samples a second for each running thread (99)" },
 	{ RECORD_OPTION("event", "EVENT", parse_event, sampler.event), .letter = 'e', .choices = list_events,
 	  .help = "what to sample, such as cycles or page-faults (cpu-clock)" },
-	{ RECORD_OPTION("pid", "PID", cli_positive_uint, pid), .letter = 'p', .help = "record a running process" },
+	{ RECORD_OPTION("pid", "PID[,PID]...", parse_pids, pids), .letter = 'p',
+	  .help = "record running processes and their descendants; may be repeated" },
 	{ RECORD_OPTION("all-cpus", NULL, cli_flag, whole_system), .letter = 'a', .help = "record the whole system" },
 	{ RECORD_OPTION("duration", "SECONDS", cli_positive_double, duration_s), .letter = 'd',
 	  .help = "stop after this long" },
@@ -97,6 +113,8 @@ static const struct cli_option options[] = {
 	{ RECORD_OPTION("no-inline", NULL, cli_flag, machine.no_inlined_frames), .help = "leave out inlined frames" },
 	{ RECORD_OPTION("sampler", "NAME", parse_sampler, choice), .choices = list_samplers,
 	  .help = "perf, ptrace, or auto: ptrace if perf events are refused" },
+	{ RECORD_OPTION("max-memory", "SIZE", cli_size, max_memory),
+	  .help = "stop if more memory than this is needed (4G)" },
 	{ RECORD_OPTION("quiet", NULL, cli_flag, diag.quiet), .letter = 'q', .help = "no warnings or summary" },
 	{ 0 },
 };
@@ -114,11 +132,11 @@ static const char *beyond_ptrace(const struct record_opts *opts)
 static int check_usage(struct record_opts *opts, const struct cli *cli)
 {
 	struct diag *diag = &opts->diag;
-	if (!cli->operands.count && !opts->pid && !opts->whole_system) {
+	if (!cli->operands.count && !opts->pids.count && !opts->whole_system) {
 		cli_print_usage(cli, diag);
 		return -1;
 	}
-	if (opts->pid && (cli->operands.count || opts->whole_system))
+	if (opts->pids.count && (cli->operands.count || opts->whole_system))
 		return diag_error(diag, "-p goes with neither a command nor -a; -d SECONDS limits the time");
 	if (opts->duration_s > DURATION_MAX_SECONDS)
 		return diag_error(diag, "-d: %g seconds is too long", opts->duration_s);
@@ -145,20 +163,23 @@ static struct sampler *choose_sampler(struct record_opts *opts, struct target *t
 		}
 	}
 	opts->choice = SAMPLER_PTRACE;
-	struct sampler *sampler = ptrace_sampler_new(&opts->sampler, target, machine, diag);
-	if (sampler || refusal.len)
-		diag_note(diag,
-		          "sampling with ptrace, which stops a thread for each sample and sees no kernel frames%s%s",
-		          refusal.len ? ", because " : "", buffer_string(&refusal));
-	return sampler;
+	return ptrace_sampler_new(&opts->sampler, target, machine, buffer_string(&refusal), diag);
 }
 
-static int sample(struct record_opts *opts, struct target *target, struct machine *machine)
+static int sample(struct record_opts *opts, struct target *target, struct machine *machine,
+                  struct record_summary *summary)
 {
 	struct sampler *sampler = choose_sampler(opts, target, machine);
 	if (!sampler)
 		return -1;
 	int status = sampler->run(sampler);
+	*summary = (struct record_summary){
+		.opts = &opts->sampler,
+		.counts = machine_counts(machine),
+		.used_ptrace = opts->choice == SAMPLER_PTRACE,
+		.could_use_ptrace = !beyond_ptrace(opts),
+		.rate_is_spent = sampler->rate_is_spent,
+	};
 	sampler->free(sampler);
 	return status;
 }
@@ -173,19 +194,18 @@ static int record(struct record_opts *opts, const char *const *command)
 	struct target_opts wanted = {
 		.command = command,
 		.output_to_stderr = output.uses_stdout,
-		.pid = (pid_t)opts->pid,
+		.pids = &opts->pids,
 		.whole_system = opts->whole_system,
 		.duration_ns = (uint64_t)(opts->duration_s * 1000 * NS_PER_MS),
 	};
 	struct target target;
+	struct record_summary summary;
 	struct machine *machine = machine_new(&opts->machine, output.consumer, &opts->diag);
-	bool failed = target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, &target, machine) < 0;
+	bool failed = target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, &target, machine, &summary) < 0;
 	target_finish(&target);
 	if (!failed && !target.failed_to_start) {
 		failed = machine_finish(machine) < 0;
-		record_summary_print(&opts->sampler, machine_counts(machine), &opts->diag);
-		if (opts->choice != SAMPLER_PTRACE)
-			record_summary_check_time(&opts->sampler, machine_counts(machine)->samples, &opts->diag);
+		record_summary_print(&summary, &opts->diag);
 		failed = failed || record_output_commit(&output) < 0;
 	}
 	machine_free(machine);
@@ -197,6 +217,7 @@ int main(int argc, char **argv)
 	struct record_opts opts = {
 		.sampler = { .frequency_hz = SAMPLER_DEFAULT_HZ, .event = SAMPLER_CLOCK_EVENT },
 		.machine = { .is_live = true },
+		.max_memory = MEM_DEFAULT_LIMIT,
 		.diag = { .tool = "fg-record" },
 	};
 	CLEANUP(cli_release)
@@ -208,13 +229,16 @@ int main(int argc, char **argv)
 	VECTOR_PUSH(cli.groups, (struct cli_group){ "Recording", options, &opts, false });
 	VECTOR_PUSH(cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.writing.flame, false });
 	mem_set_limit(MEM_DEFAULT_LIMIT, opts.diag.tool);
+	mem_set_exit_status(STATUS_OWN_FAILURE);
 
 	enum cli_result result = cli_parse(&cli, argc, argv, &opts.diag);
-	if (result == CLI_DONE)
-		return STATUS_DONE;
-	if (result != CLI_RUN || check_usage(&opts, &cli) < 0)
-		return STATUS_OWN_FAILURE;
-	if (cli.operands.count)
-		VECTOR_PUSH(cli.operands, NULL);
-	return record(&opts, cli.operands.items);
+	int status = result == CLI_DONE ? STATUS_DONE : STATUS_OWN_FAILURE;
+	if (result == CLI_RUN && check_usage(&opts, &cli) == 0) {
+		mem_set_limit(opts.max_memory, opts.diag.tool);
+		if (cli.operands.count)
+			VECTOR_PUSH(cli.operands, NULL);
+		status = record(&opts, cli.operands.items);
+	}
+	mem_free(opts.pids.items);
+	return status;
 }

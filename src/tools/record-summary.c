@@ -4,45 +4,96 @@
 #include <math.h>
 #include <sys/resource.h>
 
+#include "record/event-names.h"
+
 /* With fewer samples, a picture is mostly chance. */
 #define FEW_SAMPLES 10
 #define COVERED_SHARE_MIN 0.7
+#define NOTABLE_PERCENT 1
 
-void record_summary_check_time(const struct sampler_opts *opts, uint64_t samples, struct diag *diag)
+static bool weighs_time(const struct sampler_opts *opts)
 {
-	struct rusage usage;
-	if (opts->off_cpu || strcmp(opts->event, SAMPLER_CLOCK_EVENT) != 0 || getrusage(RUSAGE_CHILDREN, &usage) < 0)
-		return;
-	double used_s = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
-	double sampled_s = (double)samples / opts->frequency_hz;
-	if (used_s * opts->frequency_hz > FEW_SAMPLES && sampled_s < used_s * COVERED_SHARE_MIN)
-		diag_warn(diag,
-		          "the samples stand for %.2f s, but the command ran for %.2f s in user code; processes "
-		          "shorter than one period are missed, so raise the rate with -F",
-		          sampled_s, used_s);
+	struct event_choice choice;
+	return perf_event_name_parse(opts->event, &choice) && choice.is_clock;
 }
 
-void record_summary_print(const struct sampler_opts *opts, const struct machine_counts *counts, struct diag *diag)
+static double total_weight(const struct machine_counts *counts)
 {
-	const uint64_t *ends = counts->stack_ends;
-	uint64_t mended = ends[STACK_COMPLETED_LIVE] + ends[STACK_JOINED];
-	uint64_t stacks = ends[STACK_COMPLETE] + mended + ends[STACK_TRUNCATED];
-	CLEANUP(buffer_release) struct buffer summary = { 0 };
-	buffer_printf(&summary, "%" PRIu64 " sample%s", counts->samples, counts->samples == 1 ? "" : "s");
-	if (stacks && opts->call_graph != CALL_GRAPH_FP)
-		buffer_printf(&summary, ", %.1f%% with complete stacks",
-		              floor(1000.0 * (double)(stacks - ends[STACK_TRUNCATED]) / (double)stacks) / 10);
-	if (mended)
-		buffer_printf(&summary, " (%" PRIu64 " completed from live memory, %" PRIu64 " from an earlier stack)",
-		              ends[STACK_COMPLETED_LIVE], ends[STACK_JOINED]);
-	if (ends[STACK_TRUNCATED])
-		buffer_printf(&summary, "; %" PRIu64 " under " STACK_TRUNCATED_NAME, ends[STACK_TRUNCATED]);
+	uint64_t total = 0;
+	for (size_t end = 0; end < STACK_END_COUNT; end++)
+		total += counts->weights[end];
+	return (double)total;
+}
 
-	if (counts->samples >= FEW_SAMPLES)
-		diag_note(diag, "%s", buffer_string(&summary));
+/* With perf events each process starts a sampling period of its own, so one that ends sooner is never sampled. */
+static bool warn_of_missed_time(const struct record_summary *summary, struct diag *diag)
+{
+	const struct sampler_opts *opts = summary->opts;
+	struct rusage usage;
+	if (summary->used_ptrace || summary->rate_is_spent || opts->off_cpu ||
+	    strcmp(opts->event, SAMPLER_CLOCK_EVENT) != 0 || getrusage(RUSAGE_CHILDREN, &usage) < 0)
+		return false;
+	double used_s = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
+	double sampled_s = total_weight(summary->counts) / 1e9;
+	if (used_s * opts->frequency_hz <= FEW_SAMPLES || sampled_s >= used_s * COVERED_SHARE_MIN)
+		return false;
+	diag_warn(diag,
+	          "the samples stand for %.2f s, but the command ran for %.2f s in user code; processes "
+	          "shorter than one period are missed, so raise the rate with -F",
+	          sampled_s, used_s);
+	return true;
+}
+
+static void warn_of_few_samples(const struct record_summary *summary, struct diag *diag)
+{
+	const struct sampler_opts *opts = summary->opts;
+	bool may_add_waits = !opts->off_cpu && strcmp(opts->event, SAMPLER_CLOCK_EVENT) == 0;
+	diag_warn(diag, "only %" PRIu64 " sample%s: the run was too short%s for %u Hz; %srepeat the work%s",
+	          summary->counts->samples, summary->counts->samples == 1 ? "" : "s",
+	          may_add_waits ? " or mostly idle" : "", opts->frequency_hz,
+	          summary->rate_is_spent ? "" : "raise the rate with -F, or ",
+	          may_add_waits ? ", or add --off-cpu to see waiting" : "");
+}
+
+static const char *remedy_for_truncation(const struct record_summary *summary)
+{
+	const uint64_t *weights = summary->counts->weights;
+	double notable = total_weight(summary->counts) * NOTABLE_PERCENT / 100;
+	if (summary->used_ptrace)
+		return "";
+	if (summary->opts->call_graph == CALL_GRAPH_FP && (double)weights[STACK_TRUNCATED] >= notable)
+		return ": kernel.perf_event_max_stack limits the frames of --call-graph fp";
+	if ((double)weights[STACK_OUTGROWN] < notable)
+		return "";
+	return summary->could_use_ptrace
+	               ? ": the kernel's copy of the stack was too short, and --sampler ptrace copies all of it"
+	               : ": the kernel's copy of the stack was too short";
+}
+
+static void print_counts(const struct record_summary *summary, struct diag *diag)
+{
+	const struct machine_counts *counts = summary->counts;
+	double total = total_weight(counts), complete = (double)counts->weights[STACK_COMPLETE];
+	double tenths = total > 0 ? floor(1000 * complete / total) : 0; /* so that 100.0% means all */
+	const char *whole = weighs_time(summary->opts) ? "time" : "events";
+	/* A chain of frame pointers does not tell whether it has reached the thread's start. */
+	bool can_tell = summary->used_ptrace || summary->opts->call_graph != CALL_GRAPH_FP;
+
+	CLEANUP(buffer_release) struct buffer line = { 0 };
+	buffer_printf(&line, "%" PRIu64 " sample%s", counts->samples, counts->samples == 1 ? "" : "s");
+	if (total > 0 && can_tell)
+		buffer_printf(&line, ", %.1f%% of the %s with complete stacks", tenths / 10, whole);
+	if (complete < total)
+		buffer_printf(&line, "; %.1f%% under " STACK_TRUNCATED_NAME "%s", (1000 - tenths) / 10,
+		              remedy_for_truncation(summary));
+	diag_note(diag, "%s", buffer_string(&line));
+}
+
+void record_summary_print(const struct record_summary *summary, struct diag *diag)
+{
+	bool has_missed = warn_of_missed_time(summary, diag);
+	if (has_missed || summary->counts->samples >= FEW_SAMPLES)
+		print_counts(summary, diag);
 	else
-		diag_warn(diag,
-		          "only %" PRIu64 " samples: the run was too short or mostly idle for %u Hz; "
-		          "raise the rate with -F, repeat the work, or add --off-cpu to see waiting",
-		          counts->samples, opts->frequency_hz);
+		warn_of_few_samples(summary, diag);
 }

@@ -4,11 +4,14 @@
 
 #include "record/sampler.h"
 
-/* The number of samples and the share of complete stacks, or a warning that there are too few. */
-void record_summary_print(const struct sampler_opts *opts, const struct machine_counts *counts, struct diag *diag);
+struct record_summary {
+	const struct sampler_opts *opts;
+	const struct machine_counts *counts;
+	bool used_ptrace, could_use_ptrace;
+	bool rate_is_spent; /* as in `struct sampler` */
+};
 
-/* Warn if the command used much more CPU time than the samples stand for. With perf events each process starts a
- * sampling period of its own, so one that ends sooner is never sampled. */
-void record_summary_check_time(const struct sampler_opts *opts, uint64_t samples, struct diag *diag);
+/* The number of samples and the share of their weight that has complete stacks, and what would give more of either. */
+void record_summary_print(const struct record_summary *summary, struct diag *diag);
 
 #endif

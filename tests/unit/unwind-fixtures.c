@@ -11,7 +11,6 @@
 #define STORED_BASE 0x400000
 #define STORED_LEN 0x1000
 
-static const struct scene *live_scene;
 
 static const char *setting(const char *name, const char *otherwise)
 {
@@ -183,29 +182,9 @@ bool scene_load_stored(struct scene *scene, enum arch arch)
 	return load(scene, data_path(&path, name, ".snapshot"));
 }
 
-static size_t read_live(pid_t pid, uint64_t address, void *bytes, size_t size)
+struct stack_bytes scene_outer_stack(const struct scene *scene)
 {
-	(void)pid;
-	for (size_t i = 0; i < ARRAY_LEN(live_scene->regions); i++) {
-		uint64_t start = live_scene->header.regions[i].start, len = live_scene->header.regions[i].len;
-		/* The page of the stack pointer can be read below it too. */
-		uint64_t below = address < start && address / 4096 == start / 4096 ? start - address : 0;
-		uint64_t offset = address + below - start;
-
-		if (offset >= len)
-			continue;
-		size = MIN_OF(size - below, len - offset);
-		memset(bytes, 0, below);
-		memcpy((char *)bytes + below, live_scene->regions[i] + offset, size);
-		return below + size;
-	}
-	return 0;
-}
-
-struct live_memory scene_live_memory(struct scene *scene)
-{
-	live_scene = scene;
-	return (struct live_memory){ .read = read_live };
+	return (struct stack_bytes){ scene->header.regions[1].start, { scene->regions[1], scene->header.regions[1].len } };
 }
 
 const char *scene_names(struct scene *scene, struct unwound stack)
@@ -262,7 +241,6 @@ static uint64_t hostile_word(const struct scene *scene, uint64_t *seed)
 
 void scene_walk_damaged(struct scene *scene, unsigned rounds)
 {
-	struct unwind_history *history = NULL;
 	size_t len = scene->request.stack.len, truncated = 0;
 	char *damaged = mem_alloc(len, 1);
 	uint64_t seed = 1;
@@ -282,17 +260,14 @@ void scene_walk_damaged(struct scene *scene, unsigned rounds)
 		if (round % 5 == 0)
 			request.registers.known &= unit_random(&seed);
 		request.stack = (struct slice){ damaged, round % 2 ? len : unit_random(&seed) % len };
-		request.live = scene_live_memory(scene);
-		request.history = &history;
 
 		struct unwound stack = unwinder_walk(scene->unwinder, &request);
 
 		UNIT_CHECK(stack.count >= 1 && stack.count <= UNWIND_DEPTH_MAX &&
 		                   stack.addresses[0] == request.registers.pc,
 		           "round %u", round);
-		truncated += stack.end == STACK_TRUNCATED;
+		truncated += stack.end != STACK_COMPLETE;
 	}
 	CU_ASSERT(truncated > rounds / 10 && truncated < rounds);
-	unwind_history_free(history);
 	mem_free(damaged);
 }

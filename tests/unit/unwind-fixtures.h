@@ -16,11 +16,11 @@ struct scene {
 	struct buffer output, names;
 	size_t next_offset;
 
-	/* The current snapshot, which is also the live memory of scene_live_memory. */
+	/* The current snapshot. */
 	struct snapshot_header header;
 	uint64_t *opinion;
 	char *regions[2];
-	struct unwind_request request; /* with the whole stack, and no other help */
+	struct unwind_request request; /* with the whole stack, but not the one under an alternate stack */
 };
 
 /* Compile scenes.c. $UNWIND_CC replaces cc, and $UNWIND_RUNNER is put before the program when it is run. NULL after
@@ -34,8 +34,8 @@ void scene_release(struct scene *scene);
 
 bool scene_next(struct scene *scene);
 
-/* Of the scene that this was last called for. */
-struct live_memory scene_live_memory(struct scene *scene);
+/* The stack that a handler on an alternate one has interrupted; empty in other scenes. */
+struct stack_bytes scene_outer_stack(const struct scene *scene);
 
 /* The program's own functions and "jit", outermost first, each followed by ';'. It lasts until the next call. */
 const char *scene_names(struct scene *scene, struct unwound stack);

@@ -1,7 +1,6 @@
 #include <dwarf.h>
 
 #include "symbols/unwind/expression.h"
-#include "symbols/unwind/history.h"
 #include "unit.h"
 
 #define SP 0x1000
@@ -41,10 +40,9 @@ static const struct expression_case {
 UNIT_TEST(unwind, expressions)
 {
 	struct unwind_registers registers = { .pc = 0x200b, .value[7] = SP, .known = 1U << 7 };
-	struct stack_memory memory = { 0 };
+	struct stack_memory memory = { .copy = { SP, slice_from("........\1\2\3\4\5\6\7\10") } };
 	struct expression_context context = { arch_facts_of(ARCH_X86_64), &registers, &memory, 0 };
 
-	stack_memory_reset(&memory, SP, slice_from("........\1\2\3\4\5\6\7\10"));
 	for (size_t i = 0; i < ARRAY_LEN(expression_cases); i++) {
 		const struct expression_case *row = &expression_cases[i];
 		struct expression expression = { row->ops, 0 };
@@ -56,48 +54,5 @@ UNIT_TEST(unwind, expressions)
 		bool has_result = expression_evaluate(expression, &context, &result);
 
 		UNIT_CHECK(row->result ? has_result && result == row->result : !has_result, "%s", row->name);
-	}
-}
-
-/* One frame of the same size for each letter, outermost first; '.' is a frame that is cut off. */
-static void spell(struct trail *trail, const char *letters)
-{
-	trail->count = 0;
-	for (size_t depth = strlen(letters); depth-- && letters[depth] != '.';)
-		VECTOR_PUSH(*trail, (struct trail_frame){ .address = letters[depth], .sp = 0x7ff00 - 64 * depth });
-}
-
-static const struct join_case {
-	const char *name, *seen[3], *cut, *joined;
-} join_cases[] = {
-	{ "same frames", { "mabcde" }, "..bcdx", "mabcdx" },
-	{ "nothing seen", { NULL }, "..bcde", NULL },
-	{ "too few frames agree", { "mabcde" }, "..bcxy", NULL },
-	{ "at another depth", { "mabcde" }, "...bcde", NULL },
-	{ "seen under two callers", { "mabcde", "mzbcde", "mzbcde" }, "..bcde", NULL },
-	{ "the two ways part further in", { "mabcdef", "mabcdzf" }, "..bcdx", "mabcdx" },
-};
-
-UNIT_TEST(unwind, history_joins_only_what_is_unambiguous)
-{
-	for (const struct join_case *row = join_cases; row < join_cases + ARRAY_LEN(join_cases); row++) {
-		struct unwind_history *history = NULL;
-		struct trail trail = { 0 };
-		char letters[16] = "";
-
-		for (size_t i = 0; i < ARRAY_LEN(row->seen) && row->seen[i]; i++) {
-			spell(&trail, row->seen[i]);
-			unwind_history_remember(&history, &trail);
-		}
-		spell(&trail, row->cut);
-
-		bool is_joined = unwind_history_join(history, &trail);
-
-		for (size_t i = 0; i < trail.count; i++)
-			letters[trail.count - 1 - i] = (char)trail.items[i].address;
-		UNIT_CHECK(row->joined ? is_joined && !strcmp(letters, row->joined) : !is_joined, "%s: %s", row->name,
-		           letters);
-		unwind_history_free(history);
-		mem_free(trail.items);
 	}
 }

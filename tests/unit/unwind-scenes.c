@@ -11,19 +11,18 @@
 static const struct scene_case {
 	const char *name, *stack;
 	bool asks_libunwind;
-	enum stack_end end;
 } scene_cases[] = {
-	{ "variable", "_start;main;variable_frame;leaf;", true, STACK_COMPLETE },
-	{ "realigned", "_start;main;realigned_frame;variable_frame;leaf;", true, STACK_COMPLETE },
-	{ "deep", "_start;main;(recurse;)+leaf;", true, STACK_COMPLETE },
-	{ "callback", "_start;main;sort;compare;leaf;", true, STACK_COMPLETE },
-	{ "signal", SIGNAL_STACK, true, STACK_COMPLETE },
-	{ "alternate", SIGNAL_STACK, true, STACK_COMPLETED_LIVE },
-	{ "thread", "worker;leaf;", true, STACK_COMPLETE },
-	{ "loader", "before_main;leaf;", false, STACK_COMPLETE },
-	{ "jit", "_start;main;through_jit;jit;leaf;", false, STACK_COMPLETE },
-	{ "bare-caller", "_start;main;through_bare;bare_caller;leaf;", false, STACK_COMPLETE },
-	{ "bare-leaf", "_start;main;realigned_frame;bare_leaf;", false, STACK_COMPLETE },
+	{ "variable", "_start;main;variable_frame;leaf;", true },
+	{ "realigned", "_start;main;realigned_frame;variable_frame;leaf;", true },
+	{ "deep", "_start;main;(recurse;)+leaf;", true },
+	{ "callback", "_start;main;sort;compare;leaf;", true },
+	{ "signal", SIGNAL_STACK, true },
+	{ "alternate", SIGNAL_STACK, true },
+	{ "thread", "worker;leaf;", true },
+	{ "loader", "before_main;leaf;", false },
+	{ "jit", "_start;main;through_jit;jit;leaf;", false },
+	{ "bare-caller", "_start;main;through_bare;bare_caller;leaf;", false },
+	{ "bare-leaf", "_start;main;realigned_frame;bare_leaf;", false },
 };
 
 static const struct build_case {
@@ -63,8 +62,8 @@ UNIT_TEST(unwind, known_stacks_agree_with_libunwind)
 
 			buffer_printf(&label, "%s, %s", row->name, build->flags);
 			if (scene_run(&scene, program, row->name, asks_libunwind)) {
-				scene.request.live = scene_live_memory(&scene);
-				scene_expect(&scene, buffer_string(&label), scene_walk(&scene), row->end, row->stack);
+				scene.request.outer = scene_outer_stack(&scene);
+				scene_expect(&scene, buffer_string(&label), scene_walk(&scene), STACK_COMPLETE, row->stack);
 				if (asks_libunwind)
 					expect_opinion(&scene, buffer_string(&label), scene_walk(&scene));
 			}
@@ -96,39 +95,16 @@ UNIT_TEST(unwind, every_instruction_has_its_callers)
 }
 #endif
 
-UNIT_TEST(unwind, a_deep_stack_is_completed_only_while_it_stands)
+UNIT_TEST(unwind, a_stack_beyond_its_copy_says_so)
 {
-	struct unwind_history *history = NULL;
 	struct scene scene;
 
-	if (scene_run(&scene, scene_compile(OPTIMISED), "deep", true)) {
-		size_t whole = scene.request.stack.len, cut = 8192;
-		char *copy = memcpy(mem_alloc(cut, 1), scene.regions[0], cut);
-
-		scene.request.stack = (struct slice){ copy, cut };
-		scene.request.history = &history;
-		scene_expect(&scene, "alone", scene_walk(&scene), STACK_TRUNCATED, "(recurse;)+leaf;");
-
-		scene.request.live = scene_live_memory(&scene);
-		CU_ASSERT(scene_walk(&scene).end == STACK_COMPLETED_LIVE);
-		expect_opinion(&scene, "live", scene_walk(&scene));
+	if (scene_run(&scene, scene_compile(OPTIMISED), "deep", false)) {
+		scene.request.stack.len = 8192;
+		scene_expect(&scene, "cut", scene_walk(&scene), STACK_OUTGROWN, "(recurse;)+leaf;");
 		scene.request.stack.len = 0; /* as when the top page was never touched */
-		expect_opinion(&scene, "hole", scene_walk(&scene));
-		scene.request.stack.len = cut;
-
-		memset(scene.regions[0], 0, cut);
-		CU_ASSERT(scene_walk(&scene).end == STACK_JOINED);
-		expect_opinion(&scene, "joined", scene_walk(&scene));
-
-		scene.request.history = NULL;
-		scene_expect(&scene, "inner frames gone", scene_walk(&scene), STACK_TRUNCATED, "(recurse;)+leaf;");
-		memcpy(scene.regions[0], copy, cut);
-		memset(scene.regions[0] + whole / 2, 0, whole / 2);
-		scene_expect(&scene, "outer frames gone", scene_walk(&scene), STACK_TRUNCATED,
-		             "(recurse;){30,45}leaf;");
-		mem_free(copy);
+		CU_ASSERT(scene_walk(&scene).end == STACK_OUTGROWN);
 	}
-	unwind_history_free(history);
 	scene_release(&scene);
 }
 
@@ -138,7 +114,7 @@ UNIT_TEST(unwind, an_alternate_stack_alone_is_cut_and_damage_is_survived)
 	struct scene scene;
 
 	if (scene_run(&scene, program, "alternate", false))
-		scene_expect(&scene, "alternate", scene_walk(&scene), STACK_TRUNCATED, "(jit;)?handler;leaf;");
+		scene_expect(&scene, "alternate", scene_walk(&scene), STACK_OUTGROWN, "(jit;)?handler;leaf;");
 	scene_release(&scene);
 	if (scene_run(&scene, program, "signal", false))
 		scene_walk_damaged(&scene, 5000);

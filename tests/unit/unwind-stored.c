@@ -16,7 +16,7 @@ UNIT_TEST(unwind, stored_snapshots_of_both_architectures)
 		if (scene_load_stored(&scene, arches[i])) {
 			scene_expect(&scene, "stored", scene_walk(&scene), STACK_COMPLETE, STORED_STACK);
 			scene.request.arch = arches[1 - i];
-			CU_ASSERT(scene_walk(&scene).end == STACK_TRUNCATED);
+			CU_ASSERT(scene_walk(&scene).end != STACK_COMPLETE);
 			scene.request.arch = ARCH_OTHER;
 			scene_expect(&scene, "unknown architecture", scene_walk(&scene), STACK_TRUNCATED, "leaf;");
 		}
@@ -36,7 +36,7 @@ UNIT_TEST(unwind, a_cut_copy_gives_the_inner_frames_and_says_so)
 			size_t missing = strlen(STORED_STACK) - MIN_OF(strlen(names), strlen(STORED_STACK));
 			bool is_inner = !strcmp(names, &STORED_STACK[missing]);
 
-			UNIT_CHECK(is_inner && stack.end == (missing ? STACK_TRUNCATED : STACK_COMPLETE),
+			UNIT_CHECK(is_inner && stack.end == (missing ? STACK_OUTGROWN : STACK_COMPLETE),
 			           "%zu bytes: %s", scene.request.stack.len, names);
 			cut_count += missing > 0;
 		}

@@ -15,6 +15,8 @@ struct attr {
 	uint64_t config, period, sample_type, read_format, flags;
 	uint64_t unused[3];
 	uint64_t branch_sample_type, user_register_mask;
+	uint32_t unused_too[5];
+	uint16_t chain_depth_max;
 };
 
 enum attr_type { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT };
@@ -77,6 +79,7 @@ bool data_add_event(struct decoder *decoder, struct slice attr_bytes, struct sli
 		.branch_sample_type = attr.branch_sample_type,
 		.user_register_mask = attr.user_register_mask,
 		.fixed_period = attr.flags & FLAG_FREQUENCY ? 1 : attr.period,
+		.chain_depth_max = attr.chain_depth_max ? attr.chain_depth_max : DECODER_USUAL_CHAIN_DEPTH,
 		.ignores_period = attr.type == TYPE_TRACEPOINT, /* as in perf script */
 		.sample_id_all = attr.flags & FLAG_SAMPLE_ID_ALL,
 	};

@@ -1,4 +1,4 @@
-/* The stack as a walk sees it: the sample's copy and, once allowed, the thread's memory as it is now. */
+/* The stack as a walk sees it: only what was copied with the sample. Memory that is read later may be another call's. */
 #ifndef FG_SYMBOLS_UNWIND_MEMORY_H
 #define FG_SYMBOLS_UNWIND_MEMORY_H
 
@@ -7,28 +7,10 @@
 
 #include "symbols/unwind/arch.h"
 
-struct stack_bytes {
-	uint64_t start;
-	struct slice bytes;
-};
-
-/* Starts zeroed. */
 struct stack_memory {
-	struct stack_bytes copy, window;
-	struct live_memory live;
-	unsigned live_reads_left;
+	struct stack_bytes copy, outer;
 	bool has_missed; /* a word was asked for that is not at hand */
-	char *window_room;
 };
-
-void stack_memory_release(struct stack_memory *memory);
-
-/* Begin a sample, with only its copy. */
-void stack_memory_reset(struct stack_memory *memory, uint64_t sp, struct slice copy);
-void stack_memory_allow_live(struct stack_memory *memory, struct live_memory live);
-
-/* The word as it is now, even if the copy has it. Read upwards: each miss fetches what lies above it. */
-bool stack_memory_read_live(struct stack_memory *memory, uint64_t address, uint64_t *word);
 
 static inline bool stack_bytes_read(const struct stack_bytes *stack, uint64_t address, uint64_t *word)
 {
@@ -43,7 +25,10 @@ static inline bool stack_bytes_read(const struct stack_bytes *stack, uint64_t ad
 
 static inline bool stack_memory_read(struct stack_memory *memory, uint64_t address, uint64_t *word)
 {
-	return likely(stack_bytes_read(&memory->copy, address, word)) || stack_memory_read_live(memory, address, word);
+	if (likely(stack_bytes_read(&memory->copy, address, word)) || stack_bytes_read(&memory->outer, address, word))
+		return true;
+	memory->has_missed = true;
+	return false;
 }
 
 #endif

@@ -1,0 +1,83 @@
+/* A timer counts whole ticks of the kernel, while the scheduler knows each thread's CPU time exactly. A sample weighs
+ * what its timer says, plus a part of what the two have come to differ by. */
+#include <stdlib.h>
+
+#include "record/ptrace/tracer.h"
+
+#define DEBT_PARTS 8
+/* With more samples than this, a thread's last fraction of a period does not matter. */
+#define FEW_SAMPLES 8
+#define NOTABLE_PARTS 10
+#define OUT_OF_STEP_TICKS 24
+
+void accounts_open(struct traced_thread *thread)
+{
+	task_read_times(&thread->task, &thread->times);
+	thread->account = (struct account){ .opened_ns = thread->times.cpu_ns, .polled_ns = thread->times.cpu_ns };
+}
+
+static void charge(struct tracer *tracer, struct traced_thread *thread, uint64_t nominal_ns, uint64_t cpu_ns)
+{
+	struct account *account = &thread->account;
+	int64_t debt_ns = (int64_t)(cpu_ns - account->opened_ns + account->lead_ns - account->charged_ns - nominal_ns);
+	int64_t weight_ns = (int64_t)nominal_ns + (cpu_ns ? debt_ns / DEBT_PARTS : 0);
+	uint64_t value = (uint64_t)MAX_OF(weight_ns, (int64_t)(nominal_ns / DEBT_PARTS + 1));
+	account->samples++;
+	account->charged_ns += value;
+	sweep_end_wait(tracer, thread);
+	capture_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = value });
+}
+
+/* 0 if it is not known. */
+static uint64_t cpu_time_of(const struct tracer *tracer, struct traced_thread *thread)
+{
+	struct task_times times;
+	return tracer->has_times && task_read_times(&thread->task, &times) ? times.cpu_ns : 0;
+}
+
+void accounts_charge_timer(struct tracer *tracer, struct traced_thread *thread, uint64_t periods)
+{
+	thread->account.ticked_ns += periods * tracer->opts.period_ns;
+	charge(tracer, thread, periods * tracer->opts.period_ns, cpu_time_of(tracer, thread));
+}
+
+void accounts_charge_poll(struct tracer *tracer, struct traced_thread *thread)
+{
+	uint64_t cpu_ns = cpu_time_of(tracer, thread);
+	charge(tracer, thread, cpu_ns ? cpu_ns - thread->account.polled_ns : tracer->opts.period_ns, cpu_ns);
+	thread->account.polled_ns = cpu_ns;
+}
+
+bool accounts_are_out_of_step(const struct tracer *tracer, const struct traced_thread *thread)
+{
+	uint64_t used_ns = thread->times.cpu_ns - thread->account.opened_ns;
+	uint64_t gap_ns = (uint64_t)llabs((int64_t)(used_ns - thread->account.ticked_ns));
+	return tracer->has_times && gap_ns > used_ns / 2 &&
+	       gap_ns > OUT_OF_STEP_TICKS * tracer->opts.tick_ns + tracer->opts.period_ns;
+}
+
+/* What samples have missed is shown under the thread's name alone, if it is more than chance. Short threads share one
+ * balance and take turns to show it, as they would under a timer. */
+void accounts_close(struct tracer *tracer, struct traced_thread *thread)
+{
+	struct account *account = &thread->account;
+	sweep_end_wait(tracer, thread);
+	uint64_t cpu_ns = cpu_time_of(tracer, thread);
+	if (!cpu_ns || thread->is_exiting || thread->process->is_held || tracer->phase != TRACER_SAMPLING)
+		return;
+	int64_t used_ns = (int64_t)(cpu_ns - account->opened_ns), own_ns = used_ns - (int64_t)account->charged_ns;
+	int64_t chance_ns = 2 * (int64_t)MAX_OF(tracer->opts.period_ns, tracer->opts.tick_ns);
+	int64_t *missed_ns = &own_ns;
+	if (account->samples < FEW_SAMPLES) {
+		tracer->unsampled_ns += own_ns;
+		missed_ns = &tracer->unsampled_ns;
+	}
+	if (own_ns <= 0 || *missed_ns < chance_ns || *missed_ns < used_ns / NOTABLE_PARTS)
+		return;
+	struct task_status status;
+	threads_read_status(tracer, thread, &status);
+	capture_nothing(tracer);
+	tracer_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = (uint64_t)*missed_ns },
+	            buffer_slice(&tracer->stack));
+	*missed_ns = 0;
+}

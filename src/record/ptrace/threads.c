@@ -1,0 +1,223 @@
+#include <errno.h>
+#include <unistd.h>
+
+#include "record/ptrace/tracer.h"
+
+/* Where the thread is, or belongs. */
+static size_t position_of(const struct tracer *tracer, pid_t tid)
+{
+	size_t low = 0, high = tracer->threads.count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (tracer->threads.items[middle]->task.tid < tid)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct traced_thread *threads_find(const struct tracer *tracer, pid_t tid)
+{
+	size_t at = position_of(tracer, tid);
+	bool found = at < tracer->threads.count && tracer->threads.items[at]->task.tid == tid;
+	return found ? tracer->threads.items[at] : NULL;
+}
+
+void threads_interrupt(struct traced_thread *thread)
+{
+	thread->is_interrupted = tracee_interrupt(thread->task.tid);
+}
+
+static struct traced_process *process_for(const struct tracer *tracer, pid_t pid)
+{
+	for (size_t i = 0; i < tracer->threads.count; i++)
+		if (tracer->threads.items[i]->process->pid == pid)
+			return tracer->threads.items[i]->process;
+	struct traced_process *process = mem_alloc(1, sizeof(*process));
+	process->pid = pid;
+	return process;
+}
+
+static void note_status(struct tracer *tracer, struct traced_thread *thread, const struct task_status *status)
+{
+	thread->own_tid = status->own_tid;
+	if (strcmp(thread->name, status->name) == 0)
+		return;
+	memcpy(thread->name, status->name, sizeof(thread->name));
+	tracer_post(tracer, thread, (struct note){ .kind = NOTE_NAME }, slice_from(thread->name));
+}
+
+bool threads_read_status(struct tracer *tracer, struct traced_thread *thread, struct task_status *status)
+{
+	if (!task_read_status(&thread->task, status))
+		return false;
+	note_status(tracer, thread, status);
+	return true;
+}
+
+static struct traced_thread *add_thread(struct tracer *tracer, pid_t pid, pid_t tid)
+{
+	struct traced_thread *thread = mem_alloc(1, sizeof(*thread));
+	task_init(&thread->task, tid);
+	thread->timer = NO_TIMER;
+	thread->process = process_for(tracer, pid);
+	thread->process->thread_count++;
+
+	size_t at = position_of(tracer, tid);
+	VECTOR_PUSH(tracer->threads, thread);
+	for (size_t i = tracer->threads.count - 1; i > at; i--)
+		tracer->threads.items[i] = tracer->threads.items[i - 1];
+	tracer->threads.items[at] = thread;
+	return thread;
+}
+
+static void forget_program(struct traced_process *process)
+{
+	layout_release(&process->layout);
+	mem_free(process->errands.items);
+	*process = (struct traced_process){ .pid = process->pid, .thread_count = process->thread_count };
+}
+
+static void forget_run(struct tracer *tracer, struct traced_thread *thread)
+{
+	sweep_end_wait(tracer, thread);
+	tracer->polled_count -= thread->is_polled;
+	mem_free(thread->hosting);
+	task_release(&thread->task);
+	*thread = (struct traced_thread){ .task = thread->task, .process = thread->process, .timer = NO_TIMER };
+}
+
+void threads_remove(struct tracer *tracer, struct traced_thread *thread)
+{
+	timers_take_back(thread);
+	forget_run(tracer, thread);
+	tracer_post(tracer, thread, (struct note){ .kind = NOTE_EXIT }, slice_from(""));
+	for (size_t i = position_of(tracer, thread->task.tid) + 1; i < tracer->threads.count; i++)
+		tracer->threads.items[i - 1] = tracer->threads.items[i];
+	tracer->threads.count--;
+	if (--thread->process->thread_count == 0) {
+		forget_program(thread->process);
+		mem_free(thread->process);
+	}
+	mem_free(thread);
+}
+
+/* A child's first stop may come before or after its parent's report of the birth, so only the former is used. */
+struct traced_thread *threads_add_newborn(struct tracer *tracer, pid_t tid)
+{
+	struct task_status status;
+	if (!task_peek_status(tid, &status))
+		return NULL;
+	struct traced_thread *thread = add_thread(tracer, status.pid, tid);
+	pid_t parent = status.pid == tid ? status.parent_pid : status.pid;
+	tracer_post(tracer, thread, (struct note){ .kind = NOTE_FORK, .value = (uint64_t)parent }, slice_from(""));
+	note_status(tracer, thread, &status);
+	timers_give(tracer, thread);
+	return thread;
+}
+
+/* The exec has ended all other threads and deleted the timers. */
+void threads_note_exec(struct tracer *tracer, struct traced_thread *leader)
+{
+	struct traced_thread *former = threads_find(tracer, tracee_former_tid(leader->task.tid));
+	if (former && former != leader) { /* it has taken over the leader's id */
+		task_release(&leader->task);
+		leader->account = former->account;
+		leader->is_exiting = false;
+		threads_remove(tracer, former);
+	}
+	accounts_close(tracer, leader);
+	forget_run(tracer, leader);
+	forget_program(leader->process);
+	tracer_post(tracer, leader, (struct note){ .kind = NOTE_EXEC }, slice_from(""));
+	struct task_status status;
+	threads_read_status(tracer, leader, &status);
+	accounts_open(leader);
+	timers_give(tracer, leader);
+	if (leader->process->errands.count) /* at this stop it is still within the call */
+		threads_interrupt(leader);
+}
+
+/* A thread cannot be seized if it is ending, or if one that we trace has started it and so it is ours already. */
+static bool is_harmless_refusal(pid_t tid)
+{
+	struct task_status status;
+	return !task_peek_status(tid, &status) || status.state == 'Z' || status.state == 'X' ||
+	       status.tracer == getpid();
+}
+
+/* Returns 0, or the errno for the thread `*refused`. */
+static int seize_threads(struct tracer *tracer, pid_t pid, pid_t *refused)
+{
+	struct id_list tids = { 0 };
+	int error = 0;
+	system_threads(pid, &tids);
+	for (size_t i = 0; i < tids.count && !error; i++) {
+		*refused = tids.items[i];
+		if (threads_find(tracer, *refused))
+			continue;
+		error = tracee_seize(*refused);
+		if (!error)
+			add_thread(tracer, pid, *refused);
+		else if (is_harmless_refusal(*refused))
+			error = 0;
+	}
+	mem_free(tids.items);
+	return error;
+}
+
+/* `left_out` starts with the recorder, and gains the descendants that refuse. Returns -1 after reporting. */
+static int seize_family(struct tracer *tracer, struct id_list *left_out, struct diag *diag)
+{
+	const struct id_list *roots = tracer->opts.pids;
+	struct id_list family = { 0 };
+	int status = 0;
+	system_family(roots, &family);
+	for (size_t i = 0; i < family.count && status == 0; i++) {
+		pid_t pid = family.items[i], refused;
+		int error = id_list_has(left_out, pid) ? 0 : seize_threads(tracer, pid, &refused);
+		if (error && i < roots->count) {
+			status = tracee_report_refusal(refused, error, tracer->opts.is_command, diag);
+		} else if (error) {
+			diag_warn(diag, "process %d, a descendant, cannot be traced and is left out: %s", pid,
+			          strerror(error));
+			VECTOR_PUSH(*left_out, pid);
+		}
+	}
+	mem_free(family.items);
+	return status;
+}
+
+int threads_attach(struct tracer *tracer, struct diag *diag)
+{
+	struct id_list left_out = { 0 };
+	VECTOR_PUSH(left_out, getppid());
+	int status;
+	size_t count_before;
+	do { /* a thread that was not yet seized may have started another */
+		count_before = tracer->threads.count;
+		status = seize_family(tracer, &left_out, diag);
+	} while (status == 0 && tracer->threads.count > count_before);
+	mem_free(left_out.items);
+	if (status < 0)
+		return -1;
+	pid_t first = tracer->opts.pids->items[0];
+	struct task_status found;
+	if (!tracer->threads.count && !task_peek_status(first, &found) && kill(first, 0) == 0)
+		return diag_error(diag, "cannot trace process %d: /proc does not list its threads", first);
+	if (!tracer->threads.count)
+		return tracee_report_refusal(first, ESRCH, tracer->opts.is_command, diag);
+
+	for (size_t i = 0; i < tracer->threads.count; i++) {
+		struct traced_thread *thread = tracer->threads.items[i];
+		thread->process->is_held = tracer->opts.is_command;
+		thread->process->errands_are_urgent = true;
+		threads_read_status(tracer, thread, &found);
+		accounts_open(thread);
+		thread->times.turns = UINT64_MAX; /* so that the sweep takes a first look */
+		if (!thread->process->is_held)
+			timers_give(tracer, thread);
+	}
+	return 0;
+}
