@@ -64,7 +64,7 @@ AS_IF([test -z "$no_record_because"], [],
 AM_CONDITIONAL([RECORD], [test -z "$no_record_because"])
 
 have_cunit=no
-AC_CHECK_HEADER([CUnit/CUnit.h], [have_cunit=yes])
+AC_CHECK_HEADER([CUnit/CUnit.h], [AC_CHECK_HEADER([libunwind.h], [have_cunit=yes])])
 AM_CONDITIONAL([HAVE_CUNIT], [test "$have_cunit" = yes])
 
 dnl See man/Makemodule.am.
@@ -81,6 +81,7 @@ AS_IF([test -n "$no_record_because" && test "$enable_record" != no],
 	[AC_MSG_WARN([fg-record is left out, because $no_record_because])])
 AS_IF([test "$have_zstd/$with_zstd" = no/check],
 	[AC_MSG_WARN([zstd input will not be read; on Debian, install libzstd-dev])])
-AS_IF([test "$have_cunit" = no], [AC_MSG_NOTICE(['make check' will skip the unit tests; on Debian, install libcunit1-dev])])
+AS_IF([test "$have_cunit" = no],
+	[AC_MSG_NOTICE(['make check' will skip the unit tests; on Debian, install libcunit1-dev and libunwind-dev])])
 AS_IF([test "$options_known" = no],
 	[AC_MSG_NOTICE([a cross build has man pages and completions only if it starts from the tarball])])

@@ -4,12 +4,13 @@
 #include <stdint.h>
 #include <time.h>
 
-#define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_US UINT64_C(1000)
+#define NS_PER_MS (1000 * NS_PER_US)
 #define NS_PER_SECOND (1000 * NS_PER_MS)
 
 static inline uint64_t clock_ns_of(struct timespec time)
 {
-	return (uint64_t)time.tv_sec * 1000 * NS_PER_MS + (uint64_t)time.tv_nsec;
+	return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
 /* The monotonic clock. */

@@ -5,9 +5,6 @@
 #include "base/clock.h"
 #include "base/input.h"
 
-#define NS_PER_US UINT64_C(1000)
-#define NS_PER_SECOND (1000 * NS_PER_MS)
-
 /* Whether the text is digits, perhaps with a decimal point or comma and more digits. */
 bool count_is_decimal(struct slice text);
 

@@ -23,7 +23,7 @@ struct machine {
 	struct places *places;
 	struct tasks tasks;
 	struct machine_counts counts;
-	uint64_t samples_without_jit_map;
+	uint64_t weight_without_jit_map;
 	VECTOR(struct location) locations;
 
 	/* Samples keep their order, so all that come after one that waits for a JIT's map are held too. */
@@ -217,7 +217,8 @@ static struct located_sample locate(struct machine *machine, struct thread *thre
 
 static int deliver(struct machine *machine, const struct located_sample *sample)
 {
-	machine->samples_without_jit_map += sample->jit && !jit_code_refresh(sample->jit, machine->round);
+	if (sample->jit && !jit_code_refresh(sample->jit, machine->round))
+		machine->weight_without_jit_map += sample->head.period;
 	return places_deliver(machine->places, sample, machine->consumer);
 }
 
@@ -259,15 +260,24 @@ int machine_tick(struct machine *machine)
 	return pass_on_held(machine, clock_now_ns());
 }
 
+double machine_total_weight(const struct machine_counts *counts)
+{
+	double total = 0;
+	for (size_t end = 0; end < STACK_END_COUNT; end++)
+		total += (double)counts->weights[end];
+	return total;
+}
+
 int machine_finish(struct machine *machine)
 {
 	int status = pass_on_held(machine, UINT64_MAX);
-	if (machine->samples_without_jit_map * 100 > machine->counts.samples)
+	double unnamed_percent = 100 * (double)machine->weight_without_jit_map / machine_total_weight(&machine->counts);
+	if (machine->weight_without_jit_map && unnamed_percent > 1)
 		diag_warn(machine->diag,
-		          "%" PRIu64 " samples are in compiled code that no /tmp/perf-PID.map named; run node with "
+		          "%.0f%% of the profile is in compiled code that no /tmp/perf-PID.map named; run node with "
 		          "--perf-basic-prof, or java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "
 		          "-XX:+DumpPerfMapAtExit%s",
-		          machine->samples_without_jit_map,
+		          unnamed_percent,
 		          machine->consumer->flush ? " and write a .svg or .folded, which can wait for its exit" : "");
 	return status;
 }

@@ -42,6 +42,8 @@ struct machine_counts {
 	uint64_t weights[STACK_END_COUNT]; /* the sums of their periods, by how the stack ended */
 };
 
+double machine_total_weight(const struct machine_counts *counts);
+
 struct machine;
 
 struct machine *machine_new(const struct machine_opts *opts, struct stack_consumer *consumer, struct diag *diag);

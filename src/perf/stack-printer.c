@@ -1,9 +1,9 @@
 /* Named stacks as the text of `perf script`. */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "perf/stacks.h"
 
-#define NS_PER_US 1000
 #define US_PER_SECOND 1000000
 
 struct stack_printer {

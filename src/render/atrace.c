@@ -3,13 +3,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "model/weight.h"
 #include "render/lane-tracks.h"
 
 /* Above any real one. */
 #define PID 5000000U
 #define TASK_LEN_MAX 15
-#define NS_PER_US 1000
 #define US_PER_SECOND 1000000
 
 struct marker {

@@ -17,14 +17,6 @@ static bool weighs_time(const struct sampler_opts *opts)
 	return perf_event_name_parse(opts->event, &choice) && choice.is_clock;
 }
 
-static double total_weight(const struct machine_counts *counts)
-{
-	uint64_t total = 0;
-	for (size_t end = 0; end < STACK_END_COUNT; end++)
-		total += counts->weights[end];
-	return (double)total;
-}
-
 /* With perf events each process starts a sampling period of its own, so one that ends sooner is never sampled. */
 static bool warn_of_missed_time(const struct record_summary *summary, struct diag *diag)
 {
@@ -34,7 +26,7 @@ static bool warn_of_missed_time(const struct record_summary *summary, struct dia
 	    strcmp(opts->event, SAMPLER_CLOCK_EVENT) != 0 || getrusage(RUSAGE_CHILDREN, &usage) < 0)
 		return false;
 	double used_s = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
-	double sampled_s = total_weight(summary->counts) / 1e9;
+	double sampled_s = machine_total_weight(summary->counts) / 1e9;
 	if (used_s * opts->frequency_hz <= FEW_SAMPLES || sampled_s >= used_s * COVERED_SHARE_MIN)
 		return false;
 	diag_warn(diag,
@@ -58,7 +50,7 @@ static void warn_of_few_samples(const struct record_summary *summary, struct dia
 static const char *remedy_for_truncation(const struct record_summary *summary)
 {
 	const uint64_t *weights = summary->counts->weights;
-	double notable = total_weight(summary->counts) * NOTABLE_PERCENT / 100;
+	double notable = machine_total_weight(summary->counts) * NOTABLE_PERCENT / 100;
 	if (summary->used_ptrace)
 		return "";
 	if (summary->opts->call_graph == CALL_GRAPH_FP && (double)weights[STACK_TRUNCATED] >= notable)
@@ -73,16 +65,20 @@ static const char *remedy_for_truncation(const struct record_summary *summary)
 static void print_counts(const struct record_summary *summary, struct diag *diag)
 {
 	const struct machine_counts *counts = summary->counts;
-	double total = total_weight(counts), complete = (double)counts->weights[STACK_COMPLETE];
+	double total = machine_total_weight(counts), complete = (double)counts->weights[STACK_COMPLETE];
 	double tenths = total > 0 ? floor(1000 * complete / total) : 0; /* so that 100.0% means all */
-	const char *whole = weighs_time(summary->opts) ? "time" : "events";
+	bool is_time = weighs_time(summary->opts);
 	/* A chain of frame pointers does not tell whether it has reached the thread's start. */
 	bool can_tell = summary->used_ptrace || summary->opts->call_graph != CALL_GRAPH_FP;
 
 	CLEANUP(buffer_release) struct buffer line = { 0 };
 	buffer_printf(&line, "%" PRIu64 " sample%s", counts->samples, counts->samples == 1 ? "" : "s");
+	if (is_time)
+		buffer_printf(&line, " for %.3f s", total / 1e9);
+	else
+		buffer_printf(&line, " for %.0f events", total);
 	if (total > 0 && can_tell)
-		buffer_printf(&line, ", %.1f%% of the %s with complete stacks", tenths / 10, whole);
+		buffer_printf(&line, ", %.1f%% of the %s with complete stacks", tenths / 10, is_time ? "time" : "events");
 	if (complete < total)
 		buffer_printf(&line, "; %.1f%% under " STACK_TRUNCATED_NAME "%s", (1000 - tenths) / 10,
 		              remedy_for_truncation(summary));

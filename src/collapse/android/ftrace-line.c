@@ -2,7 +2,8 @@
 
 #include <endian.h>
 
-#define NS_PER_SECOND 1000000000
+#include "base/clock.h"
+
 #define FRACTION_DIGITS_MAX 9
 #define SECONDS_DIGITS_MAX 10
 #define FLAGS_LEN_MAX 8

@@ -1,5 +1,6 @@
 #include "collapse/perf/syntax.h"
 
+#include "base/clock.h"
 #include "perf/event-syntax.h"
 
 /* A command has at most 15 bytes, so the fields that tell where it ends come within this many words. */
@@ -8,7 +9,6 @@
 #define PERIOD_COLUMNS 11
 /* And an address to sixteen. */
 #define ADDRESS_COLUMNS 17
-#define NS_PER_SECOND 1000000000U
 
 /* The words of a header up to its time or, if it has none, all the leading ones. */
 struct words {

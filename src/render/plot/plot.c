@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "render/assets.h"
 #include "render/plot/canvas.h"
 #include "render/plot/diagram.h"
@@ -19,7 +20,6 @@
 #define AREA_GAP 16
 #define NOTE_HEIGHT 16
 #define CHART_GAP 10
-#define NS_PER_S UINT64_C(1000000000)
 
 static const struct {
 	const char *name;
@@ -40,7 +40,7 @@ static void write_header(struct canvas *canvas, const char *title)
 		buffer_add_string(&canvas->text, "No spans or counters to plot. ");
 	if (charts->origin_ns)
 		buffer_printf(&canvas->text, "Time counts from %" PRIu64 ".%09" PRIu64 " s on the trace's clock. ",
-		              charts->origin_ns / NS_PER_S, charts->origin_ns % NS_PER_S);
+		              charts->origin_ns / NS_PER_SECOND, charts->origin_ns % NS_PER_SECOND);
 	if (charts->tracks_left_out)
 		buffer_printf(&canvas->text, "%zu series of further kinds left out; choose with --track. ",
 		              charts->tracks_left_out);
