@@ -1,18 +1,11 @@
 # fg-record is built, and may trace its children here
 $ needs fg-record cc
-> cc -O2 -fomit-frame-pointer -pthread "$DATA/ptrace-subject.c" -o subject && cc "$DATA/refuse-call.c" -o refuse-call || exit
+> cc -O2 -fomit-frame-pointer -pthread "$DATA/ptrace-subject.c" -o subject -ldl && cc "$DATA/refuse-call.c" -o refuse-call || exit
 > fg-record -q --sampler ptrace -o out.folded -- true 2>why || ! grep 'cannot trace' why || exit 77
 
-# "takes PATTERN LOW HIGH" checks the milliseconds in the stacks of out.folded that match
-$ cat >takes <<'END'
-> #!/bin/sh
-> pattern=$1 awk -v low="$2" -v high="$3" '
->   { ms = $NF / 1e6; sub(/ [0-9]+$/, "") }
->   $0 ~ ENVIRON["pattern"] { sum += ms }
->   END { if (sum < low || sum > high) { print ENVIRON["pattern"] " takes " sum " ms"; exit 1 } }' out.folded
-> END
-> printf '#!/bin/sh\nexec fg-record -q --sampler ptrace -F 999 -o out.folded "$@"\n' >trace
-> chmod +x takes trace
+# "trace" fails unless all that was counted is in out.folded; "takes PATTERN LOW HIGH" checks the milliseconds there
+$ cp "$DATA"/record/{takes,share,conserved} .
+> printf '#!/bin/sh\nexec ./conserved --sampler ptrace -F 999 -o out.folded "$@"\n' >trace; chmod +x trace
 
 # stacks are complete without frame pointers, and weigh the CPU time that was used
 $ ./trace -- ./subject shares && ./takes '^subject;_start;.*;main;scene_shares;major;burn' 220 380 &&
@@ -29,6 +22,20 @@ $ ./trace -- ./subject exec && ./takes ';become_shares;minor;' 60 140 && ./takes
 
 # processes that live for less than a tick keep their time
 $ ./trace -F 99 -- ./subject mayflies && ./takes '^subject' 380 700
+
+# code that takes the address of an unloaded library has its own name
+$ for name in apple pear; do cc -O2 -shared -fPIC -DNAME=$name "$DATA/record/plugin.c" -o $name.so; done
+> ./trace -- ./subject swap && ./share out.folded ';apple;for_pear|;pear;for_apple' 0 0 &&
+> ./share out.folded ';apple;for_apple;' 35 65 && ./share out.folded ';pear;for_pear;' 35 65
+
+# short bursts between sleeps weigh what they take
+$ ./trace -- ./subject bursts && ./share out.folded ';in_bursts;' 43 57
+
+# hundreds of busy threads keep their stacks
+$ ./trace -- ./subject throng && ./takes ';throng_member;burn' 1400 2300 && ./share out.folded ';throng_member;|;main;' 85 100
+
+# thousands of idle ones take nothing from the one that works
+$ ./trace -- ./subject idlers && ./takes ';gather;major;burn' 240 380
 
 # a signal reaches its handler, and the stack goes on through the signal frame
 $ ./trace -- ./subject handler && ./takes ';main;scene_handler;.*;on_signal;minor;burn' 70 140
@@ -63,15 +70,15 @@ TracerPid:0
 $ ./trace -d 1 -- ./subject service >/dev/null && ./takes '^server;.*;serve;minor;burn' 10 1500
 
 # so it does the command's descendants: the pipe closes long before they would have spoken
-$ ./trace -d 0.5 -- sh -c 'sh -c "sleep 20; echo grandchild" & (sleep 20; echo child) & wait' 2>messages | cat
+$ ./trace -d 0.5 -- sh -c 'sh -c "sleep 20; echo grandchild" & (sleep 20; echo child) & wait' | cat
 
 # SIGTERM is passed on to them all; the status is the command's, and the result is written
-$ rm out.folded; ./trace -- sh -c '(sleep 20; echo child) & sleep 0.3; kill $PPID; wait' 2>messages | cat; echo $?; ls out.folded
+$ rm out.folded; ./trace -- sh -c '(sleep 20; echo child) & sleep 0.3; kill $PPID; wait' | cat; echo $?; ls out.folded
 143
 out.folded
 
 # a command that sits out SIGINT is ended, which is no success
-$ ./trace -- sh -c 'trap "" INT; kill -INT $PPID; sleep 0.3; kill -INT $PPID; sleep 20' 2>messages
+$ ./trace -- sh -c 'trap "" INT; kill -INT $PPID; sleep 0.3; kill -INT $PPID; sleep 20'
 [143]
 
 # a closed pipe ends the recording, and the command
@@ -106,7 +113,7 @@ $ ./trace -- sh -c 'ASAN_OPTIONS=detect_leaks=0 fg-record -q --sampler ptrace -o
 $ ./refuse-call perf true
 
 # where perf events are refused, ptrace takes over and says so once
-$ ./refuse-call perf fg-record -F 999 -o out.folded -- ./subject shares 2>messages && grep -c 'with ptrace' messages &&
+$ ./refuse-call perf ./conserved -F 999 -o out.folded -- ./subject shares && grep -c 'with ptrace' messages &&
 > ./takes ';main;scene_shares;major;burn' 220 380
 1
 
@@ -128,8 +135,33 @@ $ mkfifo ready; ./subject service >ready & pid=$!; trap 'kill $pid' EXIT; read -
 TracerPid:0
 TracerPid:0
 
+# the process goes on while the recorder is suspended or nobody reads its output, and after it is killed
+$ ./subject pulse >beats & pid=$!; trap 'kill $pid' EXIT
+> soon() { for _ in {1..400}; do eval "$1" && return; sleep 0.05; done; echo "never: $1"; }
+> goes_on() { local before; before=$(wc -l <beats); soon "((\$(wc -l <beats) > $before + 20))"; }
+> attach() { fg-record -q --sampler ptrace -F 999 -p $pid >"$1" & soon "grep -q . /proc/$pid/timers"; }
+> is_free() { soon "grep -q 'TracerPid:.0' /proc/$pid/status"; cat /proc/$pid/timers; }
+> attach suspended.txt; kill -STOP $!; goes_on; kill -CONT $!; kill $!; wait $!; is_free
+> fg-collapse suspended.txt >out.folded; ./takes ';scene_pulse;burn' 350 60000
+> mkfifo unread; exec 3<>unread; head -c 65536 /dev/zero >&3
+> attach unread; goes_on; { kill -KILL $!; wait $!; } 2>/dev/null; is_free; goes_on
+
+# so it does if the tracer is killed, which is told
+$ ./subject pulse >beats & pid=$!; trap 'kill $pid' EXIT
+> ./trace -p $pid & until grep -q . /proc/$pid/timers; do sleep 0.05; done; sleep 0.2
+> kill -KILL "$(awk '/^TracerPid/ { print $2 }' /proc/$pid/status)"; wait $!; grep -c 'fg-tracer was killed' messages
+> before=$(wc -l <beats); sleep 0.5; (($(wc -l <beats) > before)) && kill -0 $pid
+1
+
 # interrupted calls can be restarted on this processor
 $ [ "$(uname -m)" = x86_64 ] || { echo "only x86-64 lets a tracer restart epoll_wait"; exit 77; }
 
 # epoll_wait never fails with EINTR, whether a sample, --off-cpu or an ignored signal cuts it short
 $ ./trace -F 5000 -- ./subject naps && ./trace -F 5000 --off-cpu -- ./subject naps
+
+# large transfers are whole and timeouts pass once, as they do alone
+$ cc -O2 "$DATA/record/calls.c" -o calls && ./calls && ./trace -- ./calls && ./trace --off-cpu -- ./calls
+
+# so they are for the threads of a seccomp sandbox, which are interrupted and not timed
+$ ./trace -- ./refuse-call perf ./calls && grep -c 'had to be interrupted' messages
+1

@@ -6,19 +6,10 @@ $ needs cc fg-record
 
 $ fg-record --sampler perf -o probe.folded -- true 2>probe.err || { grep 'perf events' probe.err && exit 77; }
 
-# `share FILE PATTERN LOW HIGH` is silent if the matching stacks have LOW to HIGH percent of the weight.
-# `record ARGUMENT...` shows fg-record's messages only if it fails.
-$ cat >share <<'END'
-> #!/bin/sh
-> awk -v pattern="$2" -v low="$3" -v high="$4" '/^#/ { next }
->     { weight = $NF; all += weight; sub(/ [0-9]+$/, ""); if ($0 ~ pattern) part += weight }
->     END { share = all ? 100 * part / all : -1; if (share < low || share > high) print pattern, "has", share "%" }' "$1"
-> END
-> cat >record <<'END'
-> #!/bin/sh
-> fg-record --sampler perf -F 499 "$@" >/dev/null 2>messages || { cat messages; exit 1; }
-> END
-> chmod +x share record; mkfifo ready
+# `record ARGUMENT...` shows fg-record's messages only if it fails, and fails unless all that it counted is written.
+$ cp "$DATA"/record/{share,conserved} .
+> printf '#!/bin/sh\nexec ./conserved --sampler perf -F 499 "$@" 2>&1 >/dev/null\n' >record
+> chmod +x record; mkfifo ready
 
 # Stacks are complete, and share the time as the program does.
 $ ./record -o split.folded -- ./app split 400
@@ -32,10 +23,24 @@ $ fg-record --sampler perf -F 499 -- ./app split 400 2>messages | fg-collapse >p
 # Frame pointers, where the program has them.
 $ ./record --call-graph fp -o fp.folded -- ./app-fp split 300; ./share fp.folded ';main;split;heavy;spin' 55 90
 
-# A stack that outgrows the kernel's copy is completed or marked, and never hung on the wrong caller.
-$ ./record -o deep.folded -- ./app deep 300
-> whole=";main;deep$(printf ';descend%.0s' {1..100});spin"
-> ./share deep.folded "$whole" 50 100; grep ';spin' deep.folded | grep -v -e "$whole" -e '^app;\[truncated\];' | cat; true
+# The kernel follows only so many of them, and a stack that it cut is marked.
+$ ./record --call-graph fp -o tall.folded -- ./app-fp tall 400
+> ./share tall.folded '^app-fp;\[truncated\];(descend;)+heavy;spin' 55 90; ./share tall.folded '^app-fp;descend' 0 0
+> ./share tall.folded '\[truncated\].*;light' 0 0; grep -c 'under \[truncated\]: kernel.perf_event_max_stack' messages
+1
+
+# A stack that outgrows the kernel's copy is marked, and never hung on the other path's caller.
+$ ./record -o deep.folded -- ./app deep 400
+> ./share deep.folded '^app;\[truncated\];(descend;)+(east|west)_work;spin' 80 100
+> ./share deep.folded ';east;.*west_work|;west;.*east_work' 0 0
+
+# The closing line gives that as a share of the time, and its remedy works.
+$ ./record -o mixed.folded -- sh -c './app deep 300; ./app split 200'
+> said=$(sed -n 's/.*; \([0-9]*\)\.[0-9]% under \[truncated\].*--sampler ptrace copies all.*/\1/p' messages)
+> ./share mixed.folded '\[truncated\]' $((said - 1)) $((said + 1)); ./share mixed.folded '\[truncated\]' 45 75
+> ./record --sampler ptrace -o whole.folded -- ./app deep 400; frames=$(printf ';descend%.0s' {1..100})
+> ./share whole.folded ";main;deep;(east$frames;east|west$frames;west)_work;spin" 90 100
+> ./share whole.folded ';east;.*west_work|;west;.*east_work|truncated' 0 0
 
 # Threads go by their names.
 $ ./record -o threads.folded -- ./app threads 400

@@ -3,6 +3,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -176,6 +177,107 @@ FRAME int scene_service(void)
 	return epoll_wait(epoll_create1(0), &event, 1, 60000) != 0;
 }
 
+FRAME void for_apple(long us)
+{
+	burn(us);
+	NO_TAIL_CALL();
+}
+
+FRAME void for_pear(long us)
+{
+	burn(us + 1);
+	NO_TAIL_CALL();
+}
+
+/* Two plugins take turns at one address. Each calls a function that tells which it is. */
+FRAME int scene_swap(void)
+{
+	static const char *const files[] = { "./apple.so", "./pear.so" };
+	void *first = NULL;
+	for (int i = 0; i < 60; i++) {
+		void *plugin = dlopen(files[i % 2], RTLD_NOW), *entry = plugin ? dlsym(plugin, "enter") : NULL;
+		if (!entry || (first && entry != first))
+			return 1;
+		first = entry;
+		((void (*)(void (*)(long)))entry)(i % 2 ? for_pear : for_apple);
+		dlclose(plugin);
+	}
+	return 0;
+}
+
+FRAME void in_bursts(void)
+{
+	burn(1000);
+	NO_TAIL_CALL();
+}
+
+FRAME void in_one_go(void)
+{
+	burn(1000);
+	NO_TAIL_CALL();
+}
+
+/* The same work, with and without sleeps between its parts. */
+FRAME int scene_bursts(void)
+{
+	for (int i = 0; i < 800; i++) {
+		in_bursts();
+		usleep(300 + i * 37 % 900);
+	}
+	for (int i = 0; i < 800; i++)
+		in_one_go();
+	return 0;
+}
+
+static pthread_barrier_t gate;
+
+FRAME void *throng_member(void *is_busy)
+{
+	pthread_barrier_wait(&gate);
+	if (is_busy)
+		burn(3000);
+	pthread_barrier_wait(&gate);
+	return NULL;
+}
+
+/* The main thread works while the others wait. */
+FRAME int gather(int count, void *is_busy)
+{
+	pthread_attr_t small;
+	pthread_t thread;
+	pthread_attr_init(&small);
+	pthread_attr_setstacksize(&small, 1 << 18);
+	pthread_barrier_init(&gate, NULL, (unsigned)count + 1);
+	for (int i = 0; i < count; i++)
+		if (pthread_create(&thread, &small, throng_member, is_busy) != 0)
+			return 1;
+	pthread_barrier_wait(&gate);
+	major();
+	pthread_barrier_wait(&gate);
+	return 0;
+}
+
+FRAME int scene_throng(void)
+{
+	return gather(600, &gate);
+}
+
+FRAME int scene_idlers(void)
+{
+	return gather(2000, NULL);
+}
+
+/* Works, and says so with a line now and then. */
+FRAME int scene_pulse(void)
+{
+	for (int i = 0; i < 3000; i++) {
+		burn(20000);
+		puts("alive");
+		fflush(stdout);
+	}
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -185,6 +287,8 @@ int main(int argc, char **argv)
 		{ "shares", scene_shares },     { "crew", scene_crew },       { "exec", scene_exec },
 		{ "mayflies", scene_mayflies }, { "handler", scene_handler }, { "waits", scene_waits },
 		{ "naps", scene_naps },         { "stops", scene_stops },     { "service", scene_service },
+		{ "swap", scene_swap },         { "bursts", scene_bursts },   { "throng", scene_throng },
+		{ "idlers", scene_idlers },     { "pulse", scene_pulse },
 	};
 	for (size_t i = 0; argc == 2 && i < sizeof(scenes) / sizeof(scenes[0]); i++) {
 		if (strcmp(argv[1], scenes[i].name) == 0) {

@@ -2,6 +2,7 @@
  * much CPU time. */
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,22 +54,58 @@ static FRAME void split(void)
 }
 
 /* 100 of these frames outgrow the kernel's copy of the stack. */
-static FRAME void descend(int depth) /* NOLINT(misc-no-recursion) */
+static FRAME void descend(int depth, void (*work)(void)) /* NOLINT(misc-no-recursion) */
 {
 	char padding[1024];
 
 	memset(padding, depth, sizeof(padding));
 	__asm__ volatile("" : : "r"(padding) : "memory");
 	if (depth > 1)
-		descend(depth - 1);
+		descend(depth - 1, work);
 	else
-		spin(total_ms);
+		work();
 	KEEP_FRAME();
 }
 
+static FRAME void east_work(void)
+{
+	spin(1);
+	KEEP_FRAME();
+}
+
+static FRAME void west_work(void)
+{
+	spin(1);
+	KEEP_FRAME();
+}
+
+static FRAME void east(void)
+{
+	descend(100, east_work);
+	KEEP_FRAME();
+}
+
+static FRAME void west(void)
+{
+	descend(100, west_work);
+	KEEP_FRAME();
+}
+
+/* Two paths take turns, and their stacks differ only at the two ends. */
 static FRAME void deep(void)
 {
-	descend(100);
+	while (cpu_ms() < total_ms) {
+		east();
+		west();
+	}
+	KEEP_FRAME();
+}
+
+/* More frames than the kernel follows by frame pointer. */
+static FRAME void tall(void)
+{
+	descend(200, heavy);
+	light();
 	KEEP_FRAME();
 }
 
@@ -101,6 +138,24 @@ static FRAME void forks(void)
 	wait(NULL);
 	light();
 	KEEP_FRAME();
+}
+
+/* A server whose work is done by a child and a grandchild. */
+static FRAME void family(void)
+{
+	if (fork() == 0) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		if (fork() == 0) {
+			prctl(PR_SET_PDEATHSIG, SIGKILL);
+			puts("ready");
+			fflush(stdout);
+			light();
+		} else {
+			heavy();
+		}
+		_exit(0);
+	}
+	wait(NULL);
 }
 
 static FRAME void nap(void)
@@ -148,8 +203,9 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} modes[] = {
-		{ "split", split },   { "deep", deep },   { "threads", threads }, { "forks", forks },
-		{ "sleeps", sleeps }, { "reads", reads }, { "faults", faults },
+		{ "split", split },   { "deep", deep },     { "threads", threads },
+		{ "forks", forks },   { "sleeps", sleeps }, { "reads", reads },
+		{ "faults", faults }, { "tall", tall },     { "family", family },
 	};
 
 	for (size_t i = 0; argc == 3 && i < sizeof(modes) / sizeof(modes[0]); i++) {
