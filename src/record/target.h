@@ -37,8 +37,9 @@ void target_release(struct target *target);
 /* Becomes readable when a signal has come or a child has changed state; poll it, then call target_should_stop. */
 int target_fd(const struct target *target);
 
-/* Whether the recording is over: the processes have ended, the time is up, a pipe closed, or the user said so. The first
- * Ctrl-C leaves a command a moment to end by itself; SIGTERM and SIGHUP are passed on to it and its descendants. */
+/* Whether the recording is over: the processes have ended, the time is up, a pipe closed, or the user said so. The
+ * first Ctrl-C leaves a command a moment to end by itself; SIGTERM and SIGHUP are passed on to it and its descendants.
+ */
 bool target_should_stop(struct target *target);
 
 #endif

@@ -78,7 +78,8 @@ static void print_counts(const struct record_summary *summary, struct diag *diag
 	else
 		buffer_printf(&line, " for %.0f events", total);
 	if (total > 0 && can_tell)
-		buffer_printf(&line, ", %.1f%% of the %s with complete stacks", tenths / 10, is_time ? "time" : "events");
+		buffer_printf(&line, ", %.1f%% of the %s with complete stacks", tenths / 10,
+		              is_time ? "time" : "events");
 	if (complete < total)
 		buffer_printf(&line, "; %.1f%% under " STACK_TRUNCATED_NAME "%s", (1000 - tenths) / 10,
 		              remedy_for_truncation(summary));

@@ -23,6 +23,13 @@ $ ./same fp.data
 app-fp;forks;heavy;spin
 app-fp;forks;light;spin
 
+# A chain that the kernel cut is marked, at its usual limit and at one that was asked for; a shorter one is not.
+$ for flags in -g '--call-graph fp,40'; do
+>     ./record $flags -o tall.data ./app-fp tall 300; fg-collapse -q tall.data >tall.folded
+>     "$DATA/record/share" tall.folded '^app-fp;\[truncated\];(descend;)+heavy;spin' 55 90
+>     "$DATA/record/share" tall.folded '^app-fp;descend|\[truncated\].*;light' 0 0
+> done
+
 # Snapshots, in a file and through a pipe.
 $ ./record --call-graph dwarf -o dwarf.data ./app split 200; ./same dwarf.data
 > ./record --call-graph dwarf -o - ./app split 200 >pipe.data; ./same pipe.data

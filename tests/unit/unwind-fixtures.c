@@ -11,7 +11,6 @@
 #define STORED_BASE 0x400000
 #define STORED_LEN 0x1000
 
-
 static const char *setting(const char *name, const char *otherwise)
 {
 	const char *value = getenv(name);
@@ -184,7 +183,8 @@ bool scene_load_stored(struct scene *scene, enum arch arch)
 
 struct stack_bytes scene_outer_stack(const struct scene *scene)
 {
-	return (struct stack_bytes){ scene->header.regions[1].start, { scene->regions[1], scene->header.regions[1].len } };
+	return (struct stack_bytes){ scene->header.regions[1].start,
+		                     { scene->regions[1], scene->header.regions[1].len } };
 }
 
 const char *scene_names(struct scene *scene, struct unwound stack)

@@ -63,7 +63,8 @@ UNIT_TEST(unwind, known_stacks_agree_with_libunwind)
 			buffer_printf(&label, "%s, %s", row->name, build->flags);
 			if (scene_run(&scene, program, row->name, asks_libunwind)) {
 				scene.request.outer = scene_outer_stack(&scene);
-				scene_expect(&scene, buffer_string(&label), scene_walk(&scene), STACK_COMPLETE, row->stack);
+				scene_expect(&scene, buffer_string(&label), scene_walk(&scene), STACK_COMPLETE,
+				             row->stack);
 				if (asks_libunwind)
 					expect_opinion(&scene, buffer_string(&label), scene_walk(&scene));
 			}

@@ -47,7 +47,8 @@ static struct slice words_in(const struct buffer *copy)
 	return slice_skip(buffer_slice(copy), sizeof(struct stack_head));
 }
 
-static void copy_stack(struct buffer *copy, const struct traced_thread *thread, const struct unwind_registers *registers)
+static void copy_stack(struct buffer *copy, const struct traced_thread *thread,
+                       const struct unwind_registers *registers)
 {
 	struct stack_head head = { .registers = *registers };
 	uint64_t bottom = registers->value[HOST_STACK_POINTER];
@@ -57,9 +58,10 @@ static void copy_stack(struct buffer *copy, const struct traced_thread *thread, 
 	if (registers->known) {
 		struct extent own = own_stack_of(thread), here = layout_writable_at(&thread->process->layout, bottom);
 		/* The leader of a process that a thread has forked is on that thread's stack. */
-		uint64_t top = extent_holds(own, bottom)                                 ? own.end
-		               : thread->block > bottom && extent_holds(here, thread->block) ? thread->block
-		                                                                           : bottom + UNKNOWN_STACK_SIZE;
+		uint64_t top = extent_holds(own, bottom) ? own.end
+		               : thread->block > bottom && extent_holds(here, thread->block)
+		                       ? thread->block
+		                       : bottom + UNKNOWN_STACK_SIZE;
 		head.stack_size = append_memory(copy, thread->task.tid, bottom, top);
 		if (!extent_holds(own, bottom)) {
 			head.outer_start = lowest_word_within(words_in(copy), own);
@@ -73,13 +75,15 @@ void capture_stack(struct tracer *tracer, struct traced_thread *thread, const st
                    const struct task_status *status)
 {
 	struct traced_process *process = thread->process;
-	bool has_grown = status->library_kb != process->library_kb ||
-	                 (registers->known && !layout_writable_at(&process->layout, registers->value[HOST_STACK_POINTER]).end);
+	bool has_grown =
+		status->library_kb != process->library_kb ||
+		(registers->known && !layout_writable_at(&process->layout, registers->value[HOST_STACK_POINTER]).end);
 	if (has_grown)
 		read_layout(tracer, thread);
 	process->library_kb = status->library_kb;
 	copy_stack(&tracer->stack, thread, registers);
-	if (!has_grown && !layout_is_current(&process->layout, thread->task.tid, registers->pc, words_in(&tracer->stack))) {
+	if (!has_grown &&
+	    !layout_is_current(&process->layout, thread->task.tid, registers->pc, words_in(&tracer->stack))) {
 		read_layout(tracer, thread);
 		copy_stack(&tracer->stack, thread, registers);
 	}

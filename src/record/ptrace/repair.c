@@ -24,7 +24,8 @@ static void set_deadline(struct traced_thread *thread, const struct task_call *c
 	thread->repair.timeout_result = limit.result;
 	thread->repair.deadline_ns = 0;
 	if (limit.timeout_ns)
-		thread->repair.deadline_ns = (has_just_begun ? clock_now_ns() : start_of(thread, call)) + limit.timeout_ns;
+		thread->repair.deadline_ns =
+			(has_just_begun ? clock_now_ns() : start_of(thread, call)) + limit.timeout_ns;
 }
 
 static bool is_overdue(const struct repair *repair)

@@ -136,7 +136,8 @@ static void report_totals(const struct ptrace_sampler *self)
 	const struct tracer_totals *totals = &self->totals;
 	if (totals->dropped_stacks)
 		diag_warn(self->diag,
-		          "%" PRIu64 " stack%s came while the recorder was held up, and only their time is kept, under %s%s",
+		          "%" PRIu64
+		          " stack%s came while the recorder was held up, and only their time is kept, under %s%s",
 		          totals->dropped_stacks, plural(totals->dropped_stacks), STACK_TRUNCATED_NAME,
 		          totals->gave_up ? "; then sampling ended" : "");
 	else if (totals->gave_up)
@@ -148,10 +149,12 @@ static void report_totals(const struct ptrace_sampler *self)
 		          totals->polled_threads, plural(totals->polled_threads));
 	if (totals->calls_cut)
 		diag_warn(self->diag,
-		          "the end of the recording made %" PRIu64 " blocked read%s or write%s return with part of the data",
+		          "the end of the recording made %" PRIu64
+		          " blocked read%s or write%s return with part of the data",
 		          totals->calls_cut, plural(totals->calls_cut), plural(totals->calls_cut));
 	if (totals->timers_left)
-		diag_note(self->diag, "%" PRIu64 " timer%s could not be removed from the program, which ignores their signal",
+		diag_note(self->diag,
+		          "%" PRIu64 " timer%s could not be removed from the program, which ignores their signal",
 		          totals->timers_left, plural(totals->timers_left));
 }
 
@@ -212,7 +215,8 @@ static int start_tracer(struct ptrace_sampler *self, const struct tracer_opts *o
 
 static void print_notice(struct ptrace_sampler *self, const struct tracer_opts *opts, const char *refusal)
 {
-	diag_note(self->diag, "sampling with ptrace, which stops a thread for each sample and sees no kernel frames%s%s",
+	diag_note(self->diag,
+	          "sampling with ptrace, which stops a thread for each sample and sees no kernel frames%s%s",
 	          *refusal ? ", because " : "", refusal);
 	if (!self->is_attached)
 		return;

@@ -139,7 +139,8 @@ static void look(struct tracer *tracer, struct traced_thread *thread)
 static uint64_t next_round_ns(const struct tracer *tracer, uint64_t now_ns)
 {
 	bool is_sampling = tracer->opts.off_cpu || tracer->polled_count;
-	uint64_t cost_ns = tracer->sweep.cost_ns, interval_ns = is_sampling ? tracer->opts.period_ns : WATCH_INTERVAL_NS;
+	uint64_t cost_ns = tracer->sweep.cost_ns,
+		 interval_ns = is_sampling ? tracer->opts.period_ns : WATCH_INTERVAL_NS;
 	interval_ns = interval_ns - interval_ns / 4 + hash_u64(now_ns) % (interval_ns / 2 + 1);
 	interval_ns = MAX_OF(interval_ns, cost_ns * (is_sampling ? 2 : WATCH_INTERVAL_IN_COSTS));
 	return now_ns + interval_ns - cost_ns;
@@ -152,7 +153,8 @@ void sweep_step(struct tracer *tracer)
 		struct traced_thread *thread = tracer->threads.items[tracer->sweep.next++];
 		if (thread->rest_left) {
 			thread->rest_left--;
-		} else if (!thread->is_interrupted && !thread->hosting && !thread->is_exiting && !thread->process->is_held) {
+		} else if (!thread->is_interrupted && !thread->hosting && !thread->is_exiting &&
+		           !thread->process->is_held) {
 			look(tracer, thread);
 			looks++;
 		}

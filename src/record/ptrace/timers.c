@@ -30,7 +30,8 @@ void timers_give(struct tracer *tracer, struct traced_thread *thread)
 	if (tracer->phase != TRACER_SAMPLING)
 		return;
 	if (tracer->has_timers)
-		VECTOR_PUSH(thread->process->errands, (struct errand){ ERRAND_CREATE_TIMER, thread->task.tid, NO_TIMER });
+		VECTOR_PUSH(thread->process->errands,
+		            (struct errand){ ERRAND_CREATE_TIMER, thread->task.tid, NO_TIMER });
 	else
 		timers_poll_instead(tracer, thread);
 }
@@ -38,7 +39,8 @@ void timers_give(struct tracer *tracer, struct traced_thread *thread)
 void timers_take_back(struct traced_thread *thread)
 {
 	if (thread->timer != NO_TIMER)
-		VECTOR_PUSH(thread->process->errands, (struct errand){ ERRAND_DELETE_TIMER, thread->task.tid, thread->timer });
+		VECTOR_PUSH(thread->process->errands,
+		            (struct errand){ ERRAND_DELETE_TIMER, thread->task.tid, thread->timer });
 	thread->timer = NO_TIMER;
 }
 

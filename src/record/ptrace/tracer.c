@@ -185,7 +185,8 @@ static void count_timers_left(struct tracer *tracer)
 		if (tracer->threads.items[i]->is_exiting)
 			continue;
 		for (; process->errands.count; process->errands.count--)
-			tracer->totals.timers_left += process->errands.items[process->errands.count - 1].timer != NO_TIMER;
+			tracer->totals.timers_left +=
+				process->errands.items[process->errands.count - 1].timer != NO_TIMER;
 	}
 }
 

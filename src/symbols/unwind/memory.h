@@ -1,4 +1,5 @@
-/* The stack as a walk sees it: only what was copied with the sample. Memory that is read later may be another call's. */
+/* The stack as a walk sees it: only what was copied with the sample. Memory that is read later may be another call's.
+ */
 #ifndef FG_SYMBOLS_UNWIND_MEMORY_H
 #define FG_SYMBOLS_UNWIND_MEMORY_H
 
