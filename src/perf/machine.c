@@ -173,7 +173,9 @@ static struct unwound user_stack_of(struct machine *machine, struct thread *thre
 {
 	if (!sample->registers)
 		return (struct unwound){ sample->user.items, sample->user.count,
-			                 sample->user_is_truncated ? STACK_TRUNCATED : STACK_COMPLETE };
+			                 !sample->user_is_truncated ? STACK_COMPLETE
+			                 : sample->user.count       ? STACK_TRUNCATED
+			                                            : STACK_UNSEEN };
 	struct unwind_request request = {
 		.arch = sample->arch,
 		.registers = *sample->registers,

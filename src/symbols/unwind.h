@@ -32,6 +32,7 @@ enum stack_end {
 	STACK_COMPLETE,  /* it reached the start of the thread */
 	STACK_OUTGROWN,  /* its outermost frames lie beyond the copy */
 	STACK_TRUNCATED, /* they are missing for another reason */
+	STACK_UNSEEN,    /* there is no frame at all */
 	STACK_END_COUNT,
 };
 

@@ -17,7 +17,7 @@ static bool weighs_time(const struct sampler_opts *opts)
 	return perf_event_name_parse(opts->event, &choice) && choice.is_clock;
 }
 
-/* With perf events each process starts a sampling period of its own, so one that ends sooner is never sampled. */
+/* With perf events each thread starts a sampling period of its own, so one that ends sooner is never sampled. */
 static bool warn_of_missed_time(const struct record_summary *summary, struct diag *diag)
 {
 	const struct sampler_opts *opts = summary->opts;
@@ -30,8 +30,8 @@ static bool warn_of_missed_time(const struct record_summary *summary, struct dia
 	if (used_s * opts->frequency_hz <= FEW_SAMPLES || sampled_s >= used_s * COVERED_SHARE_MIN)
 		return false;
 	diag_warn(diag,
-	          "the samples stand for %.2f s, but the command ran for %.2f s in user code; processes "
-	          "shorter than one period are missed, so raise the rate with -F",
+	          "the samples stand for %.2f s, but the command ran for %.2f s in user code; each thread "
+	          "misses its last part of a period, so for short threads and processes raise the rate with -F",
 	          sampled_s, used_s);
 	return true;
 }
@@ -47,19 +47,24 @@ static void warn_of_few_samples(const struct record_summary *summary, struct dia
 	          may_add_waits ? ", or add --off-cpu to see waiting" : "");
 }
 
-static const char *remedy_for_truncation(const struct record_summary *summary)
+/* The largest cause, if it is notable. */
+static const char *cause_of_truncation(const struct record_summary *summary)
 {
 	const uint64_t *weights = summary->counts->weights;
-	double notable = machine_total_weight(summary->counts) * NOTABLE_PERCENT / 100;
-	if (summary->used_ptrace)
+	enum stack_end most = STACK_OUTGROWN;
+	for (enum stack_end end = most; end < STACK_END_COUNT; end++)
+		most = weights[end] > weights[most] ? end : most;
+	if ((double)weights[most] < machine_total_weight(summary->counts) * NOTABLE_PERCENT / 100)
 		return "";
-	if (summary->opts->call_graph == CALL_GRAPH_FP && (double)weights[STACK_TRUNCATED] >= notable)
-		return ": kernel.perf_event_max_stack limits the frames of --call-graph fp";
-	if ((double)weights[STACK_OUTGROWN] < notable)
-		return "";
-	return summary->could_use_ptrace
+	if (most == STACK_UNSEEN)
+		return summary->used_ptrace ? ": no sample saw that time, as when threads are short or run exec" : "";
+	if (most == STACK_TRUNCATED)
+		return !summary->used_ptrace && summary->opts->call_graph == CALL_GRAPH_FP
+		               ? ": kernel.perf_event_max_stack limits the frames of --call-graph fp"
+		               : ": frame rules or registers were missing";
+	return summary->could_use_ptrace && !summary->used_ptrace
 	               ? ": the kernel's copy of the stack was too short, and --sampler ptrace copies all of it"
-	               : ": the kernel's copy of the stack was too short";
+	               : ": the copy of the stack was too short";
 }
 
 static void print_counts(const struct record_summary *summary, struct diag *diag)
@@ -82,7 +87,7 @@ static void print_counts(const struct record_summary *summary, struct diag *diag
 		              is_time ? "time" : "events");
 	if (complete < total)
 		buffer_printf(&line, "; %.1f%% under " STACK_TRUNCATED_NAME "%s", (1000 - tenths) / 10,
-		              remedy_for_truncation(summary));
+		              cause_of_truncation(summary));
 	diag_note(diag, "%s", buffer_string(&line));
 }
 

@@ -135,6 +135,13 @@ $ mkfifo ready; ./subject service >ready & pid=$!; trap 'kill $pid' EXIT; read -
 TracerPid:0
 TracerPid:0
 
+# a thread that works is sampled from the start, however many sleep beside it
+$ ./subject crowd >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
+> ./trace -p $pid -d 0.5 && ./share out.folded ';scene_crowd;serve;minor;burn' 60 100
+
+# a timeout that is running already does not start anew
+$ ./subject patient >ready & read -r _ <ready; sleep 1; ./trace --off-cpu -p $! -d 0.3 && wait $!
+
 # the process goes on while the recorder is suspended or nobody reads its output, and after it is killed
 $ ./subject pulse >beats & pid=$!; trap 'kill $pid' EXIT
 > soon() { for _ in {1..400}; do eval "$1" && return; sleep 0.05; done; echo "never: $1"; }

@@ -267,6 +267,34 @@ FRAME int scene_idlers(void)
 	return gather(2000, NULL);
 }
 
+FRAME void *idle(void *unused)
+{
+	pause();
+	return unused;
+}
+
+/* The leader works among 2000 threads that sleep. */
+FRAME int scene_crowd(void)
+{
+	pthread_t thread;
+	for (int i = 0; i < 2000; i++)
+		pthread_create(&thread, NULL, idle, NULL);
+	serve(NULL);
+	return 0;
+}
+
+/* Fails if its wait, whose stack needs a stop, lasts much longer than it should. */
+FRAME int scene_patient(void)
+{
+	struct timespec start, end;
+	puts("ready");
+	fflush(stdout);
+	clock_gettime(CLOCK_MONOTONIC, &start);
+	int result = wait_in_framed(epoll_create1(0), 2000);
+	clock_gettime(CLOCK_MONOTONIC, &end);
+	return result != 0 || (end.tv_sec - start.tv_sec) * 1000 + (end.tv_nsec - start.tv_nsec) / 1000000 > 2800;
+}
+
 /* Works, and says so with a line now and then. */
 FRAME int scene_pulse(void)
 {
@@ -288,7 +316,8 @@ int main(int argc, char **argv)
 		{ "mayflies", scene_mayflies }, { "handler", scene_handler }, { "waits", scene_waits },
 		{ "naps", scene_naps },         { "stops", scene_stops },     { "service", scene_service },
 		{ "swap", scene_swap },         { "bursts", scene_bursts },   { "throng", scene_throng },
-		{ "idlers", scene_idlers },     { "pulse", scene_pulse },
+		{ "idlers", scene_idlers },     { "pulse", scene_pulse },     { "crowd", scene_crowd },
+		{ "patient", scene_patient },
 	};
 	for (size_t i = 0; argc == 2 && i < sizeof(scenes) / sizeof(scenes[0]); i++) {
 		if (strcmp(argv[1], scenes[i].name) == 0) {

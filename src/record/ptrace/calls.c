@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -62,6 +63,7 @@ static unsigned traits_of(const struct task_call *call)
 	case SYS_accept:
 	case SYS_accept4:
 	case SYS_connect:
+	case SYS_splice:
 		return REPEATABLE;
 	case SYS_write:
 	case SYS_writev:
@@ -100,6 +102,7 @@ bool call_is_transfer(const struct task_call *call)
 struct socket_facts {
 	int type, domain; /* 0 if the descriptor is no socket, or cannot be borrowed */
 	bool blocks;
+	int low_water; /* a receive waits for this many bytes */
 	struct timeval send_timeout, receive_timeout;
 };
 
@@ -108,16 +111,24 @@ static void read_option(int fd, int name, void *value, socklen_t size)
 	getsockopt(fd, SOL_SOCKET, name, value, &size);
 }
 
+/* A copy for the caller to close, or -1. */
+static int borrow_descriptor(pid_t pid, uint64_t their_fd)
+{
+	int process = (int)syscall(CALL_PIDFD_OPEN, pid, 0);
+	if (process < 0)
+		return -1;
+	int fd = (int)syscall(CALL_PIDFD_GETFD, process, (int)their_fd, 0);
+	close(process);
+	return fd;
+}
+
 static struct socket_facts socket_facts_of(pid_t pid, uint64_t their_fd)
 {
 	struct socket_facts facts = { 0 };
-	int process = (int)syscall(CALL_PIDFD_OPEN, pid, 0);
-	if (process < 0)
-		return facts;
-	int fd = (int)syscall(CALL_PIDFD_GETFD, process, (int)their_fd, 0);
-	close(process);
+	int fd = borrow_descriptor(pid, their_fd);
 	if (fd < 0)
 		return facts;
+	read_option(fd, SO_RCVLOWAT, &facts.low_water, sizeof(facts.low_water));
 	read_option(fd, SO_TYPE, &facts.type, sizeof(facts.type));
 	read_option(fd, SO_DOMAIN, &facts.domain, sizeof(facts.domain));
 	read_option(fd, SO_SNDTIMEO, &facts.send_timeout, sizeof(facts.send_timeout));
@@ -125,6 +136,19 @@ static struct socket_facts socket_facts_of(pid_t pid, uint64_t their_fd)
 	facts.blocks = !(fcntl(fd, F_GETFL) & O_NONBLOCK);
 	close(fd);
 	return facts;
+}
+
+/* How many bytes a read of this descriptor waits for, if it is a terminal's and no timeout runs between them. */
+static uint64_t terminal_minimum_of(pid_t pid, uint64_t their_fd)
+{
+	int fd = borrow_descriptor(pid, their_fd);
+	if (fd < 0)
+		return 0;
+	struct termios mode;
+	bool waits = !(fcntl(fd, F_GETFL) & O_NONBLOCK) && tcgetattr(fd, &mode) == 0 && !(mode.c_lflag & ICANON) &&
+	             !mode.c_cc[VTIME];
+	close(fd);
+	return waits ? mode.c_cc[VMIN] : 0;
 }
 
 static struct stat file_of(pid_t tid, uint64_t fd)
@@ -149,11 +173,13 @@ static struct call_limit limit_at(pid_t tid, uint64_t address, int64_t result)
 
 static struct call_limit socket_limit(pid_t pid, pid_t tid, const struct task_call *call)
 {
-	if (call->number == SYS_getrandom || !S_ISSOCK(file_of(tid, call->arguments[0]).st_mode))
+	bool splices_out = call->number == SYS_splice && !S_ISSOCK(file_of(tid, call->arguments[0]).st_mode);
+	uint64_t fd = call->arguments[splices_out ? 2 : 0];
+	if (call->number == SYS_getrandom || !S_ISSOCK(file_of(tid, fd).st_mode))
 		return (struct call_limit){ 0 };
-	struct socket_facts socket = socket_facts_of(pid, call->arguments[0]);
-	bool connects = call->number == SYS_connect;
-	struct timeval timeout = connects || (traits_of(call) & SENDS) ? socket.send_timeout : socket.receive_timeout;
+	struct socket_facts socket = socket_facts_of(pid, fd);
+	bool connects = call->number == SYS_connect, sends = connects || splices_out || (traits_of(call) & SENDS);
+	struct timeval timeout = sends ? socket.send_timeout : socket.receive_timeout;
 	return limit_from((struct timespec){ timeout.tv_sec, timeout.tv_usec * 1000 },
 	                  connects && socket.domain != AF_UNIX ? -EINPROGRESS : -EAGAIN);
 }
@@ -241,13 +267,22 @@ static struct piece next_piece(pid_t tid, const struct task_call *call, uint64_t
 	}
 }
 
-static bool socket_goes_on(pid_t pid, uint64_t fd, bool sends, uint64_t flags)
+/* These two give the number of bytes after which the call returns by itself, if it asks for as many. */
+static uint64_t socket_goal(pid_t pid, uint64_t fd, bool sends, uint64_t flags)
 {
-	if ((flags & (MSG_DONTWAIT | MSG_PEEK | MSG_OOB | MSG_ERRQUEUE | MSG_ZEROCOPY | MSG_FASTOPEN)) ||
-	    !(sends || (flags & MSG_WAITALL)))
-		return false;
+	if (flags & (MSG_DONTWAIT | MSG_PEEK | MSG_OOB | MSG_ERRQUEUE | MSG_ZEROCOPY | MSG_FASTOPEN))
+		return 0;
 	struct socket_facts socket = socket_facts_of(pid, fd);
-	return socket.type == SOCK_STREAM && socket.blocks;
+	if (socket.type != SOCK_STREAM || !socket.blocks)
+		return 0;
+	return sends || (flags & MSG_WAITALL) ? TRANSFER_MAX : (uint64_t)socket.low_water;
+}
+
+static uint64_t file_goal(pid_t pid, uint64_t fd, const struct stat *file, bool sends)
+{
+	if (!S_ISCHR(file->st_mode))
+		return sends && S_ISFIFO(file->st_mode) ? TRANSFER_MAX : 0;
+	return sends || major(file->st_rdev) == MEMORY_DEVICES ? TRANSFER_MAX : terminal_minimum_of(pid, fd);
 }
 
 uint64_t call_for_rest(pid_t pid, pid_t tid, const struct task_call *call, uint64_t done, struct task_call *rest)
@@ -262,20 +297,21 @@ uint64_t call_for_rest(pid_t pid, pid_t tid, const struct task_call *call, uint6
 		return piece.size;
 	}
 
-	bool sends = traits_of(call) & SENDS, goes_on;
 	struct stat file = file_of(tid, fd);
-	if (S_ISSOCK(file.st_mode)) {
-		goes_on = socket_goes_on(pid, fd, sends, flags);
+	bool sends = traits_of(call) & SENDS, is_socket = S_ISSOCK(file.st_mode);
+	uint64_t goal = is_socket ? socket_goal(pid, fd, sends, flags) : file_goal(pid, fd, &file, sends);
+	if (call->number == SYS_sendfile && (S_ISREG(file.st_mode) || S_ISFIFO(file.st_mode)))
+		goal = S_ISREG(file.st_mode) ? TRANSFER_MAX : 0; /* a pipe takes only what fits */
+	if (goal <= done)
+		return 0;
+	piece.size = MIN_OF(piece.size, goal - done);
+
+	if (call->number == SYS_sendfile) /* the kernel has moved the offset on */
+		*rest = (struct task_call){ SYS_sendfile, { fd, call->arguments[1], call->arguments[2], piece.size } };
+	else if (is_socket)
 		*rest = (struct task_call){ sends ? SYS_sendto : SYS_recvfrom,
 			                    { fd, piece.address, piece.size, sends ? flags | MSG_NOSIGNAL : flags } };
-	} else {
-		goes_on = S_ISCHR(file.st_mode) ? sends || major(file.st_rdev) == MEMORY_DEVICES
-		                                : sends && S_ISFIFO(file.st_mode);
+	else
 		*rest = (struct task_call){ sends ? SYS_write : SYS_read, { fd, piece.address, piece.size } };
-	}
-	if (call->number == SYS_sendfile) { /* the kernel has moved the offset on; a pipe takes only what fits */
-		goes_on = (goes_on && !S_ISFIFO(file.st_mode)) || S_ISREG(file.st_mode);
-		*rest = (struct task_call){ SYS_sendfile, { fd, call->arguments[1], call->arguments[2], piece.size } };
-	}
-	return goes_on ? piece.size : 0;
+	return piece.size;
 }

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "base/buffer.h"
+#include "record/task.h"
 #include "symbols/unwind.h"
 
 enum note_kind {
@@ -36,11 +37,12 @@ struct stack_head {
 };
 
 struct tracer_totals {
-	uint64_t dropped_stacks; /* the recorder did not read them in time */
-	uint64_t polled_threads; /* sampled by interrupts, since no timer would do */
-	uint64_t timers_left;    /* in processes that run on */
-	uint64_t calls_cut;      /* by the end of the recording */
-	bool gave_up;            /* the recorder did not read at all */
+	uint64_t dropped_stacks;           /* the recorder did not read them in time */
+	uint64_t polled_threads;           /* sampled by interrupts, since no timer would do */
+	uint64_t timers_left;              /* in processes that run on */
+	uint64_t calls_cut;                /* by the end of the recording */
+	char unprivileged[TASK_NAME_SIZE]; /* a program that tracing kept from changing its user or group */
+	bool gave_up;                      /* the recorder did not read at all */
 };
 
 struct channel {

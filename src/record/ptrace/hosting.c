@@ -1,6 +1,7 @@
 #include "record/ptrace/tracer.h"
 
 #define RED_ZONE_SIZE 128
+#define BUSY_HOST_ERRANDS 32
 /* If an errand raised one of these while it was blocked, the kernel would reset the program's handler. */
 #define FAULT_SIGNALS (TASK_SIGNAL_BIT(SIGSYS) | TASK_SIGNAL_BIT(SIGSEGV) | TASK_SIGNAL_BIT(SIGILL))
 
@@ -30,11 +31,18 @@ static void end(struct traced_thread *thread)
 	thread->hosting = NULL;
 }
 
+/* A thread with work of its own is soon let go, but not between making a timer and starting it. */
+static bool has_time(const struct tracer *tracer, const struct hosting *hosting)
+{
+	return hosting->was_asleep || tracer->phase != TRACER_SAMPLING || hosting->done_count < BUSY_HOST_ERRANDS ||
+	       hosting->errand.kind == ERRAND_CREATE_TIMER;
+}
+
 static void go_on(struct tracer *tracer, struct traced_thread *thread)
 {
 	struct traced_process *process = thread->process;
 	struct hosting *hosting = thread->hosting;
-	while (process->errands.count && tracer->phase != TRACER_LEAVING) {
+	while (process->errands.count && tracer->phase != TRACER_LEAVING && has_time(tracer, hosting)) {
 		hosting->errand = process->errands.items[--process->errands.count];
 		uint64_t words[ERRAND_WORDS] = { 0 }, address = scratch_address(hosting);
 		struct task_call call;
@@ -49,9 +57,10 @@ static void go_on(struct tracer *tracer, struct traced_thread *thread)
 		tracee_aim_call(&state, process->call_instruction, &call);
 		tracee_write_state(thread->task.tid, &state);
 		hosting->has_entered = false;
+		hosting->done_count++;
 		return;
 	}
-	process->errands_are_urgent = tracer->phase != TRACER_SAMPLING;
+	process->errands_are_urgent = process->errands.count || tracer->phase != TRACER_SAMPLING;
 	end(thread);
 }
 
@@ -86,12 +95,14 @@ void hosting_begin(struct tracer *tracer, struct traced_thread *thread, bool mus
 	}
 	if (!is_in_call && tracee_is_in_sequence(tid, registers.pc))
 		return;
+	bool was_asleep = is_in_call && tracee_result(&state) < 0;
 	thread->hosting = mem_alloc(1, sizeof(*thread->hosting));
 	*thread->hosting = (struct hosting){
 		.state = state,
 		.mask = tracee_swap_mask(tid, ~FAULT_SIGNALS),
 		/* The kernel restarts a call only on the way out of a stop like this one. */
-		.must_stop_again = must_stop_again || (is_in_call && tracee_result(&state) < 0),
+		.must_stop_again = must_stop_again || was_asleep,
+		.was_asleep = was_asleep || must_stop_again,
 	};
 	go_on(tracer, thread);
 }

@@ -143,10 +143,17 @@ static void report_totals(const struct ptrace_sampler *self)
 	else if (totals->gave_up)
 		diag_warn(self->diag, "sampling ended early, because the recorder was held up for too long");
 	if (totals->polled_threads && self->has_timers)
-		diag_note(self->diag,
-		          "%" PRIu64 " thread%s had to be interrupted for samples, which under-counts short bursts: a "
-		          "timer cannot serve 32-bit code, a seccomp sandbox, or work in step with the kernel's tick",
-		          totals->polled_threads, plural(totals->polled_threads));
+		diag_note(
+			self->diag,
+			"%" PRIu64 " thread%s had to be interrupted for samples, which under-counts short bursts: a "
+			"timer cannot serve 32-bit code, a seccomp sandbox, work in step with the kernel's tick, or a "
+			"process at its limit of pending signals",
+			totals->polled_threads, plural(totals->polled_threads));
+	if (totals->unprivileged[0])
+		diag_warn(self->diag,
+		          "%s ran without its set-user-ID or set-group-ID privileges, as it must under ptrace; "
+		          "use sudo, or perf events",
+		          DIAG_EXCERPT(slice_from(totals->unprivileged)));
 	if (totals->calls_cut)
 		diag_warn(self->diag,
 		          "the end of the recording made %" PRIu64
@@ -174,7 +181,8 @@ static int ptrace_sampler_run(struct sampler *sampler)
 	bool has_ended_early = self->channel.has_ended;
 	end_tracer(self);
 	if (has_ended_early ? !self->totals.gave_up : !self->has_totals)
-		diag_warn(self->diag, "sampling ended early, because the process fg-tracer was killed");
+		diag_warn(self->diag, "sampling ended early, because the process fg-tracer was killed; its timers stay "
+		                      "in the program, which ignores their signal");
 	report_totals(self);
 	return self->has_failed ? -1 : 0;
 }

@@ -34,12 +34,21 @@ static void ask_for(struct traced_thread *thread, int want)
 	threads_interrupt(thread);
 }
 
+/* Not if that would start a timeout anew. */
+static void ask_for_wait_stack(struct traced_thread *thread)
+{
+	const struct task_call *call = &thread->position.call;
+	if (thread->has_ever_run || !call_is_repeatable(call) ||
+	    !call_limit_of(thread->process->pid, thread->task.tid, call).timeout_ns)
+		ask_for(thread, WANT_WAIT_STACK);
+}
+
 void sweep_want_registers(struct traced_thread *thread)
 {
 	struct task_status status;
 	if (!thread->needs_registers && thread->is_blocked && !thread->hosting && !thread->is_interrupted &&
 	    task_read_status(&thread->task, &status) && status.state == 'S')
-		ask_for(thread, WANT_WAIT_STACK);
+		ask_for_wait_stack(thread);
 	thread->needs_registers = true;
 }
 
@@ -75,7 +84,7 @@ static bool look_at_sleeper(struct tracer *tracer, struct traced_thread *thread,
 	if (tracer->opts.off_cpu)
 		begin_wait(tracer, thread);
 	if (thread->needs_registers && status->state == 'S')
-		ask_for(thread, WANT_WAIT_STACK);
+		ask_for_wait_stack(thread);
 	return true;
 }
 
@@ -121,6 +130,7 @@ static void look(struct tracer *tracer, struct traced_thread *thread)
 	bool is_first = before.turns == UINT64_MAX;
 	thread->has_run = !is_first && (!tracer->has_times || thread->times.turns != before.turns ||
 	                                thread->times.cpu_ns != before.cpu_ns);
+	thread->has_ever_run |= thread->has_run;
 	bool is_sampling = tracer->opts.off_cpu || thread->is_polled;
 	size_t rest_max = tracer->threads.count / (is_sampling ? IDLE_LOOKS_SAMPLING : IDLE_LOOKS_WATCHING);
 	thread->rest = thread->has_run ? 0 : (unsigned)MIN_OF(2 * (size_t)thread->rest + 1, rest_max);

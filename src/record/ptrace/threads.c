@@ -1,4 +1,6 @@
 #include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "record/ptrace/tracer.h"
@@ -117,6 +119,16 @@ struct traced_thread *threads_add_newborn(struct tracer *tracer, pid_t tid)
 	return thread;
 }
 
+static bool has_lost_privileges(pid_t pid)
+{
+	char path[32];
+	snprintf(path, sizeof(path), "/proc/%d/exe", pid);
+	struct stat program;
+	return geteuid() && stat(path, &program) == 0 &&
+	       ((program.st_mode & S_ISUID && program.st_uid != geteuid()) ||
+	        (program.st_mode & S_ISGID && program.st_gid != getegid()));
+}
+
 /* The exec has ended all other threads and deleted the timers. */
 void threads_note_exec(struct tracer *tracer, struct traced_thread *leader)
 {
@@ -133,6 +145,8 @@ void threads_note_exec(struct tracer *tracer, struct traced_thread *leader)
 	tracer_post(tracer, leader, (struct note){ .kind = NOTE_EXEC }, slice_from(""));
 	struct task_status status;
 	threads_read_status(tracer, leader, &status);
+	if (has_lost_privileges(leader->task.tid))
+		memcpy(tracer->totals.unprivileged, leader->name, sizeof(leader->name));
 	accounts_open(leader);
 	timers_give(tracer, leader);
 	if (leader->process->errands.count) /* at this stop it is still within the call */
@@ -175,7 +189,7 @@ static int seize_family(struct tracer *tracer, struct id_list *left_out, struct 
 	int status = 0;
 	system_family(roots, &family);
 	for (size_t i = 0; i < family.count && status == 0; i++) {
-		pid_t pid = family.items[i], refused;
+		pid_t pid = family.items[i], refused = pid;
 		int error = id_list_has(left_out, pid) ? 0 : seize_threads(tracer, pid, &refused);
 		if (error && i < roots->count) {
 			status = tracee_report_refusal(refused, error, tracer->opts.is_command, diag);
@@ -216,8 +230,12 @@ int threads_attach(struct tracer *tracer, struct diag *diag)
 		threads_read_status(tracer, thread, &found);
 		accounts_open(thread);
 		thread->times.turns = UINT64_MAX; /* so that the sweep takes a first look */
-		if (!thread->process->is_held)
-			timers_give(tracer, thread);
+		thread->has_ever_run = found.state == 'R';
 	}
+	/* The last errand comes first, so running threads do not wait for the timers of thousands of sleepers. */
+	for (int is_running = 0; is_running < 2 && !tracer->opts.is_command; is_running++)
+		for (size_t i = 0; i < tracer->threads.count; i++)
+			if (tracer->threads.items[i]->has_ever_run == is_running)
+				timers_give(tracer, tracer->threads.items[i]);
 	return 0;
 }

@@ -44,6 +44,15 @@ void timers_take_back(struct traced_thread *thread)
 	thread->timer = NO_TIMER;
 }
 
+void timers_cancel_giving(struct traced_process *process)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < process->errands.count; i++)
+		if (process->errands.items[i].kind == ERRAND_DELETE_TIMER)
+			process->errands.items[kept++] = process->errands.items[i];
+	process->errands.count = kept;
+}
+
 void timers_poll_instead(struct tracer *tracer, struct traced_thread *thread)
 {
 	if (thread->is_polled)

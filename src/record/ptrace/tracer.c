@@ -11,6 +11,7 @@
 #define PROCESS_NAME "fg-tracer"
 #define FLUSH_SIZE ((size_t)64 << 10)
 #define FLUSH_DELAY_NS (50 * NS_PER_MS)
+#define SEARCH_INTERVAL_IN_COSTS 8
 #define BACKLOG_MAX ((size_t)128 << 20)
 /* At the end: how long a busy thread gets to stop by itself, calls that we prolong to finish, and stops to come. */
 #define OWN_STOP_NS (30 * NS_PER_MS)
@@ -21,6 +22,7 @@ struct loop {
 	struct tracer tracer;
 	int signal_fd;
 	bool should_end;
+	uint64_t search_due_ns, next_search_ns; /* for stops whose signals were merged: when one is, and may be, made */
 };
 
 void tracer_post(struct tracer *tracer, const struct traced_thread *thread, struct note note, struct slice body)
@@ -39,30 +41,31 @@ void tracer_post(struct tracer *tracer, const struct traced_thread *thread, stru
 	tracer->flush_ns = MIN_OF(tracer->flush_ns, is_urgent ? 0 : now_ns + FLUSH_DELAY_NS);
 }
 
-static bool answer_one(struct tracer *tracer, pid_t which)
-{
-	int status;
-	pid_t tid = waitpid(which, &status, __WALL | WNOHANG);
-	if (tid > 0)
-		stops_answer(tracer, tid, status);
-	return tid > 0;
-}
-
-/* Returns whether more may be waiting: a program that stops without pause must not keep us from all else. */
-static bool answer_stops(struct loop *loop)
+/* Asking for any thread takes a search through them all, so those that the signals name are answered at once, and the
+ * search gets a small share of the time. */
+static void answer_signals(struct loop *loop)
 {
 	struct signalfd_siginfo signals[4];
 	ssize_t size = read(loop->signal_fd, signals, sizeof(signals));
 	for (ssize_t i = 0; i < size / (ssize_t)sizeof(*signals); i++) {
-		if (signals[i].ssi_signo == SIGCHLD) /* asking for any thread takes a search through them all */
-			answer_one(&loop->tracer, (pid_t)signals[i].ssi_pid);
-		else
+		int status;
+		if (signals[i].ssi_signo != SIGCHLD)
 			loop->should_end = true;
+		else if (waitpid((pid_t)signals[i].ssi_pid, &status, __WALL | WNOHANG) > 0)
+			stops_answer(&loop->tracer, (pid_t)signals[i].ssi_pid, status);
 	}
-	for (size_t left = loop->tracer.threads.count + 8; left; left--)
-		if (!answer_one(&loop->tracer, -1))
-			return false;
-	return true;
+	loop->search_due_ns = MIN_OF(loop->search_due_ns, loop->next_search_ns);
+}
+
+static void search_stop(struct loop *loop)
+{
+	int status;
+	uint64_t start_ns = clock_now_ns();
+	pid_t tid = waitpid(-1, &status, __WALL | WNOHANG);
+	loop->next_search_ns = start_ns + (clock_now_ns() - start_ns) * SEARCH_INTERVAL_IN_COSTS;
+	loop->search_due_ns = tid > 0 ? loop->next_search_ns : UINT64_MAX;
+	if (tid > 0)
+		stops_answer(&loop->tracer, tid, status);
 }
 
 static void hear_recorder(struct loop *loop)
@@ -95,14 +98,17 @@ static void serve(struct loop *loop, uint64_t until_ns)
 		repair_enforce_deadlines(tracer, now_ns);
 
 	until_ns = MIN_OF(until_ns, tracer->repair_due_ns);
+	until_ns = MIN_OF(until_ns, loop->search_due_ns);
 	until_ns = must_flush ? until_ns : MIN_OF(until_ns, tracer->flush_ns);
 	uint64_t wait_ns = until_ns > now_ns ? until_ns - now_ns : 0;
 	short events = (short)((channel->has_ended ? 0 : POLLIN) | (must_flush ? POLLOUT : 0));
 	struct pollfd news[] = { { loop->signal_fd, POLLIN, 0 }, { events ? channel->fd : -1, events, 0 } };
 	struct timespec timeout = { (time_t)(wait_ns / NS_PER_SECOND), (long)(wait_ns % NS_PER_SECOND) };
 	ppoll(news, ARRAY_LEN(news), &timeout, NULL);
-	if (news[0].revents && answer_stops(loop))
-		kill(getpid(), SIGCHLD); /* come back for the rest */
+	if (news[0].revents)
+		answer_signals(loop);
+	if (clock_now_ns() >= loop->search_due_ns)
+		search_stop(loop);
 	if (news[1].revents & ~POLLOUT)
 		hear_recorder(loop);
 }
@@ -148,6 +154,7 @@ static void clear_up(struct loop *loop)
 	for (size_t i = 0; i < tracer->threads.count; i++) {
 		struct traced_thread *thread = tracer->threads.items[i];
 		accounts_close(tracer, thread);
+		timers_cancel_giving(thread->process);
 		timers_take_back(thread);
 		thread->process->errands_are_urgent = true;
 	}

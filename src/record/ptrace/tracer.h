@@ -46,7 +46,8 @@ struct hosting {
 	struct errand errand;
 	struct tracee_state state; /* what it gets back afterwards */
 	uint64_t mask;
-	bool has_entered, must_stop_again;
+	unsigned done_count;
+	bool has_entered, must_stop_again, was_asleep;
 };
 
 /* Of a system call that only tracing has cut short. */
@@ -86,6 +87,7 @@ struct traced_thread {
 	/* What the sweep last saw. */
 	struct task_times times;
 	bool has_run, is_asleep;
+	bool has_ever_run;        /* else nobody knows when its wait began */
 	unsigned rest, rest_left; /* in sweeps */
 	uint64_t sleeps;          /* plus the stops since */
 	struct task_position position;
@@ -161,6 +163,8 @@ enum host_kind { HOST_SOUND_SLEEPER, HOST_RUNNING, HOST_LATELY_RUN, HOST_ANY };
 bool timers_are_possible(void);
 void timers_give(struct tracer *tracer, struct traced_thread *thread);
 void timers_take_back(struct traced_thread *thread);
+/* So that no sleeper is woken for a timer that it will never need. */
+void timers_cancel_giving(struct traced_process *process);
 void timers_poll_instead(struct tracer *tracer, struct traced_thread *thread);
 /* Interrupt a thread of that kind in each process whose errands are urgent and have nobody to run them. */
 void timers_call_hosts(struct tracer *tracer, enum host_kind kind);

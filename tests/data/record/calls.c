@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
@@ -18,6 +19,7 @@
 #include <sys/time.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -165,6 +167,40 @@ static bool receive_times_out(void)
 	return recv(ends[0], block, 1, 0) < 0 && errno == EAGAIN && is_on_time(start_ms);
 }
 
+static bool splice_times_out(void)
+{
+	int ends[2], pipe_ends[2];
+	socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+	set_timeout(ends[0], SO_RCVTIMEO);
+	long start_ms = now_ms();
+	return pipe(pipe_ends) == 0 && splice(ends[0], NULL, pipe_ends[1], NULL, 1, 0) < 0 && errno == EAGAIN &&
+	       is_on_time(start_ms);
+}
+
+/* `from` has been set to wait for ten bytes, which come in two halves. */
+static bool waits_for_ten(int from, int to)
+{
+	if (fork() == 0)
+		_exit(write(to, "01234", 5) != 5 || usleep(TIMEOUT_MS * 1000) < 0 || write(to, "56789", 5) != 5);
+	return read(from, block, 100) == 10 && memcmp(block, "0123456789", 10) == 0;
+}
+
+static bool reaches_low_water(void)
+{
+	int ends[2];
+	socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+	setsockopt(ends[0], SOL_SOCKET, SO_RCVLOWAT, &(int){ 10 }, sizeof(int));
+	return waits_for_ten(ends[0], ends[1]);
+}
+
+static bool reads_terminal(void)
+{
+	int keyboard = posix_openpt(O_RDWR | O_NOCTTY);
+	int terminal = unlockpt(keyboard) == 0 ? open(ptsname(keyboard), O_RDWR | O_NOCTTY) : -1;
+	struct termios mode = { .c_cflag = CS8 | CREAD | B38400, .c_cc[VMIN] = 10 };
+	return tcsetattr(terminal, TCSANOW, &mode) == 0 && waits_for_ten(terminal, keyboard);
+}
+
 /* To a listener of its own that never accepts, until the queue is full. */
 static bool connect_times_out(void)
 {
@@ -203,8 +239,8 @@ static bool handler_interrupts(void)
 	ring_soon();
 	if (epoll_wait(epoll_create1(0), &event, 1, 10 * LATE_MS) >= 0 || errno != EINTR || pipe(ends) < 0)
 		return false;
-	ring_soon();
 	long start_ms = now_ms();
+	ring_soon();
 	return write(ends[1], block, BLOCK_SIZE) == fcntl(ends[1], F_GETPIPE_SZ) && is_on_time(start_ms);
 }
 
@@ -237,6 +273,9 @@ int main(int argc, char **argv)
 		{ "poll", poll_times_out },
 		{ "signal-wait", signal_wait_times_out },
 		{ "receive", receive_times_out },
+		{ "splice", splice_times_out },
+		{ "low-water", reaches_low_water },
+		{ "terminal", reads_terminal },
 		{ "connect", connect_times_out },
 		{ "handler", handler_interrupts },
 	};
