@@ -31,6 +31,9 @@ $ for name in apple pear; do cc -O2 -shared -fPIC -DNAME=$name "$DATA/record/plu
 # short bursts between sleeps weigh what they take
 $ ./trace -- ./subject bursts && ./share out.folded ';in_bursts;' 43 57
 
+# so do those that the tick misses, and their time does not go to the long stretches between them
+$ ./trace -- ./subject rhythm && ./share out.folded ';in_one_go;' 43 55
+
 # hundreds of busy threads keep their stacks
 $ ./trace -- ./subject throng && ./takes ';throng_member;burn' 1400 2300 && ./share out.folded ';throng_member;|;main;' 85 100
 

@@ -205,15 +205,15 @@ FRAME int scene_swap(void)
 	return 0;
 }
 
-FRAME void in_bursts(void)
+FRAME void in_bursts(long microseconds)
 {
-	burn(1000);
+	burn(microseconds);
 	NO_TAIL_CALL();
 }
 
-FRAME void in_one_go(void)
+FRAME void in_one_go(long microseconds)
 {
-	burn(1000);
+	burn(microseconds);
 	NO_TAIL_CALL();
 }
 
@@ -221,11 +221,26 @@ FRAME void in_one_go(void)
 FRAME int scene_bursts(void)
 {
 	for (int i = 0; i < 800; i++) {
-		in_bursts();
+		in_bursts(1000);
 		usleep(300 + i * 37 % 900);
 	}
 	for (int i = 0; i < 800; i++)
-		in_one_go();
+		in_one_go(1000);
+	return 0;
+}
+
+/* Half of the bursts keep clear of the whole milliseconds, on which the kernel ticks. */
+FRAME int scene_rhythm(void)
+{
+	for (int round = 0; round < 25; round++) {
+		for (int i = 0; i < 80; i++) {
+			struct timespec now;
+			clock_gettime(CLOCK_MONOTONIC, &now);
+			usleep(i % 2 ? 1200 - now.tv_nsec / 1000 % 1000 : 100 + (round * 80 + i) * 37 % 1000);
+			in_bursts(300);
+		}
+		in_one_go(80 * 300);
+	}
 	return 0;
 }
 
@@ -315,9 +330,9 @@ int main(int argc, char **argv)
 		{ "shares", scene_shares },     { "crew", scene_crew },       { "exec", scene_exec },
 		{ "mayflies", scene_mayflies }, { "handler", scene_handler }, { "waits", scene_waits },
 		{ "naps", scene_naps },         { "stops", scene_stops },     { "service", scene_service },
-		{ "swap", scene_swap },         { "bursts", scene_bursts },   { "throng", scene_throng },
-		{ "idlers", scene_idlers },     { "pulse", scene_pulse },     { "crowd", scene_crowd },
-		{ "patient", scene_patient },
+		{ "swap", scene_swap },         { "bursts", scene_bursts },   { "rhythm", scene_rhythm },
+		{ "throng", scene_throng },     { "idlers", scene_idlers },   { "pulse", scene_pulse },
+		{ "crowd", scene_crowd },       { "patient", scene_patient },
 	};
 	for (size_t i = 0; argc == 2 && i < sizeof(scenes) / sizeof(scenes[0]); i++) {
 		if (strcmp(argv[1], scenes[i].name) == 0) {

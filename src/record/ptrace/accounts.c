@@ -9,6 +9,7 @@
 #define FEW_SAMPLES 8
 #define NOTABLE_PARTS 10
 #define OUT_OF_STEP_TICKS 24
+#define SLEEPS_AROUND_BURST 2
 
 void accounts_open(struct traced_thread *thread)
 {
@@ -19,13 +20,46 @@ void accounts_open(struct traced_thread *thread)
 static void charge(struct tracer *tracer, struct traced_thread *thread, uint64_t nominal_ns, uint64_t cpu_ns)
 {
 	struct account *account = &thread->account;
-	int64_t debt_ns = (int64_t)(cpu_ns - account->opened_ns + account->lead_ns - account->charged_ns - nominal_ns);
+	int64_t debt_ns = (int64_t)(cpu_ns - account->opened_ns + account->lead_ns - account->charged_ns - nominal_ns) -
+	                  account->bursts.debt_ns;
 	int64_t weight_ns = (int64_t)nominal_ns + (cpu_ns ? debt_ns / DEBT_PARTS : 0);
 	uint64_t value = (uint64_t)MAX_OF(weight_ns, (int64_t)(nominal_ns / DEBT_PARTS + 1));
 	account->samples++;
 	account->charged_ns += value;
-	sweep_end_wait(tracer, thread);
 	capture_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = value });
+}
+
+/* Short bursts can fall in step with the tick, so that it finds too few of them or too many. What they come to differ
+ * by must stay among them, and only now is it known whether the last sample was in one, or began a long stretch.
+ * Returns the nominal weight that is left for this sample. */
+static uint64_t settle_bursts(struct tracer *tracer, struct traced_thread *thread, uint64_t nominal_ns, uint64_t cpu_ns)
+{
+	struct account *account = &thread->account;
+	struct bursts *bursts = &account->bursts;
+	uint64_t used_ns = cpu_ns - account->opened_ns + account->lead_ns;
+	bool came_between = account->samples && thread->own_sleeps >= bursts->own_sleeps + SLEEPS_AROUND_BURST;
+	bool was_in_one = came_between && bursts->stack.len && bursts->code_changes == thread->process->code_changes;
+	if (came_between)
+		bursts->debt_ns += (int64_t)(used_ns - bursts->used_ns - nominal_ns);
+	if (was_in_one && bursts->debt_ns > 2 * (int64_t)nominal_ns) {
+		uint64_t value = MIN_OF((uint64_t)bursts->debt_ns / 2, DEBT_PARTS * nominal_ns);
+		tracer_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = value },
+		            buffer_slice(&bursts->stack));
+		account->charged_ns += value;
+		bursts->debt_ns -= (int64_t)value;
+	} else if (came_between && bursts->debt_ns < 0) {
+		uint64_t excess_ns =
+			MIN_OF((uint64_t)-bursts->debt_ns / DEBT_PARTS, nominal_ns - nominal_ns / DEBT_PARTS);
+		nominal_ns -= excess_ns;
+		bursts->debt_ns += (int64_t)excess_ns;
+	}
+	bursts->used_ns = used_ns;
+	bursts->own_sleeps = thread->own_sleeps;
+	bursts->code_changes = thread->process->code_changes;
+	buffer_release(&bursts->stack);
+	if (came_between && channel_backlog(&tracer->channel) < STACKS_BACKLOG_MAX)
+		buffer_add(&bursts->stack, buffer_slice(&tracer->stack));
+	return nominal_ns;
 }
 
 /* 0 if it is not known. */
@@ -37,13 +71,16 @@ static uint64_t cpu_time_of(const struct tracer *tracer, struct traced_thread *t
 
 void accounts_charge_timer(struct tracer *tracer, struct traced_thread *thread, uint64_t periods)
 {
-	thread->account.ticked_ns += periods * tracer->opts.period_ns;
-	charge(tracer, thread, periods * tracer->opts.period_ns, cpu_time_of(tracer, thread));
+	uint64_t cpu_ns = cpu_time_of(tracer, thread), nominal_ns = periods * tracer->opts.period_ns;
+	thread->account.ticked_ns += nominal_ns;
+	sweep_end_wait(tracer, thread);
+	charge(tracer, thread, cpu_ns ? settle_bursts(tracer, thread, nominal_ns, cpu_ns) : nominal_ns, cpu_ns);
 }
 
 void accounts_charge_poll(struct tracer *tracer, struct traced_thread *thread)
 {
 	uint64_t cpu_ns = cpu_time_of(tracer, thread);
+	sweep_end_wait(tracer, thread);
 	charge(tracer, thread, cpu_ns ? cpu_ns - thread->account.polled_ns : tracer->opts.period_ns, cpu_ns);
 	thread->account.polled_ns = cpu_ns;
 }

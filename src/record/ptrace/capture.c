@@ -3,13 +3,14 @@
 /* Of a stack whose top is not known, as a coroutine's, as much is copied as perf events give. */
 #define UNKNOWN_STACK_SIZE ((uint64_t)64 << 10)
 #define STACK_SIZE_MAX ((uint64_t)8 << 20)
-#define STACKS_BACKLOG_MAX ((size_t)64 << 20)
 
 static void read_layout(struct tracer *tracer, struct traced_thread *thread)
 {
 	CLEANUP(buffer_release) struct buffer code_lines = { 0 };
-	if (layout_read(&thread->process->layout, thread->task.tid, &code_lines))
-		tracer_post(tracer, thread, (struct note){ .kind = NOTE_CODE }, buffer_slice(&code_lines));
+	if (!layout_read(&thread->process->layout, thread->task.tid, &code_lines))
+		return;
+	thread->process->code_changes++;
+	tracer_post(tracer, thread, (struct note){ .kind = NOTE_CODE }, buffer_slice(&code_lines));
 }
 
 /* The stack that the thread was born with, or nothing if that is not known. */
@@ -94,6 +95,7 @@ bool capture_stopped(struct tracer *tracer, struct traced_thread *thread, const 
 	struct task_status status;
 	if (tracer->phase != TRACER_SAMPLING || !threads_read_status(tracer, thread, &status))
 		return false;
+	thread->own_sleeps = status.sleeps - thread->stops;
 	if (!thread->block)
 		thread->block = tracee_thread_block(thread->task.tid, state);
 	struct unwind_registers registers;

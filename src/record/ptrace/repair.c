@@ -95,6 +95,14 @@ void repair_begin(struct tracer *tracer, struct traced_thread *thread, struct tr
 		enter_rest(tracer, thread, &aimed);
 }
 
+/* A short transfer is left short if the timer rang only after it, since it may have timed out. */
+void repair_answer_timer(struct tracer *tracer, struct traced_thread *thread, struct tracee_state *state)
+{
+	if (tracer->opts.timers_cut_calls || thread->repair.is_timer_pending || tracee_result(state) == -EINTR)
+		repair_begin(tracer, thread, state);
+	thread->repair.is_timer_pending = false;
+}
+
 /* The program's call ends here, as it would have alone. */
 static void abandon(struct traced_thread *thread)
 {
@@ -149,6 +157,10 @@ void repair_answer_call_stop(struct tracer *tracer, struct traced_thread *thread
 {
 	struct repair *repair = &thread->repair;
 	struct tracee_state state;
+	struct task_status status;
+	/* A timer that is due rings at any stop, and so at this one before the call. */
+	if (repair->stage != REPAIR_INSIDE && task_read_status(&thread->task, &status))
+		repair->is_timer_pending = status.pending & TASK_SIGNAL_BIT(TIMER_SIGNAL);
 	if (repair->stage == REPAIR_ENTERING) {
 		repair->stage = REPAIR_INSIDE;
 		if (repair->deadline_ns)

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
@@ -18,8 +17,7 @@ static void answer_timer(struct tracer *tracer, struct traced_thread *thread, co
 	if (!tracee_read_state(thread->task.tid, &state))
 		return;
 	bool is_sampled = info->si_timerid == thread->timer && capture_stopped(tracer, thread, &state);
-	if (tracer->opts.timers_cut_calls || tracee_result(&state) == -EINTR)
-		repair_begin(tracer, thread, &state);
+	repair_answer_timer(tracer, thread, &state);
 	hosting_begin(tracer, thread, false);
 	resume(thread, 0);
 	if (is_sampled)
@@ -84,6 +82,7 @@ static void answer_event(struct tracer *tracer, struct traced_thread *thread, in
 static void answer_stop(struct tracer *tracer, struct traced_thread *thread, int event, int signal)
 {
 	thread->sleeps++;
+	thread->stops++;
 	if (signal == TRACEE_CALL_STOP) {
 		if (thread->hosting)
 			hosting_answer_call_stop(tracer, thread);

@@ -86,6 +86,7 @@ static void forget_run(struct tracer *tracer, struct traced_thread *thread)
 	sweep_end_wait(tracer, thread);
 	tracer->polled_count -= thread->is_polled;
 	mem_free(thread->hosting);
+	buffer_release(&thread->account.bursts.stack);
 	task_release(&thread->task);
 	*thread = (struct traced_thread){ .task = thread->task, .process = thread->process, .timer = NO_TIMER };
 }
@@ -135,7 +136,9 @@ void threads_note_exec(struct tracer *tracer, struct traced_thread *leader)
 	struct traced_thread *former = threads_find(tracer, tracee_former_tid(leader->task.tid));
 	if (former && former != leader) { /* it has taken over the leader's id */
 		task_release(&leader->task);
+		struct account ended = leader->account;
 		leader->account = former->account;
+		former->account = ended;
 		leader->is_exiting = false;
 		threads_remove(tracer, former);
 	}

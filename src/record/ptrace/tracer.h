@@ -19,6 +19,8 @@
  * trace, and would be ignored afterwards. */
 #define TIMER_SIGNAL 33
 #define NO_TIMER (-1)
+/* While more than this waits for the recorder, stacks are left out. */
+#define STACKS_BACKLOG_MAX ((size_t)64 << 20)
 
 /* A system call that any thread of a process can make for us. */
 struct errand {
@@ -32,7 +34,8 @@ struct traced_process {
 	size_t thread_count;
 	bool is_held; /* the command before its exec, which is still our own code */
 	struct layout layout;
-	uint64_t library_kb; /* when the layout was read */
+	uint64_t library_kb;   /* when the layout was read */
+	uint64_t code_changes; /* that the recorder was told of */
 
 	VECTOR(struct errand) errands; /* the last comes first */
 	bool errands_are_urgent;       /* a thread should be stopped for them */
@@ -57,9 +60,18 @@ struct repair {
 	uint64_t piece_size;       /* what the call that we put in its place is to move; 0 if it is the program's own */
 	uint64_t deadline_ns;      /* 0 if it has none */
 	int64_t timeout_result;
+	bool is_timer_pending; /* since before the call began */
 };
 
-/* All but the first are CPU time. */
+/* Of work that comes in bursts shorter than the time between samples. */
+struct bursts {
+	int64_t debt_ns; /* the part of the account's that arose among them */
+	/* At the last sample. */
+	uint64_t used_ns, own_sleeps, code_changes;
+	struct buffer stack; /* empty unless bursts came before it */
+};
+
+/* The times are CPU time. */
 struct account {
 	uint64_t samples;
 	uint64_t opened_ns;  /* the thread's when sampling began */
@@ -67,6 +79,7 @@ struct account {
 	uint64_t ticked_ns;  /* what its timer has reported */
 	uint64_t lead_ns;    /* by how much the timer's first period was short */
 	uint64_t polled_ns;  /* the thread's when it was last polled */
+	struct bursts bursts;
 };
 
 struct traced_thread {
@@ -77,6 +90,8 @@ struct traced_thread {
 	bool is_exiting;
 	bool is_interrupted; /* and has yet to answer */
 	uint64_t block;      /* see tracee_thread_block */
+	uint64_t stops;
+	uint64_t own_sleeps; /* without the stops, when its stack was last copied at one */
 
 	int timer;
 	bool is_polled;
@@ -190,6 +205,7 @@ int hosting_break_off(struct tracer *tracer, struct traced_thread *thread, int s
 
 /* At a stop that the thread would not have made alone. */
 void repair_begin(struct tracer *tracer, struct traced_thread *thread, struct tracee_state *state);
+void repair_answer_timer(struct tracer *tracer, struct traced_thread *thread, struct tracee_state *state);
 void repair_answer_signal(struct tracer *tracer, struct traced_thread *thread, int signal);
 void repair_answer_call_stop(struct tracer *tracer, struct traced_thread *thread);
 /* At a job-control stop, which cuts calls short in any program. */
