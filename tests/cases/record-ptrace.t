@@ -130,7 +130,7 @@ $ scope=$(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null)
 > [ "${scope:-0}" = 0 ] || [ "$(id -u)" = 0 ] || { echo "kernel.yama.ptrace_scope forbids -p"; exit 77; }
 
 # -p samples every thread, wakes no sleeper, and leaves the process running and untraced
-$ mkfifo ready; ./subject service >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
+$ new_fifo ready; ./subject service >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
 > until grep -q 'State:.S' /proc/$pid/status; do sleep 0.01; done; sleep 0.1
 > before=$(grep ^voluntary /proc/$pid/status)
 > ./trace -p $pid -d 1 && ./takes '^server;.*;serve;minor;burn' 10 1500 && ./takes '^subject' 0 0 &&
@@ -139,11 +139,11 @@ TracerPid:0
 TracerPid:0
 
 # a thread that works is sampled from the start, however many sleep beside it
-$ ./subject crowd >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
+$ new_fifo ready; ./subject crowd >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
 > ./trace -p $pid -d 0.5 && ./share out.folded ';scene_crowd;serve;minor;burn' 60 100
 
 # a timeout that is running already does not start anew
-$ ./subject patient >ready & read -r _ <ready; sleep 1; ./trace --off-cpu -p $! -d 0.3 && wait $!
+$ new_fifo ready; ./subject patient >ready & read -r _ <ready; sleep 1; ./trace --off-cpu -p $! -d 0.3 && wait $!
 
 # the process goes on while the recorder is suspended or nobody reads its output, and after it is killed
 $ ./subject pulse >beats & pid=$!; trap 'kill $pid' EXIT

@@ -9,7 +9,7 @@ $ fg-record --sampler perf -o probe.folded -- true 2>probe.err || { grep 'perf e
 # `record ARGUMENT...` shows fg-record's messages only if it fails, and fails unless all that it counted is written.
 $ cp "$DATA"/record/{share,conserved} .
 > printf '#!/bin/sh\nexec ./conserved --sampler perf -F 499 "$@" 2>&1 >/dev/null\n' >record
-> chmod +x record; mkfifo ready
+> chmod +x record
 
 # Stacks are complete, and share the time as the program does.
 $ ./record -o split.folded -- ./app split 400
@@ -51,12 +51,12 @@ $ ./record -o forks.folded -- sh -c './app forks 400; true'
 > ./share forks.folded '^app;.*;main;forks;heavy;spin' 50 90; ./share forks.folded ';main;forks;light;spin' 10 45
 
 # -p samples the threads that exist already, -d ends the recording, and the process lives on.
-$ ./app threads 60000 >ready & read -r <ready
+$ new_fifo ready; ./app threads 60000 >ready & read -r <ready
 > ./record -p $! -d 0.5 -o attached.folded; kill $!
 > ./share attached.folded '^left;.*;worker;spin' 15 85; ./share attached.folded '^right;.*;worker;spin' 15 85
 
 # The recording ends with the process.
-$ ./app threads 1000 >ready & read -r <ready
+$ new_fifo ready; ./app threads 1000 >ready & read -r <ready
 > ./record -p $! -o ended.folded; ./share ended.folded ';worker;spin' 90 100
 
 # Other events, and a modifier.
@@ -83,7 +83,7 @@ $ ./record -F 4999 -o lost.folded -- sh -c 'kill -STOP $PPID; ./app split 300; k
 1
 
 # None is lost while the recorder is only kept busy, here by a pipe that is not read, and their stacks stay whole.
-$ fg-record --sampler perf -F 299 -- sh -c './app split 1500; echo >ready' 2>messages |
+$ new_fifo ready; fg-record --sampler perf -F 299 -- sh -c './app split 1500; echo >ready' 2>messages |
 >     { read -r <ready; fg-collapse; } >stalled.folded
 > ./share stalled.folded ';main;split;(heavy|light);spin' 95 100; ! grep lost messages
 
@@ -105,7 +105,7 @@ $ ./record --off-cpu -o sleeps.folded -- ./app sleeps 400 >reason || { grep 'per
 $ ./share sleeps.folded ';main;sleeps;nap;.*;.waiting.$' 50 90; ./share sleeps.folded ';light;spin' 10 50
 
 # So it does for a thread that is blocked from before the recording until after it.
-$ ./app sleeps 60000 >ready & read -r <ready; sleep 0.1
+$ new_fifo ready; ./app sleeps 60000 >ready & read -r <ready; sleep 0.1
 > ./record --off-cpu -p $! -d 0.2 -o asleep.folded; kill $!
 > ./share asleep.folded ';sleeps;nap;.*.waiting.$' 95 100
 
@@ -115,5 +115,5 @@ $ ./record -a -o system.folded -- ./app split 300 >reason || { grep 'perf events
 $ ./share system.folded '^app;.*;main;split;heavy;spin' 0.1 100; ./share system.folded '^swapper' 0 0
 
 # It also names the code of processes that were running before.
-$ ./app threads 60000 >ready & read -r <ready
+$ new_fifo ready; ./app threads 60000 >ready & read -r <ready
 > ./record -a -d 1 -o before.folded; kill $!; ./share before.folded '^(left|right);.*;worker;spin' 0.1 100
