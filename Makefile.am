@@ -48,15 +48,21 @@ FG_LIBS = \
 	librender.a \
 	libanalysis.a \
 	libperf.a \
+	libmachine.a \
+	libunwind.a \
 	libsymbols.a \
 	libmodel.a \
+	libio.a \
 	libbase.a
 
 # The tests come first, since the source folders add to unit_tests_SOURCES.
 include tests/Makemodule.am
 include src/base/Makemodule.am
+include src/io/Makemodule.am
 include src/model/Makemodule.am
 include src/symbols/Makemodule.am
+include src/unwind/Makemodule.am
+include src/machine/Makemodule.am
 include src/perf/Makemodule.am
 include src/collapse/Makemodule.am
 include src/analysis/Makemodule.am

@@ -1,8 +1,8 @@
 #include "analysis/stacks.h"
 
-#include "analysis/batches.h"
-#include "analysis/elements.h"
-#include "analysis/paths.h"
+#include "analysis/android/batches.h"
+#include "analysis/callgraph/paths.h"
+#include "analysis/pipeline/elements.h"
 
 int stacks_derive(struct model *model, bool with_lanes, struct diag *diag)
 {

@@ -1,6 +1,7 @@
 /* --help, --version and --describe-options. */
+#include <errno.h>
+
 #include "base/cli-private.h"
-#include "base/output.h"
 #include "base/utf8.h"
 
 #define LINE_WIDTH 80
@@ -90,11 +91,9 @@ static void add_option(struct buffer *text, const struct cli_option *option, siz
 
 static int print_text(const struct buffer *text, struct diag *diag)
 {
-	CLEANUP(output_freep) struct output *out = output_open(NULL, diag);
-	if (!out)
-		return -1;
-	output_write(out, buffer_slice(text));
-	return output_commit(out);
+	if (fwrite(text->data, 1, text->len, stdout) == text->len && fflush(stdout) == 0)
+		return 0;
+	return diag_error(diag, "cannot write standard output: %s", strerror(errno));
 }
 
 int cli_print_help(const struct cli *cli, const cli_entries *entries, struct diag *diag)

@@ -2,7 +2,7 @@
 #ifndef FG_COLLAPSE_BANNER_H
 #define FG_COLLAPSE_BANNER_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 /* Whether `text`, which runs from the first word of a line to the end of what is known, starts a document. */
 typedef bool banner_end(struct slice text);

@@ -3,7 +3,7 @@
 #define FG_COLLAPSE_COUNT_H
 
 #include "base/clock.h"
-#include "base/input.h"
+#include "io/input.h"
 
 /* Whether the text is digits, perhaps with a decimal point or comma and more digits. */
 bool count_is_decimal(struct slice text);

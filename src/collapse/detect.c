@@ -1,9 +1,9 @@
 #include "collapse/detect.h"
 
-#include "base/decode.h"
 #include "collapse/line-prefix.h"
 #include "collapse/lookalike.h"
 #include "collapse/prompt.h"
+#include "io/decode.h"
 
 /* Nearly every input shows what it is within this many bytes. */
 #define PROBE_SIZE_FIRST ((size_t)64 << 10)

@@ -6,7 +6,7 @@
 #ifndef FG_MODEL_SINK_H
 #define FG_MODEL_SINK_H
 
-#include "base/input.h"
+#include "io/input.h"
 #include "model/model.h"
 
 /* From `begin_ns` up to, but not including, `end_ns`, counted from an input's first time stamp. */

@@ -3,7 +3,7 @@
 #ifndef FG_PERF_DECODER_H
 #define FG_PERF_DECODER_H
 
-#include "perf/machine.h"
+#include "machine/machine.h"
 
 #define DECODER_KERNEL_PATH "[kernel.kallsyms]"
 

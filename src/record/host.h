@@ -2,7 +2,7 @@
 #ifndef FG_RECORD_HOST_H
 #define FG_RECORD_HOST_H
 
-#include "symbols/unwind.h"
+#include "unwind/unwind.h"
 
 /* Registers go by their DWARF numbers. */
 #if defined(__x86_64__)

@@ -2,7 +2,7 @@
 #ifndef FG_RECORD_SAMPLER_H
 #define FG_RECORD_SAMPLER_H
 
-#include "perf/machine.h"
+#include "machine/machine.h"
 #include "record/target.h"
 
 #define SAMPLER_DEFAULT_HZ 99

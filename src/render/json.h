@@ -5,7 +5,7 @@
 
 #include <yajl/yajl_gen.h>
 
-#include "base/output.h"
+#include "io/output.h"
 
 struct json {
 	yajl_gen generator;

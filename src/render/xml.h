@@ -2,7 +2,7 @@
 #ifndef FG_RENDER_XML_H
 #define FG_RENDER_XML_H
 
-#include "base/output.h"
+#include "io/output.h"
 
 struct xml {
 	struct output *out;

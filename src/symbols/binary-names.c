@@ -1,5 +1,5 @@
+#include "base/demangle.h"
 #include "symbols/binary-private.h"
-#include "symbols/demangle.h"
 #include "symbols/plt.h"
 
 void binary_names_release(struct binary_names *names)

@@ -9,7 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
-#include "base/staged-file.h"
+#include "io/staged-file.h"
 #include "symbols/elf-file.h"
 
 /* Under sudo, HOME may be another user's, where we must neither write nor trust what we find. */

@@ -3,7 +3,7 @@
 #ifndef FG_SYMBOLS_CHILD_H
 #define FG_SYMBOLS_CHILD_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 struct child;
 

@@ -4,7 +4,7 @@
 #ifndef FG_TOOLS_DESTINATION_H
 #define FG_TOOLS_DESTINATION_H
 
-#include "base/output.h"
+#include "io/output.h"
 
 /* A tool offers a list of these, which starts with its usual one and ends with OUTPUT_NONE. */
 enum output_format {

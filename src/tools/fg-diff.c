@@ -1,4 +1,4 @@
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "tools/filter.h"
 #include "tools/writers.h"
 

@@ -1,6 +1,6 @@
-#include "render/atrace.h"
-#include "render/chrome.h"
-#include "render/plot.h"
+#include "render/export/atrace.h"
+#include "render/export/chrome.h"
+#include "render/plot/plot.h"
 #include "tools/filter.h"
 
 #define WIDTH_MIN_PX 300

@@ -1,7 +1,7 @@
 #include <limits.h>
 
 #include "base/clock.h"
-#include "record/event-names.h"
+#include "record/perf/event-names.h"
 #include "record/sampler.h"
 #include "tools/record-output.h"
 #include "tools/record-summary.h"

@@ -2,7 +2,7 @@
 #ifndef FG_TOOLS_RECORD_OUTPUT_H
 #define FG_TOOLS_RECORD_OUTPUT_H
 
-#include "perf/stacks.h"
+#include "machine/stacks.h"
 #include "tools/writers.h"
 
 /* It points into itself, so it must not be copied or moved. */

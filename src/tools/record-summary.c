@@ -4,7 +4,7 @@
 #include <math.h>
 #include <sys/resource.h>
 
-#include "record/event-names.h"
+#include "record/perf/event-names.h"
 
 /* With fewer samples, a picture is mostly chance. */
 #define FEW_SAMPLES 10

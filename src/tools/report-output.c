@@ -4,8 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "analysis/summary.h"
-#include "render/table-writers.h"
+#include "analysis/pipeline/summary.h"
+#include "render/table/writers.h"
 
 #define WIDTH_DEFAULT 80
 #define WIDTH_MAX 10000

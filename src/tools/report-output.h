@@ -2,7 +2,7 @@
 #ifndef FG_TOOLS_REPORT_OUTPUT_H
 #define FG_TOOLS_REPORT_OUTPUT_H
 
-#include "analysis/tables.h"
+#include "analysis/tables/tables.h"
 #include "tools/filter.h"
 
 struct sort_order {

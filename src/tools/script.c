@@ -1,6 +1,6 @@
 #include "tools/script.h"
 
-#include "base/decode.h"
+#include "io/decode.h"
 
 const struct script script_collapse = {
 	.name = "stackcollapse-perf.pl",

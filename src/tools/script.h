@@ -3,7 +3,7 @@
 #define FG_TOOLS_SCRIPT_H
 
 #include "collapse/format.h"
-#include "render/flame.h"
+#include "render/flame/flame.h"
 
 /* As the first argument, it does what the name does. The installed launchers pass it, since sh cannot set argv[0]. */
 #define SCRIPT_FLAG "--as-script"

@@ -1,7 +1,7 @@
 #include "tools/writers.h"
 
-#include "render/pprof.h"
-#include "render/speedscope.h"
+#include "render/export/pprof.h"
+#include "render/export/speedscope.h"
 
 int writer_write(enum output_format format, struct output *out, const struct profile *profile,
                  const struct writer_opts *opts, struct diag *diag)

@@ -2,8 +2,8 @@
 #ifndef FG_TOOLS_WRITERS_H
 #define FG_TOOLS_WRITERS_H
 
-#include "render/flame.h"
-#include "render/folded.h"
+#include "render/export/folded.h"
+#include "render/flame/flame.h"
 #include "tools/destination.h"
 
 /* Each writer looks only at its own. */

@@ -2,7 +2,7 @@
 $ [ -x "$SRCDIR/scripts/check-layers" ] || { echo "needs a checkout"; exit 77; }
 
 # Of every pair of layers, it allows just those of the table in docs/architecture.md.
-$ layers='tools collapse record render analysis perf symbols model base'
+$ layers='tools collapse record render analysis perf machine unwind symbols model io base'
 > for layer in $layers; do
 >   mkdir -p src/$layer; allowed=
 >   for other in $layers; do

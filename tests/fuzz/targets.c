@@ -8,11 +8,11 @@
 #include "base/hash.h"
 #include "collapse/gst/ctf-layout.h"
 #include "collapse/gst/dot.h"
-#include "render/nameattr.h"
-#include "render/palette-map.h"
+#include "render/flame/nameattr.h"
+#include "render/flame/palette-map.h"
 #include "symbols/jit-map.h"
 #include "symbols/kallsyms.h"
-#include "symbols/unwind.h"
+#include "unwind/unwind.h"
 
 #define ADDRESS_STEP 0x33
 #define ADDRESS_END 0x2000

@@ -1,16 +1,16 @@
 #include <expat.h>
 #include <yajl/yajl_parse.h>
 
-#include "analysis/summary.h"
-#include "analysis/tables.h"
+#include "analysis/pipeline/summary.h"
+#include "analysis/tables/tables.h"
 #include "collapse/prompt.h"
-#include "render/atrace.h"
-#include "render/chrome.h"
-#include "render/flame.h"
-#include "render/plot.h"
-#include "render/pprof.h"
-#include "render/speedscope.h"
-#include "render/table-writers.h"
+#include "render/export/atrace.h"
+#include "render/export/chrome.h"
+#include "render/export/pprof.h"
+#include "render/export/speedscope.h"
+#include "render/flame/flame.h"
+#include "render/plot/plot.h"
+#include "render/table/writers.h"
 #include "trial.h"
 
 /* Declares the buffer `text`, and the output `out` that fills it. */

@@ -5,7 +5,7 @@
 
 #include "analysis/stacks.h"
 #include "base/utf8.h"
-#include "render/folded.h"
+#include "render/export/folded.h"
 
 struct piece_source {
 	struct input_source source;

@@ -6,8 +6,8 @@
 #include "base-fixtures.h"
 #include "symbols/jit-map.h"
 #include "symbols/kallsyms.h"
-#include "symbols/space.h"
 #include "unit.h"
+#include "unwind/space.h"
 
 #define SPACE_SIZE 64
 

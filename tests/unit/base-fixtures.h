@@ -2,7 +2,7 @@
 #ifndef FG_TESTS_BASE_FIXTURES_H
 #define FG_TESTS_BASE_FIXTURES_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 /* A string literal, NUL bytes included, as the initialiser of a slice. */
 #define BYTES(literal)                                                                                                 \

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base-fixtures.h"
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 #include "symbols/elf-file.h"
 #include "unit.h"
 

@@ -3,7 +3,7 @@
 
 #include "collapse/perf/header-cache.h"
 #include "collapse/read.h"
-#include "render/folded.h"
+#include "render/export/folded.h"
 #include "unit.h"
 
 #define ROUNDS 20

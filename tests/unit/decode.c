@@ -1,4 +1,4 @@
-#include "base/decode.h"
+#include "io/decode.h"
 
 #include <zlib.h>
 #ifdef HAVE_ZSTD

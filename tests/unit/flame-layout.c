@@ -1,4 +1,4 @@
-#include "render/flame-layout.h"
+#include "render/flame/layout.h"
 
 #include "unit.h"
 

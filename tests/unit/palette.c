@@ -1,4 +1,4 @@
-#include "render/palette.h"
+#include "render/flame/palette.h"
 
 #include "base/compiler.h"
 #include "unit.h"

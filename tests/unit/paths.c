@@ -1,6 +1,6 @@
-#include "analysis/paths.h"
+#include "analysis/callgraph/paths.h"
 #include "analysis/functions.h"
-#include "render/folded.h"
+#include "render/export/folded.h"
 #include "unit.h"
 
 static struct diag quiet = { .tool = "test", .quiet = true };

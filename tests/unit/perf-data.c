@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "collapse/read.h"
+#include "machine/options.h"
 #include "perf-records.h"
 #include "perf/cursor.h"
-#include "perf/options.h"
 #include "unit.h"
 
 #ifdef HAVE_ZSTD

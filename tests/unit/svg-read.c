@@ -1,7 +1,7 @@
 /* Properties of the SVG reader, on seeded random profiles. */
 #include "collapse/read.h"
-#include "render/embedded-profile.h"
-#include "render/flame.h"
+#include "render/flame/embedded-profile.h"
+#include "render/flame/flame.h"
 #include "unit.h"
 
 #define ROUNDS 40

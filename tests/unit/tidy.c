@@ -1,4 +1,4 @@
-#include "perf/tidy.h"
+#include "model/tidy.h"
 #include "base/buffer.h"
 #include "unit.h"
 

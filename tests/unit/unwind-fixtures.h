@@ -4,7 +4,7 @@
 
 #include "../data/unwind/snapshot.h"
 #include "base/buffer.h"
-#include "symbols/unwind.h"
+#include "unwind/unwind.h"
 
 struct scene {
 	enum arch arch;

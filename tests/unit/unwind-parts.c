@@ -1,7 +1,7 @@
 #include <dwarf.h>
 
-#include "symbols/unwind/expression.h"
 #include "unit.h"
+#include "unwind/expression.h"
 
 #define SP 0x1000
 #define OP(name, ...)                                                                                                  \

@@ -1,6 +1,6 @@
 #include "collapse/android/atrace-unpack.h"
 
-#include "base/decode.h"
+#include "io/decode.h"
 
 #define PREAMBLE_MAX 4096
 #define ZLIB_HEADER_LEN 2

@@ -3,7 +3,7 @@
 #ifndef FG_COLLAPSE_ANDROID_ATRACE_UNPACK_H
 #define FG_COLLAPSE_ANDROID_ATRACE_UNPACK_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 /* The length of `head` through the line "TRACE:", or 0 if that is not near the start. */
 size_t atrace_preamble_len(struct slice head);

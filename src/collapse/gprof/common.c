@@ -1,6 +1,6 @@
 #include "collapse/gprof/common.h"
 
-#include "symbols/demangle.h"
+#include "base/demangle.h"
 
 frame_id gprof_frame(struct sink *sink, struct slice name)
 {

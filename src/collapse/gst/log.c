@@ -1,10 +1,10 @@
 /* GStreamer's debug log: the records of GstShark and of the latency tracer, and gst-perf's reports, among any other
  * output. */
-#include "base/decode.h"
 #include "collapse/format.h"
 #include "collapse/gst/log-perf.h"
 #include "collapse/gst/log-record.h"
 #include "collapse/gst/log-syntax.h"
+#include "io/decode.h"
 
 #define BEFORE_RECORD GST_TRACER_CATEGORY ":0:: "
 #define ADVICE                                                                                                         \

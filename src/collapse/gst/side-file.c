@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "base/decode.h"
+#include "io/decode.h"
 
 bool gst_side_file_exists(const char *path, struct diag *diag)
 {

@@ -2,7 +2,7 @@
 #ifndef FG_COLLAPSE_GST_SIDE_FILE_H
 #define FG_COLLAPSE_GST_SIDE_FILE_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 /* Whether a file that the user did not name is there, and is a regular one with something in it. Anything else, such
  * as a FIFO that would never answer, gets a warning; but a killed run leaves its files empty. */

@@ -6,7 +6,7 @@
 #define FG_COLLAPSE_PERF_BLOCK_H
 
 #include "collapse/perf/memo.h"
-#include "perf/fold.h"
+#include "machine/fold.h"
 
 struct block_reader;
 

@@ -2,7 +2,7 @@
 #ifndef FG_COLLAPSE_PERF_DATA_HEADER_H
 #define FG_COLLAPSE_PERF_DATA_HEADER_H
 
-#include "base/input.h"
+#include "io/input.h"
 #include "perf/decoder.h"
 
 #define DATA_END_UNKNOWN UINT64_MAX

@@ -6,7 +6,7 @@
 #ifndef FG_COLLAPSE_PERF_MEMO_H
 #define FG_COLLAPSE_PERF_MEMO_H
 
-#include "perf/names.h"
+#include "machine/names.h"
 
 struct line_memo;
 

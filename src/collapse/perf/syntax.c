@@ -1,7 +1,7 @@
 #include "collapse/perf/syntax.h"
 
 #include "base/clock.h"
-#include "perf/event-syntax.h"
+#include "machine/event-syntax.h"
 
 /* A command has at most 15 bytes, so the fields that tell where it ends come within this many words. */
 #define LEADING_WORDS_MAX 16

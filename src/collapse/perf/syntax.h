@@ -2,8 +2,8 @@
 #ifndef FG_COLLAPSE_PERF_SYNTAX_H
 #define FG_COLLAPSE_PERF_SYNTAX_H
 
-#include "perf/fold.h"
-#include "perf/names.h"
+#include "machine/fold.h"
+#include "machine/names.h"
 
 /* COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [payload], of which `perf script -F` can leave out any. */
 struct perf_header {

@@ -1,5 +1,5 @@
 /* The output of AIX's procstack: "PID: COMMAND", any thread headings, and "0xADDRESS  NAME(ARGUMENTS) + OFFSET". */
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 #define THREAD_HEADING "---------- tid# "
 

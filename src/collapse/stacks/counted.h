@@ -2,7 +2,7 @@
 #ifndef FG_COLLAPSE_STACKS_COUNTED_H
 #define FG_COLLAPSE_STACKS_COUNTED_H
 
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 /* End the open stack with the count in `digits`, times `scale`. Returns -1 after reporting. */
 int counted_add(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale);

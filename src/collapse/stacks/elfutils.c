@@ -1,7 +1,7 @@
 /* The output of eu-stack: "PID 7 - process", "TID 7:", then "#0  0x4596c6 NAME" for each frame. */
 #include <inttypes.h>
 
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 struct elfutils_opts {
 	bool has_pid, has_tid;

@@ -1,5 +1,5 @@
 /* Tracebacks of Python's faulthandler. A frame is named FILE:LINE:FUNCTION. */
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 static enum probe_answer faulthandler_probe(struct probe probe)
 {

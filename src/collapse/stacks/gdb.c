@@ -1,5 +1,5 @@
 /* Backtraces of gdb and pstack: "#1  0x4016aa in NAME (ARGUMENTS) at FILE:LINE". Frame 0 starts a stack. */
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 static bool has_frame_number(struct slice line)
 {

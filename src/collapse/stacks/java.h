@@ -2,7 +2,7 @@
 #ifndef FG_COLLAPSE_STACKS_JAVA_H
 #define FG_COLLAPSE_STACKS_JAVA_H
 
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 struct java_opts {
 	bool omits_thread_name, has_thread_id, shortens_packages, omits_packages;

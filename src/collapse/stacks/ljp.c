@@ -1,7 +1,7 @@
 /* The Lightweight Java Profiler's traces.txt: "COUNT DEPTH FRAME", then the callers, indented. After a line that
  * starts with "Total" comes a flat profile. */
 #include "collapse/count.h"
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 struct ljp_state {
 	uint64_t count;

@@ -1,6 +1,6 @@
 /* The "Full stacks" of a wallClockProfiler report: "75.000% ===== (150 samples)", then "1: FRAME" for each frame. */
 #include "collapse/count.h"
-#include "collapse/stack-text.h"
+#include "collapse/stacks/stack-text.h"
 
 struct wcp_report {
 	bool in_full_stacks, has_samples;

@@ -6,7 +6,7 @@
 
 #include "base/buffer.h"
 #include "record/task.h"
-#include "symbols/unwind.h"
+#include "unwind/unwind.h"
 
 enum note_kind {
 	NOTE_ATTACHED,

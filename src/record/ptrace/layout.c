@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
-#include "perf/procfs.h"
+#include "machine/procfs.h"
 #include "record/task.h"
 
 /* It holds the build id, or else the first of the symbols. */

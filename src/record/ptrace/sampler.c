@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "perf/procfs.h"
+#include "machine/procfs.h"
 #include "record/ptrace/tracer.h"
 
 #define MACHINE_TICK_MS 100

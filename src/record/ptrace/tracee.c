@@ -7,7 +7,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "perf/procfs.h"
+#include "machine/procfs.h"
 #include "record/system.h"
 
 #define GET_RSEQ_CONFIGURATION 0x420f

@@ -1,5 +1,5 @@
 /* The page: its heading, then the pipeline and the charts, one below the other. */
-#include "render/plot.h"
+#include "render/plot/plot.h"
 
 #include <inttypes.h>
 

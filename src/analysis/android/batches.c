@@ -1,0 +1,61 @@
+#include "analysis/android/batches.h"
+
+#include "analysis/android/steps.h"
+
+/* A context belongs to one process, so a batch with no queued event has that of its neighbour in the context. */
+static void inherit_processes(struct gpu *gpu, bool backwards)
+{
+	CLEANUP(intmap_release) struct intmap owned = { 0 };
+	for (size_t step = 0; step < gpu->batches.count; step++) {
+		size_t i = backwards ? gpu->batches.count - 1 - step : step;
+		struct gpu_batch *batch = &gpu->batches.items[i];
+		if (batch->process.len) {
+			*intmap_put(&owned, batch->context) = (uint32_t)i + 1;
+			continue;
+		}
+		uint32_t neighbour = is_known(batch->queued_ns) ? 0 : intmap_get(&owned, batch->context);
+		if (neighbour) {
+			batch->pid = gpu->batches.items[neighbour - 1].pid;
+			batch->process = gpu->batches.items[neighbour - 1].process;
+		}
+	}
+}
+
+static void report_incomplete(const struct gpu *gpu, struct diag *diag)
+{
+	size_t count = 0, without_event = 0, without_ticks = 0;
+	for (size_t i = 0; i < gpu->batches.count; i++) {
+		const struct gpu_batch *batch = &gpu->batches.items[i];
+		if (batch->never_runs)
+			continue;
+		count++;
+		if (!is_known(batch->queue_ns) || !is_known(batch->total_ns))
+			without_event++;
+		else if (!is_known(batch->ring_ns) || !is_known(batch->hardware_ns))
+			without_ticks++;
+	}
+	if (without_event + without_ticks)
+		diag_note(diag,
+		          "incomplete GPU batches: %zu of %zu (%zu with an event cut off, lost or not traced; "
+		          "%zu without usable ticks)",
+		          without_event + without_ticks, count, without_event, without_ticks);
+}
+
+int batches_analyse(struct model *model, bool with_lanes, struct diag *diag)
+{
+	struct gpu *gpu = &model->gpu;
+	if (!gpu->batches.count)
+		return 0;
+	inherit_processes(gpu, false);
+	inherit_processes(gpu, true);
+	batches_find_stages(gpu);
+	batches_find_preemptions(gpu);
+	batches_find_load(gpu, &model->trace);
+	batches_find_verdicts(gpu);
+	report_incomplete(gpu, diag);
+	if (with_lanes) {
+		batches_add_lanes(&model->trace, gpu);
+		trace_sort(&model->trace);
+	}
+	return batches_add_stacks(model->profile, gpu, diag);
+}

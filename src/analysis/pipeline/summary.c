@@ -1,0 +1,103 @@
+#include "analysis/pipeline/summary.h"
+
+#include "analysis/android/steps.h"
+#include "analysis/sentence.h"
+
+#define LISTED_MAX 6
+/* Shares of a queue's samples. */
+#define FULL_SHARE 0.5
+#define EMPTY_SHARE 0.9
+/* Less of all work than this is a slow start, say, and holds nothing back. */
+#define WORK_SHARE_MIN 0.02
+
+static void describe_slowest(struct buffer *text, const struct pipeline *pipeline)
+{
+	const struct element *slowest = NULL;
+	double slowest_ns = 0, work_ns = 0;
+	bool knows_queues = pipeline->is_described;
+	for (size_t id = 0; id < pipeline->elements.count; id++) {
+		const struct element *element = &pipeline->elements.items[id];
+		work_ns += element_is_queue(element) ? 0 : (double)element->time_ns;
+		knows_queues |= element->has_queue_level;
+	}
+	double least_ns = work_ns * MIN_OF(WORK_SHARE_MIN, 1 / (2.0 * (double)pipeline->elements.count + 1));
+	for (size_t id = 0; id < pipeline->elements.count; id++) {
+		const struct element *element = &pipeline->elements.items[id];
+		double mean_ns = element->buffers ? (double)element->time_ns / (double)element->buffers : 0;
+		if (mean_ns > slowest_ns && !element_is_queue(element) && (double)element->time_ns >= least_ns) {
+			slowest = element;
+			slowest_ns = mean_ns;
+		}
+	}
+	if (!slowest)
+		return;
+	buffer_add_string(text, "Slowest element: ");
+	sentence_add_name(text, slowest->name);
+	buffer_add_string(text, ", ");
+	sentence_add_duration(text, slowest_ns);
+	buffer_printf(text, " a buffer, which allows at most %.1f frames a second.\n", 1e9 / slowest_ns);
+	if (!knows_queues)
+		buffer_add_string(
+			text,
+			"Queues are known only by their names; to be sure, add the queuelevel tracer or --pipeline.\n");
+}
+
+/* interlatency has a series for each pad on the way; only a sink's pads are sink pads. */
+static bool is_end_to_end(const struct span_series *series)
+{
+	struct slice name = series->name;
+	while (is_digit(slice_last(name)) || slice_last(name) == '_')
+		name.len--;
+	return slice_is(series->kind, "latency") ||
+	       (slice_is(series->kind, "interlatency") && slice_ends_with(name, "sink"));
+}
+
+static void describe_latency(struct buffer *text, const struct trace *trace)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < trace->series.count; i++) {
+		const struct span_series *series = trace->series.items[i];
+		if (!series->totals.count || !is_end_to_end(series) || ++count > LISTED_MAX)
+			continue;
+		buffer_add_string(text, "End-to-end latency: ");
+		sentence_add_duration(text, (double)series->totals.total_ns / (double)series->totals.count);
+		buffer_add_string(text, " on average, ");
+		sentence_add_duration(text, (double)series->totals.max_ns);
+		buffer_add_string(text, " at most (");
+		sentence_add_name(text, series->name);
+		buffer_add_string(text, ").\n");
+	}
+	if (count > LISTED_MAX)
+		buffer_printf(text, "The spans table has %zu more end-to-end latencies.\n", count - LISTED_MAX);
+}
+
+static void describe_queues(struct buffer *text, const struct trace *trace, bool full)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < trace->counters.count; i++) {
+		const struct counter_series *level = trace->counters.items[i];
+		double share = (double)(full ? level->full_samples : level->empty_samples) / (double)level->samples;
+		if (!level->is_queue_level || share < (full ? FULL_SHARE : EMPTY_SHARE) || ++count > LISTED_MAX)
+			continue;
+		if (count == 1)
+			buffer_add_string(text, full ? "Queues that run full, so that what follows them is too slow: "
+			                             : "Queues that run empty, so that what follows them keeps up: ");
+		else
+			buffer_add_string(text, ", ");
+		sentence_add_name(text, level->name);
+		buffer_printf(text, " (%.0f%% of buffers)", 100 * share);
+	}
+	if (count > LISTED_MAX)
+		buffer_printf(text, " and %zu more", count - LISTED_MAX);
+	if (count)
+		buffer_add_string(text, ".\n");
+}
+
+void summary_describe(struct buffer *text, const struct model *model)
+{
+	describe_slowest(text, &model->pipeline);
+	describe_latency(text, &model->trace);
+	describe_queues(text, &model->trace, true);
+	describe_queues(text, &model->trace, false);
+	batches_describe(text, &model->gpu);
+}

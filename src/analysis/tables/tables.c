@@ -1,0 +1,24 @@
+#include "analysis/tables/tables.h"
+
+const struct table_kind *const table_kinds[] = {
+	&table_flat, &table_graph, &table_spans, &table_counters, &table_batches,
+};
+
+const size_t table_kind_count = ARRAY_LEN(table_kinds);
+
+const struct table_kind *table_kind_find(const char *name)
+{
+	for (size_t i = 0; i < table_kind_count; i++)
+		if (strcmp(table_kinds[i]->name, name) == 0)
+			return table_kinds[i];
+	return NULL;
+}
+
+struct table table_build(const struct table_kind *kind, const struct table_source *source)
+{
+	const struct profile *profile = source->model->profile;
+	struct table table = { .name = kind->name, .title = kind->title, .unit = profile->traits.unit };
+	table_set_columns(&table, kind->columns, profile->differential);
+	kind->add_rows(&table, source);
+	return table;
+}

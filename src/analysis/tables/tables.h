@@ -1,0 +1,35 @@
+/* The tables that can be made of a model. A new one is a file that defines a table_kind, and a row in tables.c. */
+#ifndef FG_ANALYSIS_TABLES_TABLES_H
+#define FG_ANALYSIS_TABLES_TABLES_H
+
+#include "model/model.h"
+#include "model/stack-filter.h"
+#include "model/table.h"
+
+#define TABLE_NOTE_ESTIMATED "Totals are estimated from call counts."
+
+struct table_source {
+	struct model *model;                /* builders may add names to it, and sort its durations */
+	const struct stack_filter *filters; /* those that its profile went through */
+};
+
+struct table_kind {
+	const char *name, *title;
+	const char *needs; /* completes "the input has no ..." */
+	const struct table_column *columns;
+	void (*add_rows)(struct table *table, const struct table_source *source);
+};
+
+extern const struct table_kind table_flat, table_graph, table_spans, table_counters, table_batches;
+
+/* In the order in which they are printed. */
+extern const struct table_kind *const table_kinds[];
+extern const size_t table_kind_count;
+
+/* NULL if there is none of that name. */
+const struct table_kind *table_kind_find(const char *name);
+
+/* The table has no rows if the model has nothing of the kind. It borrows from the model, and awaits table_sort. */
+struct table table_build(const struct table_kind *kind, const struct table_source *source);
+
+#endif

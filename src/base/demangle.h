@@ -1,0 +1,13 @@
+/* Function names as perf and gprof print them. */
+#ifndef FG_BASE_DEMANGLE_H
+#define FG_BASE_DEMANGLE_H
+
+#include "base/buffer.h"
+
+/* Append the name without its @VERSION: demangled, without parameters or hash, if it is C++ or Rust. */
+void demangle(struct buffer *out, const char *name);
+
+/* Append a C++ name demangled with its parameters, or a Rust name as above. False for any other name. */
+bool demangle_with_parameters(struct buffer *out, struct slice name);
+
+#endif

@@ -1,0 +1,36 @@
+/* What happens to a perf sample whatever form it came in: the choice of event, its weight and root frame, and advice
+ * on captures whose stacks are broken. */
+#ifndef FG_MACHINE_FOLD_H
+#define FG_MACHINE_FOLD_H
+
+#include "machine/options.h"
+#include "model/sink.h"
+
+/* A sample without its stack. An empty slice is a field that perf left out. */
+struct perf_head {
+	struct slice comm, pid, tid, event;
+	bool has_time, has_period;
+	uint64_t time_ns, period;
+};
+
+/* A sample on its way in. The caller extends `stack`, from the root frame inwards, and counts the frames. */
+struct perf_sample {
+	node_id stack;
+	uint64_t weight;
+	bool in_java;
+	uint32_t frames, unknown_frames;
+};
+
+struct perf_fold;
+
+struct perf_fold *perf_fold_new(const struct perf_opts *opts, struct sink *sink);
+void perf_fold_free(struct perf_fold *fold);
+
+/* Returns 1 and starts `*sample` if it is to be kept, 0 if not, or -1 after reporting. */
+int perf_fold_begin(struct perf_fold *fold, const struct perf_head *head, struct perf_sample *sample);
+int perf_fold_add(struct perf_fold *fold, const struct perf_sample *sample);
+
+/* The closing warnings. */
+void perf_fold_report(const struct perf_fold *fold);
+
+#endif

@@ -1,0 +1,342 @@
+#include "machine/machine.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "machine/procfs.h"
+#include "machine/tasks.h"
+
+#define JIT_PATIENCE_NS (900 * NS_PER_MS)
+#define HELD_LOCATIONS_MAX ((size_t)1 << 20)
+
+struct held_sample {
+	struct located_sample *sample;
+	uint64_t since_ns;
+};
+
+struct machine {
+	struct machine_opts opts;
+	struct stack_consumer *consumer;
+	struct diag *diag;
+	struct binary_set *binaries;
+	struct unwinder *unwinder;
+	struct places *places;
+	struct tasks tasks;
+	struct machine_counts counts;
+	uint64_t weight_without_jit_map;
+	VECTOR(struct location) locations;
+
+	/* Samples keep their order, so all that come after one that waits for a JIT's map are held too. */
+	VECTOR(struct held_sample) held;
+	size_t held_locations;
+	uint64_t round;
+};
+
+struct machine *machine_new(const struct machine_opts *opts, struct stack_consumer *consumer, struct diag *diag)
+{
+	struct machine *machine = mem_alloc(1, sizeof(*machine));
+	machine->opts = *opts;
+	machine->consumer = consumer;
+	machine->diag = diag;
+	machine->binaries = binary_set_new(!opts->no_inlined_frames, diag);
+	binary_set_expect_before(machine->binaries, opts->recorded_ns);
+	machine->unwinder = unwinder_new();
+	machine->places = places_new(diag);
+	return machine;
+}
+
+void machine_free(struct machine *machine)
+{
+	if (!machine)
+		return;
+	for (size_t i = 0; i < machine->held.count; i++)
+		located_sample_free(machine->held.items[i].sample);
+	mem_free(machine->held.items);
+	mem_free(machine->locations.items);
+	tasks_release(&machine->tasks);
+	places_free(machine->places);
+	unwinder_free(machine->unwinder);
+	binary_set_free(machine->binaries);
+	mem_free(machine);
+}
+
+const struct machine_counts *machine_counts(const struct machine *machine)
+{
+	return &machine->counts;
+}
+
+void machine_expect_kernel_build(struct machine *machine, struct build_id build_id)
+{
+	places_expect_kernel_build(machine->places, build_id);
+}
+
+void machine_expect_kernel_symbol(struct machine *machine, const char *name, uint64_t address)
+{
+	places_expect_kernel_symbol(machine->places, name, address);
+}
+
+void machine_fork(struct machine *machine, pid_t pid, pid_t tid, pid_t parent_pid, pid_t parent_tid)
+{
+	struct thread *child = tasks_start_thread(&machine->tasks, pid, tid);
+	const struct thread *parent = tasks_find_thread(&machine->tasks, parent_tid);
+	if (parent && parent != child)
+		thread_set_name(child, slice_from(parent->name));
+	if (pid == parent_pid || pid != tid)
+		return;
+
+	process_forget_program(child->process);
+	const struct process *original = tasks_find_process(&machine->tasks, parent_pid);
+	if (original)
+		space_copy(&child->process->space, &original->space);
+}
+
+void machine_exit(struct machine *machine, pid_t pid, pid_t tid)
+{
+	(void)pid;
+	tasks_end_thread(&machine->tasks, tid);
+}
+
+void machine_name_thread(struct machine *machine, pid_t pid, pid_t tid, struct slice name)
+{
+	thread_set_name(tasks_thread(&machine->tasks, pid, tid), name);
+}
+
+void machine_exec(struct machine *machine, pid_t pid)
+{
+	/* Whichever thread called exec goes on as the leader. */
+	char name[TASK_NAME_SIZE];
+	memcpy(name, tasks_thread(&machine->tasks, pid, pid)->name, sizeof(name));
+	struct thread *leader = tasks_start_thread(&machine->tasks, pid, pid);
+	thread_set_name(leader, slice_from(name));
+	process_forget_program(leader->process);
+}
+
+static bool is_anonymous(struct slice path)
+{
+	static const char *const prefixes[] = { "//anon", "/anon_hugepage",      "/dev/zero",
+		                                "/SYSV",  "/memfd:doublemapper", "/memfd:jit" };
+	for (size_t i = 0; i < ARRAY_LEN(prefixes); i++)
+		if (slice_starts_with(path, prefixes[i]))
+			return true;
+	return !slice_starts_with(path, "/") && !slice_is(path, "[vdso]");
+}
+
+void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file, uint64_t file_offset)
+{
+	struct process *process = tasks_find_process(&machine->tasks, pid);
+	if (!process)
+		process = tasks_thread(&machine->tasks, pid, pid)->process;
+
+	struct mapping mapping = { file->start, file->end, file_offset, NULL };
+	if (!is_anonymous(slice_from(file->path))) {
+		struct binary_key key = *file;
+		key.pid = machine->opts.is_live ? pid : 0;
+		mapping.binary = binary_set_get(machine->binaries, &key);
+	}
+	space_map(&process->space, mapping);
+}
+
+bool machine_scan_process(struct machine *machine, pid_t pid)
+{
+	return machine->opts.is_live && procfs_describe(machine, pid);
+}
+
+void machine_rescan(struct machine *machine)
+{
+	for (size_t bucket = 0; bucket < TASK_BUCKETS; bucket++)
+		for (const struct process *process = machine->tasks.processes[bucket]; process; process = process->next)
+			machine_scan_process(machine, process->pid);
+}
+
+static void add_user_locations(struct machine *machine, struct process *process, struct address_list user,
+                               struct located_sample *located)
+{
+	const struct mapping *mapping = NULL;
+	for (size_t i = 0; i < user.count; i++) {
+		struct location location = { .kind = NOT_MAPPED, .address = user.items[i] };
+		if (!mapping || location.address < mapping->start || location.address >= mapping->end)
+			mapping = space_find(&process->space, location.address);
+		if (mapping && mapping->binary) {
+			location = (struct location){ IN_BINARY, mapping->binary,
+				                      mapping_file_offset(mapping, location.address) };
+		} else if (mapping) {
+			location.kind = IN_JIT;
+			if (!process->jit)
+				process->jit = jit_code_new(process->pid, machine->opts.is_live, machine->diag);
+			located->jit = process->jit;
+		}
+		VECTOR_PUSH(machine->locations, location);
+	}
+}
+
+static struct unwound user_stack_of(struct machine *machine, struct thread *thread, const struct raw_sample *sample)
+{
+	if (!sample->registers)
+		return (struct unwound){ sample->user.items, sample->user.count,
+			                 !sample->user_is_truncated ? STACK_COMPLETE
+			                 : sample->user.count       ? STACK_TRUNCATED
+			                                            : STACK_UNSEEN };
+	struct unwind_request request = {
+		.arch = sample->arch,
+		.registers = *sample->registers,
+		.stack = sample->stack,
+		.outer = sample->outer_stack,
+		.space = &thread->process->space,
+	};
+	return unwinder_walk(machine->unwinder, &request);
+}
+
+/* The result lasts until the machine next changes. */
+static struct located_sample locate(struct machine *machine, struct thread *thread, const struct raw_sample *sample,
+                                    bool is_waiting)
+{
+	struct located_sample located = {
+		.head = { .comm = slice_from(thread->name),
+		          .pid = sample->pid,
+		          .tid = sample->tid,
+		          .event = sample->event,
+		          .has_time = sample->has_time,
+		          .time_ns = sample->time_ns,
+		          .period = sample->period },
+	};
+	machine->locations.count = 0;
+	if (is_waiting)
+		VECTOR_PUSH(machine->locations, (struct location){ .kind = MARK_WAITING });
+	for (size_t i = 0; i < sample->kernel.count; i++)
+		VECTOR_PUSH(machine->locations,
+		            (struct location){ .kind = IN_KERNEL, .address = sample->kernel.items[i] });
+
+	struct unwound user = user_stack_of(machine, thread, sample);
+	add_user_locations(machine, thread->process, (struct address_list){ user.addresses, user.count }, &located);
+	if (user.end != STACK_COMPLETE)
+		VECTOR_PUSH(machine->locations, (struct location){ .kind = MARK_TRUNCATED });
+
+	located.end = user.end;
+	located.locations = machine->locations.items;
+	located.location_count = machine->locations.count;
+	return located;
+}
+
+static int deliver(struct machine *machine, const struct located_sample *sample)
+{
+	if (sample->jit && !jit_code_refresh(sample->jit, machine->round))
+		machine->weight_without_jit_map += sample->head.period;
+	return places_deliver(machine->places, sample, machine->consumer);
+}
+
+static bool must_wait(struct machine *machine, const struct held_sample *held, uint64_t now_ns)
+{
+	if (!held->sample->jit)
+		return false;
+	bool has_map = jit_code_refresh(held->sample->jit, machine->round);
+	if (now_ns == UINT64_MAX || machine->held_locations > HELD_LOCATIONS_MAX)
+		return false;
+	/* A JVM writes its map only as it exits. Where nobody waits for the samples, that is worth waiting for. */
+	if (!has_map && !machine->consumer->flush)
+		return true;
+	return now_ns - held->since_ns < JIT_PATIENCE_NS && !located_sample_has_jit_names(held->sample);
+}
+
+/* With UINT64_MAX, nothing waits any longer. */
+static int pass_on_held(struct machine *machine, uint64_t now_ns)
+{
+	int status = 0;
+	size_t passed = 0;
+	machine->round++;
+	while (status == 0 && passed < machine->held.count &&
+	       !must_wait(machine, &machine->held.items[passed], now_ns)) {
+		struct located_sample *sample = machine->held.items[passed++].sample;
+		status = deliver(machine, sample);
+		machine->held_locations -= sample->location_count + 1;
+		located_sample_free(sample);
+	}
+	machine->held.count -= passed;
+	if (passed)
+		memmove(machine->held.items, machine->held.items + passed,
+		        machine->held.count * sizeof(*machine->held.items));
+	return status == 0 && machine->consumer->flush ? machine->consumer->flush(machine->consumer) : status;
+}
+
+int machine_tick(struct machine *machine)
+{
+	return pass_on_held(machine, clock_now_ns());
+}
+
+double machine_total_weight(const struct machine_counts *counts)
+{
+	double total = 0;
+	for (size_t end = 0; end < STACK_END_COUNT; end++)
+		total += (double)counts->weights[end];
+	return total;
+}
+
+int machine_finish(struct machine *machine)
+{
+	int status = pass_on_held(machine, UINT64_MAX);
+	double unnamed_percent = 100 * (double)machine->weight_without_jit_map / machine_total_weight(&machine->counts);
+	if (machine->weight_without_jit_map && unnamed_percent > 1)
+		diag_warn(machine->diag,
+		          "%.0f%% of the profile is in compiled code that no /tmp/perf-PID.map named; run node with "
+		          "--perf-basic-prof, or java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "
+		          "-XX:+DumpPerfMapAtExit%s",
+		          unnamed_percent,
+		          machine->consumer->flush ? " and write a .svg or .folded, which can wait for its exit" : "");
+	return status;
+}
+
+static int pass_on(struct machine *machine, const struct located_sample *sample)
+{
+	machine->counts.samples++;
+	machine->counts.weights[sample->end] += sample->head.period;
+	if (!machine->held.count && !(sample->jit && machine->opts.is_live))
+		return deliver(machine, sample);
+	VECTOR_PUSH(machine->held, (struct held_sample){ located_sample_copy(sample), clock_now_ns() });
+	machine->held_locations += sample->location_count + 1;
+	return 0;
+}
+
+int machine_sample(struct machine *machine, const struct raw_sample *sample)
+{
+	struct thread *thread = tasks_thread(&machine->tasks, sample->pid, sample->tid);
+	struct located_sample located = locate(machine, thread, sample, sample->is_waiting);
+	return pass_on(machine, &located);
+}
+
+enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample)
+{
+	struct thread *thread = tasks_thread(&machine->tasks, sample->pid, sample->tid);
+	if (thread->has_ended)
+		return STACK_COMPLETE;
+	struct located_sample located = locate(machine, thread, sample, true);
+	located_sample_free(thread->blocked);
+	thread->blocked = located_sample_copy(&located);
+	return located.end;
+}
+
+static int unblock(struct machine *machine, struct thread *thread, uint64_t time_ns)
+{
+	struct located_sample *blocked = thread->blocked;
+	int status = 0;
+	if (blocked && time_ns > blocked->head.time_ns) {
+		blocked->head.period = time_ns - blocked->head.time_ns;
+		status = pass_on(machine, blocked);
+	}
+	located_sample_free(blocked);
+	thread->blocked = NULL;
+	return status;
+}
+
+int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns)
+{
+	struct thread *thread = tasks_find_thread(&machine->tasks, tid);
+	return thread ? unblock(machine, thread, time_ns) : 0;
+}
+
+int machine_unblock_all(struct machine *machine, uint64_t time_ns)
+{
+	for (size_t bucket = 0; bucket < TASK_BUCKETS; bucket++)
+		for (struct thread *thread = machine->tasks.threads[bucket]; thread; thread = thread->next)
+			if (unblock(machine, thread, time_ns) < 0)
+				return -1;
+	return 0;
+}

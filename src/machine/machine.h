@@ -1,0 +1,89 @@
+/* The profiled machine: its threads and their mappings, kept up to date from events in time order. It turns raw samples
+ * into named stacks for a consumer, whichever sampler or file they came from. */
+#ifndef FG_MACHINE_MACHINE_H
+#define FG_MACHINE_MACHINE_H
+
+#include "machine/stacks.h"
+#include "unwind/unwind.h"
+
+struct machine_opts {
+	bool is_live;           /* the processes run here and now, so /proc may be read */
+	uint64_t recorded_ns;   /* for a stored recording: when it ended, by the wall clock, or 0 */
+	bool no_inlined_frames; /* faster */
+};
+
+/* Addresses, innermost first, each within the instruction to be named. */
+struct address_list {
+	const uint64_t *items;
+	size_t count;
+};
+
+struct raw_sample {
+	pid_t pid, tid;
+	uint64_t time_ns; /* with `has_time` */
+	uint64_t period;
+	const char *event; /* its name */
+	bool has_time;
+	struct address_list kernel;
+
+	/* The user stack: to be unwound if `registers` is set, else as the sampler found it. */
+	enum arch arch;
+	const struct unwind_registers *registers;
+	struct slice stack;
+	struct stack_bytes outer_stack;
+	struct address_list user;
+	bool user_is_truncated;
+
+	bool is_waiting; /* the thread was blocked here for `period` nanoseconds */
+};
+
+struct machine_counts {
+	uint64_t samples;
+	uint64_t weights[STACK_END_COUNT]; /* the sums of their periods, by how the stack ended */
+};
+
+double machine_total_weight(const struct machine_counts *counts);
+
+struct machine;
+
+struct machine *machine_new(const struct machine_opts *opts, struct stack_consumer *consumer, struct diag *diag);
+void machine_free(struct machine *machine);
+
+/* A new thread if `pid` is `parent_pid`, else a new process with a copy of the parent's mappings. */
+void machine_fork(struct machine *machine, pid_t pid, pid_t tid, pid_t parent_pid, pid_t parent_tid);
+void machine_exit(struct machine *machine, pid_t pid, pid_t tid);
+void machine_name_thread(struct machine *machine, pid_t pid, pid_t tid, struct slice name);
+/* Forget the process's mappings. */
+void machine_exec(struct machine *machine, pid_t pid);
+/* An executable mapping, from `file->start` to `file->end`. `file->pid` is ignored; "//anon" and the like are a JIT's.
+ */
+void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file, uint64_t file_offset);
+
+/* For a live machine: learn the mappings and the threads' names from /proc. Returns false if they cannot be read. */
+bool machine_scan_process(struct machine *machine, pid_t pid);
+/* The same for every known process, after events were lost. */
+void machine_rescan(struct machine *machine);
+
+/* For a recording: what it says of its kernel. If the running one differs, its names are not used, with a warning. */
+void machine_expect_kernel_build(struct machine *machine, struct build_id build_id);
+void machine_expect_kernel_symbol(struct machine *machine, const char *name, uint64_t address);
+
+/* These return -1 when the consumer has failed and reported. */
+int machine_sample(struct machine *machine, const struct raw_sample *sample);
+
+/* Unwind a sample in which a thread blocks, and keep its stack. It returns how the stack ended, and
+ * replaces a wait that is kept already. machine_unblock then adds it as waiting from the sample's time until `time_ns`;
+ * an earlier time drops the wait, and it does nothing for a thread that is not blocked. Exit unblocks nothing. */
+enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample);
+int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns);
+int machine_unblock_all(struct machine *machine, uint64_t time_ns);
+
+/* Samples in a live JIT's code are held for up to a second, until its map has been read again. Call this several times
+ * a second to pass them on and flush the consumer. */
+int machine_tick(struct machine *machine);
+/* Pass on all that is held, and warn if a JIT's code had no names. */
+int machine_finish(struct machine *machine);
+
+const struct machine_counts *machine_counts(const struct machine *machine);
+
+#endif
