@@ -112,7 +112,7 @@ int cli_print_help(const struct cli *cli, const cli_entries *entries, struct dia
 		}
 		add_option(&text, entries->items[i].option, indent);
 	}
-	if (!cli->as_script)
+	if (!cli->as_perl)
 		return print_text(&text, diag);
 	print_message(&text, diag);
 	return 0;

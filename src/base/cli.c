@@ -13,7 +13,7 @@ struct requests {
 
 static const struct cli_option built_in_options[] = {
 	{ CLI_OPTION("help", NULL, cli_flag, struct requests, help), .help = "show this help and exit", .letter = 'h',
-	  .from_script = true },
+	  .from_perl = true },
 	{ CLI_OPTION("version", NULL, cli_flag, struct requests, version), .help = "show the version and exit" },
 	{ CLI_OPTION("describe-options", NULL, cli_flag, struct requests, descriptions) },
 	{ 0 },
@@ -22,7 +22,7 @@ static const struct cli_option built_in_options[] = {
 struct parser {
 	cli_entries entries;
 	char **next, **end; /* the words that are left */
-	bool as_script;
+	bool as_perl;
 	struct diag *diag;
 };
 
@@ -59,7 +59,7 @@ static const struct cli_option *find_letter(const struct parser *parser, char le
 static int store(struct parser *parser, const struct cli_entry *entry, struct slice typed, const char *value)
 {
 	const struct cli_option *option = entry->option;
-	enum cli_tolerance tolerance = parser->as_script ? option->tolerance : CLI_TOLERATES_NOTHING;
+	enum cli_tolerance tolerance = parser->as_perl ? option->tolerance : CLI_TOLERATES_NOTHING;
 	struct slice text = slice_from(value ? value : "");
 	if (tolerance != CLI_TOLERATES_NOTHING && !text.len)
 		return 0;
@@ -173,7 +173,7 @@ static int report_unknown(struct parser *parser, const struct long_word *word)
 
 static bool is_shortened_to(const struct cli_entry *entry, struct slice prefix)
 {
-	return entry->group->allow_prefixes && entry->option->from_script && is_prefix_of(prefix, entry->option->name);
+	return entry->group->allow_prefixes && entry->option->from_perl && is_prefix_of(prefix, entry->option->name);
 }
 
 /* One name in two groups, or two names for one setting. */
@@ -235,8 +235,8 @@ static int apply_word(struct parser *parser, const char *text)
 	const struct cli_option *option = find_name(parser, word.name);
 	if (option)
 		return apply(parser, option, word.typed, word.value);
-	bool is_for_script = parser->as_script && shortens_a_flag(parser, word.name);
-	if (dashes == 1 && !is_for_script && are_short_options(parser, text + 1))
+	bool is_for_perl = parser->as_perl && shortens_a_flag(parser, word.name);
+	if (dashes == 1 && !is_for_perl && are_short_options(parser, text + 1))
 		return apply_short_options(parser, text + 1);
 	return apply_prefix(parser, &word);
 }
@@ -257,7 +257,7 @@ static enum cli_result parse_words(struct parser *parser, struct cli *cli, const
 		if (requests->help && cli_print_help(cli, &parser->entries, parser->diag) < 0)
 			return CLI_FAILED;
 		if (requests->help)
-			return cli->as_script ? CLI_BAD_USAGE : CLI_DONE;
+			return cli->as_perl ? CLI_BAD_USAGE : CLI_DONE;
 		if (requests->descriptions)
 			return cli_print_descriptions(&parser->entries, parser->diag) < 0 ? CLI_FAILED : CLI_DONE;
 		if (requests->version)
@@ -276,7 +276,7 @@ enum cli_result cli_parse(struct cli *cli, int argc, char **argv, struct diag *d
 {
 	struct requests requests = { 0 };
 	const struct cli_group built_in = { "Help", built_in_options, &requests, .allow_prefixes = true };
-	struct parser parser = { .next = argv + 1, .end = argv + argc, .as_script = cli->as_script, .diag = diag };
+	struct parser parser = { .next = argv + 1, .end = argv + argc, .as_perl = cli->as_perl, .diag = diag };
 	for (size_t i = 0; i < cli->groups.count; i++)
 		add_entries(&parser.entries, &cli->groups.items[i]);
 	add_entries(&parser.entries, &built_in);

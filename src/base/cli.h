@@ -42,8 +42,8 @@ struct cli_option {
 	size_t offset;    /* of the field in the group's target */
 	const char *help; /* NULL: not listed by --help */
 	cli_choices *choices;
-	char letter;      /* the short form, or 0 */
-	bool from_script; /* a flag of the Perl script that this group replaces */
+	char letter;    /* the short form, or 0 */
+	bool from_perl; /* a flag of the Perl script that this group replaces */
 	enum cli_tolerance tolerance;
 };
 
@@ -56,7 +56,7 @@ struct cli_group {
 	const char *title;
 	const struct cli_option *options;
 	void *target;
-	bool allow_prefixes; /* its `from_script` flags may be shortened */
+	bool allow_prefixes; /* its `from_perl` flags may be shortened */
 };
 
 struct cli {
@@ -66,7 +66,7 @@ struct cli {
 	bool operand_ends_options; /* for a tool that runs a command */
 	/* Called by the script's name: options have their tolerance, a prefix comes before short options, and --help is
 	 * bad usage that prints to standard error. */
-	bool as_script;
+	bool as_perl;
 	cli_list operands;
 };
 

@@ -107,30 +107,32 @@ static int refuse(struct input *in, struct probe probe)
 	                  DIAG_EXCERPT(line), advice);
 }
 
-static int choose_format(struct detection *detection)
+static int choose_format(struct detection *detection, const struct format *fallback)
 {
 	struct input *in = detection->in;
 	const char *lookalike = lookalike_describe(detection->probe);
-	if (lookalike)
-		return diag_error(in->diag, "%s: this is %s", in->name, lookalike);
 	struct verdict verdict = ask_probes(detection->probe);
 	if (!verdict.is_certain && !detection->probe.is_whole) {
 		if (look(detection, PROBE_SIZE_MAX) < 0)
 			return -1;
 		verdict = ask_probes(detection->probe);
 	}
+	if (verdict.index < 0 && fallback)
+		return format_find(fallback->name);
+	if (lookalike)
+		return diag_error(in->diag, "%s: this is %s", in->name, lookalike);
 	if (verdict.rival_count > 1)
 		return diag_error(in->diag, "%s: this could be %s or %s; say which with --from", in->name,
 		                  formats[verdict.rivals[0]]->name, formats[verdict.rivals[1]]->name);
 	return verdict.index >= 0 ? verdict.index : refuse(in, detection->probe);
 }
 
-int detect_format(struct input *in, const struct format *forced)
+int detect_format(struct input *in, const struct format *forced, const struct format *fallback)
 {
 	struct detection detection = { .in = in, .may_be_text = !forced || !forced->is_binary };
 	if (decode_detect(in) < 0 || clean_head(&detection) < 0)
 		return -1;
-	int index = forced ? format_find(forced->name) : choose_format(&detection);
+	int index = forced ? format_find(forced->name) : choose_format(&detection, fallback);
 	if (index < 0 || formats[index]->is_binary)
 		return index;
 	struct slice head = detection.probe.head;

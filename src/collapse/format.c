@@ -15,14 +15,14 @@ extern const struct format gst_ctf_format, gst_log_format;
 extern const struct format scope_format, scope_table_format;
 extern const struct format macos_sample_format, instruments_format, vtune_format, vtune_mc_format;
 extern const struct format vsprof_format, pmc_format, ghc_format;
-extern const struct format perf_data_format, svg_format, perf_script_format, folded_format;
+extern const struct format perf_data_format, svg_format, perf_text_format, folded_format;
 
 const struct format *const formats[] = {
 	&perf_data_format,   &gst_ctf_format,      &gmon_format,        &pprof_format,      &go_format,
 	&perfetto_format,    &speedscope_format,   &chrome_format,      &cpuprofile_format, &atrace_format,
 	&svg_format,         &scope_format,        &scope_table_format, &gst_log_format,    &macos_sample_format,
 	&instruments_format, &vtune_format,        &vtune_mc_format,    &vsprof_format,     &pmc_format,
-	&ghc_format,         &perf_script_format,  &gprof_format,       &xctrace_format,    &callgrind_format,
+	&ghc_format,         &perf_text_format,    &gprof_format,       &xctrace_format,    &callgrind_format,
 	&xdebug_format,      &perf_sched_format,   &bpftrace_format,    &bcc_format,        &stap_format,
 	&dtrace_format,      &ljp_format,          &jstack_format,      &ibmjava_format,    &elfutils_format,
 	&gdb_format,         &faulthandler_format, &aix_format,         &wcp_format,        &java_exceptions_format,

@@ -53,7 +53,7 @@ int read_run_add(struct read_run *run, struct input *in)
 	run->latest = in;
 	sink_begin_input(run->sink, in);
 
-	int index = detect_format(in, run->opts->from);
+	int index = detect_format(in, run->opts->from, run->opts->fallback);
 	if (index < 0)
 		return -1;
 	const struct format *format = formats[index];

@@ -5,8 +5,9 @@
 #include "collapse/format.h"
 
 struct read_opts {
-	const struct format *from; /* NULL: detect */
-	void **format_opts;        /* for each row of the format table, the target of its options */
+	const struct format *from;     /* NULL: detect */
+	const struct format *fallback; /* for what detection does not know; NULL: refuse that */
+	void **format_opts;            /* for each row of the format table, the target of its options */
 };
 
 void read_opts_init(struct read_opts *opts);

@@ -31,7 +31,7 @@ static bool keeps_scope(char modifier)
 }
 
 /* A name with a PMU may be asked for without it, and then also without terms and modifiers such as its precision. */
-static bool fits_filter(const char *filter, struct slice name, const struct perf_event_parts *parts)
+static bool is_called(const char *filter, struct slice name, const struct perf_event_parts *parts)
 {
 	if (slice_is(name, filter) || !parts->pmu.len)
 		return slice_is(name, filter);
@@ -69,7 +69,7 @@ static COLD void add_event(struct perf_events *events, struct slice name)
 {
 	bool is_tracepoint = perf_event_is_tracepoint(name);
 	struct perf_event_parts parts = is_tracepoint ? (struct perf_event_parts){ 0 } : perf_event_split(name);
-	bool is_wanted = !events->filter || fits_filter(events->filter, name, &parts);
+	bool is_wanted = !events->filter || is_called(events->filter, name, &parts);
 	struct perf_event event = {
 		.is_kept = is_wanted && offer_group(events, name, &parts, is_tracepoint),
 		/* perf script omits a tracepoint's period of 1, and nobody samples every cycle. */

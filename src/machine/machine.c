@@ -1,5 +1,6 @@
 #include "machine/machine.h"
 
+#include <dirent.h>
 #include <inttypes.h>
 
 #include "base/clock.h"
@@ -136,9 +137,48 @@ void machine_map(struct machine *machine, pid_t pid, const struct binary_key *fi
 	space_map(&process->space, mapping);
 }
 
+void machine_map_lines(struct machine *machine, pid_t pid, struct slice maps)
+{
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	for (struct procfs_mapping line; maps.len;) {
+		if (!procfs_parse_mapping(slice_next_field(&maps, '\n'), &line) || !line.is_code)
+			continue;
+		path.len = 0;
+		buffer_add(&path, line.path);
+		struct binary_key file = {
+			.path = buffer_string(&path), .inode = line.inode, .start = line.start, .end = line.end
+		};
+		machine_map(machine, pid, &file, line.file_offset);
+	}
+}
+
 bool machine_scan_process(struct machine *machine, pid_t pid)
 {
-	return machine->opts.is_live && procfs_describe(machine, pid);
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	buffer_printf(&path, "/proc/%d/task", (int)pid);
+	DIR *threads = machine->opts.is_live ? opendir(buffer_string(&path)) : NULL;
+	if (!threads)
+		return false;
+
+	bool is_readable = false, has_mappings = false;
+	for (const struct dirent *entry; (entry = readdir(threads));) {
+		uint64_t tid;
+		if (!slice_to_u64(slice_from(entry->d_name), &tid) || !procfs_read(pid, (pid_t)tid, "comm", &text))
+			continue;
+		struct slice name = buffer_slice(&text);
+		slice_chop(&name, "\n");
+		machine_name_thread(machine, pid, (pid_t)tid, name);
+
+		/* A leader that has exited shows no mappings, but the other threads do. */
+		if (has_mappings || !procfs_read(pid, (pid_t)tid, "maps", &text))
+			continue;
+		is_readable = true;
+		has_mappings = text.len > 0;
+		machine_map_lines(machine, pid, buffer_slice(&text));
+	}
+	closedir(threads);
+	return is_readable;
 }
 
 void machine_rescan(struct machine *machine)

@@ -58,6 +58,8 @@ void machine_exec(struct machine *machine, pid_t pid);
 /* An executable mapping, from `file->start` to `file->end`. `file->pid` is ignored; "//anon" and the like are a JIT's.
  */
 void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file, uint64_t file_offset);
+/* The executable ones among lines of /proc/PID/maps. */
+void machine_map_lines(struct machine *machine, pid_t pid, struct slice maps);
 
 /* For a live machine: learn the mappings and the threads' names from /proc. Returns false if they cannot be read. */
 bool machine_scan_process(struct machine *machine, pid_t pid);

@@ -2,7 +2,7 @@
 
 #define FLAG(name, field, text)                                                                                        \
 	{                                                                                                              \
-		CLI_OPTION(name, NULL, cli_flag, struct perf_opts, field), .help = (text), .from_script = true         \
+		CLI_OPTION(name, NULL, cli_flag, struct perf_opts, field), .help = (text), .from_perl = true           \
 	}
 
 const struct cli_option perf_options[] = {
@@ -16,6 +16,6 @@ const struct cli_option perf_options[] = {
 	FLAG("context", context, "with --inline, add file and line to names"),
 	FLAG("srcline", srcline, "add the source lines of perf script -F +srcline to names"),
 	{ CLI_OPTION("event-filter", "EVENT", cli_string, struct perf_opts, event_filter),
-	  .help = "keep this event, not the first one seen", .from_script = true },
+	  .help = "keep this event, not the first one seen", .from_perl = true },
 	{ 0 },
 };

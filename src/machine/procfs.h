@@ -2,7 +2,9 @@
 #ifndef FG_MACHINE_PROCFS_H
 #define FG_MACHINE_PROCFS_H
 
-#include "machine/machine.h"
+#include <sys/types.h>
+
+#include "base/buffer.h"
 
 /* A line of /proc/PID/maps. */
 struct procfs_mapping {
@@ -14,10 +16,5 @@ struct procfs_mapping {
 /* Replace `text` with a file of /proc/PID/task/TID. Returns false if it cannot be read. */
 bool procfs_read(pid_t pid, pid_t tid, const char *name, struct buffer *text);
 bool procfs_parse_mapping(struct slice line, struct procfs_mapping *mapping);
-
-/* Tell the machine the executable mappings among the lines of `maps`. */
-void procfs_describe_code(struct machine *machine, pid_t pid, struct slice maps);
-/* Tell it the process's threads and executable mappings. Returns false if the mappings cannot be read. */
-bool procfs_describe(struct machine *machine, pid_t pid);
 
 #endif

@@ -4,29 +4,61 @@
 
 #define DECIMALS 9
 
+bool weight_split(struct slice text, struct weight_digits *digits)
+{
+	size_t len = 0;
+	while (len < text.len && is_digit(text.ptr[len]))
+		len++;
+	struct slice rest = slice_skip(text, len);
+	bool has_comma = slice_eat(&rest, ","), has_mark = has_comma || slice_eat(&rest, ".");
+	*digits = (struct weight_digits){ slice_take(text, len), rest, has_comma };
+	return len && (!rest.len || (has_mark && slice_all(rest, is_digit)));
+}
+
+/* Position 0 is the first digit, and there are zeros on both sides. */
+static inline unsigned digit_at(const struct weight_digits *digits, int64_t position)
+{
+	size_t at = (size_t)position;
+	if (at < digits->whole.len)
+		return (unsigned)(digits->whole.ptr[at] - '0');
+	at -= digits->whole.len;
+	return position >= 0 && at < digits->fraction.len ? (unsigned)(digits->fraction.ptr[at] - '0') : 0;
+}
+
+bool weight_from_digits(const struct weight_digits *digits, int shift, struct weight *weight)
+{
+	int64_t point = (int64_t)digits->whole.len + shift;
+	uint64_t whole = 0;
+	uint32_t nanos = 0;
+	for (int64_t at = 0; at < point; at++)
+		if (__builtin_mul_overflow(whole, 10, &whole) ||
+		    __builtin_add_overflow(whole, digit_at(digits, at), &whole))
+			return false;
+	*weight = weight_of(whole);
+	if (!digits->fraction.len && shift >= 0)
+		return true;
+	for (int64_t at = point; at < point + DECIMALS; at++)
+		nanos = nanos * 10 + digit_at(digits, at);
+	weight->nanos = nanos;
+	return digit_at(digits, point + DECIMALS) < 5 || weight_add(weight, (struct weight){ 0, 1 });
+}
+
 enum weight_syntax weight_parse(struct slice text, struct weight *weight)
 {
-	size_t whole_len = 0;
-	while (whole_len < text.len && is_digit(text.ptr[whole_len]))
-		whole_len++;
-	struct slice fraction = slice_skip(text, whole_len);
-	bool comma = slice_eat(&fraction, ",");
-	if (!whole_len || (!comma && fraction.len && !slice_eat(&fraction, ".")))
+	struct weight_digits digits;
+	if (!weight_split(text, &digits) || (digits.has_comma && !digits.fraction.len))
 		return WEIGHT_NOT_A_NUMBER;
-	if ((fraction.len || comma) && !slice_all(fraction, is_digit))
-		return WEIGHT_NOT_A_NUMBER;
-	if (comma && fraction.len == 3 && whole_len <= 3 && text.ptr[0] != '0')
+	if (digits.has_comma && digits.fraction.len == 3 && digits.whole.len <= 3 && text.ptr[0] != '0')
 		return WEIGHT_AMBIGUOUS;
+	return weight_from_digits(&digits, 0, weight) ? WEIGHT_VALID : WEIGHT_TOO_LARGE;
+}
 
-	*weight = weight_of(0);
-	if (!slice_to_u64(slice_take(text, whole_len), &weight->whole))
-		return WEIGHT_TOO_LARGE;
-	if (!fraction.len)
-		return WEIGHT_VALID;
-	for (size_t i = 0; i < DECIMALS; i++)
-		weight->nanos = weight->nanos * 10 + (i < fraction.len ? (uint32_t)(fraction.ptr[i] - '0') : 0);
-	bool round_up = fraction.len > DECIMALS && fraction.ptr[DECIMALS] >= '5';
-	return weight_add(weight, (struct weight){ 0, round_up }) ? WEIGHT_VALID : WEIGHT_TOO_LARGE;
+bool weight_scale(struct weight *weight, uint64_t factor)
+{
+	uint64_t nanos = weight->nanos * (factor % WEIGHT_NANOS_PER_WHOLE);
+	uint64_t carried = weight->nanos * (factor / WEIGHT_NANOS_PER_WHOLE) + nanos / WEIGHT_NANOS_PER_WHOLE;
+	weight->nanos = (uint32_t)(nanos % WEIGHT_NANOS_PER_WHOLE);
+	return !__builtin_mul_overflow(weight->whole, factor, &weight->whole) && weight_add(weight, weight_of(carried));
 }
 
 /* A weight in billionths takes 94 bits. */

@@ -69,6 +69,33 @@ static inline double weight_percent(struct weight part, struct weight whole)
  * `part`. */
 struct weight weight_share(struct weight amount, struct weight part, struct weight whole);
 
+/* Returns false if the product's whole part would pass 2^64 - 1. */
+bool weight_scale(struct weight *weight, uint64_t factor);
+
+/* To the nearest whole number, or down from the very largest. */
+static inline uint64_t weight_round(struct weight weight)
+{
+	return weight.whole + (weight.nanos >= WEIGHT_NANOS_PER_WHOLE / 2 && weight.whole < UINT64_MAX);
+}
+
+/* Seconds as nanoseconds. Returns false if they do not fit. */
+static inline bool weight_to_ns(struct weight seconds, uint64_t *time_ns)
+{
+	return !__builtin_mul_overflow(seconds.whole, WEIGHT_NANOS_PER_WHOLE, time_ns) &&
+	       !__builtin_add_overflow(*time_ns, seconds.nanos, time_ns);
+}
+
+/* A decimal number as it is written. */
+struct weight_digits {
+	struct slice whole, fraction;
+	bool has_comma;
+};
+
+/* Whether the text is digits, and then perhaps a point or a comma and any number of digits. */
+bool weight_split(struct slice text, struct weight_digits *digits);
+/* The number times 10^shift, rounded to nine decimals. Returns false if it is too large. */
+bool weight_from_digits(const struct weight_digits *digits, int shift, struct weight *weight);
+
 enum weight_syntax {
 	WEIGHT_VALID,
 	WEIGHT_NOT_A_NUMBER,
@@ -76,7 +103,7 @@ enum weight_syntax {
 	WEIGHT_AMBIGUOUS, /* 1,234: a decimal comma, or thousands? */
 };
 
-/* Digits, then perhaps a point or a comma and more digits. Decimals past the ninth are rounded. */
+/* Both steps, for a number that a person may have typed. */
 enum weight_syntax weight_parse(struct slice text, struct weight *weight);
 
 /* "12" or "12.5", in at most NUMBER_TEXT_MAX bytes and with no NUL. Returns the length. */

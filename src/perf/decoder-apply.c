@@ -17,7 +17,7 @@ struct build_id *decoder_build_id_of(struct decoder *decoder, struct slice path)
 }
 
 /* perf names the kernel's mapping after one of its symbols, and gives that symbol's address as the offset. */
-static void map_kernel(struct decoder *decoder, const struct record *record)
+static void map_kernel(struct decoder *decoder, const struct perf_record *record)
 {
 	struct slice symbol = record->parts[PART_TEXT];
 	if (!slice_eat(&symbol, DECODER_KERNEL_PATH))
@@ -28,7 +28,7 @@ static void map_kernel(struct decoder *decoder, const struct record *record)
 		machine_expect_kernel_symbol(decoder->machine, path_string(decoder, symbol), record->map.file_offset);
 }
 
-static void map_user(struct decoder *decoder, const struct record *record)
+static void map_user(struct decoder *decoder, const struct perf_record *record)
 {
 	struct binary_key file = {
 		.path = path_string(decoder, record->parts[PART_TEXT]),
@@ -44,7 +44,7 @@ static void map_user(struct decoder *decoder, const struct record *record)
 		machine_map(decoder->machine, record->pid, &file, record->map.file_offset);
 }
 
-static void apply_map(struct decoder *decoder, const struct record *record)
+static void apply_map(struct decoder *decoder, const struct perf_record *record)
 {
 	unsigned mode = record->misc & MISC_MODE_MASK;
 	if (record->misc & MISC_MMAP_DATA || mode == MISC_MODE_GUEST_KERNEL || mode == MISC_MODE_GUEST_USER)
@@ -55,7 +55,7 @@ static void apply_map(struct decoder *decoder, const struct record *record)
 		map_user(decoder, record);
 }
 
-static void apply_fork(struct decoder *decoder, const struct record *record)
+static void apply_fork(struct decoder *decoder, const struct perf_record *record)
 {
 	machine_fork(decoder->machine, record->pid, record->tid, record->parent.pid, record->parent.tid);
 	/* perf makes up such a record for a process that was running already, and lists its mappings next. */
@@ -64,12 +64,12 @@ static void apply_fork(struct decoder *decoder, const struct record *record)
 }
 
 /* Any sign of life ends a wait, so that it does not go on for ever when the switch back was lost. */
-static int end_wait(struct decoder *decoder, const struct record *record)
+static int end_wait(struct decoder *decoder, const struct perf_record *record)
 {
 	return decoder->has_waits ? machine_unblock(decoder->machine, record->tid, record->time_ns) : 0;
 }
 
-static int apply_sample(struct decoder *decoder, const struct record *record)
+static int apply_sample(struct decoder *decoder, const struct perf_record *record)
 {
 	if (end_wait(decoder, record) < 0)
 		return -1;
@@ -86,14 +86,14 @@ static int apply_sample(struct decoder *decoder, const struct record *record)
 }
 
 /* The sample of a switch comes before the record that says why. A wait that ends at time 0 is dropped. */
-static int apply_switch(struct decoder *decoder, const struct record *record)
+static int apply_switch(struct decoder *decoder, const struct perf_record *record)
 {
 	if (!(record->misc & MISC_SWITCH_OUT))
 		return end_wait(decoder, record);
 	return record->misc & MISC_SWITCH_PREEMPTED ? machine_unblock(decoder->machine, record->tid, 0) : 0;
 }
 
-static int apply_exit(struct decoder *decoder, const struct record *record)
+static int apply_exit(struct decoder *decoder, const struct perf_record *record)
 {
 	if (end_wait(decoder, record) < 0)
 		return -1;
@@ -101,7 +101,7 @@ static int apply_exit(struct decoder *decoder, const struct record *record)
 	return 0;
 }
 
-int decoder_apply(struct decoder *decoder, const struct record *record)
+int decoder_apply(struct decoder *decoder, const struct perf_record *record)
 {
 	switch (record->type) {
 	case RECORD_SAMPLE:

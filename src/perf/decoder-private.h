@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/intmap.h"
 #include "base/strtab.h"
+#include "perf/decoder.h"
 #include "perf/queue.h"
 #include "perf/sample.h"
 
@@ -34,6 +35,6 @@ struct decoder {
 struct build_id *decoder_build_id_of(struct decoder *decoder, struct slice path);
 
 /* Returns -1 when the machine's consumer has failed. */
-int decoder_apply(struct decoder *decoder, const struct record *record);
+int decoder_apply(struct decoder *decoder, const struct perf_record *record);
 
 #endif

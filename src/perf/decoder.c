@@ -67,7 +67,8 @@ void decoder_add_build_id(struct decoder *decoder, struct slice path, struct bui
 }
 
 /* The records that perf makes up have the id 0, and the layout of the first event. */
-static bool parse(const struct decoder *decoder, struct record_header header, struct slice body, struct record *record)
+static bool parse(const struct decoder *decoder, struct record_header header, struct slice body,
+                  struct perf_record *record)
 {
 	const struct event_layout *events = decoder->events.items;
 	if (!decoder->events.count)
@@ -84,14 +85,14 @@ static bool parse(const struct decoder *decoder, struct record_header header, st
 
 static bool apply_next(struct decoder *decoder, uint64_t time_ns)
 {
-	const struct record *record = record_queue_pop(&decoder->queue, time_ns);
+	const struct perf_record *record = record_queue_pop(&decoder->queue, time_ns);
 	if (record && !decoder->has_failed)
 		decoder->has_failed = decoder_apply(decoder, record) < 0;
 	return record != NULL;
 }
 
 /* Unless every kind of record has a time, they stay in the order in which they came. */
-static void enqueue(struct decoder *decoder, const struct record *record)
+static void enqueue(struct decoder *decoder, const struct perf_record *record)
 {
 	uint64_t time_ns = decoder->events.items[record->event].sample_id_all ? record->time_ns : 0;
 	decoder->newest_ns = MAX_OF(decoder->newest_ns, time_ns);
@@ -110,7 +111,7 @@ static bool take(struct decoder *decoder, struct slice bytes)
 	if (!record_is_of_use(header.type))
 		return true;
 
-	struct record record;
+	struct perf_record record;
 	if (!parse(decoder, header, cursor.rest, &record))
 		return false;
 	if (header.type == RECORD_LOST)

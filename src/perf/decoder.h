@@ -4,6 +4,7 @@
 #define FG_PERF_DECODER_H
 
 #include "machine/machine.h"
+#include "perf/layout.h"
 
 #define DECODER_KERNEL_PATH "[kernel.kallsyms]"
 
@@ -12,19 +13,6 @@
 
 /* When more bytes than this wait for a round to end, the oldest records are applied at once. */
 #define DECODER_QUEUE_SIZE_MAX ((size_t)128 << 20)
-
-/* What a perf_event_attr says about the records of one event. */
-struct event_layout {
-	const char *name; /* copied */
-	uint64_t sample_type, read_format, branch_sample_type, user_register_mask;
-	uint64_t fixed_period;  /* for samples that carry none */
-	size_t chain_depth_max; /* a call chain of this many addresses is marked as truncated; 0: none is */
-	bool ignores_period;    /* each sample counts as 1 */
-	bool sample_id_all;
-	/* Its samples are context switches: each starts a wait, which lasts until the thread is switched in again,
-	 * unless it was preempted. The wait is added under `name`. */
-	bool marks_waits;
-};
 
 struct decoder_counts {
 	uint64_t lost, throttles, malformed;

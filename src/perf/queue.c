@@ -7,12 +7,12 @@
 struct queue_block {
 	struct queue_block *next_spare;
 	size_t used, records;
-	_Alignas(struct record) char room[];
+	_Alignas(struct perf_record) char room[];
 };
 
 struct queue_entry {
 	uint64_t key, arrival;
-	const struct record *record;
+	const struct perf_record *record;
 	struct queue_block *block;
 };
 
@@ -55,24 +55,24 @@ static bool comes_before(const struct queue_entry *a, const struct queue_entry *
 	return a->key != b->key ? a->key < b->key : a->arrival < b->arrival;
 }
 
-static const struct record *store(struct record_queue *queue, const struct record *record)
+static const struct perf_record *store(struct record_queue *queue, const struct perf_record *record)
 {
-	const size_t alignment = _Alignof(struct record);
+	const size_t alignment = _Alignof(struct perf_record);
 	size_t size = (sizeof(*record) + record_parts_size(record) + alignment - 1) / alignment * alignment;
 	if (!queue->filling || queue->filling->used + size > BLOCK_ROOM)
 		start_block(queue);
 
 	struct queue_block *block = queue->filling;
-	struct record *copy = (struct record *)(block->room + block->used);
+	struct perf_record *copy = (struct perf_record *)(block->room + block->used);
 	*copy = record_copy(record, (char *)(copy + 1));
 	block->used += size;
 	block->records++;
 	return copy;
 }
 
-void record_queue_push(struct record_queue *queue, uint64_t key, const struct record *record)
+void record_queue_push(struct record_queue *queue, uint64_t key, const struct perf_record *record)
 {
-	const struct record *copy = store(queue, record);
+	const struct perf_record *copy = store(queue, record);
 	struct queue_entry entry = { key, queue->arrivals++, copy, queue->filling };
 	VECTOR_PUSH(queue->heap, entry);
 
@@ -83,7 +83,7 @@ void record_queue_push(struct record_queue *queue, uint64_t key, const struct re
 	heap[at] = entry;
 }
 
-const struct record *record_queue_pop(struct record_queue *queue, uint64_t key_max)
+const struct perf_record *record_queue_pop(struct record_queue *queue, uint64_t key_max)
 {
 	struct queue_entry *heap = queue->heap.items;
 	if (!queue->heap.count || heap[0].key > key_max)

@@ -14,9 +14,9 @@ struct record_queue {
 void record_queue_release(struct record_queue *queue);
 
 /* Copies the record and its parts. */
-void record_queue_push(struct record_queue *queue, uint64_t key, const struct record *record);
+void record_queue_push(struct record_queue *queue, uint64_t key, const struct perf_record *record);
 
 /* Take the first record if its key is at most `key_max`, else return NULL. It lasts until the next push. */
-const struct record *record_queue_pop(struct record_queue *queue, uint64_t key_max);
+const struct perf_record *record_queue_pop(struct record_queue *queue, uint64_t key_max);
 
 #endif

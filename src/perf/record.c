@@ -32,13 +32,13 @@ uint64_t record_event_id(const struct event_layout *layout, uint32_t type, struc
 	return cursor_u64(&cursor);
 }
 
-static void read_thread(struct cursor *cursor, struct record *record)
+static void read_thread(struct cursor *cursor, struct perf_record *record)
 {
 	record->pid = (pid_t)cursor_u32(cursor);
 	record->tid = (pid_t)cursor_u32(cursor);
 }
 
-static void read_thread_and_time(struct cursor *cursor, uint64_t fields, struct record *record)
+static void read_thread_and_time(struct cursor *cursor, uint64_t fields, struct perf_record *record)
 {
 	if (fields & SAMPLE_TID)
 		read_thread(cursor, record);
@@ -69,7 +69,7 @@ static struct slice read_stack(struct cursor *cursor)
 	return filled;
 }
 
-static void read_sample(struct cursor *cursor, const struct event_layout *layout, struct record *record)
+static void read_sample(struct cursor *cursor, const struct event_layout *layout, struct perf_record *record)
 {
 	uint64_t fields = layout->sample_type;
 	cursor_bytes(cursor, size_of_fields(fields & SAMPLE_IDENTIFIER));
@@ -94,7 +94,7 @@ static void read_sample(struct cursor *cursor, const struct event_layout *layout
 }
 
 /* Takes the sample fields that end every other kind of record off its body. */
-static void read_trailer(struct cursor *cursor, const struct event_layout *layout, struct record *record)
+static void read_trailer(struct cursor *cursor, const struct event_layout *layout, struct perf_record *record)
 {
 	size_t size = size_of_fields(layout->sample_type & TRAILER_FIELDS);
 	if (size > cursor->rest.len) {
@@ -106,7 +106,7 @@ static void read_trailer(struct cursor *cursor, const struct event_layout *layou
 	                     record);
 }
 
-static void read_file_identity(struct cursor *cursor, struct record *record)
+static void read_file_identity(struct cursor *cursor, struct perf_record *record)
 {
 	if (record->misc & MISC_MMAP_BUILD_ID) {
 		uint8_t len_and_spare[4];
@@ -121,7 +121,7 @@ static void read_file_identity(struct cursor *cursor, struct record *record)
 	cursor_u64(cursor); /* protection and flags */
 }
 
-static void read_map(struct cursor *cursor, struct record *record)
+static void read_map(struct cursor *cursor, struct perf_record *record)
 {
 	read_thread(cursor, record);
 	record->map.start = cursor_u64(cursor);
@@ -132,7 +132,7 @@ static void read_map(struct cursor *cursor, struct record *record)
 	record->parts[PART_TEXT] = cursor_text(cursor, cursor->rest.len);
 }
 
-static void read_body(struct cursor *cursor, struct record *record)
+static void read_body(struct cursor *cursor, struct perf_record *record)
 {
 	switch (record->type) {
 	case RECORD_MMAP:
@@ -171,7 +171,7 @@ bool record_is_of_use(uint32_t type)
 }
 
 bool record_parse(const struct event_layout *layout, struct record_header header, struct slice body,
-                  struct record *record)
+                  struct perf_record *record)
 {
 	memset(record, 0, sizeof(*record));
 	record->type = header.type;
@@ -189,7 +189,7 @@ bool record_parse(const struct event_layout *layout, struct record_header header
 	return !cursor.overran;
 }
 
-size_t record_parts_size(const struct record *record)
+size_t record_parts_size(const struct perf_record *record)
 {
 	size_t size = 0;
 	for (int part = 0; part < PART_COUNT; part++)
@@ -197,9 +197,9 @@ size_t record_parts_size(const struct record *record)
 	return size;
 }
 
-struct record record_copy(const struct record *record, char *room)
+struct perf_record record_copy(const struct perf_record *record, char *room)
 {
-	struct record copy = *record;
+	struct perf_record copy = *record;
 	for (int part = 0; part < PART_COUNT; part++) {
 		if (record->parts[part].len)
 			memcpy(room, record->parts[part].ptr, record->parts[part].len);

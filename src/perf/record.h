@@ -2,8 +2,9 @@
 #ifndef FG_PERF_RECORD_H
 #define FG_PERF_RECORD_H
 
+#include "machine/machine.h"
 #include "perf/abi.h"
-#include "perf/decoder.h"
+#include "perf/layout.h"
 
 enum record_part {
 	PART_TEXT,      /* a thread's name or a mapping's path */
@@ -13,7 +14,7 @@ enum record_part {
 	PART_COUNT,
 };
 
-struct record {
+struct perf_record {
 	uint32_t type;
 	uint16_t misc;
 	bool has_time;
@@ -45,10 +46,10 @@ bool record_is_of_use(uint32_t type);
 
 /* The parts borrow from `body`, and `event` is left 0. False if the record is malformed. */
 bool record_parse(const struct event_layout *layout, struct record_header header, struct slice body,
-                  struct record *record);
+                  struct perf_record *record);
 
 /* For keeping a record: how many bytes its parts take, and a copy whose parts are in `room`, which has that size. */
-size_t record_parts_size(const struct record *record);
-struct record record_copy(const struct record *record, char *room);
+size_t record_parts_size(const struct perf_record *record);
+struct perf_record record_copy(const struct perf_record *record, char *room);
 
 #endif

@@ -69,7 +69,7 @@ static bool split_chain(struct slice chain, uint64_t owner, struct sample_room *
 }
 
 /* The snapshot of a 32-bit process, or of an architecture that we cannot unwind, yields only the innermost frame. */
-static void take_snapshot(const struct record *record, const struct event_layout *layout, struct sample_room *room,
+static void take_snapshot(const struct perf_record *record, const struct event_layout *layout, struct sample_room *room,
                           struct raw_sample *sample)
 {
 	struct unwind_registers *registers = &room->registers;
@@ -84,8 +84,8 @@ static void take_snapshot(const struct record *record, const struct event_layout
 	}
 }
 
-struct raw_sample sample_from_record(const struct record *record, const struct event_layout *layout, enum arch arch,
-                                     struct sample_room *room)
+struct raw_sample sample_from_record(const struct perf_record *record, const struct event_layout *layout,
+                                     enum arch arch, struct sample_room *room)
 {
 	struct raw_sample sample = {
 		.pid = record->pid,

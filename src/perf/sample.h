@@ -13,7 +13,7 @@ struct sample_room {
 void sample_room_release(struct sample_room *room);
 
 /* The result borrows from the record, the layout's name and the room. */
-struct raw_sample sample_from_record(const struct record *record, const struct event_layout *layout, enum arch arch,
-                                     struct sample_room *room);
+struct raw_sample sample_from_record(const struct perf_record *record, const struct event_layout *layout,
+                                     enum arch arch, struct sample_room *room);
 
 #endif

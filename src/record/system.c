@@ -1,41 +1,37 @@
 #include "record/system.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "io/file.h"
+
 #define PATH_SIZE 96
-#define TEXT_SIZE 4096
 
 /* A small file's text, without its last newline; empty if it cannot be read. */
-static struct slice read_text(const char *path, char text[TEXT_SIZE])
+static struct slice read_text(const char *path, struct buffer *text)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	ssize_t len = fd < 0 ? 0 : read(fd, text, TEXT_SIZE - 1);
-	struct slice whole = { text, len < 0 ? 0 : (size_t)len };
-
-	if (fd >= 0)
-		close(fd);
-	text[whole.len] = '\0';
+	regular_file_read(path, text);
+	struct slice whole = buffer_slice(text);
 	slice_chop(&whole, "\n");
 	return whole;
 }
 
 long system_setting(const char *name, long fallback)
 {
-	char path[PATH_SIZE], text[TEXT_SIZE];
+	char path[PATH_SIZE];
+	CLEANUP(buffer_release) struct buffer text = { 0 };
 
 	snprintf(path, sizeof(path), "/proc/sys/kernel/%s", name);
-	return read_text(path, text).len ? strtol(text, NULL, 10) : fallback;
+	return read_text(path, &text).len ? strtol(buffer_string(&text), NULL, 10) : fallback;
 }
 
 void system_online_cpus(struct id_list *cpus)
 {
-	char text[TEXT_SIZE];
-	struct slice ranges = read_text("/sys/devices/system/cpu/online", text); /* 0-3,8 */
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	struct slice ranges = read_text("/sys/devices/system/cpu/online", &text); /* 0-3,8 */
 
 	cpus->count = 0;
 	while (ranges.len) {
@@ -88,7 +84,7 @@ void system_threads(pid_t pid, struct id_list *tids)
 }
 
 /* The fields of /proc/PID/stat from the state on; empty if the process is gone. */
-static struct slice read_stat(pid_t pid, char text[TEXT_SIZE])
+static struct slice read_stat(pid_t pid, struct buffer *text)
 {
 	char path[PATH_SIZE];
 
@@ -100,8 +96,8 @@ static struct slice read_stat(pid_t pid, char text[TEXT_SIZE])
 
 static int parent_of(pid_t pid)
 {
-	char text[TEXT_SIZE];
-	struct slice fields = read_stat(pid, text);
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	struct slice fields = read_stat(pid, &text);
 	uint64_t parent;
 
 	slice_next_word(&fields);
@@ -143,8 +139,8 @@ void system_family(const struct id_list *roots, struct id_list *family)
 static bool add_cpu_times(pid_t pid, struct cpu_times *times)
 {
 	enum { FIELDS_BEFORE_TIMES = 11 };
-	char text[TEXT_SIZE];
-	struct slice fields = read_stat(pid, text);
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	struct slice fields = read_stat(pid, &text);
 	uint64_t ticks[4]; /* user, kernel, and the same of children */
 
 	for (int i = 0; i < FIELDS_BEFORE_TIMES; i++)

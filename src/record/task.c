@@ -105,7 +105,7 @@ bool task_read_status(struct task *task, struct task_status *status)
 		else if (slice_eat(&line, "VmLib:"))
 			status->library_kb = number_in(line);
 		else if (slice_eat(&line, "Seccomp:") || slice_eat(&line, "Seccomp_filters:"))
-			status->filters += number_in(line);
+			status->seccomp_count += number_in(line);
 		else if (slice_eat(&line, "SigPnd:"))
 			status->pending = signals_in(line);
 		else if (slice_eat(&line, "SigBlk:"))

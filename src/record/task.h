@@ -26,7 +26,7 @@ struct task_status {
 	pid_t own_tid;   /* its id in its own namespace */
 	uint64_t sleeps; /* how often it gave up its CPU by itself; stops for a tracer count too */
 	uint64_t library_kb;
-	uint64_t filters;                           /* grows with each seccomp filter */
+	uint64_t seccomp_count;                     /* grows with each seccomp filter */
 	uint64_t pending, blocked, ignored, caught; /* sets of TASK_SIGNAL_BIT */
 };
 

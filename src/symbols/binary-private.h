@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/intmap.h"
 #include "base/strtab.h"
+#include "symbols/binary.h"
 #include "symbols/debug-file.h"
 #include "symbols/inlines.h"
 #include "symbols/symtab.h"

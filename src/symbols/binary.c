@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "io/file.h"
 #include "symbols/binary-private.h"
 #include "symbols/elf-file.h"
 #include "symbols/mapped-file.h"

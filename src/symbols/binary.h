@@ -6,13 +6,7 @@
 #include <sys/types.h>
 
 #include "base/diag.h"
-
-#define BUILD_ID_MAX 20
-
-struct build_id {
-	uint8_t bytes[BUILD_ID_MAX];
-	uint8_t len; /* 0: unknown */
-};
+#include "symbols/build-id.h"
 
 /* What is known about a mapped file. A candidate that contradicts it is not used. */
 struct binary_key {

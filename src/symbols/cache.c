@@ -9,6 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "io/file.h"
 #include "io/staged-file.h"
 #include "symbols/elf-file.h"
 

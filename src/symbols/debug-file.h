@@ -2,7 +2,9 @@
 #ifndef FG_SYMBOLS_DEBUG_FILE_H
 #define FG_SYMBOLS_DEBUG_FILE_H
 
-#include "symbols/binary.h"
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+#include <sys/types.h>
 
 struct debug_file {
 	/* The caller sets these, and they outlive the struct. The rest starts zeroed. */

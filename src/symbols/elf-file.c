@@ -9,22 +9,8 @@
 #include <unistd.h>
 
 #include "base/mem.h"
+#include "io/file.h"
 #include "symbols/mapped-file.h"
-
-int regular_file_open(int folder, const char *path, struct stat *status)
-{
-	if (fstatat(folder, path, status, 0) < 0)
-		return -1;
-	if (S_ISREG(status->st_mode)) {
-		/* It may be replaced between the two looks. */
-		int fd = openat(folder, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-		if (fd < 0 || (fstat(fd, status) == 0 && S_ISREG(status->st_mode)))
-			return fd;
-		close(fd);
-	}
-	errno = EINVAL;
-	return -1;
-}
 
 Elf *elf_file_adopt(int fd)
 {
@@ -106,26 +92,4 @@ struct build_id elf_file_build_id(Elf *elf)
 	const void *bytes = NULL;
 	ssize_t len = dwelf_elf_gnu_build_id(elf, &bytes);
 	return len > 0 ? build_id_from(bytes, (size_t)len) : (struct build_id){ 0 };
-}
-
-struct build_id build_id_from(const void *bytes, size_t len)
-{
-	struct build_id id = { .len = (uint8_t)MIN_OF(len, BUILD_ID_MAX) };
-	memcpy(id.bytes, bytes, id.len);
-	return id;
-}
-
-bool build_id_equal(struct build_id a, struct build_id b)
-{
-	for (size_t i = 0; i < BUILD_ID_MAX; i++)
-		if ((i < a.len ? a.bytes[i] : 0) != (i < b.len ? b.bytes[i] : 0))
-			return false;
-	return a.len && b.len;
-}
-
-void build_id_add_path(struct buffer *path, struct build_id id)
-{
-	buffer_add_string(path, "/.build-id/");
-	for (size_t i = 0; i < MIN_OF(id.len, BUILD_ID_MAX); i++)
-		buffer_printf(path, "%02x%s", id.bytes[i], i ? "" : "/");
 }

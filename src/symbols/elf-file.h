@@ -1,15 +1,11 @@
-/* Opening files whose paths come from a profile, and telling ELF files apart. */
+/* Opening ELF files, and telling them apart. */
 #ifndef FG_SYMBOLS_ELF_FILE_H
 #define FG_SYMBOLS_ELF_FILE_H
 
 #include <gelf.h>
-#include <sys/stat.h>
 
 #include "base/buffer.h"
-#include "symbols/binary.h"
-
-/* A descriptor for reading, or -1 with errno set: EINVAL for what is not a regular file, which is never opened. */
-int regular_file_open(int folder, const char *path, struct stat *status);
+#include "symbols/build-id.h"
 
 /* These give NULL for anything but ELF. The result is mapped and holds no descriptor; release it with elf_end. */
 Elf *elf_file_open(const char *path);
@@ -25,12 +21,6 @@ const char *elf_file_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 
 struct build_id elf_file_build_id(Elf *elf);
 
-/* Longer ids are cut, as the kernel and perf cut them. */
-struct build_id build_id_from(const void *bytes, size_t len);
-/* False if either is unknown. Zeros at the end do not count, since older perf pads ids with them. */
-bool build_id_equal(struct build_id a, struct build_id b);
-/* Append "/.build-id/xx/rest". */
-void build_id_add_path(struct buffer *path, struct build_id id);
 /* The file `name` that perf has kept for that id in ~/.debug, or NULL. */
 Elf *elf_file_from_perf_cache(struct build_id id, const char *name);
 /* NULL unless the file has that id. */

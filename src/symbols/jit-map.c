@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "base/intmap.h"
+#include "io/file.h"
 #include "symbols/elf-file.h"
 
 #define READ_SIZE 65536
@@ -47,13 +48,7 @@ static struct slice read_proc_file(pid_t pid, const char *name, struct buffer *t
 {
 	char path[64];
 	snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
-	text->len = 0;
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd >= 0) {
-		ssize_t count = read(fd, buffer_reserve(text, READ_SIZE), READ_SIZE);
-		text->len = (size_t)MAX_OF(count, 0);
-		close(fd);
-	}
+	regular_file_read(path, text);
 	return buffer_slice(text);
 }
 

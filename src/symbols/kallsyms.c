@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "io/file.h"
 #include "symbols/cache.h"
 #include "symbols/elf-file.h"
 #include "symbols/mapped-file.h"
 
 #define RUNNING_PATH "/proc/kallsyms"
 #define CACHE_NAME "kallsyms-1"
-#define READ_SIZE 65536
 /* The file gives no sizes. Further than this from a symbol lies code that it does not list. */
 #define FUNCTION_SIZE_MAX (256 << 10)
 
@@ -37,20 +37,6 @@ struct fields {
 };
 
 /* Returns 0 or an errno. */
-static int read_file(const char *path, struct buffer *text)
-{
-	struct stat status;
-	int fd = regular_file_open(AT_FDCWD, path, &status);
-	if (fd < 0)
-		return errno;
-	ssize_t count;
-	while ((count = read(fd, buffer_reserve(text, READ_SIZE), READ_SIZE)) > 0 || (count < 0 && errno == EINTR))
-		text->len += (size_t)MAX_OF(count, 0);
-	int error = count < 0 ? errno : 0;
-	close(fd);
-	return error;
-}
-
 static uint64_t take_address(struct slice *line)
 {
 	uint64_t address = 0;
@@ -100,7 +86,7 @@ static void load(struct kallsyms *kallsyms, const char *path)
 {
 	struct diag *diag = kallsyms->diag;
 	CLEANUP(buffer_release) struct buffer text = { 0 };
-	int error = read_file(path, &text);
+	int error = regular_file_read(path, &text);
 	add_sorted_lines(&kallsyms->text, buffer_slice(&text));
 	kallsyms->lines = buffer_slice(&kallsyms->text);
 	mapped_file_release(&kallsyms->cache);
@@ -136,7 +122,7 @@ struct kallsyms *kallsyms_of_running(struct diag *diag)
 	struct kallsyms *kallsyms = mem_alloc(1, sizeof(*kallsyms));
 	kallsyms->diag = diag;
 	CLEANUP(buffer_release) struct buffer boot_id = { 0 };
-	read_file("/proc/sys/kernel/random/boot_id", &boot_id);
+	regular_file_read("/proc/sys/kernel/random/boot_id", &boot_id);
 	kallsyms->cache = mapped_file_adopt(cache_open(CACHE_NAME));
 	kallsyms->lines = cache_content(kallsyms->cache);
 	if (boot_id.len && slice_eat(&kallsyms->lines, buffer_string(&boot_id)))
@@ -238,7 +224,7 @@ uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name)
 struct build_id kallsyms_running_build_id(void)
 {
 	CLEANUP(buffer_release) struct buffer notes = { 0 };
-	read_file("/sys/kernel/notes", &notes);
+	regular_file_read("/sys/kernel/notes", &notes);
 	Elf64_Nhdr note;
 	for (uint64_t at = 0; at + sizeof(note) <= notes.len;) {
 		memcpy(&note, notes.data + at, sizeof(note));

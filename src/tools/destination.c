@@ -18,7 +18,7 @@ static const struct {
 	[OUTPUT_TSV] = { "tsv", { "tsv" }, "fg-report" },
 	[OUTPUT_CSV] = { "csv", { "csv" }, "fg-report" },
 	[OUTPUT_JSON] = { "json", { "json" }, "fg-report" },
-	[OUTPUT_PERF_SCRIPT] = { .name = "perf script" },
+	[OUTPUT_PERF_TEXT] = { .name = "perf script" },
 };
 
 /* What people expect of a tool that draws, and what they can do with its SVG instead. */

@@ -19,7 +19,7 @@ enum output_format {
 	OUTPUT_TSV,
 	OUTPUT_CSV,
 	OUTPUT_JSON,
-	OUTPUT_PERF_SCRIPT,
+	OUTPUT_PERF_TEXT,
 };
 
 struct destination {

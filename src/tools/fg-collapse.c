@@ -18,7 +18,7 @@ static const struct filter_description description = {
 		"content, and several files are merged. With no FILE, or -, read standard input.\n"
 		"\n"
 		"  perf script | fg-collapse | fg-svg > out.svg\n",
-	.replaces = &script_collapse,
+	.replaces = &stand_in_collapse,
 };
 
 static const char *parse_format(void *field, const char *value)
@@ -56,7 +56,7 @@ int main(int argc, char **argv)
 	struct collapse_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
 	filter_init(&filter, &description, argc, argv);
-	opts.writing.folded.plain = filter.script != NULL;
+	opts.writing.folded.plain = filter.stand_in != NULL;
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Output", options, &opts, false });
 
 	int status;

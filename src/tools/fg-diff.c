@@ -27,7 +27,7 @@ static const struct filter_description description = {
 		"may be - for standard input.\n"
 		"\n"
 		"  fg-diff -n -o diff.svg old.svg new.folded\n",
-	.replaces = &script_difffolded,
+	.replaces = &stand_in_difffolded,
 };
 
 static const char *parse_limit(void *field, const char *value)
@@ -165,7 +165,7 @@ static int compare(struct filter *filter, const struct diff_opts *opts)
 	    check_measures(&before, &after, &filter->diag) < 0 ||
 	    check_units(&before, &after, opts->fail_above.given, &filter->diag) < 0) {
 		bool divides_by_zero = opts->normalize && before.profile && profile_is_empty(before.profile);
-		return filter->script && divides_by_zero ? SCRIPT_STATUS_DIED : filter_failure_status(filter);
+		return filter->stand_in && divides_by_zero ? STAND_IN_STATUS_DIED : filter_failure_status(filter);
 	}
 
 	CLEANUP(profile_freep) struct profile *pair = diff_pair(before.profile, after.profile, opts->strip_hex);
@@ -178,7 +178,7 @@ static int compare(struct filter *filter, const struct diff_opts *opts)
 static int check_usage(struct filter *filter, const struct diff_opts *opts)
 {
 	const cli_list *files = &filter->cli.operands;
-	if (filter->script && files->count > 2)
+	if (filter->stand_in && files->count > 2)
 		diag_warn(&filter->diag, "ignoring all but the first two files");
 	else if (files->count != 2)
 		return diag_error(&filter->diag, "expected two files, BEFORE and AFTER; see %s --help",
@@ -195,9 +195,9 @@ int main(int argc, char **argv)
 	struct diff_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
 	filter_init(&filter, &description, argc, argv);
-	if (filter.script) {
+	if (filter.stand_in) {
 		opts.writing.folded.plain = true;
-		script_set_flame_defaults(&opts.writing.flame);
+		stand_in_set_flame_defaults(&opts.writing.flame);
 	}
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Comparing", options, &opts, false });
 	VECTOR_PUSH(filter.cli.groups,

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "record/perf/event-names.h"
 #include "record/sampler.h"
-#include "tools/record-output.h"
-#include "tools/record-summary.h"
+#include "tools/recorder-output.h"
+#include "tools/recorder-summary.h"
 
 #define STATUS_OWN_FAILURE 125
 #define DURATION_MAX_SECONDS 1e9
@@ -13,7 +13,7 @@
 
 enum sampler_choice { SAMPLER_AUTO, SAMPLER_PERF, SAMPLER_PTRACE };
 
-struct record_opts {
+struct recorder_opts {
 	struct sampler_opts sampler;
 	enum sampler_choice choice;
 	struct machine_opts machine;
@@ -90,7 +90,7 @@ static void list_events(struct buffer *names)
 	buffer_add_string(names, perf_event_names());
 }
 
-#define RECORD_OPTION(name, value_name, parse, field) CLI_OPTION(name, value_name, parse, struct record_opts, field)
+#define RECORD_OPTION(name, value_name, parse, field) CLI_OPTION(name, value_name, parse, struct recorder_opts, field)
 
 static const struct cli_option options[] = {
 	{ RECORD_OPTION("output", "FILE", cli_string, output_path), .letter = 'o',
@@ -120,7 +120,7 @@ static const struct cli_option options[] = {
 };
 
 /* Why the ptrace sampler cannot do what is asked, or NULL. */
-static const char *beyond_ptrace(const struct record_opts *opts)
+static const char *beyond_ptrace(const struct recorder_opts *opts)
 {
 	if (opts->whole_system)
 		return "-a needs perf events";
@@ -129,7 +129,7 @@ static const char *beyond_ptrace(const struct record_opts *opts)
 	                                                             : NULL;
 }
 
-static int check_usage(struct record_opts *opts, const struct cli *cli)
+static int check_usage(struct recorder_opts *opts, const struct cli *cli)
 {
 	struct diag *diag = &opts->diag;
 	if (!cli->operands.count && !opts->pids.count && !opts->whole_system) {
@@ -149,7 +149,7 @@ static int check_usage(struct record_opts *opts, const struct cli *cli)
 	return 0;
 }
 
-static struct sampler *choose_sampler(struct record_opts *opts, struct target *target, struct machine *machine)
+static struct sampler *choose_sampler(struct recorder_opts *opts, struct target *target, struct machine *machine)
 {
 	struct diag *diag = &opts->diag;
 	CLEANUP(buffer_release) struct buffer refusal = { 0 };
@@ -166,14 +166,14 @@ static struct sampler *choose_sampler(struct record_opts *opts, struct target *t
 	return ptrace_sampler_new(&opts->sampler, target, machine, buffer_string(&refusal), diag);
 }
 
-static int sample(struct record_opts *opts, struct target *target, struct machine *machine,
-                  struct record_summary *summary)
+static int sample(struct recorder_opts *opts, struct target *target, struct machine *machine,
+                  struct recorder_summary *summary)
 {
 	struct sampler *sampler = choose_sampler(opts, target, machine);
 	if (!sampler)
 		return -1;
 	int status = sampler->run(sampler);
-	*summary = (struct record_summary){
+	*summary = (struct recorder_summary){
 		.opts = &opts->sampler,
 		.counts = machine_counts(machine),
 		.used_ptrace = opts->choice == SAMPLER_PTRACE,
@@ -185,10 +185,10 @@ static int sample(struct record_opts *opts, struct target *target, struct machin
 }
 
 /* `command` ends with NULL, or is NULL. */
-static int record(struct record_opts *opts, const char *const *command)
+static int record(struct recorder_opts *opts, const char *const *command)
 {
-	CLEANUP(record_output_release) struct record_output output;
-	if (record_output_init(&output, opts->output_path, &opts->writing, &opts->diag) < 0)
+	CLEANUP(recorder_output_release) struct recorder_output output;
+	if (recorder_output_init(&output, opts->output_path, &opts->writing, &opts->diag) < 0)
 		return STATUS_OWN_FAILURE;
 
 	struct target_opts wanted = {
@@ -199,14 +199,14 @@ static int record(struct record_opts *opts, const char *const *command)
 		.duration_ns = (uint64_t)(opts->duration_s * 1000 * NS_PER_MS),
 	};
 	struct target target;
-	struct record_summary summary;
+	struct recorder_summary summary;
 	struct machine *machine = machine_new(&opts->machine, output.consumer, &opts->diag);
 	bool failed = target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, &target, machine, &summary) < 0;
 	target_finish(&target);
 	if (!failed && !target.failed_to_start) {
 		failed = machine_finish(machine) < 0;
-		record_summary_print(&summary, &opts->diag);
-		failed = failed || record_output_commit(&output) < 0;
+		recorder_summary_print(&summary, &opts->diag);
+		failed = failed || recorder_output_commit(&output) < 0;
 	}
 	machine_free(machine);
 	return failed ? STATUS_OWN_FAILURE : target.exit_status;
@@ -214,7 +214,7 @@ static int record(struct record_opts *opts, const char *const *command)
 
 int main(int argc, char **argv)
 {
-	struct record_opts opts = {
+	struct recorder_opts opts = {
 		.sampler = { .frequency_hz = SAMPLER_DEFAULT_HZ, .event = SAMPLER_CLOCK_EVENT },
 		.machine = { .is_live = true },
 		.max_memory = MEM_DEFAULT_LIMIT,

@@ -11,7 +11,7 @@ static const struct filter_description description = {
 		"other format of fg-collapse. With no FILE, or -, read standard input.\n"
 		"\n"
 		"  perf script | fg-collapse | fg-svg > out.svg\n",
-	.replaces = &script_flamegraph,
+	.replaces = &stand_in_flamegraph,
 };
 
 static int draw(struct filter *filter, const struct writer_opts *opts)
@@ -22,7 +22,7 @@ static int draw(struct filter *filter, const struct writer_opts *opts)
 		return -1;
 	if (profile_is_empty(profile))
 		return diag_error(&filter->diag, "nothing to draw: %s %s", filter->input_name, filter->why_empty);
-	if (filter->script && weight_is_zero(profile->total[COLUMN_VALUE]))
+	if (filter->stand_in && weight_is_zero(profile->total[COLUMN_VALUE]))
 		return diag_error(&filter->diag, "nothing to draw: every second count is 0");
 	return 0;
 }
@@ -32,8 +32,8 @@ int main(int argc, char **argv)
 	struct writer_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
 	filter_init(&filter, &description, argc, argv);
-	if (filter.script)
-		script_set_flame_defaults(&opts.flame);
+	if (filter.stand_in)
+		stand_in_set_flame_defaults(&opts.flame);
 	VECTOR_PUSH(filter.cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.flame, true });
 
 	int status;

@@ -6,18 +6,17 @@
 /* Under a script's name, a file that is missing or holds no stacks is reported, and counts as empty. */
 static int read_file(struct filter *filter, struct read_run *run, const struct sink *sink, const char *path)
 {
-	const struct script *script = filter->diag.strict ? NULL : filter->script;
-	const struct format *given = filter->read.from;
+	const struct stand_in *stand_in = filter->diag.strict ? NULL : filter->stand_in;
+	filter->read.fallback = stand_in ? formats[format_find(stand_in->format)] : NULL;
 	struct input *in = input_open(path, &filter->diag);
-	if (!in || (script && !given && script_choose_format(script, in, &filter->read.from) < 0)) {
+	if (!in || (stand_in && input_fill(in, 1) < 0)) {
 		input_free(in);
-		return script && script->skips_unreadable ? 0 : -1;
+		return stand_in && stand_in->skips_unreadable ? 0 : -1;
 	}
 	filter->input_name = in->name;
 	int status = read_run_add(run, in);
-	filter->read.from = given;
 	filter->has_records |= sink->records > 0;
-	return script && !sink->records && in->malformed_count ? 0 : status;
+	return stand_in && !sink->records && in->malformed_count ? 0 : status;
 }
 
 static int read_files(struct filter *filter, const char *const *paths, size_t count, struct model *model)

@@ -26,9 +26,7 @@ static void list_weights(struct buffer *names)
 static bool parse_seconds(struct slice text, uint64_t *time_ns)
 {
 	struct weight seconds;
-	return !text.len || (weight_parse(text, &seconds) == WEIGHT_VALID &&
-	                     !__builtin_mul_overflow(seconds.whole, WEIGHT_NANOS_PER_WHOLE, time_ns) &&
-	                     !__builtin_add_overflow(*time_ns, seconds.nanos, time_ns));
+	return !text.len || (weight_parse(text, &seconds) == WEIGHT_VALID && weight_to_ns(seconds, time_ns));
 }
 
 static const char *parse_time_range(void *field, const char *value)
@@ -62,15 +60,15 @@ static const struct cli_option common_options[] = {
 
 void filter_init(struct filter *filter, const struct filter_description *description, int argc, char **argv)
 {
-	const struct script *script = description->replaces;
-	int asking = script ? script_is_called(script, argc, argv) : 0, skipped = asking ? asking - 1 : 0;
+	const struct stand_in *stand_in = description->replaces;
+	int asking = stand_in ? stand_in_is_called(stand_in, argc, argv) : 0, skipped = asking ? asking - 1 : 0;
 	*filter = (struct filter){
 		.description = description,
-		.script = asking ? script : NULL,
+		.stand_in = asking ? stand_in : NULL,
 		.argc = argc - skipped,
 		.argv = argv + skipped,
-		.diag = { .tool = asking ? script->name : description->tool },
-		.cli = { .usage = description->usage, .description = description->text, .as_script = asking > 0 },
+		.diag = { .tool = asking ? stand_in->name : description->tool },
+		.cli = { .usage = description->usage, .description = description->text, .as_perl = asking > 0 },
 		.max_memory = MEM_DEFAULT_LIMIT,
 	};
 	read_opts_init(&filter->read);
@@ -96,7 +94,7 @@ static void describe_option_group(struct buffer *title, const struct cli_option 
 
 static void add_common_groups(struct filter *filter)
 {
-	const struct script *replaced = filter->description->replaces;
+	const struct stand_in *replaced = filter->description->replaces;
 	VECTOR_PUSH(filter->cli.groups, (struct cli_group){ "Input and output", common_options, filter, false });
 	VECTOR_PUSH(filter->cli.groups,
 	            (struct cli_group){ "Stack filters", stack_filter_options, &filter->stacks, false });
@@ -128,12 +126,12 @@ static int print_formats(struct diag *diag)
 
 int filter_usage_status(const struct filter *filter)
 {
-	return filter->script ? filter->script->usage_status : STATUS_BAD_USAGE;
+	return filter->stand_in ? filter->stand_in->usage_status : STATUS_BAD_USAGE;
 }
 
 int filter_failure_status(const struct filter *filter)
 {
-	return filter->script ? filter->script->failure_status : STATUS_FAILED;
+	return filter->stand_in ? filter->stand_in->failure_status : STATUS_FAILED;
 }
 
 bool filter_parse(struct filter *filter, const enum output_format *asked, int *status)

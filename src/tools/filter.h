@@ -5,18 +5,18 @@
 #include "collapse/read.h"
 #include "model/stack-filter.h"
 #include "tools/destination.h"
-#include "tools/script.h"
+#include "tools/stand-in.h"
 
 struct filter_description {
 	const char *tool, *usage, *text;
 	const enum output_format *formats; /* those that it offers */
-	const struct script *replaces;     /* or NULL; the flags of its format may be shortened */
+	const struct stand_in *replaces;   /* or NULL; the flags of its format may be shortened */
 };
 
 /* It points into itself, so it must not be copied or moved. */
 struct filter {
 	const struct filter_description *description;
-	const struct script *script; /* NULL unless the tool was called by its name */
+	const struct stand_in *stand_in; /* NULL unless the tool was called by its name */
 	int argc;
 	char **argv;
 	struct diag diag;

@@ -172,7 +172,7 @@ NOINLINE enum step guess_without_register(struct walk *walk, const struct frame_
 	uint64_t address = cursor_address(cursor), sp = cursor_sp(walk, cursor), word;
 	struct symbol function;
 
-	if (rule->return_address.kind != LOCATION_AT_CFA || !function_at(walk, address, &function))
+	if (rule->return_address.kind != RECIPE_AT_CFA || !function_at(walk, address, &function))
 		return STEP_FAILED;
 	for (uint64_t slot = sp; slot - sp < SEARCH_LEN; slot += WORD_SIZE) {
 		if (!stack_memory_read(walk->memory, slot, &word))

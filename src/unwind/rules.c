@@ -146,33 +146,33 @@ static bool fits_offset(uint64_t number)
 	return (int64_t)number == (int32_t)number;
 }
 
-static struct location register_location(uint64_t number, int32_t offset)
+static struct recipe register_recipe(uint64_t number, int32_t offset)
 {
-	return (struct location){ .kind = LOCATION_REGISTER, .base = MIN_OF(number, NO_REGISTER), .offset = offset };
+	return (struct recipe){ .kind = RECIPE_REGISTER, .base = MIN_OF(number, NO_REGISTER), .offset = offset };
 }
 
-static struct location expression_location(struct rule_cache *cache, enum location_kind kind, const Dwarf_Op *ops,
-                                           size_t count)
+static struct recipe expression_recipe(struct rule_cache *cache, enum recipe_kind kind, const Dwarf_Op *ops,
+                                       size_t count)
 {
 	Dwarf_Op *copy = memcpy(mem_alloc(count + 1, sizeof(*ops)), ops, count * sizeof(*ops));
 
 	VECTOR_PUSH(cache->expressions, copy);
-	return (struct location){ .kind = kind, .expression = { copy, count } };
+	return (struct recipe){ .kind = kind, .expression = { copy, count } };
 }
 
 /* From the operations, at least one, by which libdw says where a register is saved. */
-static struct location saved_location(struct rule_cache *cache, const Dwarf_Op *ops, size_t count)
+static struct recipe saved_recipe(struct rule_cache *cache, const Dwarf_Op *ops, size_t count)
 {
 	if (count == 1 && ops[0].atom == DW_OP_regx)
-		return register_location(ops[0].number, 0);
+		return register_recipe(ops[0].number, 0);
 	if (count == 1 && ops[0].atom == DW_OP_call_frame_cfa)
-		return (struct location){ .kind = LOCATION_AT_CFA };
+		return (struct recipe){ .kind = RECIPE_AT_CFA };
 	if (count == 2 && ops[0].atom == DW_OP_call_frame_cfa && ops[1].atom == DW_OP_plus_uconst &&
 	    fits_offset(ops[1].number))
-		return (struct location){ .kind = LOCATION_AT_CFA, .offset = (int32_t)ops[1].number };
+		return (struct recipe){ .kind = RECIPE_AT_CFA, .offset = (int32_t)ops[1].number };
 	if (ops[count - 1].atom == DW_OP_stack_value)
-		return expression_location(cache, LOCATION_EXPRESSION, ops, count - 1);
-	return expression_location(cache, LOCATION_AT_EXPRESSION, ops, count);
+		return expression_recipe(cache, RECIPE_EXPRESSION, ops, count - 1);
+	return expression_recipe(cache, RECIPE_AT_EXPRESSION, ops, count);
 }
 
 /* libdw calls a register undefined when the rules merely leave it out, as they do rbx; so it keeps its value too. */
@@ -187,7 +187,7 @@ static void read_saved_registers(struct rule_cache *cache, const struct arch_fac
 			continue;
 		if (dwarf_frame_register(frame, (int)number, room, &ops, &count) != 0 || !count)
 			continue;
-		rule->saved[rule->saved_count] = saved_location(cache, ops, count);
+		rule->saved[rule->saved_count] = saved_recipe(cache, ops, count);
 		rule->saved[rule->saved_count++].target = number;
 	}
 }
@@ -203,14 +203,14 @@ static enum rule_kind read_frame(struct rule_cache *cache, const struct arch_fac
 		return RULE_NONE;
 	if (!count && ops && (column == arch->link || arch->link == NO_REGISTER))
 		return RULE_ROOT; /* the return address is undefined */
-	rule->return_address = count ? saved_location(cache, ops, count) : register_location(column, 0);
+	rule->return_address = count ? saved_recipe(cache, ops, count) : register_recipe(column, 0);
 
 	if (dwarf_frame_cfa(frame, &ops, &count) != 0 || !count)
 		return RULE_NONE;
 	if (count == 1 && ops[0].atom == DW_OP_bregx && fits_offset(ops[0].number2))
-		rule->cfa = register_location(ops[0].number, (int32_t)ops[0].number2);
+		rule->cfa = register_recipe(ops[0].number, (int32_t)ops[0].number2);
 	else
-		rule->cfa = expression_location(cache, LOCATION_EXPRESSION, ops, count);
+		rule->cfa = expression_recipe(cache, RECIPE_EXPRESSION, ops, count);
 	read_saved_registers(cache, arch, frame, rule);
 	return RULE_FRAME;
 }
@@ -219,11 +219,11 @@ static enum rule_kind read_frame(struct rule_cache *cache, const struct arch_fac
 static enum rule_kind make_frameless(const struct arch_facts *arch, unsigned pushed, struct frame_rule *rule)
 {
 	if (arch->link == NO_REGISTER) {
-		rule->cfa = register_location(arch->sp, (int32_t)(pushed + WORD_SIZE));
-		rule->return_address = (struct location){ .kind = LOCATION_AT_CFA, .offset = -(int32_t)WORD_SIZE };
+		rule->cfa = register_recipe(arch->sp, (int32_t)(pushed + WORD_SIZE));
+		rule->return_address = (struct recipe){ .kind = RECIPE_AT_CFA, .offset = -(int32_t)WORD_SIZE };
 	} else {
-		rule->cfa = register_location(arch->sp, (int32_t)pushed);
-		rule->return_address = register_location(arch->link, 0);
+		rule->cfa = register_recipe(arch->sp, (int32_t)pushed);
+		rule->return_address = register_recipe(arch->link, 0);
 	}
 	return RULE_FRAME;
 }

@@ -5,14 +5,14 @@
 #include "unwind/expression.h"
 
 /* The CFA is the caller's stack pointer. */
-enum location_kind {
-	LOCATION_AT_CFA,   /* in memory, at the CFA plus `offset` */
-	LOCATION_REGISTER, /* register `base` plus `offset` */
-	LOCATION_AT_EXPRESSION,
-	LOCATION_EXPRESSION,
+enum recipe_kind {
+	RECIPE_AT_CFA,   /* in memory, at the CFA plus `offset` */
+	RECIPE_REGISTER, /* register `base` plus `offset` */
+	RECIPE_AT_EXPRESSION,
+	RECIPE_EXPRESSION,
 };
 
-struct location {
+struct recipe {
 	uint8_t kind;
 	uint8_t target; /* the register whose value is there */
 	uint8_t base;
@@ -22,7 +22,7 @@ struct location {
 
 enum rule_kind {
 	RULE_NONE,          /* the binary does not say */
-	RULE_FRAME,         /* the locations hold */
+	RULE_FRAME,         /* the recipes hold */
 	RULE_ROOT,          /* nothing called this code */
 	RULE_SIGNAL_RETURN, /* the kernel's signal frame is at the stack pointer */
 };
@@ -32,8 +32,8 @@ struct frame_rule {
 	uint8_t saved_count;
 	bool is_signal; /* the caller was interrupted, and did not call */
 	bool is_stub;   /* in a PLT */
-	struct location cfa, return_address;
-	struct location saved[]; /* other registers keep their values */
+	struct recipe cfa, return_address;
+	struct recipe saved[]; /* other registers keep their values */
 };
 
 struct rule_cache;

@@ -31,32 +31,32 @@ uint64_t walk_strip_signature(const struct walk *walk, uint64_t return_address)
 	       UINT64_MAX >> __builtin_clzll((space->mappings.items[space->mappings.count - 1].end - 1) | 1);
 }
 
-static NOINLINE enum step evaluate(struct walk *walk, const struct location *location, const struct cursor *cursor,
+static NOINLINE enum step evaluate(struct walk *walk, const struct recipe *recipe, const struct cursor *cursor,
                                    uint64_t cfa, uint64_t *value)
 {
 	struct expression_context context = { walk->arch, &cursor->registers, walk->memory, cfa };
 
 	walk->memory->has_missed = false;
-	if (expression_evaluate(location->expression, &context, value))
+	if (expression_evaluate(recipe->expression, &context, value))
 		return STEP_DONE;
 	return walk->memory->has_missed ? STEP_NEEDS_MEMORY : STEP_FAILED;
 }
 
 /* `slot` becomes the address that the value has or would have come from, or 0. */
-static inline enum step fetch(struct walk *walk, const struct location *location, const struct cursor *cursor,
-                              uint64_t cfa, uint64_t *value, uint64_t *slot)
+static inline enum step fetch(struct walk *walk, const struct recipe *recipe, const struct cursor *cursor, uint64_t cfa,
+                              uint64_t *value, uint64_t *slot)
 {
 	*slot = 0;
-	if (likely(location->kind == LOCATION_AT_CFA)) {
-		*slot = cfa + location->offset;
-	} else if (location->kind == LOCATION_REGISTER) {
-		if (!registers_get(&cursor->registers, location->base, value))
+	if (likely(recipe->kind == RECIPE_AT_CFA)) {
+		*slot = cfa + recipe->offset;
+	} else if (recipe->kind == RECIPE_REGISTER) {
+		if (!registers_get(&cursor->registers, recipe->base, value))
 			return STEP_NEEDS_REGISTER;
-		*value += location->offset;
+		*value += recipe->offset;
 		return STEP_DONE;
 	} else {
-		bool is_value = location->kind == LOCATION_EXPRESSION;
-		enum step step = evaluate(walk, location, cursor, cfa, is_value ? value : slot);
+		bool is_value = recipe->kind == RECIPE_EXPRESSION;
+		enum step step = evaluate(walk, recipe, cursor, cfa, is_value ? value : slot);
 
 		if (is_value || step != STEP_DONE)
 			return step;
@@ -102,9 +102,9 @@ enum step step_from_cfa(struct walk *walk, const struct frame_rule *rule, uint64
 
 	if (step != STEP_DONE)
 		return step;
-	for (const struct location *saved = rule->saved; saved < rule->saved + rule->saved_count; saved++) {
+	for (const struct recipe *saved = rule->saved; saved < rule->saved + rule->saved_count; saved++) {
 		/* An epilogue has already restored what lies below the stack pointer. */
-		if (saved->kind == LOCATION_AT_CFA && cfa + saved->offset < sp)
+		if (saved->kind == RECIPE_AT_CFA && cfa + saved->offset < sp)
 			continue;
 		step = fetch(walk, saved, cursor, cfa, &values[saved->target], &slot);
 		if (likely(step == STEP_DONE))
@@ -145,8 +145,8 @@ enum step step_over_signal(struct walk *walk, struct cursor *cursor)
 static enum step cfa_from_frame_pointer(const struct walk *walk, const struct frame_rule *rule,
                                         const struct cursor *cursor, uint64_t *cfa)
 {
-	for (const struct location *saved = rule->saved; saved < rule->saved + rule->saved_count; saved++) {
-		if (saved->target == walk->arch->fp && saved->kind == LOCATION_AT_CFA &&
+	for (const struct recipe *saved = rule->saved; saved < rule->saved + rule->saved_count; saved++) {
+		if (saved->target == walk->arch->fp && saved->kind == RECIPE_AT_CFA &&
 		    registers_get(&cursor->registers, walk->arch->fp, cfa)) {
 			*cfa -= saved->offset;
 			return STEP_DONE;

@@ -28,3 +28,9 @@ $ printf '%s\n' '#include <stdio.h>' '#include <sys/stat.h>' '#include "base/a.h
 ! src/new/a.c: src/new is not in the table of scripts/check-layers
 ! src/base/missing.c: cannot be read
 [1]
+
+# Modules of one layer do not include each other in a circle.
+$ echo '#include "io/b.h"' >src/io/a.c; echo '#include "io/a-private.h"' >src/io/b.h
+> "$SRCDIR/scripts/check-layers" src/io/a.c && "$SRCDIR/scripts/check-layers" src/io/a.c src/io/b.h
+! these include each other in a circle: io/a io/b
+[1]

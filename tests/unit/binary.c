@@ -1,11 +1,13 @@
 /* Names from ELF files, on small programs that are compiled for each test. */
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base-fixtures.h"
 #include "base/demangle.h"
+#include "symbols/binary.h"
 #include "symbols/elf-file.h"
 #include "unit.h"
 

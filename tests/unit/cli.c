@@ -16,14 +16,14 @@ struct settings {
 };
 
 static const struct cli_option drawing_options[] = {
-	{ CLI_OPTION("title", "TEXT", cli_string, struct settings, title), .from_script = true,
+	{ CLI_OPTION("title", "TEXT", cli_string, struct settings, title), .from_perl = true,
 	  .help = "a help text that is long enough to need a second line of its own, indented like the first" },
-	{ CLI_OPTION("width", "N", cli_positive_uint, struct settings, width), .from_script = true, .letter = 'w' },
-	{ CLI_OPTION("height", "N", cli_positive_uint, struct settings, height), .from_script = true },
-	{ CLI_OPTION("colors", "NAME", cli_string, struct settings, colors), .from_script = true },
-	{ CLI_OPTION("colours", "NAME", cli_string, struct settings, colors), .from_script = true },
-	{ CLI_OPTION("flamechart", NULL, cli_flag, struct settings, flamechart), .from_script = true },
-	{ CLI_OPTION("hash", NULL, cli_flag, struct settings, hash), .from_script = true },
+	{ CLI_OPTION("width", "N", cli_positive_uint, struct settings, width), .from_perl = true, .letter = 'w' },
+	{ CLI_OPTION("height", "N", cli_positive_uint, struct settings, height), .from_perl = true },
+	{ CLI_OPTION("colors", "NAME", cli_string, struct settings, colors), .from_perl = true },
+	{ CLI_OPTION("colours", "NAME", cli_string, struct settings, colors), .from_perl = true },
+	{ CLI_OPTION("flamechart", NULL, cli_flag, struct settings, flamechart), .from_perl = true },
+	{ CLI_OPTION("hash", NULL, cli_flag, struct settings, hash), .from_perl = true },
 	{ CLI_OPTION("pid", NULL, cli_flag, struct settings, pid), .help = "listed once" },
 	{ CLI_OPTION("output", "FILE", cli_string, struct settings, output), .letter = 'o', .help = "where to write" },
 	{ 0 },
@@ -31,10 +31,10 @@ static const struct cli_option drawing_options[] = {
 
 static const struct cli_option reading_options[] = {
 	{ CLI_OPTION("pid", NULL, cli_flag, struct settings, other_pid), .help = "listed twice" },
-	{ CLI_OPTION("numeric", NULL, cli_flag, struct settings, numeric), .letter = 'n', .from_script = true },
+	{ CLI_OPTION("numeric", NULL, cli_flag, struct settings, numeric), .letter = 'n', .from_perl = true },
 	{ CLI_OPTION("sorted", NULL, cli_flag, struct settings, sorted), .letter = 's' },
 	{ CLI_OPTION("flame-focus", "REGULAR-EXPRESSION", cli_append, struct settings, focus),
-	  .help = "on its own line", .from_script = true },
+	  .help = "on its own line", .from_perl = true },
 	{ 0 },
 };
 

@@ -6,7 +6,7 @@
 
 #define SNAPSHOT (SAMPLE_IP | SAMPLE_REGS_USER | SAMPLE_STACK_USER)
 
-static bool parse(const struct event_layout *layout, struct slice bytes, struct record *record)
+static bool parse(const struct event_layout *layout, struct slice bytes, struct perf_record *record)
 {
 	struct record_header header;
 	memcpy(&header, bytes.ptr, sizeof(header));
@@ -16,7 +16,7 @@ static bool parse(const struct event_layout *layout, struct slice bytes, struct 
 static struct raw_sample sample_of(struct event_layout layout, enum arch arch, struct slice bytes,
                                    struct sample_room *room)
 {
-	struct record record;
+	struct perf_record record;
 	CU_ASSERT(parse(&layout, bytes, &record));
 	return sample_from_record(&record, &layout, arch, room);
 }
@@ -39,7 +39,7 @@ UNIT_TEST(perf_record, every_field_is_stepped_over_and_no_prefix_passes)
 	               /* counters */ 2, 0, 0, 0, 0, 0, 0, 0, /* chain */ 1, CHAIN_USER, /* raw */ pair(4, 0),
 	               /* branches */ 1, 0, 0, 0, 0, /* registers */ REGISTER_ABI_64, 0x7000, 0x1000,
 	               /* stack */ 16, text("filled"), text("unused"), 6);
-	struct record record;
+	struct perf_record record;
 	CU_ASSERT(parse(&layout, bytes, &record));
 	CU_ASSERT(record.pid == 5 && record.tid == 6 && record.time_ns == 900 && record.sample.period == 250);
 	CU_ASSERT(slice_is(record.parts[PART_STACK], "filled"));
@@ -51,7 +51,7 @@ UNIT_TEST(perf_record, every_field_is_stepped_over_and_no_prefix_passes)
 
 UNIT_TEST(perf_record, counts_that_lie_are_refused)
 {
-	struct record record;
+	struct perf_record record;
 	const struct event_layout chain = { .sample_type = SAMPLE_CALLCHAIN },
 				  stack = { .sample_type = SAMPLE_STACK_USER };
 	CU_ASSERT(!parse(&chain, RECORD(RECORD_SAMPLE, 0, (UINT64_C(1) << 61) + 1, 0), &record));
@@ -121,14 +121,15 @@ UNIT_TEST(perf_record, the_queue_sorts_stably_and_reuses_its_memory)
 	pid_t arrival = 0, latest_arrival = -1;
 	for (uint64_t round = 0; round <= ROUNDS; round++) {
 		for (int i = 0; round < ROUNDS && i < PER_ROUND; i++) {
-			struct record record = { .pid = arrival++ };
+			struct perf_record record = { .pid = arrival++ };
 			record.time_ns = 1 + round * KEYS_PER_ROUND + unit_random(&state) % KEYS_PER_ROUND;
 			record.parts[PART_STACK] = (struct slice){ stack, 1 + unit_random(&state) % sizeof(stack) };
 			memset(stack, (char)record.pid, sizeof(stack));
 			record_queue_push(&queue, record.time_ns, &record);
 		}
 		CU_ASSERT(queue.size < 3 * sizeof(stack) * PER_ROUND);
-		for (const struct record *next; (next = record_queue_pop(&queue, round * KEYS_PER_ROUND)); popped++) {
+		for (const struct perf_record *next; (next = record_queue_pop(&queue, round * KEYS_PER_ROUND));
+		     popped++) {
 			CU_ASSERT(next->time_ns > latest_key ||
 			          (next->time_ns == latest_key && next->pid > latest_arrival));
 			CU_ASSERT(slice_last(next->parts[PART_STACK]) == (char)next->pid);

@@ -1,7 +1,7 @@
 /* The events of one command batch, which share a context and a timestamp, put together. */
 #include <math.h>
 
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 static struct gpu_batch new_batch(const struct batch_event *event)
 {
@@ -63,7 +63,7 @@ static bool can_follow(const struct gpu_batch *batch, enum batch_stage stage)
 	return stage == BATCH_DONE || batch->retired_ns == GPU_UNKNOWN;
 }
 
-static void add_to_batch(struct android_session *session, const struct record *record, struct intmap *latest)
+static void add_to_batch(struct android_session *session, const struct android_record *record, struct intmap *latest)
 {
 	struct gpu *gpu = &session->sink->gpu;
 	const struct batch_event *event = &session->batch_events.items[record->subject];
@@ -105,7 +105,7 @@ void android_replay_batches(struct android_session *session)
 	size_t first = gpu->batches.count;
 	CLEANUP(intmap_release) struct intmap latest = { 0 };
 	for (size_t i = 0; i < session->records.count; i++) {
-		const struct record *record = &session->records.items[i];
+		const struct android_record *record = &session->records.items[i];
 		struct slice writer = session->threads.items[record->thread].name;
 		if (record->type == RECORD_BATCH)
 			add_to_batch(session, record, &latest);

@@ -1,7 +1,7 @@
 /* The format "atrace": ftrace text, as it is or in the containers of atrace and systrace. */
 #include "collapse/android/atrace-unpack.h"
 #include "collapse/android/ftrace-line.h"
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 #include "collapse/android/systrace.h"
 #include "collapse/format.h"
 

@@ -2,7 +2,7 @@
  * fields, so most fields have two spellings. */
 #include <inttypes.h>
 
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 #define FLAG_MARKER 0x2
 #define FLAG_SYNC 0x400
@@ -49,7 +49,7 @@ static FLATTEN void add_batch_event(struct android_session *session, const struc
 	if (context == GPU_UNKNOWN || timestamp == GPU_UNKNOWN)
 		return;
 	android_keep(session, event->origin,
-	             (struct record){ .type = RECORD_BATCH, .subject = (uint32_t)session->batch_events.count });
+	             (struct android_record){ .type = RECORD_BATCH, .subject = (uint32_t)session->batch_events.count });
 	VECTOR_PUSH(session->batch_events, (struct batch_event){ .stage = event->stage,
 	                                                         .context = (uint32_t)context,
 	                                                         .timestamp = (uint32_t)timestamp,
@@ -134,7 +134,7 @@ static void add_wakeup(struct android_session *session, const struct event *even
 	uint64_t woken = number_of(event, "pid", NULL);
 	if (woken != GPU_UNKNOWN)
 		android_keep(session, event->origin,
-		             (struct record){ .type = RECORD_WAKEUP, .subject = (uint32_t)woken });
+		             (struct android_record){ .type = RECORD_WAKEUP, .subject = (uint32_t)woken });
 }
 
 static const struct {

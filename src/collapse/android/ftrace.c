@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "collapse/android/ftrace-line.h"
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 enum ftrace_use ftrace_use_of(struct slice event)
 {

@@ -1,5 +1,5 @@
 /* atrace's markers: slices, asynchronous slices and counters. */
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 static int32_t parse_pid(struct slice text)
 {

@@ -1,7 +1,7 @@
 /* The end of an input: its records are put in time order, and given to the sink. */
 #include <inttypes.h>
 
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 #define LOSS_ADVICE "so slices and batches may be incomplete; capture with a larger buffer"
 
@@ -35,7 +35,7 @@ int android_add_span(struct android_session *session, enum span_kind kind, struc
 }
 
 /* Where the records from `begin` on stop being in time order. */
-static size_t end_of_run(const struct record *records, size_t begin, size_t count)
+static size_t end_of_run(const struct android_record *records, size_t begin, size_t count)
 {
 	size_t end = MIN_OF(begin + 1, count);
 	while (end < count && records[end - 1].time_ns <= records[end].time_ns)
@@ -44,7 +44,7 @@ static size_t end_of_run(const struct record *records, size_t begin, size_t coun
 }
 
 /* Merge each run with the next. */
-static void merge_runs(const struct record *from, struct record *to, size_t count)
+static void merge_runs(const struct android_record *from, struct android_record *to, size_t count)
 {
 	for (size_t left = 0, end; left < count; left = end) {
 		size_t middle = end_of_run(from, left, count), right = middle;
@@ -61,9 +61,9 @@ static void merge_runs(const struct record *from, struct record *to, size_t coun
 static void sort_records(struct android_session *session)
 {
 	size_t count = session->records.count;
-	struct record *spare = NULL;
+	struct android_record *spare = NULL;
 	while (end_of_run(session->records.items, 0, count) < count) {
-		struct record *merged = spare ? spare : mem_resize(NULL, count, sizeof(*merged));
+		struct android_record *merged = spare ? spare : mem_resize(NULL, count, sizeof(*merged));
 		spare = session->records.items;
 		merge_runs(spare, merged, count);
 		session->records.items = merged;
@@ -76,7 +76,7 @@ static void replay_counters(struct android_session *session)
 {
 	struct sink *sink = session->sink;
 	for (size_t i = 0; i < session->records.count; i++) {
-		const struct record *record = &session->records.items[i];
+		const struct android_record *record = &session->records.items[i];
 		if (record->type != RECORD_COUNTER || !sink_keeps_time(sink, record->time_ns))
 			continue;
 		struct counter_series *counter = sink->trace.counters.items[record->subject];

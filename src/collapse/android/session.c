@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 #define DEFAULT_TICK_HZ 19.2e6
 
@@ -123,7 +123,7 @@ void android_note_lost(struct android_session *session, uint64_t count)
 	session->lost_events += MIN_OF(count, UINT64_MAX - session->lost_events);
 }
 
-void android_keep(struct android_session *session, const struct android_origin *origin, struct record record)
+void android_keep(struct android_session *session, const struct android_origin *origin, struct android_record record)
 {
 	android_pass_time(session, origin->time_ns);
 	record.time_ns = origin->time_ns;
@@ -139,16 +139,16 @@ void android_keep(struct android_session *session, const struct android_origin *
 
 void android_begin_slice(struct android_session *session, const struct android_origin *origin, android_name name)
 {
-	android_keep(session, origin, (struct record){ .type = RECORD_BEGIN, .subject = name });
+	android_keep(session, origin, (struct android_record){ .type = RECORD_BEGIN, .subject = name });
 }
 
 void android_end_slice(struct android_session *session, const struct android_origin *origin)
 {
-	android_keep(session, origin, (struct record){ .type = RECORD_END });
+	android_keep(session, origin, (struct android_record){ .type = RECORD_END });
 }
 
-static void keep_async(struct android_session *session, const struct android_origin *origin, struct record record,
-                       struct slice key)
+static void keep_async(struct android_session *session, const struct android_origin *origin,
+                       struct android_record record, struct slice key)
 {
 	if (!session->sink->opts.keeps_trace) {
 		android_pass_time(session, origin->time_ns);
@@ -161,12 +161,12 @@ static void keep_async(struct android_session *session, const struct android_ori
 void android_begin_async(struct android_session *session, const struct android_origin *origin, android_name name,
                          struct slice key)
 {
-	keep_async(session, origin, (struct record){ .type = RECORD_ASYNC_BEGIN, .subject = name }, key);
+	keep_async(session, origin, (struct android_record){ .type = RECORD_ASYNC_BEGIN, .subject = name }, key);
 }
 
 void android_end_async(struct android_session *session, const struct android_origin *origin, struct slice key)
 {
-	keep_async(session, origin, (struct record){ .type = RECORD_ASYNC_END }, key);
+	keep_async(session, origin, (struct android_record){ .type = RECORD_ASYNC_END }, key);
 }
 
 bool android_keeps_trace(const struct android_session *session)
@@ -184,7 +184,7 @@ void android_add_counter(struct android_session *session, const char *kind, stru
 	}
 	uint32_t index = trace_counter(&sink->trace, kind, name, unit)->index;
 	android_keep(session, &(struct android_origin){ .time_ns = point.time_ns },
-	             (struct record){ .type = RECORD_COUNTER, .subject = index, .value = point.value });
+	             (struct android_record){ .type = RECORD_COUNTER, .subject = index, .value = point.value });
 }
 
 void android_add_stage(struct android_session *session, android_name queue, android_name stage, int32_t pid,

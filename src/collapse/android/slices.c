@@ -1,7 +1,7 @@
 /* Slices into stacks by self time, span statistics and lanes. */
 #include <inttypes.h>
 
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 static bool is_fence_wait(struct slice name)
 {
@@ -36,7 +36,7 @@ static struct lane *lane_of(struct android_session *session, uint32_t index)
 	return thread->lane;
 }
 
-static int begin_slice(struct android_session *session, const struct record *record)
+static int begin_slice(struct android_session *session, const struct android_record *record)
 {
 	struct sink *sink = session->sink;
 	struct android_thread *thread = &session->threads.items[record->thread];
@@ -50,7 +50,7 @@ static int begin_slice(struct android_session *session, const struct record *rec
 	return sink_check_depth(sink, thread->open.count);
 }
 
-static int end_slice(struct android_session *session, const struct record *record)
+static int end_slice(struct android_session *session, const struct android_record *record)
 {
 	struct sink *sink = session->sink;
 	struct android_thread *thread = &session->threads.items[record->thread];
@@ -77,7 +77,7 @@ static int end_slice(struct android_session *session, const struct record *recor
 }
 
 /* These run beside the threads' own slices, so they make no stacks. */
-static int end_async(struct android_session *session, const struct record *begin, uint64_t end_ns)
+static int end_async(struct android_session *session, const struct android_record *begin, uint64_t end_ns)
 {
 	struct sink *sink = session->sink;
 	if (!sink_keeps_interval(sink, begin->time_ns, end_ns))
@@ -98,7 +98,7 @@ int android_replay_slices(struct android_session *session)
 	uint64_t unmatched = 0;
 	int status = 0;
 	for (size_t i = 0; status == 0 && i < session->records.count; i++) {
-		const struct record *record = &session->records.items[i];
+		const struct android_record *record = &session->records.items[i];
 		if (record->type == RECORD_BEGIN) {
 			status = begin_slice(session, record);
 		} else if (record->type == RECORD_END && session->threads.items[record->thread].open.count) {

@@ -1,7 +1,7 @@
 /* The GPU's render stages into stacks by self time, span statistics and lanes. */
 #include <stdlib.h>
 
-#include "collapse/android/records.h"
+#include "collapse/android/session-private.h"
 
 static int compare_stages(const void *left, const void *right)
 {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
+#include "io/file.h"
 #include "symbols/elf-file.h"
 
 void program_release(struct program *program)

@@ -4,7 +4,9 @@
 #ifndef FG_COLLAPSE_GST_LINKS_H
 #define FG_COLLAPSE_GST_LINKS_H
 
-#include "collapse/gst/session.h"
+#include "base/intmap.h"
+#include "collapse/gst/record.h"
+#include "model/pipeline.h"
 
 #define LINK_DELAYS_KEPT 256
 

@@ -2,7 +2,8 @@
 #ifndef FG_COLLAPSE_GST_SERIES_H
 #define FG_COLLAPSE_GST_SERIES_H
 
-#include "collapse/gst/session.h"
+#include "collapse/gst/record.h"
+#include "model/sink.h"
 
 struct gst_series {
 	struct buffer name;

@@ -176,14 +176,6 @@ static int set_unit(struct speedscope *file, struct json_stream *stream, struct 
 	return json_fail(stream, "'%s' is not one of speedscope's units", DIAG_EXCERPT(name));
 }
 
-static bool scale(struct weight *weight, uint32_t factor)
-{
-	uint64_t nanos = (uint64_t)weight->nanos * factor;
-	weight->nanos = (uint32_t)(nanos % WEIGHT_NANOS_PER_WHOLE);
-	return !__builtin_mul_overflow(weight->whole, factor, &weight->whole) &&
-	       weight_add(weight, weight_of(nanos / WEIGHT_NANOS_PER_WHOLE));
-}
-
 static int emit_part(struct speedscope *file, size_t index, node_id *nodes)
 {
 	struct sink *sink = file->sink;
@@ -199,7 +191,7 @@ static int emit_part(struct speedscope *file, size_t index, node_id *nodes)
 	}
 	for (size_t i = before.samples_end; i < part.samples_end; i++) {
 		struct weight weight = file->weights.items[i];
-		if (!scale(&weight, units[part.unit].factor))
+		if (!weight_scale(&weight, units[part.unit].factor))
 			return diag_error(sink->diag, "%s: a weight is over the limit of 2^64 - 1 ns", sink->in->name);
 		sink->records++;
 		if (sink_sample(sink, nodes[file->samples.items[i]], weight) < 0)

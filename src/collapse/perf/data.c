@@ -18,7 +18,7 @@ struct data_reader {
 /* --help lists these under the text format. */
 #define AS_FOR_TEXT(name, field)                                                                                       \
 	{                                                                                                              \
-		CLI_OPTION(name, NULL, cli_flag, struct data_opts, perf.field), .from_script = true                    \
+		CLI_OPTION(name, NULL, cli_flag, struct data_opts, perf.field), .from_perl = true                      \
 	}
 
 static const struct cli_option data_options[] = {
@@ -31,7 +31,7 @@ static const struct cli_option data_options[] = {
 	AS_FOR_TEXT("inline", inlines),
 	AS_FOR_TEXT("context", context),
 	AS_FOR_TEXT("srcline", srcline),
-	{ CLI_OPTION("event-filter", "EVENT", cli_string, struct data_opts, perf.event_filter), .from_script = true },
+	{ CLI_OPTION("event-filter", "EVENT", cli_string, struct data_opts, perf.event_filter), .from_perl = true },
 	{ CLI_OPTION("no-inline", NULL, cli_flag, struct data_opts, no_inline),
 	  .help = "leave inlined frames out; the options for perf input apply too" },
 	{ 0 },

@@ -69,20 +69,12 @@ static bool is_extra_field(struct slice word)
 /* SECONDS.FRACTION: */
 static bool parse_time(struct slice word, uint64_t *time_ns)
 {
-	if (!slice_chop(&word, ":"))
+	struct weight_digits digits;
+	struct weight seconds;
+	if (!slice_chop(&word, ":") || !weight_split(word, &digits) || !digits.fraction.len ||
+	    digits.fraction.len > 9 || !weight_from_digits(&digits, 0, &seconds))
 		return false;
-	size_t point = 0;
-	while (point < word.len && is_digit(word.ptr[point]))
-		point++;
-	if (point == word.len || (word.ptr[point] != '.' && word.ptr[point] != ','))
-		return false;
-	struct slice decimals = slice_skip(word, point + 1);
-	uint64_t seconds, fraction;
-	if (decimals.len > 9 || !slice_to_u64(slice_take(word, point), &seconds) || !slice_to_u64(decimals, &fraction))
-		return false;
-	for (size_t len = decimals.len; len < 9; len++)
-		fraction *= 10;
-	*time_ns = seconds * NS_PER_SECOND + fraction;
+	*time_ns = seconds.whole * NS_PER_SECOND + seconds.nanos;
 	return true;
 }
 

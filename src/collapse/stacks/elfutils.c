@@ -13,9 +13,9 @@ struct elfutils_ids {
 
 static const struct cli_option options[] = {
 	{ CLI_OPTION("pid", NULL, cli_flag, struct elfutils_opts, has_pid), .help = "start each stack with PID=N",
-	  .from_script = true },
+	  .from_perl = true },
 	{ CLI_OPTION("tid", NULL, cli_flag, struct elfutils_opts, has_tid), .help = "put each stack under TID=N",
-	  .from_script = true },
+	  .from_perl = true },
 	{ 0 },
 };
 

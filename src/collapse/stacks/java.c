@@ -9,7 +9,7 @@ static const char *clear_flag(void *field, const char *value)
 
 #define FLAG(name, parse, field, help_)                                                                                \
 	{                                                                                                              \
-		CLI_OPTION(name, NULL, parse, struct java_opts, field), .help = (help_), .from_script = true           \
+		CLI_OPTION(name, NULL, parse, struct java_opts, field), .help = (help_), .from_perl = true             \
 	}
 
 const struct cli_option java_thread_options[] = {

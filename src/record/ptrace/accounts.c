@@ -1,8 +1,10 @@
 /* A timer counts whole ticks of the kernel, while the scheduler knows each thread's CPU time exactly. A sample weighs
  * what its timer says, plus a part of what the two have come to differ by. */
-#include <stdlib.h>
+#include "record/ptrace/accounts.h"
+#include "record/ptrace/capture.h"
+#include "record/ptrace/roster.h"
 
-#include "record/ptrace/tracer.h"
+#include <stdlib.h>
 
 #define DEBT_PARTS 8
 /* With more samples than this, a thread's last fraction of a period does not matter. */
@@ -43,7 +45,7 @@ static uint64_t settle_bursts(struct tracer *tracer, struct traced_thread *threa
 		bursts->debt_ns += (int64_t)(used_ns - bursts->used_ns - nominal_ns);
 	if (was_in_one && bursts->debt_ns > 2 * (int64_t)nominal_ns) {
 		uint64_t value = MIN_OF((uint64_t)bursts->debt_ns / 2, DEBT_PARTS * nominal_ns);
-		tracer_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = value },
+		roster_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = value },
 		            buffer_slice(&bursts->stack));
 		account->charged_ns += value;
 		bursts->debt_ns -= (int64_t)value;
@@ -73,14 +75,14 @@ void accounts_charge_timer(struct tracer *tracer, struct traced_thread *thread, 
 {
 	uint64_t cpu_ns = cpu_time_of(tracer, thread), nominal_ns = periods * tracer->opts.period_ns;
 	thread->account.ticked_ns += nominal_ns;
-	sweep_end_wait(tracer, thread);
+	roster_end_wait(tracer, thread);
 	charge(tracer, thread, cpu_ns ? settle_bursts(tracer, thread, nominal_ns, cpu_ns) : nominal_ns, cpu_ns);
 }
 
 void accounts_charge_poll(struct tracer *tracer, struct traced_thread *thread)
 {
 	uint64_t cpu_ns = cpu_time_of(tracer, thread);
-	sweep_end_wait(tracer, thread);
+	roster_end_wait(tracer, thread);
 	charge(tracer, thread, cpu_ns ? cpu_ns - thread->account.polled_ns : tracer->opts.period_ns, cpu_ns);
 	thread->account.polled_ns = cpu_ns;
 }
@@ -98,7 +100,7 @@ bool accounts_are_out_of_step(const struct tracer *tracer, const struct traced_t
 void accounts_close(struct tracer *tracer, struct traced_thread *thread)
 {
 	struct account *account = &thread->account;
-	sweep_end_wait(tracer, thread);
+	roster_end_wait(tracer, thread);
 	uint64_t cpu_ns = cpu_time_of(tracer, thread);
 	if (!cpu_ns || thread->is_exiting || thread->process->is_held || tracer->phase != TRACER_SAMPLING)
 		return;
@@ -112,9 +114,9 @@ void accounts_close(struct tracer *tracer, struct traced_thread *thread)
 	if (own_ns <= 0 || *missed_ns < chance_ns || *missed_ns < used_ns / NOTABLE_PARTS)
 		return;
 	struct task_status status;
-	threads_read_status(tracer, thread, &status);
+	roster_read_status(tracer, thread, &status);
 	capture_nothing(tracer);
-	tracer_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = (uint64_t)*missed_ns },
+	roster_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = (uint64_t)*missed_ns },
 	            buffer_slice(&tracer->stack));
 	*missed_ns = 0;
 }

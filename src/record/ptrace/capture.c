@@ -1,4 +1,5 @@
-#include "record/ptrace/tracer.h"
+#include "record/ptrace/capture.h"
+#include "record/ptrace/roster.h"
 
 /* Of a stack whose top is not known, as a coroutine's, as much is copied as perf events give. */
 #define UNKNOWN_STACK_SIZE ((uint64_t)64 << 10)
@@ -10,7 +11,7 @@ static void read_layout(struct tracer *tracer, struct traced_thread *thread)
 	if (!layout_read(&thread->process->layout, thread->task.tid, &code_lines))
 		return;
 	thread->process->code_changes++;
-	tracer_post(tracer, thread, (struct note){ .kind = NOTE_CODE }, buffer_slice(&code_lines));
+	roster_post(tracer, thread, (struct note){ .kind = NOTE_CODE }, buffer_slice(&code_lines));
 }
 
 /* The stack that the thread was born with, or nothing if that is not known. */
@@ -93,7 +94,7 @@ void capture_stack(struct tracer *tracer, struct traced_thread *thread, const st
 bool capture_stopped(struct tracer *tracer, struct traced_thread *thread, const struct tracee_state *state)
 {
 	struct task_status status;
-	if (tracer->phase != TRACER_SAMPLING || !threads_read_status(tracer, thread, &status))
+	if (tracer->phase != TRACER_SAMPLING || !roster_read_status(tracer, thread, &status))
 		return false;
 	thread->own_sleeps = status.sleeps - thread->stops;
 	if (!thread->block)
@@ -117,7 +118,7 @@ void capture_post(struct tracer *tracer, struct traced_thread *thread, struct no
 		tracer->totals.dropped_stacks++;
 		capture_nothing(tracer);
 	}
-	tracer_post(tracer, thread, note, buffer_slice(&tracer->stack));
+	roster_post(tracer, thread, note, buffer_slice(&tracer->stack));
 	if (thread->process->layout.due_ns && clock_now_ns() >= thread->process->layout.due_ns)
 		read_layout(tracer, thread);
 }

@@ -1,4 +1,5 @@
-#include "record/ptrace/tracer.h"
+#include "record/ptrace/hosting.h"
+#include "record/ptrace/timers.h"
 
 #define RED_ZONE_SIZE 128
 #define BUSY_HOST_ERRANDS 32
@@ -68,7 +69,7 @@ static void go_on(struct tracer *tracer, struct traced_thread *thread)
 static bool make_ready(struct tracer *tracer, struct traced_thread *thread, const struct task_status *status)
 {
 	struct traced_process *process = thread->process;
-	if (status->filters > tracer->own_filters)
+	if (status->seccomp_count > tracer->own_seccomp_count)
 		return false;
 	if (!process->call_instruction)
 		process->call_instruction = tracee_find_instruction(thread->task.tid);

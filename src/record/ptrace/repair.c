@@ -1,8 +1,9 @@
 /* A call that failed with EINTR is made again as it was, and interrupted when its first timeout would have passed. A
  * transfer that returned early is followed by calls for the rest, and the program is given their sum. */
-#include <errno.h>
+#include "record/ptrace/repair.h"
+#include "record/ptrace/roster.h"
 
-#include "record/ptrace/tracer.h"
+#include <errno.h>
 
 /* The kernel's ERESTARTNOHAND: restart the call, or fail with EINTR if a handler runs. */
 #define RESTART_UNLESS_HANDLED 514
@@ -189,7 +190,7 @@ void repair_enforce_deadlines(struct tracer *tracer, uint64_t now_ns)
 		if (thread->repair.stage != REPAIR_INSIDE || !thread->repair.deadline_ns)
 			continue;
 		if (thread->repair.deadline_ns <= now_ns)
-			threads_interrupt(thread);
+			roster_interrupt(thread);
 		else
 			tracer->repair_due_ns = MIN_OF(tracer->repair_due_ns, thread->repair.deadline_ns);
 	}

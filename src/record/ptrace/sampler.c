@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "machine/procfs.h"
 #include "record/ptrace/tracer.h"
 
 #define MACHINE_TICK_MS 100
@@ -79,7 +78,7 @@ static int apply(struct ptrace_sampler *self, const struct note *note, struct sl
 		machine_name_thread(machine, note->pid, note->tid, body);
 		break;
 	case NOTE_CODE:
-		procfs_describe_code(machine, note->pid, body);
+		machine_map_lines(machine, note->pid, body);
 		break;
 	case NOTE_SAMPLE:
 	case NOTE_BLOCK:

@@ -1,13 +1,21 @@
+#include "record/ptrace/stops.h"
+#include "record/ptrace/accounts.h"
+#include "record/ptrace/capture.h"
+#include "record/ptrace/hosting.h"
+#include "record/ptrace/repair.h"
+#include "record/ptrace/roster.h"
+#include "record/ptrace/sweep.h"
+#include "record/ptrace/threads.h"
+#include "record/ptrace/timers.h"
+
 #include <sys/ptrace.h>
 #include <sys/wait.h>
-
-#include "record/ptrace/tracer.h"
 
 /* Any stop uses up an interrupt, but only the interrupt's own lets us repair a call that it has cut short. */
 static void resume(struct traced_thread *thread, int signal)
 {
 	if (thread->is_interrupted && !thread->hosting)
-		threads_interrupt(thread);
+		roster_interrupt(thread);
 	tracee_resume(thread->task.tid, signal, thread->hosting || thread->repair.stage != REPAIR_NONE);
 }
 
@@ -107,7 +115,7 @@ static void answer_stop(struct tracer *tracer, struct traced_thread *thread, int
 
 void stops_answer(struct tracer *tracer, pid_t tid, int wait_status)
 {
-	struct traced_thread *thread = threads_find(tracer, tid);
+	struct traced_thread *thread = roster_find(tracer, tid);
 	if (!WIFSTOPPED(wait_status)) {
 		if (thread)
 			threads_remove(tracer, thread);

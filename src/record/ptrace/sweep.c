@@ -1,6 +1,11 @@
 /* A wait lasts from the look that finds a thread asleep to the look that finds that it has run. */
+#include "record/ptrace/sweep.h"
+
 #include "base/hash.h"
-#include "record/ptrace/tracer.h"
+#include "record/ptrace/accounts.h"
+#include "record/ptrace/capture.h"
+#include "record/ptrace/roster.h"
+#include "record/ptrace/timers.h"
 
 /* While it only keeps an eye on timers and timeouts, the sweep is slow and takes a small share of a CPU. */
 #define WATCH_INTERVAL_NS (20 * NS_PER_MS)
@@ -15,13 +20,6 @@
 /* A thread that is only ever found waking up is sampled there after this many tries. */
 #define WAKING_PATIENCE 16
 
-void sweep_end_wait(struct tracer *tracer, struct traced_thread *thread)
-{
-	if (thread->is_blocked)
-		tracer_post(tracer, thread, (struct note){ .kind = NOTE_UNBLOCK }, slice_from(""));
-	thread->is_blocked = thread->is_going_back = false;
-}
-
 static void begin_wait(struct tracer *tracer, struct traced_thread *thread)
 {
 	capture_post(tracer, thread, (struct note){ .kind = NOTE_BLOCK, .time_ns = thread->asleep_since_ns });
@@ -31,7 +29,7 @@ static void begin_wait(struct tracer *tracer, struct traced_thread *thread)
 static void ask_for(struct traced_thread *thread, int want)
 {
 	thread->want = want;
-	threads_interrupt(thread);
+	roster_interrupt(thread);
 }
 
 /* Not if that would start a timeout anew. */
@@ -78,7 +76,7 @@ static bool look_at_sleeper(struct tracer *tracer, struct traced_thread *thread,
 	}
 	if (!has_stood_still(thread))
 		return false;
-	sweep_end_wait(tracer, thread);
+	roster_end_wait(tracer, thread);
 	thread->position = position;
 	thread->asleep_since_ns = clock_now_ns();
 	if (tracer->opts.off_cpu)
@@ -103,7 +101,7 @@ static void check_timer(struct tracer *tracer, struct traced_thread *thread, con
 static bool look_closely(struct tracer *tracer, struct traced_thread *thread, uint64_t used_ns)
 {
 	struct task_status status;
-	if (!threads_read_status(tracer, thread, &status) || status.state == 'Z' || status.state == 'X')
+	if (!roster_read_status(tracer, thread, &status) || status.state == 'Z' || status.state == 'X')
 		return true;
 	if (status.state == 't' && thread->is_asleep && thread->is_blocked)
 		return true; /* what became of its wait is seen once it has been resumed */
@@ -116,7 +114,7 @@ static bool look_closely(struct tracer *tracer, struct traced_thread *thread, ui
 	thread->is_asleep = is_asleep;
 	thread->sleeps = status.sleeps - (status.state == 't' && !is_asleep);
 	if (!is_asleep)
-		sweep_end_wait(tracer, thread);
+		roster_end_wait(tracer, thread);
 	check_timer(tracer, thread, &status);
 	if (status.state == 'R' && thread->is_polled)
 		ask_for(thread, WANT_CPU_STACK);

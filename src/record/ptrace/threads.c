@@ -1,35 +1,12 @@
+#include "record/ptrace/threads.h"
+#include "record/ptrace/accounts.h"
+#include "record/ptrace/roster.h"
+#include "record/ptrace/timers.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "record/ptrace/tracer.h"
-
-/* Where the thread is, or belongs. */
-static size_t position_of(const struct tracer *tracer, pid_t tid)
-{
-	size_t low = 0, high = tracer->threads.count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (tracer->threads.items[middle]->task.tid < tid)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-struct traced_thread *threads_find(const struct tracer *tracer, pid_t tid)
-{
-	size_t at = position_of(tracer, tid);
-	bool found = at < tracer->threads.count && tracer->threads.items[at]->task.tid == tid;
-	return found ? tracer->threads.items[at] : NULL;
-}
-
-void threads_interrupt(struct traced_thread *thread)
-{
-	thread->is_interrupted = tracee_interrupt(thread->task.tid);
-}
 
 static struct traced_process *process_for(const struct tracer *tracer, pid_t pid)
 {
@@ -41,23 +18,6 @@ static struct traced_process *process_for(const struct tracer *tracer, pid_t pid
 	return process;
 }
 
-static void note_status(struct tracer *tracer, struct traced_thread *thread, const struct task_status *status)
-{
-	thread->own_tid = status->own_tid;
-	if (strcmp(thread->name, status->name) == 0)
-		return;
-	memcpy(thread->name, status->name, sizeof(thread->name));
-	tracer_post(tracer, thread, (struct note){ .kind = NOTE_NAME }, slice_from(thread->name));
-}
-
-bool threads_read_status(struct tracer *tracer, struct traced_thread *thread, struct task_status *status)
-{
-	if (!task_read_status(&thread->task, status))
-		return false;
-	note_status(tracer, thread, status);
-	return true;
-}
-
 static struct traced_thread *add_thread(struct tracer *tracer, pid_t pid, pid_t tid)
 {
 	struct traced_thread *thread = mem_alloc(1, sizeof(*thread));
@@ -66,7 +26,7 @@ static struct traced_thread *add_thread(struct tracer *tracer, pid_t pid, pid_t 
 	thread->process = process_for(tracer, pid);
 	thread->process->thread_count++;
 
-	size_t at = position_of(tracer, tid);
+	size_t at = roster_position(tracer, tid);
 	VECTOR_PUSH(tracer->threads, thread);
 	for (size_t i = tracer->threads.count - 1; i > at; i--)
 		tracer->threads.items[i] = tracer->threads.items[i - 1];
@@ -83,7 +43,7 @@ static void forget_program(struct traced_process *process)
 
 static void forget_run(struct tracer *tracer, struct traced_thread *thread)
 {
-	sweep_end_wait(tracer, thread);
+	roster_end_wait(tracer, thread);
 	tracer->polled_count -= thread->is_polled;
 	mem_free(thread->hosting);
 	buffer_release(&thread->account.bursts.stack);
@@ -95,8 +55,8 @@ void threads_remove(struct tracer *tracer, struct traced_thread *thread)
 {
 	timers_take_back(thread);
 	forget_run(tracer, thread);
-	tracer_post(tracer, thread, (struct note){ .kind = NOTE_EXIT }, slice_from(""));
-	for (size_t i = position_of(tracer, thread->task.tid) + 1; i < tracer->threads.count; i++)
+	roster_post(tracer, thread, (struct note){ .kind = NOTE_EXIT }, slice_from(""));
+	for (size_t i = roster_position(tracer, thread->task.tid) + 1; i < tracer->threads.count; i++)
 		tracer->threads.items[i - 1] = tracer->threads.items[i];
 	tracer->threads.count--;
 	if (--thread->process->thread_count == 0) {
@@ -114,8 +74,8 @@ struct traced_thread *threads_add_newborn(struct tracer *tracer, pid_t tid)
 		return NULL;
 	struct traced_thread *thread = add_thread(tracer, status.pid, tid);
 	pid_t parent = status.pid == tid ? status.parent_pid : status.pid;
-	tracer_post(tracer, thread, (struct note){ .kind = NOTE_FORK, .value = (uint64_t)parent }, slice_from(""));
-	note_status(tracer, thread, &status);
+	roster_post(tracer, thread, (struct note){ .kind = NOTE_FORK, .value = (uint64_t)parent }, slice_from(""));
+	roster_note_status(tracer, thread, &status);
 	timers_give(tracer, thread);
 	return thread;
 }
@@ -133,7 +93,7 @@ static bool has_lost_privileges(pid_t pid)
 /* The exec has ended all other threads and deleted the timers. */
 void threads_note_exec(struct tracer *tracer, struct traced_thread *leader)
 {
-	struct traced_thread *former = threads_find(tracer, tracee_former_tid(leader->task.tid));
+	struct traced_thread *former = roster_find(tracer, tracee_former_tid(leader->task.tid));
 	if (former && former != leader) { /* it has taken over the leader's id */
 		task_release(&leader->task);
 		struct account ended = leader->account;
@@ -145,15 +105,15 @@ void threads_note_exec(struct tracer *tracer, struct traced_thread *leader)
 	accounts_close(tracer, leader);
 	forget_run(tracer, leader);
 	forget_program(leader->process);
-	tracer_post(tracer, leader, (struct note){ .kind = NOTE_EXEC }, slice_from(""));
+	roster_post(tracer, leader, (struct note){ .kind = NOTE_EXEC }, slice_from(""));
 	struct task_status status;
-	threads_read_status(tracer, leader, &status);
+	roster_read_status(tracer, leader, &status);
 	if (has_lost_privileges(leader->task.tid))
 		memcpy(tracer->totals.unprivileged, leader->name, sizeof(leader->name));
 	accounts_open(leader);
 	timers_give(tracer, leader);
 	if (leader->process->errands.count) /* at this stop it is still within the call */
-		threads_interrupt(leader);
+		roster_interrupt(leader);
 }
 
 /* A thread cannot be seized if it is ending, or if one that we trace has started it and so it is ours already. */
@@ -172,7 +132,7 @@ static int seize_threads(struct tracer *tracer, pid_t pid, pid_t *refused)
 	system_threads(pid, &tids);
 	for (size_t i = 0; i < tids.count && !error; i++) {
 		*refused = tids.items[i];
-		if (threads_find(tracer, *refused))
+		if (roster_find(tracer, *refused))
 			continue;
 		error = tracee_seize(*refused);
 		if (!error)
@@ -230,7 +190,7 @@ int threads_attach(struct tracer *tracer, struct diag *diag)
 		struct traced_thread *thread = tracer->threads.items[i];
 		thread->process->is_held = tracer->opts.is_command;
 		thread->process->errands_are_urgent = true;
-		threads_read_status(tracer, thread, &found);
+		roster_read_status(tracer, thread, &found);
 		accounts_open(thread);
 		thread->times.turns = UINT64_MAX; /* so that the sweep takes a first look */
 		thread->has_ever_run = found.state == 'R';

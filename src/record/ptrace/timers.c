@@ -1,7 +1,8 @@
+#include "record/ptrace/timers.h"
+#include "record/ptrace/roster.h"
+
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#include "record/ptrace/tracer.h"
 
 #define COOKIE UINT64_C(0x66672d7265636f72)
 /* Steps of this share of a circle spread any number of points evenly. */
@@ -86,7 +87,7 @@ void timers_call_hosts(struct tracer *tracer, enum host_kind kind)
 		struct traced_process *process = threads[i]->process;
 		if (process->errands.count && process->errands_are_urgent && !process->has_host &&
 		    !threads[i]->is_exiting && is_of_kind(threads[i], kind)) {
-			threads_interrupt(threads[i]);
+			roster_interrupt(threads[i]);
 			process->has_host = threads[i]->is_interrupted;
 		}
 	}
@@ -99,7 +100,7 @@ bool timers_sent(const siginfo_t *info)
 
 static struct traced_thread *owner_of(const struct tracer *tracer, const struct errand *errand)
 {
-	struct traced_thread *thread = threads_find(tracer, errand->tid);
+	struct traced_thread *thread = roster_find(tracer, errand->tid);
 	return thread && !thread->is_exiting && tracer->phase == TRACER_SAMPLING ? thread : NULL;
 }
 

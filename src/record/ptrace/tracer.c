@@ -1,4 +1,11 @@
 #include "record/ptrace/tracer.h"
+#include "record/ptrace/accounts.h"
+#include "record/ptrace/repair.h"
+#include "record/ptrace/roster.h"
+#include "record/ptrace/stops.h"
+#include "record/ptrace/sweep.h"
+#include "record/ptrace/threads.h"
+#include "record/ptrace/timers.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -9,8 +16,6 @@
 
 /* Not the recorder's, so that whoever kills that by name leaves us to clear up. */
 #define PROCESS_NAME "fg-tracer"
-#define FLUSH_SIZE ((size_t)64 << 10)
-#define FLUSH_DELAY_NS (50 * NS_PER_MS)
 #define SEARCH_INTERVAL_IN_COSTS 8
 #define BACKLOG_MAX ((size_t)128 << 20)
 /* At the end: how long a busy thread gets to stop by itself, calls that we prolong to finish, and stops to come. */
@@ -24,22 +29,6 @@ struct loop {
 	bool should_end;
 	uint64_t search_due_ns, next_search_ns; /* for stops whose signals were merged: when one is, and may be, made */
 };
-
-void tracer_post(struct tracer *tracer, const struct traced_thread *thread, struct note note, struct slice body)
-{
-	uint64_t now_ns = clock_now_ns();
-	if (thread) {
-		note.pid = thread->process->pid;
-		note.tid = thread->task.tid;
-	}
-	if (!note.time_ns)
-		note.time_ns = now_ns;
-	channel_post(&tracer->channel, note, body);
-	/* The recorder should open files, and ask for registers, while they are still there. */
-	bool is_urgent = note.kind == NOTE_CODE || note.kind == NOTE_BLOCK || !thread ||
-	                 channel_backlog(&tracer->channel) >= FLUSH_SIZE;
-	tracer->flush_ns = MIN_OF(tracer->flush_ns, is_urgent ? 0 : now_ns + FLUSH_DELAY_NS);
-}
 
 /* Asking for any thread takes a search through them all, so those that the signals name are answered at once, and the
  * search gets a small share of the time. */
@@ -74,7 +63,7 @@ static void hear_recorder(struct loop *loop)
 	channel_fill(&tracer->channel);
 	struct note note;
 	for (struct slice body; channel_take(&tracer->channel, &note, &body);) {
-		struct traced_thread *thread = threads_find(tracer, note.tid);
+		struct traced_thread *thread = roster_find(tracer, note.tid);
 		if (thread && tracer->phase == TRACER_SAMPLING)
 			sweep_want_registers(thread);
 	}
@@ -179,7 +168,7 @@ static bool recall_borrowed(struct tracer *tracer)
 		if (thread->is_exiting || !is_borrowed(thread))
 			continue;
 		if (!thread->hosting)
-			threads_interrupt(thread);
+			roster_interrupt(thread);
 		has_any = true;
 	}
 	return has_any;
@@ -206,7 +195,7 @@ static void leave(struct loop *loop)
 	for (uint64_t end_ns = clock_now_ns() + LEAVING_NS; clock_now_ns() < end_ns && has_business(tracer, 0);)
 		serve(loop, end_ns);
 	count_timers_left(tracer);
-	tracer_post(tracer, NULL, (struct note){ .kind = NOTE_END },
+	roster_post(tracer, NULL, (struct note){ .kind = NOTE_END },
 	            (struct slice){ (const char *)&tracer->totals, sizeof(tracer->totals) });
 	channel_flush(&tracer->channel);
 	while (recall_borrowed(tracer) || channel_backlog(&tracer->channel))
@@ -246,7 +235,7 @@ static void learn_about_kernel(struct tracer *tracer)
 	tracer->has_times = task_read_times(&self, &times) && times.turns;
 	task_read_status(&self, &status);
 	task_release(&self);
-	tracer->own_filters = status.filters;
+	tracer->own_seccomp_count = status.seccomp_count;
 	tracer->has_timers = timers_are_possible();
 }
 
@@ -261,7 +250,7 @@ _Noreturn void tracer_run(const struct tracer_opts *opts, int socket, struct dia
 	if (loop.signal_fd < 0 || threads_attach(tracer, diag) < 0)
 		_exit(loop.signal_fd < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
 	close(STDERR_FILENO);
-	tracer_post(tracer, NULL, (struct note){ .kind = NOTE_ATTACHED, .value = tracer->has_timers }, slice_from(""));
+	roster_post(tracer, NULL, (struct note){ .kind = NOTE_ATTACHED, .value = tracer->has_timers }, slice_from(""));
 	sample(&loop);
 	clear_up(&loop);
 	leave(&loop);

@@ -2,9 +2,8 @@
 #ifndef FG_RENDER_FLAME_GEOMETRY_H
 #define FG_RENDER_FLAME_GEOMETRY_H
 
-#include "render/flame/flame.h"
+#include "render/flame/options.h"
 
-#define FLAME_MARGIN_PX 10
 #define FLAME_LABEL_INDENT_PX 3
 
 /* Lengths are in pixels. */

@@ -1,8 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/flame/flame.h"
-#include "render/flame/geometry.h"
+#include "render/flame/options.h"
 #include "render/xml.h"
 
 #define FONT_SIZE_MAX_PX 10000
@@ -91,7 +90,7 @@ static const char *parse_upright(void *field, const char *value)
 	{                                                                                                              \
 		CLI_OPTION(name, value_name, parse, struct flame_opts, field), .help = __VA_ARGS__                     \
 	}
-#define PERLS(...) OURS(__VA_ARGS__, .from_script = true)
+#define PERLS(...) OURS(__VA_ARGS__, .from_perl = true)
 
 const struct cli_option flame_options[] = {
 	PERLS("title", "TEXT", cli_string, title, "the heading (default: Flame Graph)",

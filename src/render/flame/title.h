@@ -2,8 +2,8 @@
 #ifndef FG_RENDER_FLAME_TITLE_H
 #define FG_RENDER_FLAME_TITLE_H
 
-#include "render/flame/flame.h"
 #include "render/flame/layout.h"
+#include "render/flame/options.h"
 #include "render/xml.h"
 
 struct flame_titles {

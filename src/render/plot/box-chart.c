@@ -40,8 +40,7 @@ static void write_data(struct canvas *canvas, const struct box_lane *lane, doubl
 	output_string(out, "\">\n<metadata>");
 	for (size_t i = 0; i < lane->labels.count; i++) {
 		output_string(out, "<desc>");
-		canvas_add_name(canvas, strtab_get(canvas->charts->boxes.labels, lane->labels.items[i]),
-		                CANVAS_MAX_NAME);
+		canvas_add_name(canvas, strtab_get(canvas->charts->boxes.labels, lane->labels.items[i]), PLOT_NAME_MAX);
 		canvas_flush_text(canvas);
 		output_string(out, "</desc>");
 	}

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "render/plot/canvas.h"
-
 #define MAX_LANES_PER_CHART 64
 /* The most that each takes in the file; a label's own text comes on top. */
 #define LANE_BYTES 1800
@@ -67,12 +65,12 @@ void box_charts_init(struct box_charts *charts, const struct trace *trace)
 static size_t escaped_size(struct slice text)
 {
 	size_t size = 0;
-	for (size_t i = 0; i < text.len && size < (size_t)CANVAS_MAX_NAME * ESCAPED_CHAR_BYTES; i++) {
+	for (size_t i = 0; i < text.len && size < (size_t)PLOT_NAME_MAX * ESCAPED_CHAR_BYTES; i++) {
 		unsigned char byte = (unsigned char)text.ptr[i];
 		size += byte < ' ' || byte > '~' || strchr("<>&\"'", byte) ? ESCAPED_CHAR_BYTES : 1;
 	}
 	/* Of a long text, the end is kept too. */
-	return text.len > CANVAS_MAX_NAME ? (size_t)CANVAS_MAX_NAME * ESCAPED_CHAR_BYTES : size;
+	return text.len > PLOT_NAME_MAX ? (size_t)PLOT_NAME_MAX * ESCAPED_CHAR_BYTES : size;
 }
 
 /* List the lane's labels, and number its boxes' labels by that list. Returns the lane's size in the file. */

@@ -4,6 +4,9 @@
 
 #include "model/trace.h"
 
+/* Longer names are cut, even in the script's data. */
+#define PLOT_NAME_MAX 120
+
 #define BOX_MAX_ROWS 16
 /* A narrower box has no label. */
 #define BOX_LABEL_MIN_PX 28

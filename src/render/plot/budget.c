@@ -65,15 +65,17 @@ static void keep_highest(struct chart *chart, size_t limit)
 		qsort(chart->tracks.items, chart->tracks.count, sizeof(struct track), compare_order);
 }
 
-void budget_limit_tracks(struct charts *charts)
+static void limit_tracks(struct charts *charts)
 {
 	size_t max_tracks = fair_limit(charts, count_tracks, MAX_TRACKS);
 	for (size_t i = 0; i < charts->list.count; i++)
 		keep_highest(&charts->list.items[i], MIN_OF(max_tracks, MAX_TRACKS_PER_CHART));
 }
 
-void budget_share_bytes(struct charts *charts, double width_px)
+void budget_fit(struct charts *charts, double width_px)
 {
+	limit_tracks(charts);
+	charts_set_time_axis(charts);
 	size_t points = count_points(charts, MAX_POINTS);
 	size_t for_boxes = (MAX_POINTS - MIN_OF(points, RESERVED_POINTS)) * POINT_BYTES;
 	size_t taken = box_charts_lay_out(&charts->boxes, charts->span_ns, width_px, for_boxes);

@@ -4,10 +4,8 @@
 
 #include "render/plot/charts.h"
 
-/* Leave out the tracks of the lowest rank. */
-void budget_limit_tracks(struct charts *charts);
-
-/* Once the time axis is set: lay out the boxes, and give the bytes that they leave to `max_points`. */
-void budget_share_bytes(struct charts *charts, double width_px);
+/* Leave out the tracks of the lowest rank, set the time axis, which is `width_px` wide, lay out the boxes, and give the
+ * bytes that they leave to `max_points`. */
+void budget_fit(struct charts *charts, double width_px);
 
 #endif

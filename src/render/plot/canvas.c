@@ -22,7 +22,7 @@ size_t canvas_count_chars(struct slice name)
 size_t canvas_add_name(struct canvas *canvas, struct slice name, size_t max_chars)
 {
 	size_t count = canvas_count_chars(name);
-	max_chars = MAX_OF(MIN_OF(max_chars, CANVAS_MAX_NAME), 3);
+	max_chars = MAX_OF(MIN_OF(max_chars, PLOT_NAME_MAX), 3);
 	if (count <= max_chars) {
 		buffer_add(&canvas->text, name);
 		return count;
@@ -50,7 +50,7 @@ void canvas_text(struct canvas *canvas, const char *classes, double x, double y)
 void canvas_begin_series(struct canvas *canvas, struct slice name)
 {
 	output_string(canvas->xml.out, "<g class=\"series\" data-name=\"");
-	canvas_add_name(canvas, name, CANVAS_MAX_NAME);
+	canvas_add_name(canvas, name, PLOT_NAME_MAX);
 	canvas_flush_text(canvas);
 	output_byte(canvas->xml.out, '"');
 }

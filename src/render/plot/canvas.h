@@ -9,8 +9,6 @@
 #define CANVAS_MARGIN 16
 /* A little over the mean width of a character. */
 #define CANVAS_CHAR_WIDTH 6.9
-/* Longer names are cut, even in the script's data. */
-#define CANVAS_MAX_NAME 120
 /* From the foot of a chart's area to below its time labels. */
 #define CANVAS_TIME_AXIS_HEIGHT 24
 

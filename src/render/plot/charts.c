@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/plot/budget.h"
 #include "render/quantity.h"
 
 #define MAX_TICK_UNIT 7
@@ -161,7 +160,7 @@ static void widen_range_for_lanes(const struct box_chart *chart, uint64_t *first
 	}
 }
 
-static void set_time_axis(struct charts *charts)
+void charts_set_time_axis(struct charts *charts)
 {
 	uint64_t first_ns = UINT64_MAX, last_ns = 0;
 	for (size_t i = 0; i < charts->boxes.list.count; i++)
@@ -192,7 +191,7 @@ static void arrange(struct charts *charts)
 	}
 }
 
-void charts_init(struct charts *charts, const struct trace *trace, double width_px)
+void charts_init(struct charts *charts, const struct trace *trace)
 {
 	*charts = (struct charts){ 0 };
 	box_charts_init(&charts->boxes, trace);
@@ -210,9 +209,6 @@ void charts_init(struct charts *charts, const struct trace *trace, double width_
 	add_rate_with_load(charts, trace, "framerate+cpuusage", "framerate", "cpuusage");
 	add_rate_with_load(charts, trace, "perf-framerate+perf-cpu", "perf-framerate", "perf-cpu");
 	arrange(charts);
-	budget_limit_tracks(charts);
-	set_time_axis(charts);
-	budget_share_bytes(charts, width_px);
 }
 
 void charts_release(struct charts *charts)

@@ -1,4 +1,4 @@
-/* What a plot shows: a trace's series grouped into charts, and cut down to what one file may hold. */
+/* What a plot shows: a trace's series grouped into charts. */
 #ifndef FG_RENDER_PLOT_CHARTS_H
 #define FG_RENDER_PLOT_CHARTS_H
 
@@ -37,8 +37,10 @@ struct charts {
 	uint64_t origin_ns, span_ns; /* the time axis; `span_ns` is 0 if nothing has a time */
 };
 
-/* `charts` borrows from `trace`. `width_px` is that of the time axis. */
-void charts_init(struct charts *charts, const struct trace *trace, double width_px);
+/* `charts` borrows from `trace`. */
+void charts_init(struct charts *charts, const struct trace *trace);
+/* To span the tracks that it has now. */
+void charts_set_time_axis(struct charts *charts);
 void charts_release(struct charts *charts);
 
 static inline struct slice track_name(const struct track *track)

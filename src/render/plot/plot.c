@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "render/assets.h"
+#include "render/plot/budget.h"
 #include "render/plot/canvas.h"
 #include "render/plot/diagram.h"
 
@@ -100,11 +101,11 @@ static double end_chart(struct canvas *canvas, double bottom)
 
 static double write_chart(struct canvas *canvas, const struct chart *chart, double top)
 {
-	canvas_add_name(canvas, slice_from(chart->title), CANVAS_MAX_NAME);
+	canvas_add_name(canvas, slice_from(chart->title), PLOT_NAME_MAX);
 	buffer_add_string(&canvas->text, chart->qualifier);
 	if (chart->long_unit) {
 		buffer_add_string(&canvas->text, ": ");
-		canvas_add_name(canvas, slice_from(chart->long_unit), CANVAS_MAX_NAME);
+		canvas_add_name(canvas, slice_from(chart->long_unit), PLOT_NAME_MAX);
 	}
 	double baseline = begin_chart(canvas, chart_types[chart->type].name, top);
 	top = begin_area(canvas, write_notes(canvas, chart, baseline));
@@ -175,7 +176,8 @@ void plot_write(struct output *out, const struct model *model, const struct plot
 {
 	struct charts charts;
 	double width = opts->width_px ? MAX_OF(opts->width_px, MIN_WIDTH) : DEFAULT_WIDTH;
-	charts_init(&charts, &model->trace, width - LEFT_MARGIN - RIGHT_MARGIN);
+	charts_init(&charts, &model->trace);
+	budget_fit(&charts, width - LEFT_MARGIN - RIGHT_MARGIN);
 	struct canvas canvas = {
 		.charts = &charts,
 		.width = width,

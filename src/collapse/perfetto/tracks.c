@@ -1,8 +1,7 @@
-/* Track events, which programs write with Perfetto's SDK. On a thread's track they are its slices; on any other track
- * they are what atrace calls asynchronous slices. */
-#include <inttypes.h>
+#include "collapse/perfetto/tracks.h"
+#include "collapse/perfetto/threads.h"
 
-#include "collapse/android/perfetto.h"
+#include <inttypes.h>
 
 enum {
 	TRACK_UUID = 1,

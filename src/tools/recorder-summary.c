@@ -1,4 +1,4 @@
-#include "tools/record-summary.h"
+#include "tools/recorder-summary.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,7 +18,7 @@ static bool weighs_time(const struct sampler_opts *opts)
 }
 
 /* With perf events each thread starts a sampling period of its own, so one that ends sooner is never sampled. */
-static bool warn_of_missed_time(const struct record_summary *summary, struct diag *diag)
+static bool warn_of_missed_time(const struct recorder_summary *summary, struct diag *diag)
 {
 	const struct sampler_opts *opts = summary->opts;
 	struct rusage usage;
@@ -36,7 +36,7 @@ static bool warn_of_missed_time(const struct record_summary *summary, struct dia
 	return true;
 }
 
-static void warn_of_few_samples(const struct record_summary *summary, struct diag *diag)
+static void warn_of_few_samples(const struct recorder_summary *summary, struct diag *diag)
 {
 	const struct sampler_opts *opts = summary->opts;
 	bool may_add_waits = !opts->off_cpu && strcmp(opts->event, SAMPLER_CLOCK_EVENT) == 0;
@@ -48,7 +48,7 @@ static void warn_of_few_samples(const struct record_summary *summary, struct dia
 }
 
 /* The largest cause, if it is notable. */
-static const char *cause_of_truncation(const struct record_summary *summary)
+static const char *cause_of_truncation(const struct recorder_summary *summary)
 {
 	const uint64_t *weights = summary->counts->weights;
 	enum stack_end most = STACK_OUTGROWN;
@@ -67,7 +67,7 @@ static const char *cause_of_truncation(const struct record_summary *summary)
 	               : ": the copy of the stack was too short";
 }
 
-static void print_counts(const struct record_summary *summary, struct diag *diag)
+static void print_counts(const struct recorder_summary *summary, struct diag *diag)
 {
 	const struct machine_counts *counts = summary->counts;
 	double total = machine_total_weight(counts), complete = (double)counts->weights[STACK_COMPLETE];
@@ -91,7 +91,7 @@ static void print_counts(const struct record_summary *summary, struct diag *diag
 	diag_note(diag, "%s", buffer_string(&line));
 }
 
-void record_summary_print(const struct record_summary *summary, struct diag *diag)
+void recorder_summary_print(const struct recorder_summary *summary, struct diag *diag)
 {
 	bool has_missed = warn_of_missed_time(summary, diag);
 	if (has_missed || summary->counts->samples >= FEW_SAMPLES)

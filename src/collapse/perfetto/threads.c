@@ -1,5 +1,4 @@
-/* The names of threads and processes, and who woke whom. */
-#include "collapse/android/perfetto.h"
+#include "collapse/perfetto/threads.h"
 
 enum { TREE_PROCESS = 1, TREE_THREAD };
 enum { PROCESS_PID = 1, PROCESS_COMMAND = 3, PROCESS_FIELDS };

@@ -12,7 +12,7 @@ enum state {
 	AFTER_DOUBTFUL_HEADER, /* `doubtful` holds it */
 };
 
-struct script_reader {
+struct text_reader {
 	const struct perf_opts *opts;
 	struct sink *sink;
 	struct perf_fold *fold;
@@ -38,7 +38,7 @@ static bool is_tabbed_frame(struct slice line)
 	return line.len && line.ptr[0] == '\t' && perf_parse_frame(line, &(struct perf_frame){ 0 }) != FRAME_NONE;
 }
 
-static enum probe_answer script_probe(struct probe probe)
+static enum probe_answer text_probe(struct probe probe)
 {
 	enum probe_answer answer = PROBE_NO;
 	enum perf_header_kind above = HEADER_NONE;
@@ -67,9 +67,9 @@ static enum probe_answer script_probe(struct probe probe)
 	return answer;
 }
 
-static void *script_reader_new(const void *opts, struct sink *sink)
+static void *text_reader_new(const void *opts, struct sink *sink)
 {
-	struct script_reader *reader = mem_alloc(1, sizeof(*reader));
+	struct text_reader *reader = mem_alloc(1, sizeof(*reader));
 	reader->opts = opts;
 	reader->sink = sink;
 	reader->fold = perf_fold_new(opts, sink);
@@ -79,9 +79,9 @@ static void *script_reader_new(const void *opts, struct sink *sink)
 	return reader;
 }
 
-static void script_reader_free(void *self)
+static void text_reader_free(void *self)
 {
-	struct script_reader *reader = self;
+	struct text_reader *reader = self;
 	block_reader_free(reader->blocks);
 	line_memo_free(reader->memo);
 	perf_names_free(reader->names);
@@ -99,14 +99,14 @@ static COLD int refuse_line(struct input *in, struct slice line)
 }
 
 /* The line below a doubtful header has come and is no frame. */
-static COLD int refuse_doubtful_header(struct script_reader *reader, struct input *in)
+static COLD int refuse_doubtful_header(struct text_reader *reader, struct input *in)
 {
 	reader->state = BETWEEN_SAMPLES;
 	return input_malformed_at(in, reader->doubtful_line, "expected a sample or a frame of perf script, found '%s'",
 	                          DIAG_EXCERPT(buffer_slice(&reader->doubtful)));
 }
 
-static int end_sample(struct script_reader *reader)
+static int end_sample(struct text_reader *reader)
 {
 	bool is_kept = reader->state == IN_KEPT_SAMPLE;
 	reader->state = BETWEEN_SAMPLES;
@@ -117,7 +117,7 @@ static int end_sample(struct script_reader *reader)
 	return perf_fold_add(reader->fold, &reader->sample);
 }
 
-static int add_frames(struct script_reader *reader, struct perf_named named)
+static int add_frames(struct text_reader *reader, struct perf_named named)
 {
 	if (reader->frames_are_from_header) {
 		reader->frames_are_from_header = false;
@@ -132,7 +132,7 @@ static int add_frames(struct script_reader *reader, struct perf_named named)
 	return sink_check_depth(reader->sink, reader->frames.count);
 }
 
-static int begin_sample(struct script_reader *reader, struct input *in, const struct perf_header *header)
+static int begin_sample(struct text_reader *reader, struct input *in, const struct perf_header *header)
 {
 	if (end_sample(reader) < 0)
 		return -1;
@@ -153,7 +153,7 @@ static int begin_sample(struct script_reader *reader, struct input *in, const st
 	return kept < 0 ? -1 : 0;
 }
 
-static int read_header(struct script_reader *reader, struct input *in, const struct perf_header *header)
+static int read_header(struct text_reader *reader, struct input *in, const struct perf_header *header)
 {
 	unsigned thread = (unsigned char)slice_last(header->head.tid);
 	if (begin_sample(reader, in, header) < 0)
@@ -167,7 +167,7 @@ static int read_header(struct script_reader *reader, struct input *in, const str
 }
 
 /* A frame line has come with no sample open. */
-static int begin_late(struct script_reader *reader, struct input *in)
+static int begin_late(struct text_reader *reader, struct input *in)
 {
 	struct perf_header header = { 0 };
 	if (reader->state == AFTER_DOUBTFUL_HEADER)
@@ -179,7 +179,7 @@ static int begin_late(struct script_reader *reader, struct input *in)
 
 /* A last line that lacks its newline, and also a module where the frames above had one, was cut off. Its name is whole
  * only if an offset follows. Returns false if the line cannot be used. */
-static COLD bool mend_last_frame(const struct script_reader *reader, struct slice *line)
+static COLD bool mend_last_frame(const struct text_reader *reader, struct slice *line)
 {
 	struct perf_frame frame;
 	if (perf_parse_frame(*line, &frame) == FRAME_WITH_MODULE)
@@ -190,7 +190,7 @@ static COLD bool mend_last_frame(const struct script_reader *reader, struct slic
 	return offset || !line_memo_had_module(reader->memo);
 }
 
-static int read_frame(struct script_reader *reader, struct input *in, struct slice line)
+static int read_frame(struct text_reader *reader, struct input *in, struct slice line)
 {
 	if ((reader->state == BETWEEN_SAMPLES || reader->state == AFTER_DOUBTFUL_HEADER) && begin_late(reader, in) < 0)
 		return -1;
@@ -204,7 +204,7 @@ static int read_frame(struct script_reader *reader, struct input *in, struct sli
 	return add_frames(reader, named);
 }
 
-static void read_source_line(struct script_reader *reader, struct slice line)
+static void read_source_line(struct text_reader *reader, struct slice line)
 {
 	if (reader->state == IN_KEPT_SAMPLE && reader->opts->srcline && reader->source_line_owner) {
 		frame_id *frame = &reader->frames.items[reader->source_line_owner - 1];
@@ -214,7 +214,7 @@ static void read_source_line(struct script_reader *reader, struct slice line)
 }
 
 /* With `-F comm,ip,sym` a header is a bare command; but among fuller headers, such a line is something else. */
-static bool could_be_header(const struct script_reader *reader, const struct perf_head *head)
+static bool could_be_header(const struct text_reader *reader, const struct perf_head *head)
 {
 	return head->tid.len || head->has_time || (!reader->had_times && head->comm.len <= COMM_LEN_MAX);
 }
@@ -227,7 +227,7 @@ static bool is_comment(struct slice line)
 	                                 perf_parse_header(line, &header) != HEADER_SAMPLE || !header.head.has_time);
 }
 
-static int read_line(struct script_reader *reader, struct input *in, struct slice line)
+static int read_line(struct text_reader *reader, struct input *in, struct slice line)
 {
 	struct perf_header header;
 	if (likely(reader->state != AFTER_DOUBTFUL_HEADER)) {
@@ -283,9 +283,9 @@ static bool starts_with_headers(const struct input *in)
 	return false;
 }
 
-static int script_read(void *self, struct input *in)
+static int text_read(void *self, struct input *in)
 {
-	struct script_reader *reader = self;
+	struct text_reader *reader = self;
 	block_reader_forget(reader->blocks);
 	reader->has_headers = reader->has_headers || starts_with_headers(in);
 	reader->had_event = reader->had_times = false;
@@ -302,24 +302,24 @@ static int script_read(void *self, struct input *in)
 	return status; /* the last sample stays open: a capture that was split may go on in the next file */
 }
 
-static int script_finish(void *self)
+static int text_finish(void *self)
 {
-	struct script_reader *reader = self;
+	struct text_reader *reader = self;
 	if (end_sample(reader) < 0)
 		return -1;
 	perf_fold_report(reader->fold);
 	return 0;
 }
 
-const struct format perf_script_format = {
+const struct format perf_text_format = {
 	.name = "perf",
 	.description = "the output of perf script",
-	.probe = script_probe,
+	.probe = text_probe,
 	.starts_lines_with_names = true,
 	.options = perf_options,
 	.opts_size = sizeof(struct perf_opts),
-	.reader_new = script_reader_new,
-	.read = script_read,
-	.finish = script_finish,
-	.reader_free = script_reader_free,
+	.reader_new = text_reader_new,
+	.read = text_read,
+	.finish = text_finish,
+	.reader_free = text_reader_free,
 };

@@ -1,10 +1,10 @@
 /* What the parts of a session share: the records of the current input, and its threads. */
-#ifndef FG_COLLAPSE_ANDROID_RECORDS_H
-#define FG_COLLAPSE_ANDROID_RECORDS_H
+#ifndef FG_COLLAPSE_ANDROID_SESSION_PRIVATE_H
+#define FG_COLLAPSE_ANDROID_SESSION_PRIVATE_H
 
 #include "collapse/android/session.h"
 
-enum record_type {
+enum android_record_type {
 	RECORD_BEGIN,       /* subject: the name */
 	RECORD_END,         /* of the thread's innermost slice */
 	RECORD_ASYNC_BEGIN, /* subject: the name; number: what matches the two */
@@ -14,10 +14,10 @@ enum record_type {
 	RECORD_WAKEUP,      /* subject: the thread that is woken */
 };
 
-struct record {
+struct android_record {
 	uint64_t time_ns;
 	uint32_t thread : 29; /* in `threads` */
-	enum record_type type : 3;
+	enum android_record_type type : 3;
 	uint32_t subject;
 	union {
 		double value;
@@ -70,7 +70,7 @@ struct android_session {
 	const struct android_opts *opts;
 	struct sink *sink;
 	struct strtab names, async_keys;
-	VECTOR(struct record) records;
+	VECTOR(struct android_record) records;
 	VECTOR(struct batch_event) batch_events;
 	VECTOR(struct render_stage) stages;
 	VECTOR(struct android_thread) threads;
@@ -90,7 +90,7 @@ struct slice android_thread_label(struct android_session *session, uint32_t thre
 struct slice android_process_label(struct android_session *session, int32_t pid);
 
 /* Add a record, whose time and thread are the origin's. */
-void android_keep(struct android_session *session, const struct android_origin *origin, struct record record);
+void android_keep(struct android_session *session, const struct android_origin *origin, struct android_record record);
 
 /* Whether a thread of this name belongs to the GPU or display driver. */
 bool android_is_driver_thread(struct slice name);

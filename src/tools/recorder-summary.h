@@ -1,10 +1,10 @@
 /* What fg-record says at the end about how far its samples can be trusted. */
-#ifndef FG_TOOLS_RECORD_SUMMARY_H
-#define FG_TOOLS_RECORD_SUMMARY_H
+#ifndef FG_TOOLS_RECORDER_SUMMARY_H
+#define FG_TOOLS_RECORDER_SUMMARY_H
 
 #include "record/sampler.h"
 
-struct record_summary {
+struct recorder_summary {
 	const struct sampler_opts *opts;
 	const struct machine_counts *counts;
 	bool used_ptrace, could_use_ptrace;
@@ -12,6 +12,6 @@ struct record_summary {
 };
 
 /* The number of samples and the share of their weight that has complete stacks, and what would give more of either. */
-void record_summary_print(const struct record_summary *summary, struct diag *diag);
+void recorder_summary_print(const struct recorder_summary *summary, struct diag *diag);
 
 #endif

@@ -1,11 +1,10 @@
-/* Compressed runs of packets. Perfetto keeps each below a megabyte, so they are unpacked whole. */
+#include "collapse/perfetto/unpack.h"
+
 #define ZLIB_CONST
 #include <zlib.h>
 #ifdef HAVE_ZSTD
 #include <zstd.h>
 #endif
-
-#include "collapse/android/perfetto.h"
 
 #define STEP ((size_t)64 << 10)
 #define TOO_LARGE "they hold more than the limit of 64 MiB"

@@ -1,5 +1,4 @@
-/* Perfetto's clocks. A snapshot reads several at one instant, which ties each to boot time. */
-#include "collapse/android/perfetto.h"
+#include "collapse/perfetto/clocks.h"
 
 enum { SNAPSHOT_CLOCK = 1 };
 enum { READING_ID = 1, READING_TIMESTAMP, READING_IS_INCREMENTAL, READING_UNIT, READING_FIELDS };

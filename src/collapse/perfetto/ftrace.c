@@ -1,6 +1,6 @@
-/* Bundles of kernel events. An event has a message type of its own, or spells out the names of its fields, or follows a
- * descriptor in its bundle. All three reach the session as named fields. */
-#include "collapse/android/perfetto.h"
+#include "collapse/perfetto/ftrace.h"
+#include "collapse/perfetto/clocks.h"
+#include "collapse/perfetto/threads.h"
 
 enum {
 	BUNDLE_CPU = 1,

@@ -1,4 +1,4 @@
-#include "tools/record-output.h"
+#include "tools/recorder-output.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 #define HOTTEST_COUNT 5
 
 static const enum output_format offered[] = {
-	OUTPUT_PERF_SCRIPT, OUTPUT_SVG, OUTPUT_FOLDED, OUTPUT_PPROF, OUTPUT_SPEEDSCOPE, OUTPUT_NONE,
+	OUTPUT_PERF_TEXT, OUTPUT_SVG, OUTPUT_FOLDED, OUTPUT_PPROF, OUTPUT_SPEEDSCOPE, OUTPUT_NONE,
 };
 
 /* Names from the habits of perf record are refused before the run, which may be hard to repeat. */
@@ -25,10 +25,10 @@ static int choose_format(struct destination *destination, struct diag *diag)
 	return destination_choose(destination, offered, OUTPUT_NONE, diag);
 }
 
-int record_output_init(struct record_output *output, const char *path, const struct writer_opts *writing,
-                       struct diag *diag)
+int recorder_output_init(struct recorder_output *output, const char *path, const struct writer_opts *writing,
+                         struct diag *diag)
 {
-	*output = (struct record_output){ .writing = writing, .diag = diag };
+	*output = (struct recorder_output){ .writing = writing, .diag = diag };
 	output->is_default_picture = !path && isatty(STDOUT_FILENO);
 	if (output->is_default_picture)
 		path = DEFAULT_PICTURE;
@@ -40,7 +40,7 @@ int record_output_init(struct record_output *output, const char *path, const str
 	if (!output->out)
 		return -1;
 
-	if (output->destination.format == OUTPUT_PERF_SCRIPT) {
+	if (output->destination.format == OUTPUT_PERF_TEXT) {
 		output->consumer = stack_printer_new(output->out);
 		return 0;
 	}
@@ -51,7 +51,7 @@ int record_output_init(struct record_output *output, const char *path, const str
 	return 0;
 }
 
-void record_output_release(struct record_output *output)
+void recorder_output_release(struct recorder_output *output)
 {
 	if (output->consumer)
 		output->consumer->free(output->consumer);
@@ -77,7 +77,7 @@ static void show_hottest(const struct profile *profile, struct diag *diag)
 }
 
 /* The earlier picture gets a second name first, and replaces the .old one only once the new picture is in place. */
-static int commit_and_keep_old(struct record_output *output)
+static int commit_and_keep_old(struct recorder_output *output)
 {
 	if (access(DEFAULT_PICTURE, F_OK) < 0)
 		return output_commit(output->out);
@@ -95,7 +95,7 @@ static int commit_and_keep_old(struct record_output *output)
 	return 0;
 }
 
-int record_output_commit(struct record_output *output)
+int recorder_output_commit(struct recorder_output *output)
 {
 	const struct profile *profile = output->sink.profile;
 	if (output->is_default_picture && profile_is_empty(profile)) {
@@ -103,8 +103,7 @@ int record_output_commit(struct record_output *output)
 		return 0;
 	}
 	enum output_format format = output->destination.format;
-	if (format != OUTPUT_PERF_SCRIPT &&
-	    writer_write(format, output->out, profile, output->writing, output->diag) < 0)
+	if (format != OUTPUT_PERF_TEXT && writer_write(format, output->out, profile, output->writing, output->diag) < 0)
 		return -1;
 	if ((output->is_default_picture ? commit_and_keep_old(output) : output_commit(output->out)) < 0)
 		return -1;

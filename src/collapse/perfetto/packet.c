@@ -1,5 +1,9 @@
-/* What surrounds a packet's payload: its sequence, interned data, defaults and time. */
-#include "collapse/android/perfetto.h"
+#include "collapse/perfetto/packet.h"
+#include "collapse/perfetto/clocks.h"
+#include "collapse/perfetto/ftrace.h"
+#include "collapse/perfetto/gpu.h"
+#include "collapse/perfetto/threads.h"
+#include "collapse/perfetto/tracks.h"
 
 enum {
 	PACKET_FTRACE = 1,

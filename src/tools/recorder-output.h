@@ -1,12 +1,12 @@
 /* Where fg-record's samples go: text as they are taken, or a profile that is written at the end. */
-#ifndef FG_TOOLS_RECORD_OUTPUT_H
-#define FG_TOOLS_RECORD_OUTPUT_H
+#ifndef FG_TOOLS_RECORDER_OUTPUT_H
+#define FG_TOOLS_RECORDER_OUTPUT_H
 
 #include "machine/stacks.h"
 #include "tools/writers.h"
 
 /* It points into itself, so it must not be copied or moved. */
-struct record_output {
+struct recorder_output {
 	struct stack_consumer *consumer;
 	bool uses_stdout;
 
@@ -21,11 +21,11 @@ struct record_output {
 };
 
 /* `path` is that of -o, or NULL. Returns -1 after reporting; release it in either case. */
-int record_output_init(struct record_output *output, const char *path, const struct writer_opts *writing,
-                       struct diag *diag);
-void record_output_release(struct record_output *output);
+int recorder_output_init(struct recorder_output *output, const char *path, const struct writer_opts *writing,
+                         struct diag *diag);
+void recorder_output_release(struct recorder_output *output);
 
 /* After the last sample. Returns -1 after reporting. */
-int record_output_commit(struct record_output *output);
+int recorder_output_commit(struct recorder_output *output);
 
 #endif

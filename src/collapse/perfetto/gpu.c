@@ -1,7 +1,6 @@
-/* Perfetto's own GPU sources: counters, render stages and the polled frequency. */
-#include <inttypes.h>
+#include "collapse/perfetto/gpu.h"
 
-#include "collapse/android/perfetto.h"
+#include <inttypes.h>
 
 enum { COUNTERS_DESCRIPTOR = 1, COUNTERS_VALUE, COUNTERS_GPU, COUNTERS_SET_IID, COUNTERS_FIELDS };
 enum { VALUE_ID = 1, VALUE_INTEGER, VALUE_DOUBLE, VALUE_FIELDS };

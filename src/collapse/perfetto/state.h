@@ -1,7 +1,7 @@
 /* What the parts of the Perfetto reader share. Each part names the field numbers of its messages in enums, whose last
  * member is the size of an array for PERFETTO_INDEX. */
-#ifndef FG_COLLAPSE_ANDROID_PERFETTO_H
-#define FG_COLLAPSE_ANDROID_PERFETTO_H
+#ifndef FG_COLLAPSE_PERFETTO_STATE_H
+#define FG_COLLAPSE_PERFETTO_STATE_H
 
 #include "base/intmap.h"
 #include "base/protobuf.h"
@@ -143,46 +143,5 @@ static inline android_name perfetto_name(struct perfetto *trace, struct slice na
 {
 	return name.len ? android_intern(trace->session, name) : 0;
 }
-
-/* perfetto-packet.c. Returns the packet's field of compressed packets, if it has one. */
-struct protobuf_field perfetto_read_packet(struct perfetto *trace, struct slice bytes);
-void perfetto_release(struct perfetto *trace);
-
-/* perfetto-clocks.c. Times are turned into boot time. */
-void perfetto_read_snapshot(struct perfetto *trace, struct slice snapshot);
-/* `id` is one of the clocks that all sequences share. */
-uint64_t perfetto_clock_offset(const struct perfetto *trace, uint64_t id);
-/* A packet's time stamp on the clock `id`, or with 0 on that of its sequence. */
-uint64_t perfetto_boot_time(struct perfetto *trace, uint64_t id, uint64_t timestamp);
-void perfetto_clocks_release(struct perfetto_clocks *clocks);
-
-/* perfetto-unpack.c. Replace `packets` with what the field holds, and take its size from `*room`. Returns NULL, or the
- * cause of the failure. */
-#define PERFETTO_UNPACKED_MAX ((size_t)64 << 20)
-const char *perfetto_unpack(struct protobuf_field packed, struct buffer *packets, size_t *room);
-
-/* perfetto-threads.c. Names are gathered, and given to the session at the end. */
-#define PERFETTO_NAMED_BY_TABLE UINT64_MAX
-void perfetto_name_thread(struct perfetto *trace, int32_t tid, struct slice name, uint64_t time_ns);
-void perfetto_give_thread_names(struct perfetto *trace);
-void perfetto_add_wakeup(struct perfetto *trace, struct android_origin waker, uint64_t woken_tid);
-void perfetto_read_process_tree(struct perfetto *trace, struct slice message);
-void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, uint64_t cpu, uint64_t offset_ns);
-
-/* perfetto-ftrace.c */
-void perfetto_read_ftrace(struct perfetto *trace, struct slice message);
-void perfetto_read_gpu_memory(struct perfetto *trace, struct slice message);
-
-/* perfetto-gpu.c. The first two take an interned message, and return what its table is to hold. */
-android_name perfetto_declare_counters(struct perfetto *trace, struct slice message);
-uint32_t perfetto_declare_context(struct perfetto *trace, struct slice message);
-void perfetto_read_gpu_counters(struct perfetto *trace, struct slice message);
-void perfetto_read_render_stage(struct perfetto *trace, struct slice message);
-void perfetto_read_gpu_frequency(struct perfetto *trace, struct slice message);
-void perfetto_read_system_stats(struct perfetto *trace, struct slice message);
-
-/* perfetto-tracks.c */
-void perfetto_read_track(struct perfetto *trace, struct slice message);
-void perfetto_read_track_event(struct perfetto *trace, struct slice message);
 
 #endif

@@ -1,9 +1,12 @@
 /* Perfetto's binary trace: a run of packets, some of which hold further runs in compressed form. */
-#include "collapse/android/perfetto.h"
+#include "collapse/perfetto/state.h"
 
 #include <inttypes.h>
 
 #include "collapse/format.h"
+#include "collapse/perfetto/packet.h"
+#include "collapse/perfetto/threads.h"
+#include "collapse/perfetto/unpack.h"
 
 #define PACKET_KEY "\n" /* field 1, of bytes */
 #define HEADER_MAX (1 + PROTOBUF_VARINT_MAX)

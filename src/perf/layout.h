@@ -1,0 +1,21 @@
+/* What a perf_event_attr says about the records of one event. */
+#ifndef FG_PERF_LAYOUT_H
+#define FG_PERF_LAYOUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct event_layout {
+	const char *name; /* copied */
+	uint64_t sample_type, read_format, branch_sample_type, user_register_mask;
+	uint64_t fixed_period;  /* for samples that carry none */
+	size_t chain_depth_max; /* a call chain of this many addresses is marked as truncated; 0: none is */
+	bool ignores_period;    /* each sample counts as 1 */
+	bool sample_id_all;
+	/* Its samples are context switches: each starts a wait, which lasts until the thread is switched in again,
+	 * unless it was preempted. The wait is added under `name`. */
+	bool marks_waits;
+};
+
+#endif

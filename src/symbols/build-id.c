@@ -1,0 +1,23 @@
+#include "symbols/build-id.h"
+
+struct build_id build_id_from(const void *bytes, size_t len)
+{
+	struct build_id id = { .len = (uint8_t)MIN_OF(len, BUILD_ID_MAX) };
+	memcpy(id.bytes, bytes, id.len);
+	return id;
+}
+
+bool build_id_equal(struct build_id a, struct build_id b)
+{
+	for (size_t i = 0; i < BUILD_ID_MAX; i++)
+		if ((i < a.len ? a.bytes[i] : 0) != (i < b.len ? b.bytes[i] : 0))
+			return false;
+	return a.len && b.len;
+}
+
+void build_id_add_path(struct buffer *path, struct build_id id)
+{
+	buffer_add_string(path, "/.build-id/");
+	for (size_t i = 0; i < MIN_OF(id.len, BUILD_ID_MAX); i++)
+		buffer_printf(path, "%02x%s", id.bytes[i], i ? "" : "/");
+}

@@ -1,0 +1,21 @@
+/* What tells one build of a program from another. */
+#ifndef FG_SYMBOLS_BUILD_ID_H
+#define FG_SYMBOLS_BUILD_ID_H
+
+#include "base/buffer.h"
+
+#define BUILD_ID_MAX 20
+
+struct build_id {
+	uint8_t bytes[BUILD_ID_MAX];
+	uint8_t len; /* 0: unknown */
+};
+
+/* Longer ids are cut, as the kernel and perf cut them. */
+struct build_id build_id_from(const void *bytes, size_t len);
+/* False if either is unknown. Zeros at the end do not count, since older perf pads ids with them. */
+bool build_id_equal(struct build_id a, struct build_id b);
+/* Append "/.build-id/xx/rest". */
+void build_id_add_path(struct buffer *path, struct build_id id);
+
+#endif
