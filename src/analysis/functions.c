@@ -18,20 +18,25 @@ bool *functions_find_outermost(const struct profile *profile, const uint32_t *ke
 	return is_outermost;
 }
 
-struct function_weights *functions_weigh(const struct profile *profile, enum profile_column column)
+struct function_weights *functions_weigh_by(const struct profile *profile, metric_id metric, const uint32_t *keys,
+                                            size_t key_count)
 {
-	CLEANUP(mem_freep) frame_id *frames = mem_alloc(profile->node_count, sizeof(*frames));
-	for (node_id node = 1; node < profile->node_count; node++)
-		frames[node] = profile->nodes[node].frame;
-	CLEANUP(mem_freep) bool *is_outermost = functions_find_outermost(profile, frames, profile->names->count);
-	CLEANUP(weight_column_release) struct weight_column totals = profile_totals(profile, column);
-
-	struct function_weights *functions = mem_alloc(profile->names->count, sizeof(*functions));
+	CLEANUP(mem_freep) bool *is_outermost = functions_find_outermost(profile, keys, key_count);
+	CLEANUP(weight_column_release) struct weight_column totals = profile_totals(profile, metric);
+	struct function_weights *sums = mem_alloc(key_count, sizeof(*sums));
 	for (node_id node = 1; node < profile->node_count; node++) {
-		struct function_weights *function = &functions[frames[node]];
-		function->self = weight_sum(function->self, profile_self(profile, column, node));
+		struct function_weights *sum = &sums[keys[node]];
+		sum->self = weight_sum(sum->self, profile_self(profile, metric, node));
 		if (is_outermost[node])
-			function->total = weight_sum(function->total, weight_column_get(&totals, node));
+			sum->total = weight_sum(sum->total, weight_column_get(&totals, node));
 	}
-	return functions;
+	return sums;
+}
+
+struct function_weights *functions_weigh(const struct profile *profile, metric_id metric)
+{
+	CLEANUP(mem_freep) frame_id *functions = mem_alloc(profile->node_count, sizeof(*functions));
+	for (node_id node = 1; node < profile->node_count; node++)
+		functions[node] = frames_function(profile->frames, profile->nodes[node].frame);
+	return functions_weigh_by(profile, metric, functions, profile_function_count(profile));
 }

@@ -9,8 +9,11 @@ struct function_weights {
 	struct weight total; /* of the stacks that hold the function, each counted once however deep it recurses */
 };
 
-/* An array by frame id, which the caller frees. The profile must have the column. */
-struct function_weights *functions_weigh(const struct profile *profile, enum profile_column column);
+/* An array by function, which the caller frees. The profile must have the column. */
+struct function_weights *functions_weigh(const struct profile *profile, metric_id metric);
+/* The same by any key of the nodes, as below. */
+struct function_weights *functions_weigh_by(const struct profile *profile, metric_id metric, const uint32_t *keys,
+                                            size_t key_count);
 
 /* For each node, whether no node above it has the same key; the caller frees it. `keys` is by node id, and below
  * `key_count`. Adding the totals of these nodes counts each stack once for each key. */

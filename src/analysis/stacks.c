@@ -4,10 +4,8 @@
 #include "analysis/callgraph/paths.h"
 #include "analysis/pipeline/elements.h"
 
-int stacks_derive(struct model *model, bool with_lanes, struct diag *diag)
+int stacks_derive(struct sink *sink)
 {
-	if (paths_add(model->profile, &model->graph, diag) < 0 ||
-	    elements_add_stacks(model->profile, &model->pipeline, diag) < 0)
-		return -1;
-	return batches_analyse(model, with_lanes, diag);
+	sink_end_inputs(sink);
+	return paths_add(sink) < 0 || elements_add_stacks(sink) < 0 ? -1 : batches_analyse(sink);
 }

@@ -10,4 +10,11 @@ void demangle(struct buffer *out, const char *name);
 /* Append a C++ name demangled with its parameters, or a Rust name as above. False for any other name. */
 bool demangle_with_parameters(struct buffer *out, struct slice name);
 
+/* Append a Rust path that was demangled as if it were C++, without its hash and escapes. False for any other name. */
+bool demangle_rust_path(struct buffer *out, struct slice name);
+
+/* Append a name in which either kind of symbol stands, as in "libc.so`_Z1fv+0x4", with that demangled as by
+ * `demangle`. False, with nothing appended, if there is none. */
+bool demangle_within(struct buffer *out, struct slice name);
+
 #endif

@@ -1,4 +1,4 @@
-/* Numbers to text, without printf. Nothing here writes a NUL; each function returns the length written. */
+/* Whole numbers. They become text without printf and with no NUL, and each such function returns the length written. */
 #ifndef FG_BASE_NUMBER_H
 #define FG_BASE_NUMBER_H
 
@@ -16,5 +16,15 @@ size_t number_format_grouped(char *text, uint64_t value);
 size_t number_format_fixed(char *text, uint64_t value, unsigned decimals);
 /* Three significant digits and the largest unit that fits: 950 ns, 12.5 µs, 310 ms, 1.21 s; 1,234 s from there up. */
 size_t number_format_duration(char *text, uint64_t duration_ns);
+
+static inline uint64_t number_gcd(uint64_t a, uint64_t b)
+{
+	while (b) {
+		uint64_t rest = a % b;
+		a = b;
+		b = rest;
+	}
+	return a;
+}
 
 #endif

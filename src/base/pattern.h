@@ -4,6 +4,14 @@
 
 #include "base/cli.h"
 
+struct pattern;
+
+/* Returns NULL, with `*expected` set as by a cli_parser, if it is not valid. */
+struct pattern *pattern_new(const char *expression, const char **expected);
+void pattern_free(struct pattern *pattern);
+/* Append `text`, which must be followed by a NUL, with each match replaced. */
+void pattern_replace(const struct pattern *pattern, struct slice text, struct slice replacement, struct buffer *out);
+
 struct pattern_set {
 	struct pattern *newest; /* NULL: the set is empty */
 };

@@ -51,7 +51,7 @@ int read_run_add(struct read_run *run, struct input *in)
 {
 	input_free(run->latest);
 	run->latest = in;
-	sink_begin_input(run->sink, in);
+	sink_begin_input(run->sink, in->name, in);
 
 	int index = detect_format(in, run->opts->from, run->opts->fallback);
 	if (index < 0)
@@ -63,7 +63,7 @@ int read_run_add(struct read_run *run, struct input *in)
 	if (format->read(run->readers[index], in) < 0)
 		return -1;
 
-	if (!run->sink->records && in->malformed_count)
+	if (!sink_records(run->sink) && in->malformed_count)
 		return diag_error(in->diag, "%s; nothing in this input is in the format '%s'",
 		                  buffer_string(&in->first_malformed), format->name);
 	input_report_malformed(in);

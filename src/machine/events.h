@@ -1,35 +1,52 @@
-/* The choice of one event among those of a capture, since their counts cannot be added up. */
+/* The events of a capture as metrics, since their counts cannot be added up. Some belong together: a counter on each
+ * kind of core is one metric, and the tracepoints of `perf record -e 'syscalls:*'` also have a sum. The first is the
+ * usual one. */
 #ifndef FG_MACHINE_EVENTS_H
 #define FG_MACHINE_EVENTS_H
 
-#include "base/buffer.h"
-#include "base/diag.h"
-#include "base/strtab.h"
+#include "model/sink.h"
+
+/* Samples that are weighed together. */
+struct perf_group {
+	bool is_usual;
+	bool has_unit;  /* it has been stated, in `input` */
+	unsigned input; /* in which it was last offered to the sink, or 0 */
+	metric_id metric;
+};
 
 struct perf_event {
 	uint64_t samples;
-	bool is_kept;
+	bool is_wanted; /* by --event-filter */
+	bool is_summed; /* it counts in `sum` too */
+	uint32_t group;
 	uint64_t least_period; /* a smaller one only says that there was a sample */
 	struct slice unit;     /* what its periods count */
 };
 
-/* Starts zeroed but for `filter`. */
+/* Starts zeroed but for the first two. */
 struct perf_events {
-	const char *filter; /* NULL: the first event seen */
-	struct strtab names;
-	VECTOR(struct perf_event) seen; /* parallel to `names` */
+	struct sink *sink;
+	const char *wanted; /* NULL: all */
+	struct strtab names, group_names;
+	VECTOR(struct perf_event) seen;   /* parallel to `names` */
+	VECTOR(struct perf_group) groups; /* and to `group_names` */
+	struct perf_group sum;
 	uint32_t latest;
-	bool has_chosen;
-	bool has_rivals; /* an event was left out only because another came first */
-	struct buffer chosen_group, group;
+	bool has_usual, has_shown;
+};
+
+/* Where a sample goes. Either may be SINK_NO_METRIC. */
+struct perf_metrics {
+	metric_id own, sum;
 };
 
 void perf_events_release(struct perf_events *events);
 
-/* Count a sample of the event. The result lasts until the next call. */
-const struct perf_event *perf_events_count(struct perf_events *events, struct slice name);
+/* Count a sample of the event, whose name may be empty, as a record. `period` is 0 if it counts as one. Returns -1
+ * after reporting. */
+int perf_events_count(struct perf_events *events, struct slice name, uint64_t period, struct perf_metrics *metrics);
 
-/* Say which event was used, if others were left out unasked, or that --event-filter matched nothing. */
-void perf_events_report(const struct perf_events *events, struct diag *diag);
+/* Say which event is shown, if there are others and nobody chose, or that --event-filter matched nothing. */
+void perf_events_report(const struct perf_events *events);
 
 #endif

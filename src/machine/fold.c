@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "machine/events.h"
-
 /* With fewer samples, "most of them" says nothing about how they were recorded. */
 #define ADVICE_MIN_SAMPLES 3
 
@@ -11,6 +9,7 @@ struct perf_fold {
 	const struct perf_opts *opts;
 	struct sink *sink;
 	struct perf_events events;
+	bool wants_threads;
 	struct buffer root_name;
 	node_id root; /* of the sample before */
 	uint64_t samples, shallow_samples, frames, unknown_frames;
@@ -21,8 +20,10 @@ struct perf_fold *perf_fold_new(const struct perf_opts *opts, struct sink *sink)
 	struct perf_fold *fold = mem_alloc(1, sizeof(*fold));
 	fold->opts = opts;
 	fold->sink = sink;
+	fold->wants_threads = sink_wants_threads(sink);
+	fold->events.sink = sink;
 	if (opts->event_filter && opts->event_filter[0])
-		fold->events.filter = opts->event_filter;
+		fold->events.wanted = opts->event_filter;
 	return fold;
 }
 
@@ -35,14 +36,22 @@ void perf_fold_free(struct perf_fold *fold)
 	mem_free(fold);
 }
 
-static void add_id(struct buffer *name, char separator, struct slice id)
+bool perf_fold_needs_ids(const struct perf_fold *fold)
 {
-	if (name->len)
-		buffer_add_byte(name, separator);
-	buffer_add(name, id.len ? id : slice_from("?"));
+	return fold->wants_threads || fold->opts->pid || fold->opts->tid;
 }
 
-static node_id root_of(struct perf_fold *fold, const struct perf_head *head)
+static void add_id(struct buffer *name, char separator, int64_t id)
+{
+	char digits[NUMBER_TEXT_MAX];
+	buffer_add_byte(name, separator);
+	if (id < 0)
+		buffer_add_string(name, id == HEAD_NO_ID ? "?" : "-1");
+	else
+		buffer_add(name, (struct slice){ digits, number_format(digits, (uint64_t)id) });
+}
+
+static node_id root_of(struct perf_fold *fold, const struct sample_head *head)
 {
 	if (!head->comm.len)
 		return PROFILE_ROOT;
@@ -58,42 +67,38 @@ static node_id root_of(struct perf_fold *fold, const struct perf_head *head)
 	if (fold->opts->tid)
 		add_id(name, '/', head->tid);
 
-	const struct profile *profile = fold->sink->profile;
+	const struct profile *profile = sink_profile(fold->sink);
 	if (!fold->root ||
 	    !slice_equal(buffer_slice(name), profile_frame_name(profile, profile->nodes[fold->root].frame)))
-		fold->root = sink_child(fold->sink, PROFILE_ROOT, sink_frame(fold->sink, buffer_slice(name)));
+		fold->root = sink_child(
+			fold->sink, PROFILE_ROOT,
+			sink_detail(fold->sink, (struct frame){ .function = sink_frame(fold->sink, buffer_slice(name)),
+		                                                .kind = FRAME_THREAD }));
 	return fold->root;
 }
 
-/* `period` is 0 if the sample counts as one.
- */
-static int state_unit(struct sink *sink, const struct perf_event *event, uint64_t period)
-{
-	char *sampled = sink->profile->traits.sampled;
-	if (!sampled[0])
-		memcpy(sampled, event->unit.ptr, MIN_OF(event->unit.len, (size_t)PROFILE_UNIT_SIZE - 1));
-	return period >= event->least_period ? sink_unit(sink, event->unit) : 0;
-}
-
-int perf_fold_begin(struct perf_fold *fold, const struct perf_head *head, struct perf_sample *sample)
+int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, struct perf_sample *sample)
 {
 	struct sink *sink = fold->sink;
-	sink->records++;
-	bool by_period = !sink_weighs(sink, "samples") && head->has_period;
 	bool in_range = !head->has_time || sink_keeps_time(sink, head->time_ns);
-	const struct perf_event *event = head->event.len ? perf_events_count(&fold->events, head->event) : NULL;
-	if (event && !event->is_kept) {
-		sink->records_of_other_kinds++;
-		return 0;
-	}
-
-	if (event && unlikely(!sink->stated_unit) && state_unit(sink, event, by_period ? head->period : 0) < 0)
+	thread_id thread = fold->wants_threads
+	                           ? sink_thread(sink, (struct sampled_thread){ head->comm, head->pid, head->tid })
+	                           : 0;
+	uint64_t period = head->has_period ? head->period : 0;
+	struct perf_metrics metrics;
+	if (perf_events_count(&fold->events, head->event, period, &metrics) < 0)
 		return -1;
-	if (!in_range)
+	if (!in_range || (metrics.own == SINK_NO_METRIC && metrics.sum == SINK_NO_METRIC))
 		return 0;
 	*sample = (struct perf_sample){
-		.stack = root_of(fold, head),
-		.weight = by_period && head->period ? head->period : 1,
+		.sample = { .weight = weight_of(MAX_OF(period, 1)),
+		            .count = 1,
+		            .time_ns = head->time_ns,
+		            .stack = root_of(fold, head),
+		            .thread = thread,
+		            .metric = metrics.own,
+		            .has_time = head->has_time },
+		.sum = metrics.sum,
 		.in_java = slice_starts_with(head->comm, "java"),
 	};
 	return 1;
@@ -101,17 +106,25 @@ int perf_fold_begin(struct perf_fold *fold, const struct perf_head *head, struct
 
 int perf_fold_add(struct perf_fold *fold, const struct perf_sample *sample)
 {
-	fold->samples++;
-	fold->shallow_samples += sample->frames <= 1;
-	fold->frames += sample->frames;
-	fold->unknown_frames += sample->unknown_frames;
-	return sink_sample(fold->sink, sample->stack, weight_of(sample->weight));
+	if (sink_shows(fold->sink, sample->sample.metric) || sink_shows(fold->sink, sample->sum)) {
+		fold->samples++;
+		fold->shallow_samples += sample->frames <= 1;
+		fold->frames += sample->frames;
+		fold->unknown_frames += sample->unknown_frames;
+	}
+	if (sink_add(fold->sink, &sample->sample) < 0)
+		return -1;
+	if (likely(sample->sum == SINK_NO_METRIC))
+		return 0;
+	struct sample summed = sample->sample;
+	summed.metric = sample->sum;
+	return sink_add(fold->sink, &summed);
 }
 
 void perf_fold_report(const struct perf_fold *fold)
 {
-	struct diag *diag = fold->sink->diag;
-	perf_events_report(&fold->events, diag);
+	struct diag *diag = sink_diag(fold->sink);
+	perf_events_report(&fold->events);
 	if (fold->samples < ADVICE_MIN_SAMPLES)
 		return;
 	if (fold->shallow_samples * 2 > fold->samples)

@@ -3,20 +3,14 @@
 #ifndef FG_MACHINE_FOLD_H
 #define FG_MACHINE_FOLD_H
 
+#include "machine/events.h"
 #include "machine/options.h"
-#include "model/sink.h"
+#include "machine/stacks.h"
 
-/* A sample without its stack. An empty slice is a field that perf left out. */
-struct perf_head {
-	struct slice comm, pid, tid, event;
-	bool has_time, has_period;
-	uint64_t time_ns, period;
-};
-
-/* A sample on its way in. The caller extends `stack`, from the root frame inwards, and counts the frames. */
+/* A sample on its way in. The caller extends its stack, from the root frame inwards, and counts the frames. */
 struct perf_sample {
-	node_id stack;
-	uint64_t weight;
+	struct sample sample;
+	metric_id sum; /* in which it counts too, or SINK_NO_METRIC */
 	bool in_java;
 	uint32_t frames, unknown_frames;
 };
@@ -26,8 +20,11 @@ struct perf_fold;
 struct perf_fold *perf_fold_new(const struct perf_opts *opts, struct sink *sink);
 void perf_fold_free(struct perf_fold *fold);
 
+/* If not, those of a head need not be set. */
+bool perf_fold_needs_ids(const struct perf_fold *fold);
+
 /* Returns 1 and starts `*sample` if it is to be kept, 0 if not, or -1 after reporting. */
-int perf_fold_begin(struct perf_fold *fold, const struct perf_head *head, struct perf_sample *sample);
+int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, struct perf_sample *sample);
 int perf_fold_add(struct perf_fold *fold, const struct perf_sample *sample);
 
 /* The closing warnings. */

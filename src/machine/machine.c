@@ -39,8 +39,7 @@ struct machine *machine_new(const struct machine_opts *opts, struct stack_consum
 	machine->opts = *opts;
 	machine->consumer = consumer;
 	machine->diag = diag;
-	machine->binaries = binary_set_new(!opts->no_inlined_frames, diag);
-	binary_set_expect_before(machine->binaries, opts->recorded_ns);
+	machine->binaries = binary_set_new(&opts->naming, diag);
 	machine->unwinder = unwinder_new();
 	machine->places = places_new(diag);
 	return machine;
@@ -230,15 +229,8 @@ static struct unwound user_stack_of(struct machine *machine, struct thread *thre
 static struct located_sample locate(struct machine *machine, struct thread *thread, const struct raw_sample *sample,
                                     bool is_waiting)
 {
-	struct located_sample located = {
-		.head = { .comm = slice_from(thread->name),
-		          .pid = sample->pid,
-		          .tid = sample->tid,
-		          .event = sample->event,
-		          .has_time = sample->has_time,
-		          .time_ns = sample->time_ns,
-		          .period = sample->period },
-	};
+	struct located_sample located = { .head = sample->head };
+	located.head.comm = slice_from(thread->name);
 	machine->locations.count = 0;
 	if (is_waiting)
 		VECTOR_PUSH(machine->locations, (struct location){ .kind = MARK_WAITING });
@@ -313,6 +305,8 @@ double machine_total_weight(const struct machine_counts *counts)
 int machine_finish(struct machine *machine)
 {
 	int status = pass_on_held(machine, UINT64_MAX);
+	if (machine->opts.naming.lines)
+		places_report_missing_lines(machine->places);
 	double unnamed_percent = 100 * (double)machine->weight_without_jit_map / machine_total_weight(&machine->counts);
 	if (machine->weight_without_jit_map && unnamed_percent > 1)
 		diag_warn(machine->diag,
@@ -337,14 +331,14 @@ static int pass_on(struct machine *machine, const struct located_sample *sample)
 
 int machine_sample(struct machine *machine, const struct raw_sample *sample)
 {
-	struct thread *thread = tasks_thread(&machine->tasks, sample->pid, sample->tid);
+	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
 	struct located_sample located = locate(machine, thread, sample, sample->is_waiting);
 	return pass_on(machine, &located);
 }
 
 enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample)
 {
-	struct thread *thread = tasks_thread(&machine->tasks, sample->pid, sample->tid);
+	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
 	if (thread->has_ended)
 		return STACK_COMPLETE;
 	struct located_sample located = locate(machine, thread, sample, true);

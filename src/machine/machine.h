@@ -7,9 +7,8 @@
 #include "unwind/unwind.h"
 
 struct machine_opts {
-	bool is_live;           /* the processes run here and now, so /proc may be read */
-	uint64_t recorded_ns;   /* for a stored recording: when it ended, by the wall clock, or 0 */
-	bool no_inlined_frames; /* faster */
+	bool is_live; /* the processes run here and now, so /proc may be read */
+	struct binary_opts naming;
 };
 
 /* Addresses, innermost first, each within the instruction to be named. */
@@ -19,11 +18,7 @@ struct address_list {
 };
 
 struct raw_sample {
-	pid_t pid, tid;
-	uint64_t time_ns; /* with `has_time` */
-	uint64_t period;
-	const char *event; /* its name */
-	bool has_time;
+	struct sample_head head; /* with both ids and a period */
 	struct address_list kernel;
 
 	/* The user stack: to be unwound if `registers` is set, else as the sampler found it. */
@@ -83,7 +78,7 @@ int machine_unblock_all(struct machine *machine, uint64_t time_ns);
 /* Samples in a live JIT's code are held for up to a second, until its map has been read again. Call this several times
  * a second to pass them on and flush the consumer. */
 int machine_tick(struct machine *machine);
-/* Pass on all that is held, and warn if a JIT's code had no names. */
+/* Pass on all that is held, and say if a JIT's code had no names or a program no lines. */
 int machine_finish(struct machine *machine);
 
 const struct machine_counts *machine_counts(const struct machine *machine);

@@ -1,23 +1,25 @@
 #include "machine/names.h"
 
+#include <inttypes.h>
+
 #include "model/tidy.h"
-#include "symbols/addr2line.h"
 
 struct perf_names {
 	const struct perf_opts *opts;
 	struct sink *sink;
-	struct addr2line *addr2line; /* only under --inline */
+	bool full_names, has_details;
 	struct buffer name, scratch;
 	VECTOR(frame_id) frames;
+	struct intmap binary_modules; /* from a binary and the offset of a segment to a module_id */
+	unsigned input;               /* whose binaries those are */
+	module_id last_module;        /* of those that have only a path */
 };
 
-struct perf_names *perf_names_new(const struct perf_opts *opts, struct sink *sink)
+struct perf_names *perf_names_new(const struct perf_opts *opts, bool full_names, struct sink *sink)
 {
 	struct perf_names *names = mem_alloc(1, sizeof(*names));
-	names->opts = opts;
-	names->sink = sink;
-	if (opts->inlines)
-		names->addr2line = addr2line_new(opts->context, sink->diag);
+	*names = (struct perf_names){ opts, sink, full_names,
+		                      .has_details = sink_wants(sink)->keeps_lines || sink_wants(sink)->keeps_modules };
 	return names;
 }
 
@@ -25,73 +27,68 @@ void perf_names_free(struct perf_names *names)
 {
 	if (!names)
 		return;
-	if (names->addr2line)
-		addr2line_free(names->addr2line);
 	buffer_release(&names->name);
 	buffer_release(&names->scratch);
+	intmap_release(&names->binary_modules);
 	mem_free(names->frames.items);
 	mem_free(names);
 }
 
-static bool is_kernel_module(struct slice module)
+static module_id module_of_binary(struct perf_names *names, const struct code *code)
 {
-	static const char *const endings[] = { "vmlinux", ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
-	bool found = slice_starts_with(module, "[") || slice_starts_with(slice_basename(module), "vmlinux-");
-	for (size_t i = 0; i < ARRAY_LEN(endings); i++)
-		found |= slice_ends_with(module, endings[i]);
-	return found && !slice_contains(module, "unknown");
+	struct binary_segment segment = binary_segment_at(code->binary, code->address);
+	uint64_t key = intmap_pair(sink_input_number(names->sink), binary_id(code->binary)) ^ segment.start << 20;
+	uint32_t *module = intmap_put(&names->binary_modules, key);
+	const struct frames *frames = sink_profile(names->sink)->frames;
+	if (*module && slice_equal(frames->modules.items[*module - 1].path, code->module))
+		return *module;
+	CLEANUP(buffer_release) struct buffer build_id = { 0 };
+	build_id_add_hex(&build_id, binary_build_id(code->binary));
+	return *module = sink_module(names->sink, (struct module){ code->module, buffer_slice(&build_id), segment.start,
+	                                                           segment.end, segment.file_offset });
 }
 
-/* Whether the module holds PREFIX, digits and ".map". */
-static bool names_jit_map(struct slice module, const char *prefix)
+static module_id module_of(struct perf_names *names, const struct code *code)
 {
-	for (const char *at; (at = slice_find(module, prefix));) {
-		module = slice_between(at + strlen(prefix), slice_end(module));
-		size_t digits = 0;
-		while (digits < module.len && is_digit(module.ptr[digits]))
-			digits++;
-		if (digits && slice_starts_with(slice_skip(module, digits), ".map"))
-			return true;
-	}
-	return false;
+	if (!sink_wants(names->sink)->keeps_modules || !code->module.len || slice_is(code->module, CODE_UNKNOWN))
+		return 0;
+	if (code->binary)
+		return module_of_binary(names, code);
+	const struct frames *frames = sink_profile(names->sink)->frames;
+	if (!names->last_module || !slice_equal(frames->modules.items[names->last_module - 1].path, code->module))
+		names->last_module = sink_module(names->sink, (struct module){ .path = code->module });
+	return names->last_module;
 }
 
-static bool is_jit_module(struct slice module)
+static void push(struct perf_names *names, struct slice name, const struct code *code, bool is_inlined)
 {
-	return names_jit_map(module, "/tmp/perf-") ||
-	       (slice_starts_with(slice_basename(module), "jitted-") && slice_ends_with(module, ".so"));
+	frame_id frame = sink_frame(names->sink, name);
+	if (names->has_details)
+		frame = sink_detail(names->sink, (struct frame){ code->address, frame, module_of(names, code),
+		                                                 sink_file(names->sink, code->file), code->line,
+		                                                 is_inlined ? FRAME_INLINED : code->kind });
+	VECTOR_PUSH(names->frames, frame);
 }
 
-static bool has_debug_information(struct slice module)
+static void add_line(struct buffer *name, const struct code *code)
 {
-	const char *bracket = slice_find_byte(module, '[');
-	return !names_jit_map(module, "perf-") && !slice_contains(module, "kernel.") &&
-	       !(bracket && slice_find_byte(slice_between(bracket, slice_end(module)), ']'));
-}
-
-static bool add_inlined_frames(struct perf_names *names, const struct perf_frame *frame)
-{
-	names->scratch.len = 0;
-	if (!has_debug_information(frame->module) ||
-	    !addr2line_resolve(names->addr2line, frame->module, frame->address, frame->symbol, &names->scratch))
-		return false;
-	for (struct slice rest = buffer_slice(&names->scratch); rest.len;)
-		VECTOR_PUSH(names->frames, sink_frame(names->sink, slice_next_field(&rest, '\n')));
-	return true;
+	buffer_add_byte(name, ':');
+	buffer_add(name, code->file.len ? slice_basename(code->file) : slice_from("??"));
+	if (code->line)
+		buffer_printf(name, ":%u", code->line);
+	else
+		buffer_add_string(name, ":?");
 }
 
 /* "[libc.so.6]", or with --addrs "[libc.so.6 <7f12>]". */
-static struct slice name_by_module(struct perf_names *names, const struct perf_frame *frame)
+static struct slice name_by_module(struct perf_names *names, const struct code *code)
 {
 	struct buffer *text = &names->scratch;
 	text->len = 0;
 	buffer_add_byte(text, '[');
-	buffer_add(text, slice_is(frame->module, PERF_UNKNOWN) ? slice_from("unknown") : slice_basename(frame->module));
-	if (names->opts->addrs) {
-		buffer_add_string(text, " <");
-		buffer_add(text, frame->address);
-		buffer_add_byte(text, '>');
-	}
+	buffer_add(text, slice_is(code->module, CODE_UNKNOWN) ? slice_from("unknown") : slice_basename(code->module));
+	if (names->opts->addrs)
+		buffer_printf(text, " <%" PRIx64 ">", code->address);
 	buffer_add_byte(text, ']');
 	return buffer_slice(text);
 }
@@ -107,71 +104,90 @@ static void add_without_quotes(struct buffer *name, struct slice text)
 			buffer_add_byte(name, text.ptr[i]);
 }
 
-static void add_mark(struct perf_names *names, struct slice module)
+/* Java's agents may have marked a name themselves. */
+static void add_mark(struct buffer *name, enum frame_kind kind)
+{
+	size_t len = name->len;
+	frame_add_mark(name, kind);
+	if (kind != FRAME_KERNEL && slice_contains(slice_take(buffer_slice(name), len), buffer_string(name) + len))
+		name->len = len;
+}
+
+/* `is_inlined` for the later links of a chain in one symbol. */
+static void add_function(struct perf_names *names, struct slice function, const struct code *code, bool is_inlined,
+                         bool in_java)
 {
 	const struct perf_opts *opts = names->opts;
+	if (slice_is(function, CODE_UNKNOWN))
+		function = name_by_module(names, code);
+	names->name.len = 0;
+	add_without_quotes(&names->name, tidy_strip_arguments(function));
+	if (is_inlined)
+		add_mark(&names->name, FRAME_INLINED);
+	else if ((code->kind == FRAME_KERNEL && (opts->kernel || opts->all)) ||
+	         (code->kind == FRAME_JIT && (opts->jit || opts->all)))
+		add_mark(&names->name, code->kind);
+	bool has_path = in_java && slice_find_byte(buffer_slice(&names->name), '/');
+	if (opts->srcline && code->line)
+		add_line(&names->name, code);
+
 	struct slice name = buffer_slice(&names->name);
-	if (names->frames.count) {
-		if (!slice_contains(name, "_[i]"))
-			buffer_add_string(&names->name, "_[i]");
-	} else if ((opts->kernel || opts->all) && is_kernel_module(module)) {
-		buffer_add_string(&names->name, "_[k]");
-	} else if ((opts->jit || opts->all) && is_jit_module(module) && !slice_contains(name, "_[j]")) {
-		buffer_add_string(&names->name, "_[j]");
+	if (has_path)
+		slice_eat(&name, "L");
+	push(names, name, code, is_inlined);
+}
+
+static void add_code(struct perf_names *names, const struct code *code, bool in_java)
+{
+	struct slice symbol = code->function, function;
+	if (names->full_names && code->binary && code->has_symbol && code->kind != FRAME_KERNEL &&
+	    !slice_ends_with(symbol, "@plt")) {
+		names->name.len = 0;
+		buffer_add(&names->name, symbol);
+		if (names->opts->context)
+			add_line(&names->name, code);
+		push(names, buffer_slice(&names->name), code, false);
+	} else if (!slice_starts_with(symbol, "(") || slice_starts_with(symbol, TIDY_ANONYMOUS_NAMESPACE)) {
+		size_t first = names->frames.count;
+		for (struct tidy_chain chain = tidy_chain_start(symbol); tidy_chain_next(&chain, &function);)
+			add_function(names, function, code, names->frames.count > first, in_java);
 	}
 }
 
-static void add_function(struct perf_names *names, struct slice function, const struct perf_frame *frame, bool in_java)
-{
-	if (slice_is(function, PERF_UNKNOWN))
-		function = name_by_module(names, frame);
-	names->name.len = 0;
-	add_without_quotes(&names->name, tidy_strip_arguments(function));
-	add_mark(names, frame->module);
-
-	struct slice name = buffer_slice(&names->name);
-	if (in_java && slice_find_byte(name, '/'))
-		slice_eat(&name, "L");
-	VECTOR_PUSH(names->frames, sink_frame(names->sink, name));
-}
-
-struct perf_named perf_names_resolve(struct perf_names *names, const struct perf_frame *frame, bool in_java)
+struct perf_named perf_names_resolve(struct perf_names *names, const struct code *codes, size_t count, bool in_java)
 {
 	names->frames.count = 0;
-	if (names->addr2line && add_inlined_frames(names, frame))
-		return (struct perf_named){ .frames = names->frames.items, .count = (uint32_t)names->frames.count };
-
-	struct slice symbol = tidy_strip_offset(frame->symbol), function;
-	if (!slice_starts_with(symbol, "(") || slice_starts_with(symbol, TIDY_ANONYMOUS_NAMESPACE))
-		for (struct tidy_chain chain = tidy_chain_start(symbol); tidy_chain_next(&chain, &function);)
-			add_function(names, function, frame, in_java);
-
-	bool is_unknown = slice_is(symbol, PERF_UNKNOWN);
+	for (size_t i = count; i--;)
+		add_code(names, &codes[i], in_java);
+	bool is_unknown = slice_is(codes->function, CODE_UNKNOWN);
 	return (struct perf_named){
 		.frames = names->frames.items,
 		.count = (uint32_t)names->frames.count,
 		.is_unknown = is_unknown,
-		.takes_source_line = names->frames.count && !(is_unknown && slice_is(frame->module, PERF_UNKNOWN)),
+		.takes_source_line =
+			names->frames.count && !codes->binary && !(is_unknown && slice_is(codes->module, CODE_UNKNOWN)),
 	};
 }
 
-frame_id perf_names_add_source_line(struct perf_names *names, frame_id frame, struct slice line)
+const struct perf_named *perf_named_copy(struct perf_named named, struct arena *arena)
 {
-	struct buffer *place = &names->scratch;
-	place->len = 0;
-	slice_chop(&line, " (inlined)");
-	while (line.len) {
-		const char *open = slice_find_byte(line, '[');
-		const char *close = open ? slice_find_byte(slice_between(open, slice_end(line)), ']') : NULL;
-		buffer_add(place, close ? slice_between(line.ptr, open) : line);
-		line = slice_between(close ? close + 1 : slice_end(line), slice_end(line));
-	}
-	if (!slice_trim(buffer_slice(place)).len)
-		return frame;
+	struct perf_named *copy = arena_alloc(arena, sizeof(*copy) + named.count * sizeof(frame_id));
+	frame_id *frames = (frame_id *)(copy + 1);
+	for (uint32_t i = 0; i < named.count; i++)
+		frames[i] = named.frames[i];
+	*copy = named;
+	copy->frames = frames;
+	return copy;
+}
 
+frame_id perf_names_add_place(struct perf_names *names, frame_id frame, struct slice place)
+{
+	const struct frames *frames = sink_profile(names->sink)->frames;
+	struct frame detail = frames_get(frames, frame);
 	names->name.len = 0;
-	buffer_add(&names->name, profile_frame_name(names->sink->profile, frame));
+	buffer_add(&names->name, frames_name(frames, frame));
 	buffer_add_byte(&names->name, ':');
-	buffer_add(&names->name, slice_trim(buffer_slice(place)));
-	return sink_frame(names->sink, buffer_slice(&names->name));
+	buffer_add(&names->name, place);
+	detail.function = sink_frame(names->sink, buffer_slice(&names->name));
+	return sink_detail(names->sink, detail);
 }

@@ -1,36 +1,30 @@
-/* From what perf knows about an address to frames of the profile. */
+/* From the functions at an address to frames of the profile, named as stackcollapse-perf.pl names them. */
 #ifndef FG_MACHINE_NAMES_H
 #define FG_MACHINE_NAMES_H
 
 #include "machine/options.h"
+#include "machine/stacks.h"
 #include "model/sink.h"
-
-#define PERF_UNKNOWN "[unknown]"
-
-/* As `perf script` prints them. */
-struct perf_frame {
-	struct slice address; /* hexadecimal */
-	struct slice symbol;  /* perhaps with "+0xOFFSET", or PERF_UNKNOWN */
-	struct slice module;  /* a path, "[kernel.kallsyms]" and the like, or PERF_UNKNOWN */
-};
 
 /* The frames of one address, outermost first: none, one, or an inline chain. */
 struct perf_named {
 	const frame_id *frames;
 	uint32_t count;
-	bool is_unknown;        /* perf had no symbol */
-	bool takes_source_line; /* under --srcline */
+	bool is_unknown;        /* there was no symbol */
+	bool takes_source_line; /* a line below it in the text of perf script is that of its innermost frame */
 };
 
 struct perf_names;
 
-struct perf_names *perf_names_new(const struct perf_opts *opts, struct sink *sink);
+/* With `full_names`, the code of a binary has them, and they are left as they are. */
+struct perf_names *perf_names_new(const struct perf_opts *opts, bool full_names, struct sink *sink);
 void perf_names_free(struct perf_names *names);
 
-/* The result lasts until the next call. */
-struct perf_named perf_names_resolve(struct perf_names *names, const struct perf_frame *frame, bool in_java);
+/* `codes` are innermost first. The result lasts until the next call. */
+struct perf_named perf_names_resolve(struct perf_names *names, const struct code *codes, size_t count, bool in_java);
+const struct perf_named *perf_named_copy(struct perf_named named, struct arena *arena);
 
-/* `frame` with the file and line of a line of `perf script -F +srcline` appended. */
-frame_id perf_names_add_source_line(struct perf_names *names, frame_id frame, struct slice line);
+/* `frame` with ':' and `place` after its name, for --srcline. */
+frame_id perf_names_add_place(struct perf_names *names, frame_id frame, struct slice place);
 
 #endif

@@ -6,16 +6,25 @@
 	}
 
 const struct cli_option perf_options[] = {
+	{ CLI_OPTION("event-filter", "EVENT", cli_string, struct perf_opts, event_filter),
+	  .help = "keep this event, not the first one seen", .from_perl = true },
 	FLAG("pid", pid, "name the root frame COMM-PID"),
 	FLAG("tid", tid, "name the root frame COMM-PID/TID"),
 	FLAG("kernel", kernel, "mark kernel frames with _[k]"),
 	FLAG("jit", jit, "mark just-in-time compiled frames with _[j]"),
 	FLAG("all", all, "--kernel and --jit"),
 	FLAG("addrs", addrs, "show the address where the symbol is unknown"),
-	FLAG("inline", inlines, "add inlined frames, using addr2line"),
+	FLAG("inline", inlines, "add inlined frames, from the binaries"),
 	FLAG("context", context, "with --inline, add file and line to names"),
-	FLAG("srcline", srcline, "add the source lines of perf script -F +srcline to names"),
-	{ CLI_OPTION("event-filter", "EVENT", cli_string, struct perf_opts, event_filter),
-	  .help = "keep this event, not the first one seen", .from_perl = true },
+	FLAG("srcline", srcline, "add source lines to names; text needs perf script -F +srcline"),
 	{ 0 },
 };
+
+const struct cli_option *const perf_naming_options = perf_options + 2;
+
+struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, bool keeps_lines)
+{
+	bool has_context = opts->inlines && opts->context && inlined_frames;
+	return (struct binary_opts){ inlined_frames, keeps_lines || opts->srcline || has_context,
+		                     .full_names = has_context };
+}

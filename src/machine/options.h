@@ -3,6 +3,7 @@
 #define FG_MACHINE_OPTIONS_H
 
 #include "base/cli.h"
+#include "symbols/binary.h"
 
 struct perf_opts {
 	bool pid, tid;
@@ -13,5 +14,10 @@ struct perf_opts {
 };
 
 extern const struct cli_option perf_options[];
+/* Those that mean something to a recorder: all but --pid and --event-filter. Each sets a bool. */
+extern const struct cli_option *const perf_naming_options;
+
+/* How binaries are to be read for these flags, where the tool `keeps_lines`. */
+struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, bool keeps_lines);
 
 #endif

@@ -1,11 +1,15 @@
 #include "machine/places.h"
 
+#include <inttypes.h>
+
+#include "model/profile.h"
 #include "symbols/jit-map.h"
 #include "symbols/kallsyms.h"
 
 /* Past this, all names are forgotten, so that a long recording does not grow. */
 #define PLACES_BYTES_MAX ((size_t)48 << 20)
 #define FILE_OFFSET_BITS 40
+#define LINELESS_PERCENT_MIN 10
 #define KERNEL_MODULE "[kernel.kallsyms]"
 
 struct jit_code {
@@ -17,6 +21,12 @@ struct jit_code {
 	uint64_t known_epoch;
 };
 
+/* The samples whose innermost code outside the kernel is in a binary that gives it no line. */
+struct lineless {
+	struct binary *binary;
+	uint64_t samples;
+};
+
 struct places {
 	struct diag *diag;
 	struct arena arena;
@@ -24,7 +34,8 @@ struct places {
 	struct intmap known[MARK_TRUNCATED + 1]; /* for each kind of location: to the index in `all`, plus one */
 	uint64_t epoch;                          /* how often all was forgotten */
 	VECTOR(struct place *) stack;
-	struct buffer text;
+	VECTOR(struct lineless) lineless; /* by binary_id */
+	uint64_t samples;
 
 	struct build_id kernel_build;
 	char *kernel_symbol;
@@ -70,7 +81,7 @@ bool jit_code_refresh(struct jit_code *jit, uint64_t round)
 struct located_sample *located_sample_copy(const struct located_sample *sample)
 {
 	size_t locations_size = sample->location_count * sizeof(*sample->locations);
-	size_t comm_size = sample->head.comm.len, event_size = strlen(sample->head.event) + 1;
+	size_t comm_size = sample->head.comm.len, event_size = sample->head.event.len;
 	struct located_sample *copy = mem_alloc(1, sizeof(*copy) + locations_size + comm_size + event_size);
 	*copy = *sample;
 	jit_code_ref(copy->jit);
@@ -79,7 +90,7 @@ struct located_sample *located_sample_copy(const struct located_sample *sample)
 		memcpy(copy->locations, sample->locations, locations_size);
 	char *text = (char *)(copy->locations + copy->location_count);
 	copy->head.comm.ptr = memcpy(text, sample->head.comm.ptr, comm_size);
-	copy->head.event = memcpy(text + comm_size, sample->head.event, event_size);
+	copy->head.event.ptr = memcpy(text + comm_size, sample->head.event.ptr, event_size);
 	return copy;
 }
 
@@ -126,7 +137,7 @@ void places_free(struct places *places)
 	mem_free(places->kernel_symbol);
 	mem_free((void *)places->all.items);
 	mem_free((void *)places->stack.items);
-	buffer_release(&places->text);
+	mem_free(places->lineless.items);
 	mem_free(places);
 }
 
@@ -162,44 +173,44 @@ static COLD void load_kernel(struct places *places)
 	}
 }
 
-/* What `text` holds, as one line. */
-static struct slice keep_text(struct places *places)
+/* A copy, as one line. */
+static struct slice keep_text(struct places *places, struct slice text)
 {
-	for (size_t i = 0; i < places->text.len; i++)
-		if ((unsigned char)places->text.data[i] < ' ')
-			places->text.data[i] = ' ';
-	struct slice kept = arena_copy(&places->arena, buffer_slice(&places->text));
-	places->text.len = 0;
-	return kept;
+	char *copy = arena_alloc(&places->arena, text.len);
+	for (size_t i = 0; i < text.len; i++)
+		copy[i] = (char)((unsigned char)text.ptr[i] < ' ' ? ' ' : text.ptr[i]);
+	return (struct slice){ copy, text.len };
 }
 
-/* printf would take a tenth of the time that naming an address does. */
-static void add_hex(struct buffer *text, uint64_t value)
-{
-	for (int shift = (63 - __builtin_clzll(value | 1)) / 4 * 4; shift >= 0; shift -= 4)
-		buffer_add_byte(text, "0123456789abcdef"[value >> shift & 15]);
-}
-
-static struct place *new_place(struct places *places, uint64_t address, const struct symbol *symbols, size_t count,
-                               struct slice module)
+/* `unnamed` is the place's only code if it has no symbols. */
+static struct place *new_place(struct places *places, struct code unnamed, const struct symbol *symbols, size_t count)
 {
 	struct place *place = arena_alloc(&places->arena, sizeof(*place));
 	*place = (struct place){ .count = (uint32_t)MAX_OF(count, 1) };
-	place->frames = arena_alloc(&places->arena, place->count * sizeof(*place->frames));
-	add_hex(&places->text, address);
-	struct perf_frame frame = { .address = keep_text(places), .symbol = slice_from(PERF_UNKNOWN) };
-	buffer_add(&places->text, module);
-	frame.module = keep_text(places);
-
-	place->frames[0] = frame;
+	place->codes = arena_alloc(&places->arena, place->count * sizeof(*place->codes));
+	unnamed.module = keep_text(places, unnamed.module);
+	place->codes[0] = unnamed;
 	for (size_t i = 0; i < count; i++) {
-		buffer_add(&places->text, slice_trim_left(symbols[i].name));
-		buffer_add_string(&places->text, "+0x");
-		add_hex(&places->text, symbols[i].offset);
-		place->frames[i] = (struct perf_frame){ frame.address, keep_text(places),
-			                                symbols[i].is_inlined ? slice_from("inlined") : frame.module };
+		struct code *code = &place->codes[i];
+		*code = unnamed;
+		code->function = keep_text(places, slice_trim_left(symbols[i].name));
+		code->has_symbol = true;
+		code->offset = symbols[i].offset;
+		code->file = symbols[i].file;
+		code->line = symbols[i].line;
+		code->kind = symbols[i].is_inlined ? FRAME_INLINED : unnamed.kind;
 	}
 	return place;
+}
+
+/* The kernel maps some code of its own, such as [vdso], and `perf inject --jit` makes a file of each compiled method.
+ */
+static enum frame_kind kind_of_file(struct slice path)
+{
+	if (slice_starts_with(path, "["))
+		return FRAME_KERNEL;
+	return slice_starts_with(slice_basename(path), "jitted-") && slice_ends_with(path, ".so") ? FRAME_JIT
+	                                                                                          : FRAME_NATIVE;
 }
 
 static struct place *name_location(struct places *places, struct location location, struct jit_code *jit)
@@ -207,28 +218,33 @@ static struct place *name_location(struct places *places, struct location locati
 	struct symbol symbol = { 0 };
 	const struct symbol *symbols = &symbol;
 	size_t count = 0;
-	struct slice module = slice_from(PERF_UNKNOWN);
-	uint64_t address = location.address;
+	struct code code = { .function = slice_from(CODE_UNKNOWN),
+		             .module = slice_from(CODE_UNKNOWN),
+		             .address = location.address };
 
 	if (location.kind == IN_BINARY) {
-		module = slice_from(binary_path(location.binary));
-		if (binary_address_of(location.binary, location.address, &address))
-			count = binary_symbols(location.binary, address, &symbols);
+		code.binary = location.binary;
+		code.module = slice_from(binary_path(location.binary));
+		code.kind = kind_of_file(code.module);
+		if (binary_address_of(location.binary, location.address, &code.address))
+			count = binary_symbols(location.binary, code.address, &symbols);
 	} else if (location.kind == IN_KERNEL) {
 		if (!places->has_tried_kernel)
 			load_kernel(places);
-		module = slice_from(KERNEL_MODULE);
-		count = places->kernel && kallsyms_find(places->kernel, address, &symbol, &module);
+		code.module = slice_from(KERNEL_MODULE);
+		code.kind = FRAME_KERNEL;
+		count = places->kernel && kallsyms_find(places->kernel, code.address, &symbol, &code.module);
 	} else if (location.kind == IN_JIT && jit) {
-		module = slice_from(jit_map_path(jit->map));
-		count = jit_map_find(jit->map, address, &symbol);
+		code.module = slice_from(jit_map_path(jit->map));
+		code.kind = FRAME_JIT;
+		count = jit_map_find(jit->map, code.address, &symbol);
+	} else if (location.kind == MARK_WAITING) {
+		code.function = slice_from(PROFILE_WAITING);
+		code.kind = FRAME_WAITING;
+	} else if (location.kind == MARK_TRUNCATED) {
+		code.function = slice_from(STACK_TRUNCATED_NAME);
 	}
-
-	struct place *place = new_place(places, address, symbols, count, module);
-	if (location.kind == MARK_WAITING || location.kind == MARK_TRUNCATED)
-		place->frames[0].symbol =
-			slice_from(location.kind == MARK_WAITING ? PROFILE_WAITING : STACK_TRUNCATED_NAME);
-	return place;
+	return new_place(places, code, symbols, count);
 }
 
 static struct place *place_of(struct places *places, struct location location, struct jit_code *jit)
@@ -248,6 +264,43 @@ static struct place *place_of(struct places *places, struct location location, s
 	return places->all.items[*index - 1];
 }
 
+static void count_lines(struct places *places)
+{
+	places->samples++;
+	for (size_t i = 0; i < places->stack.count; i++) {
+		const struct code *code = &places->stack.items[i]->codes[0];
+		if (code->kind == FRAME_KERNEL || code->kind == FRAME_WAITING)
+			continue;
+		if (code->line || !code->binary || !binary_elf(code->binary)) /* a missing file has had its warning */
+			return;
+		uint32_t id = binary_id(code->binary);
+		while (places->lineless.count <= id)
+			VECTOR_PUSH(places->lineless, (struct lineless){ 0 });
+		places->lineless.items[id] = (struct lineless){ code->binary, places->lineless.items[id].samples + 1 };
+		return;
+	}
+}
+
+void places_report_missing_lines(const struct places *places)
+{
+	struct lineless most = { 0 };
+	uint64_t samples = 0, others = 0;
+	for (size_t i = 0; i < places->lineless.count; i++) {
+		struct lineless each = places->lineless.items[i];
+		others += each.samples && samples;
+		samples += each.samples;
+		most = each.samples > most.samples ? each : most;
+	}
+	if (!samples || samples * 100 < places->samples * LINELESS_PERCENT_MIN)
+		return;
+	CLEANUP(buffer_release) struct buffer more = { 0 };
+	if (others)
+		buffer_printf(&more, " and %" PRIu64 " other file%s", others, others == 1 ? "" : "s");
+	diag_note(places->diag,
+	          "no source lines for %" PRIu64 "%% of the samples, in %s%s; build with -g, or install debug packages",
+	          samples * 100 / places->samples, binary_path(most.binary), buffer_string(&more));
+}
+
 int places_deliver(struct places *places, const struct located_sample *sample, struct stack_consumer *consumer)
 {
 	if (places->arena.size > PLACES_BYTES_MAX)
@@ -260,8 +313,7 @@ int places_deliver(struct places *places, const struct located_sample *sample, s
 	places->stack.count = 0;
 	for (size_t i = 0; i < sample->location_count; i++)
 		VECTOR_PUSH(places->stack, place_of(places, sample->locations[i], sample->jit));
-	struct named_sample named = sample->head;
-	named.places = places->stack.items;
-	named.place_count = places->stack.count;
-	return consumer->take(consumer, &named, &places->arena);
+	count_lines(places);
+	return consumer->take(consumer, &sample->head, (struct place_list){ places->stack.items, places->stack.count },
+	                      &places->arena);
 }

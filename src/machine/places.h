@@ -24,7 +24,7 @@ struct location {
 
 /* A sample that has been unwound but not yet named. */
 struct located_sample {
-	struct named_sample head;   /* without places */
+	struct sample_head head;
 	struct jit_code *jit;       /* NULL unless a location is IN_JIT */
 	struct location *locations; /* innermost first */
 	size_t location_count;
@@ -45,6 +45,9 @@ void places_free(struct places *places);
 /* What a recording says of its kernel; see machine.h. */
 void places_expect_kernel_build(struct places *places, struct build_id build_id);
 void places_expect_kernel_symbol(struct places *places, const char *name, uint64_t address);
+
+/* Say which programs had no source lines, if that matters to the profile. */
+void places_report_missing_lines(const struct places *places);
 
 /* Name the sample and give it to the consumer. Returns what that does. */
 int places_deliver(struct places *places, const struct located_sample *sample, struct stack_consumer *consumer);

@@ -2,44 +2,54 @@
 #ifndef FG_MACHINE_STACKS_H
 #define FG_MACHINE_STACKS_H
 
-#include <sys/types.h>
-
-#include "io/output.h"
-#include "machine/names.h"
+#include "model/frame.h"
+#include "symbols/binary.h"
 
 /* The outermost frame of a stack whose callers are missing. */
 #define STACK_TRUNCATED_NAME "[truncated]"
+/* In place of a function or a module. */
+#define CODE_UNKNOWN "[unknown]"
+/* For an id that perf left out. It prints -1 for that of a thread which has ended. */
+#define HEAD_NO_ID (-2)
 
-/* What is at one address, as `perf script` prints it. */
-struct place {
-	uint32_t count;
-	struct perf_frame *frames; /* innermost first */
-	const void *note[2];       /* for the consumer, to remember what it made of the place; NULL at first */
+/* A sample without its stack. An empty slice is a field that perf left out. */
+struct sample_head {
+	struct slice comm, event;
+	int64_t pid, tid;
+	uint64_t time_ns, period;
+	bool has_time, has_period;
 };
 
-struct named_sample {
-	struct slice comm;
-	pid_t pid, tid;
-	const char *event;
-	bool has_time;
-	uint64_t time_ns, period;
-	struct place *const *places; /* innermost first */
-	size_t place_count;
+/* One function at an address, before its name is tidied. */
+struct code {
+	struct slice function, module;
+	struct slice file; /* may be empty */
+	uint32_t line;
+	enum frame_kind kind;
+	uint64_t address;
+	uint64_t offset;       /* of the address in the symbol that holds it */
+	bool has_symbol;       /* and so an offset */
+	struct binary *binary; /* NULL if the file is not at hand */
+};
+
+/* What is at one address. */
+struct place {
+	uint32_t count;
+	struct code *codes;  /* innermost first */
+	const void *note[2]; /* for the consumer, to remember what it made of the place; NULL at first */
+};
+
+struct place_list {
+	struct place *const *items; /* innermost first */
+	size_t count;
 };
 
 /* The functions return -1 after reporting. */
 struct stack_consumer {
-	int (*take)(struct stack_consumer *consumer, const struct named_sample *sample, struct arena *notes);
+	int (*take)(struct stack_consumer *consumer, const struct sample_head *head, struct place_list stack,
+	            struct arena *notes);
 	int (*flush)(struct stack_consumer *consumer); /* may be NULL */
 	void (*free)(struct stack_consumer *consumer);
 };
-
-/* Folds into the sink, exactly as the reader of `perf script` text would fold the same samples. */
-struct stack_consumer *stack_folder_new(const struct perf_opts *opts, struct sink *sink);
-/* Its closing warnings: the choice of event, and advice on broken stacks. */
-void stack_folder_report(const struct stack_consumer *folder);
-
-/* Writes `perf script` text. It borrows `out`, which the caller commits. */
-struct stack_consumer *stack_printer_new(struct output *out);
 
 #endif

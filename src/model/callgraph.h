@@ -20,17 +20,27 @@ struct graph_arc {
 	function_id caller, callee;
 	uint64_t calls;
 	uint64_t cost; /* of the calls and all below them, if the profiler measures it; only its share counts */
+	frame_id site; /* the caller with the line of the call, plus one; or 0 */
+};
+
+/* A function that has these has all of its own weight in them. */
+struct graph_line {
+	function_id function;
+	frame_id frame;
+	uint64_t self;
 };
 
 struct callgraph {
 	VECTOR(struct graph_function) functions;
 	VECTOR(struct graph_arc) arcs;
+	VECTOR(struct graph_line) lines;
 };
 
 static inline void callgraph_release(struct callgraph *graph)
 {
 	mem_free(graph->functions.items);
 	mem_free(graph->arcs.items);
+	mem_free(graph->lines.items);
 	*graph = (struct callgraph){ 0 };
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "base/strtab.h"
+#include "model/thread.h"
 #include "model/trace.h"
 
 /* A time, count or number that the trace does not give. */
@@ -22,6 +23,8 @@ struct gpu_batch {
 	bool never_runs;              /* a marker, a fence wait or a timeline object */
 	int32_t pid, tid;             /* of the thread that queued it; 0 if unknown */
 	struct slice process, thread; /* their names, in `gpu.names`; empty if unknown */
+	thread_id queuer;
+	struct span life; /* from its first event to its last, counted from the start of its input */
 
 	/* Worked out. The hardware's interval is on the trace's clock, and includes the time lost to preemption. */
 	uint64_t queue_ns, ring_ns, hardware_ns, total_ns;

@@ -6,6 +6,7 @@ void pipeline_release(struct pipeline *pipeline)
 	strtab_release(&pipeline->class_names);
 	mem_free(pipeline->elements.items);
 	mem_free(pipeline->links.items);
+	sample_log_release(&pipeline->timings);
 	intmap_release(&pipeline->known_links);
 	*pipeline = (struct pipeline){ 0 };
 }

@@ -5,6 +5,7 @@
 #include "base/intmap.h"
 #include "base/mem.h"
 #include "base/strtab.h"
+#include "model/sample-log.h"
 
 typedef uint32_t element_id;
 
@@ -13,6 +14,7 @@ struct element {
 	struct slice class_name;   /* such as "GstQueue"; empty if unknown */
 	bool has_queue_level;      /* the trace shows it to be a queue */
 	uint64_t buffers, time_ns; /* how many it was timed on, and for how long in all */
+	unsigned timers;           /* a bit for each of those whose `timings` make up that time */
 };
 
 /* Data flows from `from` to `to`. */
@@ -25,6 +27,9 @@ struct pipeline {
 	VECTOR(struct element) elements;
 	VECTOR(struct link) links; /* each once */
 	struct intmap known_links;
+	/* Only for a tool that keeps times. A sample's stack is an element, and its metric numbers what timed it. */
+	struct sample_log timings;
+	unsigned timer_count;
 	bool is_described; /* the links are all there are, from a dot file; else only those that a trace proves */
 };
 

@@ -1,40 +1,44 @@
 #include "model/profile.h"
 
-#include "base/buffer.h"
-
 #define FIRST_NODE_CAPACITY 256
 /* Smaller arrays are copied when they grow, so they grow in fewer steps. */
 #define QUICK_GROWTH_MAX ((size_t)1 << 18)
 
-struct shared_names {
-	struct strtab table;
+struct shared_frames {
+	struct frames table;
 	size_t users;
 };
 
-static struct profile *new_with_names(struct shared_names *names, bool keeps_runs)
+static struct profile *new_with_frames(struct shared_frames *frames)
 {
 	struct profile *profile = mem_alloc(1, sizeof(*profile));
-	names->users++;
-	profile->names = &names->table;
-	profile->keeps_runs = keeps_runs;
+	frames->users++;
+	profile->frames = &frames->table;
 	profile->node_capacity = FIRST_NODE_CAPACITY;
 	profile->nodes = mem_alloc(profile->node_capacity, sizeof(*profile->nodes));
-	profile->self[COLUMN_VALUE].whole = mem_alloc(profile->node_capacity, sizeof(uint64_t));
-	profile->node_count = 1;
+	profile->metrics[METRIC_SHOWN].self.whole = mem_alloc(profile->node_capacity, sizeof(uint64_t));
+	profile->node_count = profile->metric_count = 1;
 	return profile;
 }
 
-struct profile *profile_new(bool keeps_runs)
+struct profile *profile_new(void)
 {
-	return new_with_names(mem_alloc(1, sizeof(struct shared_names)), keeps_runs);
+	return new_with_frames(mem_alloc(1, sizeof(struct shared_frames)));
 }
 
 struct profile *profile_new_like(const struct profile *model)
 {
-	struct profile *profile = new_with_names((struct shared_names *)model->names, model->keeps_runs);
+	struct profile *profile = new_with_frames((struct shared_frames *)model->frames);
 	profile->traits = model->traits;
 	if (model->differential)
 		profile_make_differential(profile);
+	profile->metric_count = model->metric_count;
+	for (size_t i = 0; i < model->metric_count; i++) {
+		struct metric like = model->metrics[i];
+		like.self = profile->metrics[i].self;
+		like.total = weight_of(like.count = 0);
+		profile->metrics[i] = like;
+	}
 	return profile;
 }
 
@@ -42,15 +46,15 @@ void profile_free(struct profile *profile)
 {
 	if (!profile)
 		return;
-	struct shared_names *names = (struct shared_names *)profile->names;
-	if (--names->users == 0) {
-		strtab_release(&names->table);
-		mem_free(names);
+	struct shared_frames *frames = (struct shared_frames *)profile->frames;
+	if (--frames->users == 0) {
+		frames_release(&frames->table);
+		mem_free(frames);
 	}
-	for (int column = 0; column < COLUMN_COUNT; column++)
-		weight_column_release(&profile->self[column]);
+	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
+		weight_column_release(&profile->metrics[metric].self);
 	intmap_release(&profile->later_children);
-	mem_free(profile->runs.items);
+	sample_log_release(&profile->log);
 	mem_free(profile->nodes);
 	mem_free(profile);
 }
@@ -60,39 +64,14 @@ void profile_freep(struct profile **profile)
 	profile_free(*profile);
 }
 
-frame_id profile_frame(struct profile *profile, struct slice name)
-{
-	frame_id known = strtab_find(profile->names, name);
-	if (likely(known != STRTAB_NONE))
-		return known;
-	if (!slice_find_byte(name, ';') && !slice_find_byte(name, '\n'))
-		return strtab_intern(profile->names, name);
-
-	CLEANUP(buffer_release) struct buffer safe = { 0 };
-	buffer_add(&safe, name);
-	for (size_t i = 0; i < safe.len; i++) {
-		if (safe.data[i] == ';')
-			safe.data[i] = ':';
-		else if (safe.data[i] == '\n')
-			safe.data[i] = ' ';
-	}
-	return strtab_intern(profile->names, buffer_slice(&safe));
-}
-
-struct slice profile_without_annotation(struct slice name)
-{
-	(void)(slice_chop(&name, "_[k]") || slice_chop(&name, "_[j]") || slice_chop(&name, "_[i]") ||
-	       slice_chop(&name, "_[w]"));
-	return name;
-}
-
 static COLD void grow_nodes(struct profile *profile)
 {
 	size_t capacity = profile->node_capacity * (profile->node_capacity < QUICK_GROWTH_MAX ? 4 : 2);
 	/* Asking for more than can exist ends with the message about memory, before node ids would wrap. */
 	profile->nodes =
 		mem_resize(profile->nodes, capacity > UINT32_MAX ? SIZE_MAX : capacity, sizeof(*profile->nodes));
-	for (struct weight_column *column = profile->self; column < profile->self + COLUMN_COUNT; column++) {
+	for (int metric = 0; metric < METRIC_COLUMNS; metric++) {
+		struct weight_column *column = &profile->metrics[metric].self;
 		if (column->whole)
 			column->whole = mem_resize(column->whole, capacity, sizeof(*column->whole));
 		if (column->nanos)
@@ -108,7 +87,8 @@ static inline node_id add_node(struct profile *profile, node_id parent, frame_id
 	node_id node = (node_id)profile->node_count++;
 	profile->nodes[node] =
 		(struct profile_node){ .parent = parent, .frame = frame, .depth = profile->nodes[parent].depth + 1 };
-	for (struct weight_column *column = profile->self; column < profile->self + COLUMN_COUNT; column++) {
+	for (int metric = 0; metric < METRIC_COLUMNS; metric++) {
+		struct weight_column *column = &profile->metrics[metric].self;
 		if (column->whole)
 			column->whole[node] = 0;
 		if (column->nanos)
@@ -140,8 +120,11 @@ node_id profile_child(struct profile *profile, node_id parent, frame_id frame)
 
 void profile_make_differential(struct profile *profile)
 {
-	if (!profile->differential)
-		profile->self[COLUMN_BEFORE].whole = mem_alloc(profile->node_capacity, sizeof(uint64_t));
+	if (profile->differential)
+		return;
+	profile->metrics[METRIC_BEFORE] =
+		(struct metric){ .self.whole = mem_alloc(profile->node_capacity, sizeof(uint64_t)) };
+	profile->metric_count = METRIC_COLUMNS;
 	profile->differential = true;
 }
 
@@ -158,32 +141,80 @@ static inline void add_to_column(struct weight_column *column, size_t capacity, 
 	column->nanos[node] = sum.nanos;
 }
 
-static void add_to_runs(struct profile *profile, node_id node, const struct weight weight[COLUMN_COUNT])
+bool profile_add(struct profile *profile, node_id node, metric_id metric, struct weight weight)
 {
-	if (weight_is_zero(weight[COLUMN_VALUE]) && weight_is_zero(weight[COLUMN_BEFORE]))
-		return;
-	if (!profile->runs.count || profile->runs.items[profile->runs.count - 1].node != node)
-		VECTOR_PUSH(profile->runs, (struct profile_run){ .node = node });
-	struct profile_run *run = &profile->runs.items[profile->runs.count - 1];
-	for (int column = 0; column < COLUMN_COUNT; column++)
-		run->weight[column] = weight_sum(run->weight[column], weight[column]);
+	if (!weight_add(&profile->metrics[metric].total, weight))
+		return false;
+	if (profile->metrics[metric].self.whole)
+		add_to_column(&profile->metrics[metric].self, profile->node_capacity, node, weight);
+	return true;
 }
 
-bool profile_add(struct profile *profile, node_id node, const struct weight weight[COLUMN_COUNT])
+static bool add_sample(struct profile *profile, const struct sample *sample)
 {
-	struct weight total = profile->total[COLUMN_VALUE];
-	if (!weight_add(&total, weight[COLUMN_VALUE]))
-		return false;
-	if (profile->differential) {
-		if (!weight_add(&profile->total[COLUMN_BEFORE], weight[COLUMN_BEFORE]))
-			return false;
-		add_to_column(&profile->self[COLUMN_BEFORE], profile->node_capacity, node, weight[COLUMN_BEFORE]);
+	struct metric *metric = &profile->metrics[sample->metric];
+	metric->lacks_counts |= !sample->count;
+	return profile_add(profile, sample->stack, sample->metric, sample->weight) &&
+	       !__builtin_add_overflow(metric->count, sample->count, &metric->count) &&
+	       (!metric->counts_are_shown ||
+	        profile_add(profile, sample->stack, METRIC_SHOWN, weight_of(sample->count)));
+}
+
+const sample_list *profile_samples(const struct profile *profile, sample_list *room)
+{
+	if (profile->log.samples.count)
+		return &profile->log.samples;
+	for (node_id node = 0; node < profile->node_count; node++) {
+		for (metric_id metric = 0; metric < METRIC_COLUMNS; metric++) {
+			struct weight weight = profile_self(profile, metric, node);
+			if (!weight_is_zero(weight))
+				VECTOR_PUSH(*room,
+				            (struct sample){ .weight = weight, .stack = node, .metric = metric });
+		}
 	}
-	profile->total[COLUMN_VALUE] = total;
-	add_to_column(&profile->self[COLUMN_VALUE], profile->node_capacity, node, weight[COLUMN_VALUE]);
-	if (profile->keeps_runs)
-		add_to_runs(profile, node, weight);
+	return room;
+}
+
+static COLD void start_log(struct profile *profile)
+{
+	sample_list earlier = { 0 };
+	profile_samples(profile, &earlier);
+	for (size_t i = 0; i < earlier.count; i++)
+		sample_log_add(&profile->log, earlier.items[i]);
+	profile->metrics[METRIC_SHOWN].lacks_counts |= earlier.count > 0;
+	mem_free(earlier.items);
+}
+
+bool profile_log(struct profile *profile, const struct sample *sample)
+{
+	if (weight_is_zero(sample->weight) && !sample->count)
+		return true;
+	if (unlikely(!profile->log.samples.count))
+		start_log(profile);
+	if (!add_sample(profile, sample))
+		return false;
+	sample_log_add(&profile->log, *sample);
 	return true;
+}
+
+void profile_take_weights(struct profile *profile, struct profile *source, const node_id *destination)
+{
+	for (node_id node = 0; !source->log.samples.count && node < source->node_count; node++)
+		for (metric_id metric = 0;
+		     destination[node] != PROFILE_NOWHERE && metric < profile_column_count(source); metric++)
+			profile_add(profile, destination[node], metric, profile_self(source, metric, node));
+
+	profile->log = source->log;
+	source->log = (struct sample_log){ 0 };
+	sample_list *samples = &profile->log.samples;
+	size_t kept = 0;
+	for (size_t i = 0; i < samples->count; i++) {
+		struct sample sample = samples->items[i];
+		sample.stack = destination[sample.stack];
+		if (sample.stack != PROFILE_NOWHERE && add_sample(profile, &sample))
+			samples->items[kept++] = sample;
+	}
+	samples->count = kept;
 }
 
 static void *copy_items(const void *items, size_t count, size_t item_size)
@@ -191,11 +222,11 @@ static void *copy_items(const void *items, size_t count, size_t item_size)
 	return items ? memcpy(mem_resize(NULL, count, item_size), items, count * item_size) : NULL;
 }
 
-struct weight_column profile_totals(const struct profile *profile, enum profile_column column)
+struct weight_column profile_totals(const struct profile *profile, metric_id metric)
 {
 	struct weight_column totals = {
-		copy_items(profile->self[column].whole, profile->node_count, sizeof(*totals.whole)),
-		copy_items(profile->self[column].nanos, profile->node_count, sizeof(*totals.nanos)),
+		copy_items(profile->metrics[metric].self.whole, profile->node_count, sizeof(*totals.whole)),
+		copy_items(profile->metrics[metric].self.nanos, profile->node_count, sizeof(*totals.nanos)),
 	};
 	for (size_t node = profile->node_count; totals.whole && node-- > 1;)
 		add_to_column(&totals, profile->node_count, profile->nodes[node].parent,

@@ -1,35 +1,25 @@
-/* A profile: a call tree over interned names, with a self weight for each node.
+/* A profile: a call tree over interned frames, with a self weight for each node, and perhaps a log of its samples.
  *
- * Node 0 is the root and has no name. A parent precedes its children, so a forward pass over the nodes goes from the
+ * Node 0 is the root and has no frame. A parent precedes its children, so a forward pass over the nodes goes from the
  * top down and a backward pass from the bottom up; nothing needs recursion. Siblings are in no particular order. Nodes
- * and names may exist that carry no weight, and writers leave those out. No name holds a ';' or a newline.
+ * and frames may exist that carry no weight, and writers leave those out. Where frames are detailed, one function may
+ * have several nodes under one caller: see projection.h.
  *
- * Anyone may read the fields. `traits` may be set; all else changes only through the functions below. */
+ * Anyone may read the fields. `traits` and the words of `metrics` may be set; all else changes only through the
+ * functions below. */
 #ifndef FG_MODEL_PROFILE_H
 #define FG_MODEL_PROFILE_H
 
 #include "base/intmap.h"
-#include "base/mem.h"
-#include "base/strtab.h"
-#include "model/weight.h"
-
-typedef uint32_t frame_id;
-typedef uint32_t node_id;
+#include "model/frame.h"
+#include "model/sample-log.h"
 
 #define PROFILE_ROOT ((node_id)0)
 #define PROFILE_DEPTH_MAX 100000
-#define PROFILE_UNIT_SIZE 64
-#define PROFILE_UNIT_NS "ns"
 /* The name of a frame that marks time which is not work. */
 #define PROFILE_WAITING "[waiting]"
 /* And of one under which the functions of many small estimated paths stand side by side. */
 #define PROFILE_OTHER_PATHS "[other paths]"
-
-enum profile_column {
-	COLUMN_VALUE,  /* the only one, or a differential's "after" */
-	COLUMN_BEFORE, /* only in a differential */
-	COLUMN_COUNT,
-};
 
 struct profile_node {
 	node_id parent;
@@ -38,86 +28,125 @@ struct profile_node {
 	uint32_t depth;                    /* the root's is 0 */
 };
 
-/* Neighbouring samples with the same stack. */
-struct profile_run {
-	node_id node;
-	struct weight weight[COLUMN_COUNT];
-};
-
 struct profile_traits {
-	char unit[PROFILE_UNIT_SIZE];    /* one word; empty for plain samples */
-	char sampled[PROFILE_UNIT_SIZE]; /* the unit of the event that was sampled, if known; it is not saved */
-	bool icicle;                     /* best drawn with the root on top */
-	bool estimated;                  /* paths were made from a call graph, not observed */
-	bool from_picture;               /* recovered from drawn frames, so narrow ones and annotations are missing */
+	char sampled[METRIC_WORD_SIZE]; /* the unit of the event that was sampled, if known; it is not saved */
+	bool icicle;                    /* best drawn with the root on top */
+	bool estimated;                 /* paths were made from a call graph, not observed */
+	bool from_picture;              /* recovered from drawn frames, so narrow ones and annotations are missing */
 };
 
 struct profile {
 	struct profile_traits traits;
-	struct strtab *names;
+	struct frames *frames;
 	struct profile_node *nodes;
 	size_t node_count;
-	bool differential;
-	struct weight_column self[COLUMN_COUNT];
-	struct weight total[COLUMN_COUNT];
-	bool keeps_runs; /* for flame charts */
-	VECTOR(struct profile_run) runs;
+	struct metric metrics[METRICS_MAX];
+	size_t metric_count;
+	bool differential;     /* METRIC_BEFORE is the baseline, and there is no further metric */
+	struct sample_log log; /* it has no samples, or all of them */
 
 	size_t node_capacity;
 	struct intmap later_children;
 };
 
-struct profile *profile_new(bool keeps_runs);
-/* An empty profile with the traits and columns of `model`. The two share one table of names, so frame ids carry
+struct profile *profile_new(void);
+/* An empty profile with the traits and metrics of `model`. The two share one table of frames, so frame ids carry
  * over, and may be freed in either order. */
 struct profile *profile_new_like(const struct profile *model);
 void profile_free(struct profile *profile);
 void profile_freep(struct profile **profile);
 
-/* Intern a name. A ';' in it becomes ':', and a newline a blank. */
-frame_id profile_frame(struct profile *profile, struct slice name);
+static inline frame_id profile_frame(struct profile *profile, struct slice name)
+{
+	return frames_add_function(profile->frames, name);
+}
 
 static inline struct slice profile_frame_name(const struct profile *profile, frame_id frame)
 {
-	return strtab_get(profile->names, frame);
+	return frames_name(profile->frames, frame);
 }
 
-/* Without a final _[k], _[j], _[i] or _[w], which mark kernel, JIT, inlined and waker frames. */
-struct slice profile_without_annotation(struct slice name);
+/* Functions are numbered below this. */
+static inline size_t profile_function_count(const struct profile *profile)
+{
+	return profile->frames->names.count;
+}
 
-/* The child of `parent` with that name, added if it is new. */
+/* The child of `parent` with that frame, added if it is new. */
 node_id profile_child(struct profile *profile, node_id parent, frame_id frame);
 
-/* Add COLUMN_BEFORE. */
+/* Add METRIC_BEFORE, to a profile that has no weight or has that already. */
 void profile_make_differential(struct profile *profile);
 
-/* Add to a node's self weights; `weight[COLUMN_BEFORE]` must be zero unless the profile is differential. Returns false,
- * having added nothing, if a total would pass 2^64 - 1. */
-bool profile_add(struct profile *profile, node_id node, const struct weight weight[COLUMN_COUNT]);
+/* Both return false if a total would pass 2^64 - 1. The first leaves the log alone, so it is for a metric that has a
+ * column, while the log is empty or has the weight already. The second starts the log if need be. */
+bool profile_add(struct profile *profile, node_id node, metric_id metric, struct weight weight);
+bool profile_log(struct profile *profile, const struct sample *sample);
 
-static inline struct weight profile_self(const struct profile *profile, enum profile_column column, node_id node)
+/* Keep the samples of `source`'s log for which `destination`, by their stack, gives a node of `profile`, which has no
+ * weight yet. If there is no log, the weights of the nodes move in the same way. `source` loses its log. */
+#define PROFILE_NOWHERE UINT32_MAX
+void profile_take_weights(struct profile *profile, struct profile *source, const node_id *destination);
+
+/* The log's samples, or else one for each weight of a node, made in `room`, which the caller frees. */
+const sample_list *profile_samples(const struct profile *profile, sample_list *room);
+
+/* What a sample adds to the column of `metric`. */
+static inline struct weight profile_weight_of(const struct profile *profile, const struct sample *sample,
+                                              metric_id metric)
 {
-	return profile->self[column].whole ? weight_column_get(&profile->self[column], node) : weight_of(0);
+	if (sample->metric == metric)
+		return sample->weight;
+	return weight_of(metric == METRIC_SHOWN && profile->metrics[sample->metric].counts_are_shown ? sample->count
+	                                                                                             : 0);
+}
+
+static inline size_t profile_column_count(const struct profile *profile)
+{
+	return profile->differential ? METRIC_COLUMNS : 1;
+}
+
+/* These are zero for METRIC_BEFORE unless the profile is differential. */
+static inline struct weight profile_self(const struct profile *profile, metric_id metric, node_id node)
+{
+	const struct weight_column *self = &profile->metrics[metric].self;
+	return self->whole ? weight_column_get(self, node) : weight_of(0);
+}
+
+static inline struct weight profile_total(const struct profile *profile, metric_id metric)
+{
+	return metric < profile_column_count(profile) ? profile->metrics[metric].total : weight_of(0);
 }
 
 /* Whether a stack ends at this node, in either column. */
 static inline bool profile_has_self(const struct profile *profile, node_id node)
 {
-	return !weight_is_zero(profile_self(profile, COLUMN_VALUE, node)) ||
-	       !weight_is_zero(profile_self(profile, COLUMN_BEFORE, node));
+	return !weight_is_zero(profile_self(profile, METRIC_SHOWN, node)) ||
+	       !weight_is_zero(profile_self(profile, METRIC_BEFORE, node));
 }
 
 static inline bool profile_is_empty(const struct profile *profile)
 {
-	return weight_is_zero(profile->total[COLUMN_VALUE]) && weight_is_zero(profile->total[COLUMN_BEFORE]);
+	return weight_is_zero(profile_total(profile, METRIC_SHOWN)) &&
+	       weight_is_zero(profile_total(profile, METRIC_BEFORE));
+}
+
+static inline bool profile_has_fractions(const struct profile *profile)
+{
+	return profile->metrics[METRIC_SHOWN].self.nanos || profile->metrics[METRIC_BEFORE].self.nanos;
+}
+
+static inline const char *profile_unit(const struct profile *profile)
+{
+	return profile->metrics[METRIC_SHOWN].unit;
 }
 
 static inline bool profile_is_time(const struct profile *profile)
 {
-	return strcmp(profile->traits.unit, PROFILE_UNIT_NS) == 0;
+	return strcmp(profile_unit(profile), METRIC_UNIT_NS) == 0;
 }
 
 /* Each node's weight with that of its descendants, in a column that the profile has. The caller releases the result. */
-struct weight_column profile_totals(const struct profile *profile, enum profile_column column);
+struct weight_column profile_totals(const struct profile *profile, metric_id metric);
 
 #endif

@@ -1,107 +1,302 @@
-#include "model/sink.h"
+#include "model/sink-private.h"
 
-void sink_init(struct sink *sink, const struct sink_opts *opts, struct diag *diag)
+struct sink *sink_new(const struct sink_opts *opts, struct diag *diag)
 {
-	*sink = (struct sink){ .opts = *opts, .diag = diag, .profile = profile_new(opts->keeps_runs) };
+	struct sink *sink = mem_alloc(1, sizeof(*sink));
+	*sink = (struct sink){
+		.opts = *opts,
+		.diag = diag,
+		.model.profile = profile_new(),
+		.chooses_origins = sample_choice_names_threads(&opts->choice) || opts->choice.labels.count,
+		.may_log = opts->keeps_threads || opts->keeps_times || opts->keeps_metrics || opts->keeps_order,
+		.input.name = "the input",
+	};
+	sink->chooses = sink->chooses_origins || opts->choice.time_range.given;
+	sink->model.profile->log.keeps_order = opts->keeps_order;
+	return sink;
 }
 
-void sink_release(struct sink *sink)
+void sink_free(struct sink *sink)
 {
-	profile_free(sink->profile);
-	sink->profile = NULL;
-	callgraph_release(&sink->graph);
-	trace_release(&sink->trace);
-	gpu_release(&sink->gpu);
-	pipeline_release(&sink->pipeline);
+	if (!sink)
+		return;
+	model_release(&sink->model);
+	intmap_release(&sink->verdicts);
+	buffer_release(&sink->offered);
+	strtab_release(&sink->label_keys);
+	mem_free(sink);
 }
 
-void sink_begin_input(struct sink *sink, struct input *in)
+void sink_freep(struct sink **sink)
 {
-	sink->in = in;
-	sink->records = sink->records_of_other_kinds = 0;
-	sink->stated_unit = sink->used_weight = sink->has_times = false;
+	sink_free(*sink);
 }
 
-/* Counts that were already summed can be weighed only as what they are. */
-static bool weight_is_native(const struct sink *sink)
+void sink_begin_input(struct sink *sink, const char *name, struct input *in)
 {
-	const char *wanted = sink->opts.weight;
-	if (!sink->stated_unit)
-		return strcmp(wanted, "samples") == 0;
-	return strcmp(wanted, sink->profile->traits.unit) == 0 ||
-	       (strcmp(wanted, "time") == 0 && profile_is_time(sink->profile));
+	sink->input_count++;
+	sink->input = (struct sink_input){ .name = name, .in = in };
+	sink->offered.len = 0;
+	strtab_release(&sink->label_keys);
+	sink->model.written_ns = MAX_OF(sink->model.written_ns, in ? in->written_ns : 0);
 }
 
 int sink_end_input(struct sink *sink)
 {
-	const char *name = sink->in->name;
-	if (sink->records == sink->records_of_other_kinds)
+	if (sink->input.records == sink->input.other_records)
 		return 0;
-	if (!sink->stated_unit && !sink->unitless_input)
-		sink->unitless_input = name;
-	if (sink->opts.time_range.given && !sink->has_times)
-		return diag_error(sink->diag, "%s: --time-range needs time stamps, and this input has none", name);
-	if (sink->opts.weight && !sink->used_weight && !weight_is_native(sink))
-		return diag_error(sink->diag, "%s: this input cannot be weighed by '%s'; it counts %s", name,
-		                  sink->opts.weight, sink->stated_unit ? sink->profile->traits.unit : "samples");
+	return sink_check_choice(sink) < 0 ? -1 : sink_check_weight(sink);
+}
+
+void sink_end_inputs(struct sink *sink)
+{
+	sink->input = (struct sink_input){ .name = sink->input_count == 1 ? sink->input.name : "the input" };
+	sink->opts.choice.time_range.given = false;
+	sink_set_start(sink, 0);
+}
+
+static void report_log(const struct sink *sink)
+{
+	char limit[NUMBER_TEXT_MAX] = "", width[NUMBER_TEXT_MAX] = "";
+	number_format_grouped(limit, SAMPLE_LOG_EXACT_MAX);
+	number_format_duration(width, sink->model.profile->log.bucket_ns);
+	diag_note(sink->diag, "with over %s samples, times are kept in buckets of %s; weights are exact", limit, width);
+}
+
+int sink_take_model(struct sink *sink, struct model *model)
+{
+	struct profile *profile = sink->model.profile;
+	if (sink->opts.needs_lines && !profile->frames->has_lines && !sink->lines_are_excused &&
+	    !profile_is_empty(profile))
+		return diag_error(sink->diag,
+		                  "%s: --lines needs source lines, and there are none; they come with fg-record's "
+		                  "pictures, perf.data, perf script -F +srcline and pprof, among others",
+		                  sink->input.name);
+	trace_sort(&sink->model.trace);
+	sample_log_close(&profile->log);
+	if (profile->log.has_widened)
+		report_log(sink);
+	if (sink->has_lost_metrics)
+		diag_warn(sink->diag, "only the first %d metrics are kept", METRICS_MAX);
+	if (sink->unit_source && sink->unitless_input)
+		diag_warn(sink->diag, "%s states no unit; its counts are taken as %s, like those of %s",
+		          sink->unitless_input, profile_unit(profile), sink->unit_source);
+	*model = sink->model;
+	sink->model = (struct model){ 0 };
 	return 0;
 }
 
-struct model sink_take_model(struct sink *sink)
+const struct sink_opts *sink_wants(const struct sink *sink)
 {
-	trace_sort(&sink->trace);
-	struct model model = { sink->profile, sink->graph, sink->trace, sink->pipeline, sink->gpu };
-	if (sink->unit_source && sink->unitless_input)
-		diag_warn(sink->diag, "%s states no unit; its counts are taken as %s, like those of %s",
-		          sink->unitless_input, model.profile->traits.unit, sink->unit_source);
-	sink->profile = NULL;
-	sink->graph = (struct callgraph){ 0 };
-	sink->trace = (struct trace){ 0 };
-	sink->pipeline = (struct pipeline){ 0 };
-	sink->gpu = (struct gpu){ 0 };
-	return model;
+	return &sink->opts;
+}
+
+struct diag *sink_diag(const struct sink *sink)
+{
+	return sink->diag;
+}
+
+struct input *sink_input(const struct sink *sink)
+{
+	return sink->input.in;
+}
+
+unsigned sink_input_number(const struct sink *sink)
+{
+	return sink->input_count;
+}
+
+COLD int sink_error(struct sink *sink, const char *format, ...)
+{
+	CLEANUP(buffer_release) struct buffer message = { 0 };
+	BUFFER_ADD_VARARGS(&message, format);
+	if (sink->input.in)
+		return input_error(sink->input.in, "%s", buffer_string(&message));
+	return diag_error(sink->diag, "%s: %s", sink->input.name, buffer_string(&message));
+}
+
+void sink_count_records(struct sink *sink, uint64_t count)
+{
+	sink->input.records += count;
+}
+
+void sink_count_other_record(struct sink *sink)
+{
+	sink->input.records++;
+	sink->input.other_records++;
+}
+
+uint64_t sink_records(const struct sink *sink)
+{
+	return sink->input.records;
+}
+
+const struct profile *sink_profile(const struct sink *sink)
+{
+	return sink->model.profile;
+}
+
+void sink_add_traits(struct sink *sink, struct profile_traits traits)
+{
+	struct profile_traits *known = &sink->model.profile->traits;
+	if (!known->sampled[0])
+		memcpy(known->sampled, traits.sampled, sizeof(known->sampled));
+	known->icicle |= traits.icicle;
+	known->estimated |= traits.estimated;
+	known->from_picture |= traits.from_picture;
+}
+
+frame_id sink_frame(struct sink *sink, struct slice name)
+{
+	return profile_frame(sink->model.profile, name);
+}
+
+node_id sink_child(struct sink *sink, node_id parent, frame_id frame)
+{
+	return profile_child(sink->model.profile, parent, frame);
+}
+
+uint32_t sink_depth(const struct sink *sink, node_id stack)
+{
+	return sink->model.profile->nodes[stack].depth;
 }
 
 int sink_check_depth(struct sink *sink, size_t depth)
 {
 	if (unlikely(depth > PROFILE_DEPTH_MAX))
-		return input_error(sink->in, "the stack is deeper than the limit of %d frames", PROFILE_DEPTH_MAX);
+		return sink_error(sink, "the stack is deeper than the limit of %d frames", PROFILE_DEPTH_MAX);
 	return 0;
 }
 
-static int add(struct sink *sink, node_id stack, const struct weight weight[COLUMN_COUNT])
+module_id sink_module(struct sink *sink, struct module module)
 {
-	if (sink_check_depth(sink, sink->profile->nodes[stack].depth) < 0)
-		return -1;
-	if (unlikely(!profile_add(sink->profile, stack, weight)))
-		return input_error(sink->in, "the counts add up to more than the limit of 2^64 - 1");
-	return 0;
+	if (!sink->opts.keeps_addresses)
+		module.start = module.end = module.file_offset = 0;
+	return sink->opts.keeps_modules ? frames_add_module(sink->model.profile->frames, module) : 0;
+}
+
+file_id sink_file(struct sink *sink, struct slice path)
+{
+	return sink->opts.keeps_lines ? frames_add_file(sink->model.profile->frames, path) : 0;
+}
+
+frame_id sink_detail(struct sink *sink, struct frame frame)
+{
+	if (!sink->opts.keeps_lines && !sink->opts.keeps_modules)
+		return frame.function;
+	frame.address = sink->opts.keeps_addresses ? frame.address : 0;
+	frame.kind = sink->opts.keeps_modules ? frame.kind : FRAME_NATIVE;
+	frame.line = frame.file ? frame.line : 0;
+	return frames_add(sink->model.profile->frames, frame);
+}
+
+frame_id sink_frame_at_line(struct sink *sink, frame_id frame, struct slice file, uint64_t line)
+{
+	if (!sink->opts.keeps_lines)
+		return frame;
+	struct frame detail = frames_get(sink->model.profile->frames, frame);
+	detail.file = sink_file(sink, file);
+	detail.line = line <= INT32_MAX ? (uint32_t)line : 0;
+	return sink_detail(sink, detail);
+}
+
+void sink_excuse_lines(struct sink *sink)
+{
+	sink->lines_are_excused = true;
+}
+
+static COLD int refuse_sum(struct sink *sink)
+{
+	return sink_error(sink, "the counts add up to more than the limit of 2^64 - 1");
 }
 
 static COLD int refuse_mixture(struct sink *sink)
 {
-	return input_error(sink->in, "stacks with two counts (before and after) cannot be merged with stacks with one");
+	return sink_error(sink, "stacks with two counts (before and after) cannot be merged with stacks with one");
+}
+
+static NOINLINE bool log_what_is_kept(struct sink *sink, struct sample sample)
+{
+	const struct sink_opts *opts = &sink->opts;
+	struct profile *profile = sink->model.profile;
+	sample.has_time &= opts->keeps_times;
+	sample.time_ns = sample.has_time ? sample.time_ns - MIN_OF(sample.time_ns, sink->input.start_ns) : 0;
+	sample.span_ns = sample.has_time ? sample.span_ns : 0;
+	sample.thread = opts->keeps_threads ? sample.thread : 0;
+	sample.labels = opts->keeps_metrics ? sample.labels : 0;
+	sample.count = opts->keeps_metrics ? sample.count : 0;
+	if (profile->log.samples.count || opts->keeps_order || sample.has_time || sample.thread || sample.labels ||
+	    sample.count || sample.metric >= profile_column_count(profile))
+		return profile_log(profile, &sample);
+	return profile_add(profile, sample.stack, sample.metric, sample.weight);
+}
+
+static inline int add(struct sink *sink, struct sample sample)
+{
+	if (unlikely(sink->chooses) && !sink_keeps(sink, &sample))
+		return 0;
+	if (sink_check_depth(sink, sink_depth(sink, sample.stack)) < 0)
+		return -1;
+	if (sample.metric == SINK_SHOWN_COUNTS) {
+		sample.metric = METRIC_SHOWN;
+		sample.weight = weight_of(sample.count);
+	}
+	bool fits = sink->may_log ? log_what_is_kept(sink, sample)
+	                          : profile_add(sink->model.profile, sample.stack, sample.metric, sample.weight);
+	return likely(fits) ? 0 : refuse_sum(sink);
+}
+
+int sink_add(struct sink *sink, const struct sample *sample)
+{
+	if (unlikely(sink->model.profile->differential))
+		return refuse_mixture(sink);
+	if (sample->has_time && unlikely(!sink->input.has_times))
+		sink_set_start(sink, sample->time_ns);
+	return sample->metric == SINK_NO_METRIC ? 0 : add(sink, *sample);
 }
 
 int sink_sample(struct sink *sink, node_id stack, struct weight weight)
 {
-	if (unlikely(sink->profile->differential))
+	if (unlikely(sink->model.profile->differential))
 		return refuse_mixture(sink);
-	return add(sink, stack, (struct weight[COLUMN_COUNT]){ [COLUMN_VALUE] = weight });
+	return add(sink, (struct sample){ .weight = weight, .stack = stack });
 }
 
 int sink_sample_pair(struct sink *sink, node_id stack, struct weight before, struct weight after)
 {
-	if (!sink->profile->differential && !profile_is_empty(sink->profile))
+	struct profile *profile = sink->model.profile;
+	if (!profile->differential && (!profile_is_empty(profile) || profile->log.samples.count))
 		return refuse_mixture(sink);
-	profile_make_differential(sink->profile);
-	return add(sink, stack, (struct weight[COLUMN_COUNT]){ [COLUMN_VALUE] = after, [COLUMN_BEFORE] = before });
+	profile_make_differential(profile);
+	if (add(sink, (struct sample){ .weight = after, .stack = stack }) < 0)
+		return -1;
+	return add(sink, (struct sample){ .weight = before, .stack = stack, .metric = METRIC_BEFORE });
+}
+
+struct callgraph *sink_graph(struct sink *sink)
+{
+	return &sink->model.graph;
+}
+
+struct pipeline *sink_pipeline(struct sink *sink)
+{
+	return &sink->model.pipeline;
+}
+
+struct gpu *sink_gpu(struct sink *sink)
+{
+	return &sink->model.gpu;
+}
+
+struct trace *sink_trace(struct sink *sink)
+{
+	return &sink->model.trace;
 }
 
 int sink_span(struct sink *sink, struct span_series *series, struct span span)
 {
 	if (!span_series_add(series, (struct span_totals){ 1, span.duration_ns, span.duration_ns, span.duration_ns }))
-		return input_error(sink->in, "the durations add up to more than the limit of 2^64 - 1");
+		return sink_error(sink, "the durations add up to more than the limit of 2^64 - 1");
 	if (sink->opts.keeps_timeline)
 		VECTOR_PUSH(series->spans, span);
 	else
@@ -114,53 +309,4 @@ void sink_counter(struct sink *sink, struct counter_series *counter, struct coun
 	counter_series_add(counter, point.value);
 	if (sink->opts.keeps_timeline)
 		VECTOR_PUSH(counter->points, point);
-}
-
-int sink_unit(struct sink *sink, struct slice unit)
-{
-	char word[PROFILE_UNIT_SIZE] = { 0 };
-	for (size_t i = 0; i < unit.len && i + 1 < sizeof(word); i++) {
-		word[i] = unit.ptr[i];
-		if ((unsigned char)word[i] <= ' ' || word[i] == ';')
-			word[i] = '_';
-	}
-
-	char *known = sink->profile->traits.unit;
-	if (sink->unit_source && strcmp(known, word) != 0)
-		return input_error(sink->in, "counts in %s cannot be merged with the counts in %s of %s", word, known,
-		                   sink->unit_source);
-	if (!sink->unit_source)
-		sink->unit_source = sink->in->name;
-	memcpy(known, word, sizeof(word));
-	sink->stated_unit = true;
-	return 0;
-}
-
-bool sink_weighs(struct sink *sink, const char *name)
-{
-	bool wanted = sink->opts.weight && strcmp(sink->opts.weight, name) == 0;
-	sink->used_weight |= wanted;
-	return wanted;
-}
-
-void sink_set_start(struct sink *sink, uint64_t time_ns)
-{
-	sink->start_ns = time_ns;
-	sink->has_times = true;
-}
-
-bool sink_keeps_time(struct sink *sink, uint64_t time_ns)
-{
-	if (!sink->has_times)
-		sink_set_start(sink, time_ns);
-	const struct time_range *range = &sink->opts.time_range;
-	uint64_t elapsed_ns = time_ns - MIN_OF(time_ns, sink->start_ns);
-	return !range->given || (elapsed_ns >= range->begin_ns && elapsed_ns < range->end_ns);
-}
-
-bool sink_keeps_interval(const struct sink *sink, uint64_t begin_ns, uint64_t end_ns)
-{
-	const struct time_range *range = &sink->opts.time_range;
-	return !range->given || (end_ns - MIN_OF(end_ns, sink->start_ns) >= range->begin_ns &&
-	                         begin_ns - MIN_OF(begin_ns, sink->start_ns) < range->end_ns);
 }

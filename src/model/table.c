@@ -12,7 +12,7 @@ void table_set_columns(struct table *table, const struct table_column *columns, 
 	table->columns = columns;
 	table->column_count = table->row_size = 0;
 	for (; columns->name; columns++, table->row_size++)
-		table->column_count += differential || !columns->differential;
+		table->column_count += !columns->is_on_request && (differential || !columns->differential);
 	assert(table->row_size <= TABLE_COLUMNS_MAX);
 }
 

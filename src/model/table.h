@@ -26,6 +26,9 @@ struct table_column {
 	unsigned drop_rank; /* a narrow terminal loses the highest first; 0: never */
 	const char *sums;   /* the column whose running sum this is; table_sort fills it */
 	bool is_identifier; /* its digits are not grouped */
+	bool follows_names; /* as text, where other figures come first */
+	bool is_path;       /* people see only its end */
+	bool is_on_request; /* it comes last, and the table has it once its column_count is raised */
 	bool is_change;     /* shown with its sign, and sorted by its size */
 	bool differential;  /* only a differential table has it; such columns come last, and lead the order */
 };

@@ -150,6 +150,43 @@ bool span_series_add(struct span_series *series, struct span_totals totals)
 	return true;
 }
 
+/* Series whose sum would not fit keep their own names. */
+static void merge_series(struct trace *trace, const struct span_series *old, struct slice name)
+{
+	struct span_series *series = trace_series(trace, old->kind.ptr, name);
+	if (!span_series_add(series, old->totals)) {
+		series = trace_series(trace, old->kind.ptr, old->name);
+		if (!span_series_add(series, old->totals))
+			return;
+	}
+	series->nested_ns += old->nested_ns;
+	series->role = old->role;
+	for (size_t i = 0; i < old->durations.count; i++)
+		VECTOR_PUSH(series->durations, old->durations.items[i]);
+	for (size_t i = 0; i < old->spans.count; i++)
+		VECTOR_PUSH(series->spans, old->spans.items[i]);
+}
+
+void trace_rename(struct trace *trace, trace_renamer *rename, void *context)
+{
+	CLEANUP(trace_release)
+	struct trace old = { .keys = trace->keys, .series = trace->series, .labels = trace->labels };
+	trace->keys = trace->labels = (struct strtab){ 0 };
+	memset(&trace->series, 0, sizeof(trace->series));
+	for (size_t i = 0; i < old.series.count; i++)
+		merge_series(trace, old.series.items[i], rename(context, old.series.items[i]->name));
+
+	CLEANUP(mem_freep) uint32_t *labels = mem_alloc(old.labels.count, sizeof(*labels));
+	for (uint32_t i = 0; i < old.labels.count; i++)
+		labels[i] = strtab_intern(&trace->labels, rename(context, strtab_get(&old.labels, i)));
+	for (size_t i = 0; i < trace->lanes.count; i++) {
+		struct lane *lane = trace->lanes.items[i];
+		for (size_t at = 0; at < lane->spans.count; at++)
+			lane->spans.items[at].label = labels[lane->spans.items[at].label];
+	}
+	trace_sort(trace);
+}
+
 static int compare_durations(const void *a, const void *b)
 {
 	return COMPARE(((const struct duration_count *)a)->duration_ns,

@@ -100,6 +100,10 @@ void trace_add_to_lane(struct trace *trace, struct lane *lane, struct span span,
 /* "KIND NAME", followed by a NUL, in place of what `label` held. */
 struct slice trace_label(struct buffer *label, struct slice kind, struct slice name);
 
+/* Give each span the name that `rename` returns, which need last only until its next call. Series merge. */
+typedef struct slice trace_renamer(void *context, struct slice name);
+void trace_rename(struct trace *trace, trace_renamer *rename, void *context);
+
 /* Put the spans and points of each series and lane in time order. */
 void trace_sort(struct trace *trace);
 

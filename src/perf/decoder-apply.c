@@ -80,7 +80,7 @@ static int apply_sample(struct decoder *decoder, const struct perf_record *recor
 
 	/* The idle task, 0, waits for nothing, nor does a thread that is so far gone that its id is -1. */
 	sample.is_waiting = true;
-	if (sample.tid > 0)
+	if (sample.head.tid > 0)
 		machine_block(decoder->machine, &sample);
 	return 0;
 }

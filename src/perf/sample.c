@@ -88,12 +88,13 @@ struct raw_sample sample_from_record(const struct perf_record *record, const str
                                      enum arch arch, struct sample_room *room)
 {
 	struct raw_sample sample = {
-		.pid = record->pid,
-		.tid = record->tid,
-		.time_ns = record->time_ns,
-		.has_time = record->has_time,
-		.period = layout->ignores_period ? 1 : record->sample.period,
-		.event = layout->name,
+		.head = { .pid = record->pid,
+		          .tid = record->tid,
+		          .time_ns = record->time_ns,
+		          .has_time = record->has_time,
+		          .period = layout->ignores_period ? 1 : record->sample.period,
+		          .has_period = true,
+		          .event = slice_from(layout->name) },
 		.arch = arch,
 	};
 	uint64_t owner = (record->misc & MISC_MODE_MASK) == MISC_MODE_KERNEL ? CHAIN_KERNEL : CHAIN_USER;

@@ -7,6 +7,8 @@ void binary_names_release(struct binary_names *names)
 	symtab_release(&names->symbols);
 	inlines_free(names->inlines);
 	intmap_release(&names->demangled);
+	intmap_release(&names->files);
+	intmap_release(&names->by_name);
 }
 
 static void load_symbols(struct binary *binary)
@@ -30,7 +32,7 @@ static void load_inlines(struct binary *binary)
 		          "are not shown",
 		          binary->key.path);
 	else if (dwarf)
-		binary->names.inlines = inlines_new(dwarf);
+		binary->names.inlines = inlines_new(dwarf, binary->set->opts.full_names);
 }
 
 static struct slice printed_name(struct binary *binary, const char *name, const char *suffix)
@@ -39,22 +41,72 @@ static struct slice printed_name(struct binary *binary, const char *name, const 
 	uint32_t *number = intmap_put(&binary->names.demangled, (uint64_t)(uintptr_t)name << 1 | (suffix[0] != '\0'));
 	if (!*number) {
 		set->scratch.len = 0;
-		demangle(&set->scratch, name);
+		if (!set->opts.full_names || !demangle_with_parameters(&set->scratch, slice_from(name)))
+			demangle(&set->scratch, name);
 		buffer_add_string(&set->scratch, suffix);
 		*number = 1 + strtab_intern(&set->names, buffer_slice(&set->scratch));
 	}
 	return strtab_get(&set->names, *number - 1);
 }
 
-static void add_inlined(struct binary *binary, uint64_t address, uint64_t offset)
+/* A relative folder is one that the build has made up, and the file's path starts with it already. */
+static void set_line(struct binary *binary, struct symbol *symbol, struct source_line source)
 {
+	struct binary_set *set = binary->set;
+	if (!source.file)
+		return;
+	uint32_t *number = intmap_put(&binary->names.files, (uintptr_t)source.file);
+	if (!*number) {
+		set->scratch.len = 0;
+		if (source.file[0] != '/' && source.folder && source.folder[0] == '/')
+			buffer_printf(&set->scratch, "%s/", source.folder);
+		struct slice file = slice_from(source.file);
+		while (set->scratch.len && slice_eat(&file, "./"))
+			continue;
+		buffer_add(&set->scratch, file);
+		*number = 1 + strtab_intern(&set->names, buffer_slice(&set->scratch));
+	}
+	symbol->file = strtab_get(&set->names, *number - 1);
+	symbol->line = source.line;
+}
+
+/* Add the inlined functions to the answer, and complete the one that holds them. */
+static void add_from_dwarf(struct binary *binary, uint64_t address, struct symbol *outermost, bool is_mangled)
+{
+	const struct binary_opts *opts = &binary->set->opts;
 	struct inlines *inlines = binary->names.inlines;
+	struct source_line source = opts->lines ? inlines_line_at(inlines, address) : (struct source_line){ 0 };
 	for (uint32_t call = inlines_find(inlines, address); call; call = inlines_outer(inlines, call)) {
 		const char *name = inlines_name(inlines, call);
-		if (name && name[0])
-			VECTOR_PUSH(binary->set->answer,
-			            (struct symbol){ printed_name(binary, name, ""), offset, true });
+		bool has_name = name && name[0];
+		if (inlines_is_function(inlines, call)) {
+			if (has_name && (!is_mangled || slice_starts_with(slice_from(name), "_Z")))
+				outermost->name = printed_name(binary, name, "");
+			break;
+		}
+		if (has_name && opts->inlined_frames) {
+			struct symbol inlined = { printed_name(binary, name, ""), outermost->offset,
+				                  .is_inlined = true };
+			set_line(binary, &inlined, source);
+			VECTOR_PUSH(binary->set->answer, inlined);
+		}
+		if (opts->lines)
+			source = inlines_line_of_call(inlines, address, call);
 	}
+	set_line(binary, outermost, source);
+}
+
+static bool load_names(struct binary *binary)
+{
+	if (!binary_elf(binary))
+		return false;
+	if (!binary->names.is_loaded) {
+		binary->names.is_loaded = true;
+		load_symbols(binary);
+		if (binary->set->opts.inlined_frames || binary->set->opts.lines)
+			load_inlines(binary);
+	}
+	return true;
 }
 
 size_t binary_symbols(struct binary *binary, uint64_t address, const struct symbol **symbols)
@@ -62,14 +114,8 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 	struct binary_set *set = binary->set;
 	struct binary_names *names = &binary->names;
 	*symbols = NULL;
-	if (!binary_elf(binary))
+	if (!load_names(binary))
 		return 0;
-	if (!names->is_loaded) {
-		names->is_loaded = true;
-		load_symbols(binary);
-		if (set->inlined_frames)
-			load_inlines(binary);
-	}
 
 	uint64_t start;
 	const char *name = symtab_find(&names->symbols, address, &start), *suffix = "";
@@ -79,10 +125,35 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 	}
 	if (!name)
 		return 0;
+	struct symbol outermost = { .name = printed_name(binary, name, suffix), .offset = address - start };
 	set->answer.count = 0;
 	if (names->inlines)
-		add_inlined(binary, address, address - start);
-	VECTOR_PUSH(set->answer, (struct symbol){ printed_name(binary, name, suffix), address - start, false });
+		add_from_dwarf(binary, address, &outermost, slice_starts_with(slice_from(name), "_Z"));
+	VECTOR_PUSH(set->answer, outermost);
 	*symbols = set->answer.items;
 	return set->answer.count;
+}
+
+/* Of several functions with one name, the first counts. */
+static void index_names(struct binary *binary)
+{
+	struct binary_set *set = binary->set;
+	for (size_t i = symtab_count(&binary->names.symbols); i--;) {
+		const char *name = symtab_get(&binary->names.symbols, i, &(uint64_t){ 0 });
+		set->scratch.len = 0;
+		demangle(&set->scratch, name);
+		*intmap_put(&binary->names.by_name, strtab_intern(&set->names, slice_from(name))) = (uint32_t)i + 1;
+		*intmap_put(&binary->names.by_name, strtab_intern(&set->names, buffer_slice(&set->scratch))) =
+			(uint32_t)i + 1;
+	}
+}
+
+bool binary_find_function(struct binary *binary, struct slice name, uint64_t *address)
+{
+	if (!load_names(binary))
+		return false;
+	if (!binary->names.by_name.count)
+		index_names(binary);
+	uint32_t entry = intmap_get(&binary->names.by_name, strtab_find(&binary->set->names, name));
+	return entry && symtab_get(&binary->names.symbols, entry - 1, address);
 }

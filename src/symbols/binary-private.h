@@ -15,6 +15,8 @@ struct binary_names {
 	struct symtab symbols;
 	struct inlines *inlines; /* NULL: none */
 	struct intmap demangled; /* from where a name lies in the file to 1 + its number among the set's names */
+	struct intmap files;     /* the same for paths */
+	struct intmap by_name;   /* from such a number to an entry of `symbols`, plus one; filled on demand */
 };
 
 struct binary {
@@ -31,8 +33,7 @@ struct binary {
 };
 
 struct binary_set {
-	bool inlined_frames;
-	uint64_t written_before_ns; /* 0: unknown */
+	struct binary_opts opts;
 	struct diag *diag;
 	VECTOR(struct binary *) binaries;
 	struct strtab identities;

@@ -16,10 +16,10 @@
 /* Where the file of a live process may be found, in the order of trying. */
 enum place { UNDER_ITS_ROOT, AT_THE_PATH, AS_ITS_PROGRAM, AS_ITS_MAPPING, PLACE_COUNT };
 
-struct binary_set *binary_set_new(bool inlined_frames, struct diag *diag)
+struct binary_set *binary_set_new(const struct binary_opts *opts, struct diag *diag)
 {
 	struct binary_set *set = mem_alloc(1, sizeof(*set));
-	*set = (struct binary_set){ .inlined_frames = inlined_frames, .diag = diag };
+	*set = (struct binary_set){ .opts = *opts, .diag = diag };
 	return set;
 }
 
@@ -47,11 +47,6 @@ void binary_set_free(struct binary_set *set)
 	strtab_release(&set->warned_paths);
 	buffer_release(&set->scratch);
 	mem_free(set);
-}
-
-void binary_set_expect_before(struct binary_set *set, uint64_t wall_time_ns)
-{
-	set->written_before_ns = wall_time_ns;
 }
 
 static struct binary *add_binary(struct binary_set *set, const struct binary_key *key)
@@ -134,8 +129,8 @@ static Elf *open_fitting(const struct binary_set *set, const struct binary_key *
 		*problem = describe_errno();
 		return NULL;
 	}
-	bool is_newer =
-		!key->build_id.len && set->written_before_ns && clock_ns_of(status.st_mtim) > set->written_before_ns;
+	bool is_newer = !key->build_id.len && set->opts.written_before_ns &&
+	                clock_ns_of(status.st_mtim) > set->opts.written_before_ns;
 	bool is_other = is_newer || inode_differs(key, &status) || inode_was_reused(key, fd);
 	Elf *elf = elf_file_adopt(fd);
 	if (elf && !is_other && (!key->build_id.len || build_id_equal(elf_file_build_id(elf), key->build_id)))
@@ -237,8 +232,9 @@ static void report_problem(struct binary *binary)
 	size_t warned_count = set->warned_paths.count;
 	if (strtab_intern(&set->warned_paths, slice_from(binary->key.path)) < warned_count)
 		return;
+	const char *loss = set->opts.loss ? set->opts.loss : "its functions are not named";
 	diag_warn(set->diag, "%s: %s; %s", binary->key.path, binary->problem,
-	          binary->elf ? "using the copy in perf's build-id cache" : "its functions are not named");
+	          binary->elf ? "using the copy in perf's build-id cache" : loss);
 }
 
 static void add_segments(struct binary *binary, uint32_t executable_flag)
@@ -299,4 +295,20 @@ bool binary_address_of(struct binary *binary, uint64_t file_offset, uint64_t *ad
 		}
 	}
 	return false;
+}
+
+struct build_id binary_build_id(struct binary *binary)
+{
+	return binary_elf(binary) ? elf_file_build_id(binary->elf) : binary->key.build_id;
+}
+
+struct binary_segment binary_segment_at(const struct binary *binary, uint64_t address)
+{
+	for (size_t i = 0; i < binary->segments.count; i++) {
+		const GElf_Phdr *segment = &binary->segments.items[i];
+		if (address - segment->p_vaddr < segment->p_filesz)
+			return (struct binary_segment){ segment->p_vaddr, segment->p_vaddr + segment->p_filesz,
+				                        segment->p_offset };
+	}
+	return (struct binary_segment){ 0 };
 }

@@ -23,16 +23,23 @@ struct symbol {
 	struct slice name; /* demangled, without arguments, as perf prints it */
 	uint64_t offset;   /* of the address in the enclosing ELF symbol */
 	bool is_inlined;
+	struct slice file; /* empty unless lines are asked for and known */
+	uint32_t line;     /* a caller's is that of its call */
 };
 
 struct binary;
 struct binary_set;
 
-/* Without `inlined_frames`, names come from the symbol tables alone, which is faster. */
-struct binary_set *binary_set_new(bool inlined_frames, struct diag *diag);
+struct binary_opts {
+	/* Without these, names come from the symbol tables alone, which is faster. */
+	bool inlined_frames, lines;
+	bool full_names;            /* as addr2line prints them: from DWARF where it can, and with parameters */
+	uint64_t written_before_ns; /* without a build id, a file that was written after this has changed; or 0 */
+	const char *loss;           /* what the warning says of a file that cannot be used; NULL: it has no names */
+};
+
+struct binary_set *binary_set_new(const struct binary_opts *opts, struct diag *diag);
 void binary_set_free(struct binary_set *set);
-/* Where there is no build id to go by, a file that was written after this time counts as changed. */
-void binary_set_expect_before(struct binary_set *set, uint64_t wall_time_ns);
 
 /* Equal files give the same result, which belongs to the set. Under a `pid` the file is opened at once, through the
  * process's own root, since it may soon be gone; nothing is parsed until it is needed. Only regular files are read. If
@@ -49,6 +56,16 @@ Dwarf *binary_dwarf(struct binary *binary);
 
 /* From an offset in the file, within an executable mapping, to the address that the file's own tables use. */
 bool binary_address_of(struct binary *binary, uint64_t file_offset, uint64_t *address);
+
+/* What a reader of the file's addresses must know of it: its build id, and the segment that holds one. */
+struct build_id binary_build_id(struct binary *binary);
+struct binary_segment {
+	uint64_t start, end, file_offset;
+};
+struct binary_segment binary_segment_at(const struct binary *binary, uint64_t address);
+
+/* The address at which a function of the symbol table starts, by its name there or as it is printed. */
+bool binary_find_function(struct binary *binary, struct slice name, uint64_t *address);
 
 /* The functions at such an address: inlined ones first, innermost first, and last the one that holds them. Returns how
  * many, 0 if unknown. The array lasts until the set is next used, and the names as long as the set. */

@@ -21,3 +21,9 @@ void build_id_add_path(struct buffer *path, struct build_id id)
 	for (size_t i = 0; i < MIN_OF(id.len, BUILD_ID_MAX); i++)
 		buffer_printf(path, "%02x%s", id.bytes[i], i ? "" : "/");
 }
+
+void build_id_add_hex(struct buffer *text, struct build_id id)
+{
+	for (size_t i = 0; i < MIN_OF(id.len, BUILD_ID_MAX); i++)
+		buffer_printf(text, "%02x", id.bytes[i]);
+}

@@ -15,6 +15,7 @@ struct build_id {
 struct build_id build_id_from(const void *bytes, size_t len);
 /* False if either is unknown. Zeros at the end do not count, since older perf pads ids with them. */
 bool build_id_equal(struct build_id a, struct build_id b);
+void build_id_add_hex(struct buffer *text, struct build_id id);
 /* Append "/.build-id/xx/rest". */
 void build_id_add_path(struct buffer *path, struct build_id id);
 

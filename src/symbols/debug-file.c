@@ -127,8 +127,7 @@ Elf *debug_file_separate(struct debug_file *debug)
 
 static bool is_read(const char *section_name)
 {
-	static const char *const unused[] = { ".debug_loc", ".debug_loclists", ".debug_line", ".debug_macro",
-		                              ".debug_macinfo" };
+	static const char *const unused[] = { ".debug_loc", ".debug_loclists", ".debug_macro", ".debug_macinfo" };
 	for (size_t i = 0; i < ARRAY_LEN(unused); i++)
 		if (!strcmp(section_name, unused[i]))
 			return false;

@@ -25,7 +25,7 @@ void debug_file_release(struct debug_file *debug);
 /* The separate debug file, found by build id, by debug link or in perf's cache, and of the same build; or NULL. */
 Elf *debug_file_separate(struct debug_file *debug);
 
-/* From the mapped file or the separate one, without line tables and variables' locations; or NULL. */
+/* From the mapped file or the separate one, without what tells where variables are; or NULL. */
 Dwarf *debug_file_dwarf(struct debug_file *debug);
 
 #endif

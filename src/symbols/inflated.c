@@ -1,5 +1,6 @@
 #include "symbols/inflated.h"
 
+#include <stdio.h>
 #include <zlib.h>
 
 #include "symbols/cache.h"
@@ -102,11 +103,24 @@ static bool is_intact(Elf *copy)
 	return file.ptr && cache_content(file).len;
 }
 
-static Elf *open_copy(const char *name, struct build_id id)
+/* Another release may have wanted less of it. */
+static bool has_wanted(Elf *copy, Elf *elf, bool (*is_wanted)(const char *))
+{
+	GElf_Shdr header;
+	GElf_Chdr packing;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (is_to_inflate(elf, section, is_wanted, &header, &packing) &&
+		    (!gelf_getshdr(elf_getscn(copy, elf_ndxscn(section)), &header) || header.sh_type == SHT_NOBITS))
+			return false;
+	return true;
+}
+
+static Elf *open_copy(const char *name, Elf *elf, bool (*is_wanted)(const char *))
 {
 	int fd = cache_open(name);
 	Elf *copy = fd < 0 ? NULL : elf_file_adopt(fd);
-	if (!copy || (is_intact(copy) && build_id_equal(elf_file_build_id(copy), id)))
+	if (!copy || (is_intact(copy) && build_id_equal(elf_file_build_id(copy), elf_file_build_id(elf)) &&
+	              has_wanted(copy, elf, is_wanted)))
 		return copy;
 	elf_end(copy);
 	return NULL;
@@ -127,10 +141,10 @@ Elf *inflated_copy(Elf *elf, bool (*is_wanted)(const char *section_name))
 
 	char name[sizeof("debug-00")];
 	snprintf(name, sizeof(name), "debug-%02x", id.bytes[0] % SLOT_COUNT);
-	Elf *cached = open_copy(name, id);
+	Elf *cached = open_copy(name, elf, is_wanted);
 	CLEANUP(buffer_release) struct buffer copy = { 0 };
 	if (cached || !cache_is_usable() || !make_copy(elf, start, file, is_wanted, &copy))
 		return cached;
 	cache_store(name, buffer_slice(&copy));
-	return open_copy(name, id);
+	return open_copy(name, elf, is_wanted);
 }

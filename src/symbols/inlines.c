@@ -18,10 +18,12 @@ struct call {
 	Dwarf_CU *unit;
 	const char *name; /* NULL until it is asked for */
 	uint32_t outer;
+	bool is_function;
 };
 
 struct inlines {
 	Dwarf *dwarf;
+	bool with_functions;
 	VECTOR(struct unit) units;  /* those that were needed */
 	struct intmap unit_numbers; /* from the address of a unit's entry to 1 + its position */
 	bool has_unit_index;
@@ -49,10 +51,11 @@ static void add_ranges(struct range_index *index, Dwarf_Die *die, size_t value)
 			range_index_add(index, start, end, (uint32_t)value);
 }
 
-struct inlines *inlines_new(Dwarf *dwarf)
+struct inlines *inlines_new(Dwarf *dwarf, bool with_functions)
 {
 	struct inlines *inlines = mem_alloc(1, sizeof(*inlines));
 	inlines->dwarf = dwarf;
+	inlines->with_functions = with_functions;
 	return inlines;
 }
 
@@ -139,18 +142,23 @@ static Dwarf_Die root_of(Dwarf_Die *unit)
 	return split;
 }
 
+static uint32_t add_call(struct inlines *inlines, struct unit *unit, Dwarf_Die *die, uint32_t outer, bool is_function)
+{
+	VECTOR_PUSH(inlines->calls, (struct call){ die->addr, die->cu, NULL, outer, is_function });
+	add_ranges(&unit->calls, die, inlines->calls.count);
+	return (uint32_t)inlines->calls.count;
+}
+
 /* Note the entry if it is an inlined call, set the call around its children, and say whether they may hold code. */
 static bool enter(struct inlines *inlines, struct unit *unit, Dwarf_Die *die, uint32_t *call)
 {
 	Dwarf_Addr start;
 	switch (dwarf_tag(die)) {
 	case DW_TAG_inlined_subroutine:
-		VECTOR_PUSH(inlines->calls, (struct call){ .die = die->addr, .unit = die->cu, .outer = *call });
-		*call = (uint32_t)inlines->calls.count;
-		add_ranges(&unit->calls, die, *call);
+		*call = add_call(inlines, unit, die, *call, false);
 		return true;
 	case DW_TAG_subprogram:
-		*call = 0;
+		*call = inlines->with_functions ? add_call(inlines, unit, die, 0, true) : 0;
 		return dwarf_lowpc(die, &start) != 0 || !is_dropped(start);
 	case DW_TAG_compile_unit:
 	case DW_TAG_namespace:
@@ -209,4 +217,38 @@ const char *inlines_name(struct inlines *inlines, uint32_t call)
 	for (size_t i = 0; i < ARRAY_LEN(attributes) && !entry->name; i++)
 		entry->name = string_of(&die, attributes[i]);
 	return entry->name;
+}
+
+bool inlines_is_function(const struct inlines *inlines, uint32_t call)
+{
+	return inlines->calls.items[call - 1].is_function;
+}
+
+struct source_line inlines_line_at(struct inlines *inlines, uint64_t address)
+{
+	struct unit *unit = unit_at(inlines, address);
+	Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
+	int line;
+	if (!row || dwarf_lineno(row, &line) != 0)
+		return (struct source_line){ 0 };
+	return (struct source_line){ dwarf_linesrc(row, NULL, NULL), string_of(&unit->die, DW_AT_comp_dir),
+		                     (uint32_t)MAX_OF(line, 0) };
+}
+
+struct source_line inlines_line_of_call(struct inlines *inlines, uint64_t address, uint32_t call)
+{
+	const struct call *entry = &inlines->calls.items[call - 1];
+	Dwarf_Die die = { .addr = entry->die, .cu = entry->unit }, root;
+	Dwarf_Attribute attribute;
+	Dwarf_Word file, line;
+	Dwarf_Files *files;
+	struct unit *unit = unit_at(inlines, address);
+	if (!unit || dwarf_formudata(dwarf_attr(&die, DW_AT_call_file, &attribute), &file) != 0 ||
+	    dwarf_formudata(dwarf_attr(&die, DW_AT_call_line, &attribute), &line) != 0 ||
+	    !dwarf_diecu(&die, &root, NULL, NULL) ||
+	    /* A .dwo file of clang's counts the files of the unit that stayed in the program. */
+	    (dwarf_getsrcfiles(&root, &files, NULL) != 0 && dwarf_getsrcfiles(&unit->die, &files, NULL) != 0))
+		return (struct source_line){ 0 };
+	return (struct source_line){ dwarf_filesrc(files, file, NULL, NULL), string_of(&unit->die, DW_AT_comp_dir),
+		                     (uint32_t)line };
 }

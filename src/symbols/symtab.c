@@ -157,3 +157,14 @@ const char *symtab_find(const struct symtab *table, uint64_t address, uint64_t *
 	*start = range->start;
 	return table->entries.items[range->value].name;
 }
+
+size_t symtab_count(const struct symtab *table)
+{
+	return table->entries.count;
+}
+
+const char *symtab_get(const struct symtab *table, size_t index, uint64_t *start)
+{
+	*start = table->entries.items[index].start;
+	return table->entries.items[index].name;
+}

@@ -22,4 +22,8 @@ void symtab_sort(struct symtab *table);
 /* The name as the file has it, or NULL. A symbol without a size reaches to the next or to the end of its section. */
 const char *symtab_find(const struct symtab *table, uint64_t address, uint64_t *start);
 
+/* Every entry, aliases included. */
+size_t symtab_count(const struct symtab *table);
+const char *symtab_get(const struct symtab *table, size_t index, uint64_t *start);
+
 #endif

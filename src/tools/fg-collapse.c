@@ -43,6 +43,7 @@ static const struct cli_option options[] = {
 
 static int collapse(struct filter *filter, const struct collapse_opts *opts)
 {
+	writer_ask(filter->output.format, &opts->writing, &filter->choices.sink);
 	CLEANUP(profile_freep) struct profile *profile = filter_load(filter);
 	if (!profile)
 		return -1;

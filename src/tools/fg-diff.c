@@ -89,12 +89,12 @@ static int load_side(struct filter *filter, const struct diff_opts *opts, size_t
 /* What the counts are of, even if they are plain samples; empty if that is not known. */
 static const char *measure_of(const struct profile *profile)
 {
-	return profile->traits.unit[0] ? profile->traits.unit : profile->traits.sampled;
+	return profile_unit(profile)[0] ? profile_unit(profile) : profile->traits.sampled;
 }
 
 static bool measures_time(const char *measure)
 {
-	return strcmp(measure, PROFILE_UNIT_NS) == 0 || slice_ends_with(slice_from(measure), "cycles");
+	return strcmp(measure, METRIC_UNIT_NS) == 0 || slice_ends_with(slice_from(measure), "cycles");
 }
 
 /* Samples of a clock and of cycles both tell where the time went; those of page faults do not. */
@@ -105,13 +105,13 @@ static int check_measures(const struct side *before, const struct side *after, s
 	    (measures_time(of_before) && measures_time(of_after)))
 		return 0;
 	return diag_error(diag, "%s %s %s and %s %s %s, which cannot be compared", before->name,
-	                  before->profile->traits.unit[0] ? "counts" : "has samples of", of_before, after->name,
-	                  after->profile->traits.unit[0] ? "counts" : "has samples of", of_after);
+	                  profile_unit(before->profile)[0] ? "counts" : "has samples of", of_before, after->name,
+	                  profile_unit(after->profile)[0] ? "counts" : "has samples of", of_after);
 }
 
 static int check_units(const struct side *before, const struct side *after, bool must_state, struct diag *diag)
 {
-	const char *unit_before = before->profile->traits.unit, *unit_after = after->profile->traits.unit;
+	const char *unit_before = profile_unit(before->profile), *unit_after = profile_unit(after->profile);
 	if (strcmp(unit_before, unit_after) == 0)
 		return 0;
 	if (unit_before[0] && unit_after[0])
@@ -123,11 +123,11 @@ static int check_units(const struct side *before, const struct side *after, bool
 		return diag_error(diag,
 		                  "%s counts %s, but %s states no unit; if it is the same, add the line '# unit=%s 0' "
 		                  "to what fg-collapse makes of it",
-		                  stated->name, stated->profile->traits.unit, silent->name,
-		                  stated->profile->traits.unit);
+		                  stated->name, profile_unit(stated->profile), silent->name,
+		                  profile_unit(stated->profile));
 	if (!profile_is_empty(silent->profile))
 		diag_warn(diag, "%s states no unit; its counts are taken as %s, like those of %s", silent->name,
-		          stated->profile->traits.unit, stated->name);
+		          profile_unit(stated->profile), stated->name);
 	return 0;
 }
 

@@ -89,7 +89,7 @@ static int explain_nothing(struct filter *filter, const struct trace *trace, boo
 	if (trace->series.count || trace->counters.count || trace->lanes.count)
 		why = has_patterns ? "has no series that --track matches; fg-report lists them"
 		                   : "has nothing that this output can show; try --to svg";
-	else if (filter->sink.time_range.given)
+	else if (filter->choices.sink.choice.time_range.given)
 		why = "has no spans or counters within --time-range";
 	return diag_error(&filter->diag, "nothing to plot: %s %s", filter->input_name, why);
 }
@@ -98,8 +98,8 @@ static int plot(struct filter *filter, const struct tool_opts *opts)
 {
 	CLEANUP(model_release) struct model model = { 0 };
 	enum output_format format = filter->output.format;
-	filter->sink.keeps_trace = filter->sink.keeps_timeline = true;
-	filter->sink.keeps_source = format == OUTPUT_ATRACE;
+	filter->choices.sink.keeps_trace = filter->choices.sink.keeps_timeline = true;
+	filter->choices.sink.keeps_source = format == OUTPUT_ATRACE;
 	if (filter_load_model(filter, &model) < 0)
 		return -1;
 	size_t shown = choose_tracks(&model.trace, &opts->tracks, format);

@@ -16,14 +16,12 @@ enum sampler_choice { SAMPLER_AUTO, SAMPLER_PERF, SAMPLER_PTRACE };
 struct recorder_opts {
 	struct sampler_opts sampler;
 	enum sampler_choice choice;
-	struct machine_opts machine;
 	struct id_list pids;
 	uint64_t max_memory;
 	bool whole_system, call_chains;
 	double duration_s;
-	const char *output_path;
+	struct recorder_output_opts output;
 	struct diag diag;
-	struct writer_opts writing;
 };
 
 static const char description[] = "Sample a command, a process or the whole system, with complete stacks and with no\n"
@@ -93,7 +91,7 @@ static void list_events(struct buffer *names)
 #define RECORD_OPTION(name, value_name, parse, field) CLI_OPTION(name, value_name, parse, struct recorder_opts, field)
 
 static const struct cli_option options[] = {
-	{ RECORD_OPTION("output", "FILE", cli_string, output_path), .letter = 'o',
+	{ RECORD_OPTION("output", "FILE", cli_string, output.path), .letter = 'o',
 	  .help = "write a .svg, .folded, .pb.gz or .json, or under any other name perf script text" },
 	{ RECORD_OPTION("freq", "HZ", cli_positive_uint, sampler.frequency_hz), .letter = 'F',
 	  .help = "samples a second for each running thread (99)" },
@@ -110,7 +108,7 @@ static const struct cli_option options[] = {
 	  .help = "record stacks, as it always does" },
 	{ RECORD_OPTION("call-graph", "HOW", parse_call_graph, sampler.call_graph), .choices = list_call_graphs,
 	  .help = "auto or dwarf: by frame rules; fp: by frame pointers alone" },
-	{ RECORD_OPTION("no-inline", NULL, cli_flag, machine.no_inlined_frames), .help = "leave out inlined frames" },
+	{ RECORD_OPTION("no-inline", NULL, cli_flag, output.no_inline), .help = "leave out inlined frames" },
 	{ RECORD_OPTION("sampler", "NAME", parse_sampler, choice), .choices = list_samplers,
 	  .help = "perf, ptrace, or auto: ptrace if perf events are refused" },
 	{ RECORD_OPTION("max-memory", "SIZE", cli_size, max_memory),
@@ -188,7 +186,7 @@ static int sample(struct recorder_opts *opts, struct target *target, struct mach
 static int record(struct recorder_opts *opts, const char *const *command)
 {
 	CLEANUP(recorder_output_release) struct recorder_output output;
-	if (recorder_output_init(&output, opts->output_path, &opts->writing, &opts->diag) < 0)
+	if (recorder_output_init(&output, &opts->output, opts->sampler.event, &opts->diag) < 0)
 		return STATUS_OWN_FAILURE;
 
 	struct target_opts wanted = {
@@ -200,7 +198,8 @@ static int record(struct recorder_opts *opts, const char *const *command)
 	};
 	struct target target;
 	struct recorder_summary summary;
-	struct machine *machine = machine_new(&opts->machine, output.consumer, &opts->diag);
+	struct machine *machine =
+		machine_new(&(struct machine_opts){ true, output.naming }, output.consumer, &opts->diag);
 	bool failed = target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, &target, machine, &summary) < 0;
 	target_finish(&target);
 	if (!failed && !target.failed_to_start) {
@@ -216,7 +215,6 @@ int main(int argc, char **argv)
 {
 	struct recorder_opts opts = {
 		.sampler = { .frequency_hz = SAMPLER_DEFAULT_HZ, .event = SAMPLER_CLOCK_EVENT },
-		.machine = { .is_live = true },
 		.max_memory = MEM_DEFAULT_LIMIT,
 		.diag = { .tool = "fg-record" },
 	};
@@ -227,7 +225,9 @@ int main(int argc, char **argv)
 		.operand_ends_options = true,
 	};
 	VECTOR_PUSH(cli.groups, (struct cli_group){ "Recording", options, &opts, false });
-	VECTOR_PUSH(cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.writing.flame, false });
+	choices_add_groups(&opts.output.choices, &cli);
+	VECTOR_PUSH(cli.groups, (struct cli_group){ "Naming", perf_naming_options, &opts.output.names, false });
+	VECTOR_PUSH(cli.groups, (struct cli_group){ "Drawing", flame_options, &opts.output.writing.flame, false });
 	mem_set_limit(MEM_DEFAULT_LIMIT, opts.diag.tool);
 	mem_set_exit_status(STATUS_OWN_FAILURE);
 
@@ -240,5 +240,6 @@ int main(int argc, char **argv)
 		status = record(&opts, cli.operands.items);
 	}
 	mem_free(opts.pids.items);
+	choices_release(&opts.output.choices);
 	return status;
 }

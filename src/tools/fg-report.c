@@ -6,10 +6,11 @@ static const struct filter_description description = {
 	.tool = "fg-report",
 	.formats = offered,
 	.usage = "[OPTION]... [FILE]...",
-	.text = "Print the tables of a profile or trace of any format: time by function, by\n"
-		"caller and callee, and the statistics of timed spans and of counters.\n"
+	.text = "Print the tables of a profile or trace of any format: time by function, line\n"
+		"and thread, the call tree, and the statistics of timed spans and of counters.\n"
 		"\n"
 		"  fg-report --table flat --sort total --top 10 perf.data\n"
+		"  fg-report --table lines --source flamegraph.svg\n"
 		"  fg-report -o functions.csv app.folded\n",
 };
 
@@ -67,7 +68,11 @@ static void list_columns(struct buffer *names)
 
 static const struct cli_option options[] = {
 	{ CLI_OPTION("table", "NAME", cli_string, struct report_opts, table_name), .choices = list_tables,
-	  .help = "print only this table: flat, graph, spans, counters or batches" },
+	  .help = "print only this table: flat, lines, threads, graph, tree, spans, counters or batches" },
+	{ CLI_OPTION("source", NULL, cli_flag, struct report_opts, shows_source),
+	  .help = "for lines: show the source of the hot functions" },
+	{ CLI_OPTION("reverse", NULL, cli_flag, struct report_opts, shows_callers),
+	  .help = "for tree: show each function's callers" },
 	{ CLI_OPTION("format", "FORMAT", parse_format, struct report_opts, format), .choices = list_formats,
 	  .help = "text, tsv, csv or json; the extension of -o FILE chooses too" },
 	{ CLI_OPTION("top", "N", parse_top, struct report_opts, top),
@@ -79,7 +84,13 @@ static const struct cli_option options[] = {
 
 static int choose_table(struct report_opts *opts, struct diag *diag)
 {
+	if (!opts->table_name)
+		opts->table_name = opts->shows_source ? table_lines.name : opts->shows_callers ? table_tree.name : NULL;
 	opts->table = opts->table_name ? table_kind_find(opts->table_name) : NULL;
+	if (opts->table && opts->shows_source && opts->table != &table_lines)
+		return diag_error(diag, "--source goes only with --table lines");
+	if (opts->table && opts->shows_callers && opts->table != &table_tree)
+		return diag_error(diag, "--reverse goes only with --table tree");
 	if (opts->table || !opts->table_name)
 		return 0;
 	CLEANUP(buffer_release) struct buffer names = { 0 };
@@ -92,9 +103,11 @@ static int check_sort(const struct report_opts *opts, struct diag *diag)
 	struct slice wanted = opts->sort.column;
 	if (!wanted.len)
 		return 0;
+	if (opts->table && opts->table->is_ordered)
+		return diag_error(diag, "--sort: the %s table has an order of its own", opts->table->name);
 	CLEANUP(buffer_release) struct buffer names = { 0 };
 	for (size_t i = 0; i < table_kind_count; i++) {
-		if (opts->table && opts->table != table_kinds[i])
+		if (opts->table ? opts->table != table_kinds[i] : table_kinds[i]->is_on_request)
 			continue;
 		struct table table = { 0 };
 		table_set_columns(&table, table_kinds[i]->columns, true);

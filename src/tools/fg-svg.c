@@ -16,13 +16,13 @@ static const struct filter_description description = {
 
 static int draw(struct filter *filter, const struct writer_opts *opts)
 {
-	filter->sink.keeps_runs = opts->flame.flamechart;
+	writer_ask(OUTPUT_SVG, opts, &filter->choices.sink);
 	CLEANUP(profile_freep) struct profile *profile = filter_load(filter);
 	if (!profile || writer_save(&filter->output, profile, opts, &filter->diag) < 0)
 		return -1;
 	if (profile_is_empty(profile))
 		return diag_error(&filter->diag, "nothing to draw: %s %s", filter->input_name, filter->why_empty);
-	if (filter->stand_in && weight_is_zero(profile->total[COLUMN_VALUE]))
+	if (filter->stand_in && weight_is_zero(profile_total(profile, METRIC_SHOWN)))
 		return diag_error(&filter->diag, "nothing to draw: every second count is 0");
 	return 0;
 }

@@ -15,47 +15,35 @@ static int read_file(struct filter *filter, struct read_run *run, const struct s
 	}
 	filter->input_name = in->name;
 	int status = read_run_add(run, in);
-	filter->has_records |= sink->records > 0;
-	return stand_in && !sink->records && in->malformed_count ? 0 : status;
+	filter->has_records |= sink_records(sink) > 0;
+	return stand_in && !sink_records(sink) && in->malformed_count ? 0 : status;
 }
 
 static int read_files(struct filter *filter, const char *const *paths, size_t count, struct model *model)
 {
-	CLEANUP(sink_release) struct sink sink;
-	sink_init(&sink, &filter->sink, &filter->diag);
-	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&filter->read, &sink);
+	CLEANUP(sink_freep) struct sink *sink = choices_new_sink(&filter->choices, &filter->diag);
+	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&filter->read, sink);
 
 	struct input_paths files = folder_resolve(paths, count, &filter->strings);
 	filter->input_name = NULL;
 	filter->has_records = false;
 	for (size_t i = 0; i < files.count; i++)
-		if (read_file(filter, run, &sink, files.items[i]) < 0)
+		if (read_file(filter, run, sink, files.items[i]) < 0)
 			return -1;
 	if (files.count > 1 || !filter->input_name)
 		filter->input_name = "the input";
-	if (read_run_finish(run) < 0)
-		return -1;
-	*model = sink_take_model(&sink);
-	return 0;
-}
-
-/* `profile` has yet to pass the stack filters. */
-static const char *explain_emptiness(const struct filter *filter, const struct profile *profile)
-{
-	if (!profile_is_empty(profile))
-		return "has no stack that passes --focus and --ignore";
-	if (!filter->has_records)
-		return "has no samples";
-	return filter->sink.time_range.given ? "has no samples within --time-range" : "has no samples that count";
+	return read_run_finish(run) < 0 || stacks_derive(sink) < 0 ? -1 : sink_take_model(sink, model);
 }
 
 static int load(struct filter *filter, const char *const *paths, size_t count, struct model *model)
 {
-	if (read_files(filter, paths, count, model) < 0 ||
-	    stacks_derive(model, filter->sink.keeps_timeline, &filter->diag) < 0)
+	if (read_files(filter, paths, count, model) < 0)
 		return -1;
-	filter->why_empty = explain_emptiness(filter, model->profile);
-	model->profile = stack_filter_apply(&filter->stacks, model->profile);
+	filter->why_empty =
+		filter->has_records ? choices_explain_emptiness(&filter->choices, model->profile) : "has no samples";
+	selection_apply(&filter->choices.selection, model);
+	if (!filter->stand_in)
+		choices_hint(&filter->choices, model->profile, &filter->diag);
 	return 0;
 }
 

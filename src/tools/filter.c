@@ -17,39 +17,12 @@ static void list_format_names(struct buffer *names)
 		cli_add_choice(names, formats[i]->name);
 }
 
-static void list_weights(struct buffer *names)
-{
-	buffer_add_string(names, "samples, time, calls");
-}
-
-/* Empty text leaves `*time_ns` as it is. */
-static bool parse_seconds(struct slice text, uint64_t *time_ns)
-{
-	struct weight seconds;
-	return !text.len || (weight_parse(text, &seconds) == WEIGHT_VALID && weight_to_ns(seconds, time_ns));
-}
-
-static const char *parse_time_range(void *field, const char *value)
-{
-	struct time_range range = { .given = true, .end_ns = UINT64_MAX };
-	struct slice end = slice_from(value), begin = slice_next_field(&end, '-');
-	if (!strchr(value, '-') || !parse_seconds(begin, &range.begin_ns) || !parse_seconds(end, &range.end_ns) ||
-	    range.begin_ns >= range.end_ns)
-		return "seconds from A to a later B, such as 1.5-3, 2- or -2";
-	*(struct time_range *)field = range;
-	return NULL;
-}
-
 static const struct cli_option common_options[] = {
 	{ CLI_OPTION("output", "FILE", cli_string, struct filter, output.path), .letter = 'o',
 	  .help = "write to FILE, compressed if it ends in .gz; a failure keeps the old one" },
 	{ CLI_OPTION("from", "FORMAT", parse_format, struct filter, read.from),
 	  .help = "read this format instead of detecting it", .choices = list_format_names },
 	{ CLI_OPTION("list-formats", NULL, cli_flag, struct filter, list_formats), .help = "list the input formats" },
-	{ CLI_OPTION("weight", "TYPE", cli_string, struct filter, sink.weight),
-	  .help = "what to count: samples, time, calls, or a type that the input names", .choices = list_weights },
-	{ CLI_OPTION("time-range", "A-B", parse_time_range, struct filter, sink.time_range),
-	  .help = "keep seconds A to B, from the start of each input" },
 	{ CLI_OPTION("max-memory", "SIZE", cli_size, struct filter, max_memory),
 	  .help = "stop if more memory than this is needed (4G)" },
 	{ CLI_OPTION("strict", NULL, cli_flag, struct filter, diag.strict), .help = "make a malformed line an error" },
@@ -78,7 +51,7 @@ void filter_release(struct filter *filter)
 {
 	cli_release(&filter->cli);
 	read_opts_release(&filter->read);
-	stack_filter_release(&filter->stacks);
+	choices_release(&filter->choices);
 	arena_release(&filter->strings);
 }
 
@@ -96,8 +69,7 @@ static void add_common_groups(struct filter *filter)
 {
 	const struct stand_in *replaced = filter->description->replaces;
 	VECTOR_PUSH(filter->cli.groups, (struct cli_group){ "Input and output", common_options, filter, false });
-	VECTOR_PUSH(filter->cli.groups,
-	            (struct cli_group){ "Stack filters", stack_filter_options, &filter->stacks, false });
+	choices_add_groups(&filter->choices, &filter->cli);
 
 	CLEANUP(buffer_release) struct buffer title = { 0 };
 	for (size_t i = 0; i < format_count; i++) {

@@ -3,7 +3,7 @@
 #define FG_TOOLS_FILTER_H
 
 #include "collapse/read.h"
-#include "model/stack-filter.h"
+#include "tools/choices.h"
 #include "tools/destination.h"
 #include "tools/stand-in.h"
 
@@ -25,8 +25,7 @@ struct filter {
 	bool list_formats;
 	uint64_t max_memory;
 	struct read_opts read;
-	struct sink_opts sink;
-	struct stack_filter stacks;
+	struct choices choices;
 	struct arena strings;
 
 	/* If the profile that was last loaded is empty, these two make a sentence that says why. */
@@ -45,7 +44,7 @@ bool filter_parse(struct filter *filter, const enum output_format *asked, int *s
 int filter_usage_status(const struct filter *filter);
 int filter_failure_status(const struct filter *filter);
 
-/* Read and merge the operands, turn call graphs and pipelines into stacks, and apply the stack filters. Returns -1
+/* Read and merge the operands, turn call graphs and pipelines into stacks, and apply the selection. Returns -1
  * after reporting. The caller releases `*model`, which starts zeroed, in either case. */
 int filter_load_model(struct filter *filter, struct model *model);
 /* The same for a tool that needs only the profile, of all operands or of one. They return NULL after reporting. */

@@ -3,12 +3,16 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "analysis/functions.h"
+#include "analysis/lines.h"
+#include "machine/events.h"
+#include "machine/to-sink.h"
+#include "machine/to-text.h"
 
 #define DEFAULT_PICTURE "flamegraph.svg"
 #define OLD_PICTURE DEFAULT_PICTURE ".old"
 #define KEPT_PICTURE "." DEFAULT_PICTURE ".tmp"
 #define HOTTEST_COUNT 5
+#define INPUT_NAME "the recording"
 
 static const enum output_format offered[] = {
 	OUTPUT_PERF_TEXT, OUTPUT_SVG, OUTPUT_FOLDED, OUTPUT_PPROF, OUTPUT_SPEEDSCOPE, OUTPUT_NONE,
@@ -25,29 +29,59 @@ static int choose_format(struct destination *destination, struct diag *diag)
 	return destination_choose(destination, offered, OUTPUT_NONE, diag);
 }
 
-int recorder_output_init(struct recorder_output *output, const char *path, const struct writer_opts *writing,
+/* The text of perf script has each sample as it was taken, and whatever reads it does the folding. */
+static const char *flag_beyond_text(const struct recorder_output_opts *opts)
+{
+	const struct perf_opts *names = &opts->names;
+	if (opts->choices.sink.weight || opts->choices.selection.prefix.count)
+		return opts->choices.sink.weight ? "weight" : "prefix";
+	for (const struct cli_option *option = perf_naming_options; option->name; option++)
+		if (*(const bool *)((const char *)names + option->offset))
+			return option->name;
+	return NULL;
+}
+
+/* Try the flags on a sample of the event, so that a mistake does not cost the run. */
+static int check_choices(const struct sink_opts *opts, const char *event, struct diag *diag)
+{
+	CLEANUP(sink_freep) struct sink *sink = sink_new(opts, diag);
+	CLEANUP(perf_events_release) struct perf_events events = { .sink = sink };
+	sink_begin_input(sink, INPUT_NAME, NULL);
+	sink_set_start(sink, 0);
+	sink_thread(sink, (struct sampled_thread){ slice_from(event), 1, 1 });
+	if (perf_events_count(&events, slice_from(event), UINT64_MAX, &(struct perf_metrics){ 0 }) < 0)
+		return -1;
+	return sink_end_input(sink);
+}
+
+int recorder_output_init(struct recorder_output *output, struct recorder_output_opts *opts, const char *event,
                          struct diag *diag)
 {
-	*output = (struct recorder_output){ .writing = writing, .diag = diag };
-	output->is_default_picture = !path && isatty(STDOUT_FILENO);
-	if (output->is_default_picture)
-		path = DEFAULT_PICTURE;
+	*output = (struct recorder_output){ .opts = opts, .diag = diag };
+	output->is_default_picture = !opts->path && isatty(STDOUT_FILENO);
+	const char *path = output->is_default_picture ? DEFAULT_PICTURE : opts->path;
 	output->destination.path = path;
 	output->uses_stdout = !path || strcmp(path, "-") == 0;
-	if (choose_format(&output->destination, diag) < 0)
+	if (choose_format(&output->destination, diag) < 0 || check_choices(&opts->choices.sink, event, diag) < 0)
 		return -1;
+	bool is_text = output->destination.format == OUTPUT_PERF_TEXT;
+	if (is_text && flag_beyond_text(opts))
+		return diag_error(
+			diag,
+			"--%s does not apply to the text of perf script; give it to the tool that reads that, "
+			"or write a .svg, .folded, .pb.gz or .json with -o",
+			flag_beyond_text(opts));
 	output->out = destination_open(&output->destination, false, diag);
 	if (!output->out)
 		return -1;
 
-	if (output->destination.format == OUTPUT_PERF_TEXT) {
-		output->consumer = stack_printer_new(output->out);
-		return 0;
-	}
-	output->source = input_from_bytes("the recording", slice_from(""), diag);
-	sink_init(&output->sink, &(struct sink_opts){ .keeps_runs = writing->flame.flamechart }, diag);
-	sink_begin_input(&output->sink, output->source);
-	output->consumer = stack_folder_new(&output->perf, &output->sink);
+	writer_ask(output->destination.format, &opts->writing, &opts->choices.sink);
+	opts->choices.sink.keeps_lines |= output->is_default_picture;
+	output->sink = choices_new_sink(&opts->choices, diag);
+	sink_begin_input(output->sink, INPUT_NAME, NULL);
+	output->naming = perf_binary_opts(&opts->names, !opts->no_inline, opts->choices.sink.keeps_lines);
+	output->consumer = is_text ? stacks_to_text(output->out, output->sink, &opts->choices.selection)
+	                           : stacks_to_sink(&opts->names, &output->naming, output->sink);
 	return 0;
 }
 
@@ -55,25 +89,45 @@ void recorder_output_release(struct recorder_output *output)
 {
 	if (output->consumer)
 		output->consumer->free(output->consumer);
-	sink_release(&output->sink);
-	input_free(output->source);
+	sink_free(output->sink);
 	output_free(output->out);
+}
+
+/* " (FILE:LINE)", or nothing. */
+static const char *hottest_line(const struct profile *profile, const line_list *lines, frame_id function,
+                                struct buffer *text)
+{
+	struct line_weights hottest = { 0 };
+	for (size_t i = 0; i < lines->count; i++)
+		if (lines->items[i].function == function && lines->items[i].line &&
+		    weight_compare(lines->items[i].weights.self, hottest.weights.self) > 0)
+			hottest = lines->items[i];
+	text->len = 0;
+	if (hottest.line)
+		buffer_printf(text, " (%s:%u)",
+		              DIAG_EXCERPT(slice_basename(frames_file(profile->frames, hottest.file))), hottest.line);
+	return slice_ends_with(profile_frame_name(profile, function), buffer_string(text)) ? "" : buffer_string(text);
 }
 
 static void show_hottest(const struct profile *profile, struct diag *diag)
 {
-	CLEANUP(mem_freep) struct function_weights *functions = functions_weigh(profile, COLUMN_VALUE);
-	for (int rank = 0; rank < HOTTEST_COUNT; rank++) {
+	CLEANUP(mem_freep) struct function_weights *functions = functions_weigh(profile, METRIC_SHOWN);
+	CLEANUP(buffer_release) struct buffer line = { 0 };
+	line_list lines = lines_weigh(profile);
+	for (int rank = 0; rank < HOTTEST_COUNT && profile_function_count(profile); rank++) {
 		frame_id hottest = 0;
-		for (frame_id frame = 1; frame < profile->names->count; frame++)
+		for (frame_id frame = 1; frame < profile_function_count(profile); frame++)
 			if (weight_compare(functions[frame].self, functions[hottest].self) > 0)
 				hottest = frame;
 		if (weight_is_zero(functions[hottest].self))
-			return;
-		diag_note(diag, "%5.1f%%  %s", weight_percent(functions[hottest].self, profile->total[COLUMN_VALUE]),
-		          DIAG_EXCERPT(profile_frame_name(profile, hottest)));
+			break;
+		diag_note(diag, "%5.1f%%  %s%s",
+		          weight_percent(functions[hottest].self, profile_total(profile, METRIC_SHOWN)),
+		          DIAG_EXCERPT(profile_frame_name(profile, hottest)),
+		          hottest_line(profile, &lines, hottest, &line));
 		functions[hottest].self = weight_of(0);
 	}
+	mem_free(lines.items);
 }
 
 /* The earlier picture gets a second name first, and replaces the .old one only once the new picture is in place. */
@@ -97,19 +151,30 @@ static int commit_and_keep_old(struct recorder_output *output)
 
 int recorder_output_commit(struct recorder_output *output)
 {
-	const struct profile *profile = output->sink.profile;
+	if (output->destination.format == OUTPUT_PERF_TEXT)
+		return output_commit(output->out);
+	const struct choices *choices = &output->opts->choices;
+	CLEANUP(model_release) struct model model = { 0 };
+	bool has_samples = sink_records(output->sink) > 0;
+	if (sink_take_model(output->sink, &model) < 0)
+		return -1;
+	const char *why_empty = choices_explain_emptiness(choices, model.profile);
+	selection_apply(&choices->selection, &model);
+	const struct profile *profile = model.profile;
+	if (has_samples && profile_is_empty(profile))
+		diag_warn(output->diag, INPUT_NAME " %s", why_empty);
 	if (output->is_default_picture && profile_is_empty(profile)) {
 		diag_note(output->diag, "there is nothing to draw, so " DEFAULT_PICTURE " is not written");
 		return 0;
 	}
-	enum output_format format = output->destination.format;
-	if (format != OUTPUT_PERF_TEXT && writer_write(format, output->out, profile, output->writing, output->diag) < 0)
+	if (writer_write(output->destination.format, output->out, profile, &output->opts->writing, output->diag) < 0)
 		return -1;
 	if ((output->is_default_picture ? commit_and_keep_old(output) : output_commit(output->out)) < 0)
 		return -1;
 
 	if (output->is_default_picture) {
-		diag_note(output->diag, "wrote " DEFAULT_PICTURE "; the hottest functions, by their own share:");
+		diag_note(output->diag, "wrote " DEFAULT_PICTURE "; the hottest functions, by their own share%s:",
+		          profile->frames->has_lines ? ", with their hottest line" : "");
 		show_hottest(profile, output->diag);
 	}
 	return 0;

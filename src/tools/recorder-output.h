@@ -2,26 +2,35 @@
 #ifndef FG_TOOLS_RECORDER_OUTPUT_H
 #define FG_TOOLS_RECORDER_OUTPUT_H
 
+#include "machine/options.h"
 #include "machine/stacks.h"
+#include "tools/choices.h"
 #include "tools/writers.h"
 
-/* It points into itself, so it must not be copied or moved. */
+/* What the flags say of the output. */
+struct recorder_output_opts {
+	const char *path; /* that of -o, or NULL */
+	struct choices choices;
+	struct perf_opts names;
+	bool no_inline;
+	struct writer_opts writing;
+};
+
 struct recorder_output {
 	struct stack_consumer *consumer;
+	struct binary_opts naming; /* for the machine */
 	bool uses_stdout;
 
 	struct destination destination;
 	bool is_default_picture;
-	const struct writer_opts *writing;
+	const struct recorder_output_opts *opts;
 	struct diag *diag;
 	struct output *out;
-	struct perf_opts perf;
-	struct input *source; /* names the recording in the sink's messages */
-	struct sink sink;
+	struct sink *sink;
 };
 
-/* `path` is that of -o, or NULL. Returns -1 after reporting; release it in either case. */
-int recorder_output_init(struct recorder_output *output, const char *path, const struct writer_opts *writing,
+/* `event` is the one that is sampled. Returns -1 after reporting; release it in either case. */
+int recorder_output_init(struct recorder_output *output, struct recorder_output_opts *opts, const char *event,
                          struct diag *diag);
 void recorder_output_release(struct recorder_output *output);
 

@@ -5,11 +5,15 @@
 #include <unistd.h>
 
 #include "analysis/pipeline/summary.h"
+#include "model/projection.h"
 #include "render/table/writers.h"
+#include "tools/report-source.h"
 
 #define WIDTH_DEFAULT 80
 #define WIDTH_MAX 10000
 #define TEXT_ROWS 30
+#define BRIEF_ROWS 10 /* of a table that is printed only where it says something, or above source */
+#define PIPED_TREE_WIDTH 120
 
 static const struct report_format {
 	table_writer *write;
@@ -45,8 +49,11 @@ static void describe_terminal(struct report *report, const char *output_path)
 static void add_tables_with_rows(struct report *report, const struct table_source *source, size_t most)
 {
 	for (size_t i = 0; i < table_kind_count && report->tables.count < most; i++) {
-		struct table table = table_build(table_kinds[i], source);
-		if (table.rows.count)
+		const struct table_kind *kind = table_kinds[i];
+		if (kind->is_on_request)
+			continue;
+		struct table table = table_build(kind, source);
+		if (table.rows.count && (!kind->is_telling || kind->is_telling(&table)))
 			VECTOR_PUSH(report->tables, table);
 		else
 			table_release(&table);
@@ -57,7 +64,10 @@ static void add_tables_with_rows(struct report *report, const struct table_sourc
 static void add_tables(struct report *report, struct filter *filter, const struct report_opts *opts,
                        struct model *model)
 {
-	struct table_source source = { model, &filter->stacks };
+	CLEANUP(projection_release) struct projection functions = projection_of(model->profile);
+	struct table_source source = { model, functions.profile, &filter->choices.selection, opts->shows_callers, 0 };
+	if (filter->output.format == OUTPUT_TEXT)
+		source.text_width = report->width ? report->width : PIPED_TREE_WIDTH;
 	const struct report_format *format = &report_formats[filter->output.format];
 	if (!opts->table)
 		add_tables_with_rows(report, &source, format->holds_one_table ? 1 : table_kind_count);
@@ -77,7 +87,16 @@ static void add_tables(struct report *report, struct filter *filter, const struc
 		          kind->name);
 }
 
-static void order_tables(struct report *report, const struct report_opts *opts, size_t default_rows, struct diag *diag)
+static size_t rows_wanted(const struct table_kind *kind, const struct report_opts *opts, enum output_format format)
+{
+	if (opts->top || kind->is_ordered)
+		return opts->top ? opts->top : SIZE_MAX;
+	bool is_brief = opts->shows_source || (!opts->table && kind->is_telling);
+	return format == OUTPUT_TEXT && is_brief ? BRIEF_ROWS : report_formats[format].default_rows;
+}
+
+static void order_tables(struct report *report, const struct report_opts *opts, enum output_format format,
+                         struct diag *diag)
 {
 	struct slice wanted = opts->sort.column;
 	bool found = false;
@@ -86,29 +105,42 @@ static void order_tables(struct report *report, const struct report_opts *opts, 
 		int column = table_find_column(table, wanted);
 		found |= column >= 0;
 		table_sort(table, column, opts->sort.direction);
-		table_keep_top(table, opts->top ? opts->top : default_rows);
+		table_keep_top(table, rows_wanted(table_kind_find(table->name), opts, format));
 	}
 	if (wanted.len && !found)
 		diag_warn(diag, "--sort has no effect: no table printed has the column '%.*s'", (int)wanted.len,
 		          wanted.ptr);
 }
 
+static void ask_for_tables(struct filter *filter, const struct report_opts *opts)
+{
+	struct sink_opts *sink = &filter->choices.sink;
+	bool may_print_any = !opts->table && !report_formats[filter->output.format].holds_one_table;
+	sink->keeps_trace = true;
+	sink->keeps_lines = may_print_any || (opts->table && opts->table->needs_lines);
+	sink->keeps_threads = may_print_any || (opts->table && opts->table->needs_threads);
+}
+
 int report_print(struct filter *filter, const struct report_opts *opts)
 {
 	CLEANUP(model_release) struct model model = { 0 };
-	filter->sink.keeps_trace = true;
+	ask_for_tables(filter, opts);
 	if (filter_load_model(filter, &model) < 0)
 		return -1;
 
-	CLEANUP(report_release) struct report report = { .unit = model.profile->traits.unit };
+	CLEANUP(report_release) struct report report = { .unit = profile_unit(model.profile) };
 	CLEANUP(buffer_release) struct buffer summary = { 0 };
 	if (!opts->table)
 		summary_describe(&summary, &model);
 	report.summary = buffer_slice(&summary);
+	describe_terminal(&report, filter->output.path);
 	add_tables(&report, filter, opts, &model);
 	const struct report_format *format = &report_formats[filter->output.format];
-	order_tables(&report, opts, format->default_rows, &filter->diag);
-	describe_terminal(&report, filter->output.path);
+	order_tables(&report, opts, filter->output.format, &filter->diag);
+	if (opts->shows_source && filter->output.format == OUTPUT_TEXT)
+		report_add_listings(&report, &model, &filter->diag);
+	else if (opts->shows_source)
+		report_add_source_column(&report.tables.items[0], &model, &filter->diag);
 
 	CLEANUP(output_freep) struct output *out = destination_open(&filter->output, false, &filter->diag);
 	if (!out)

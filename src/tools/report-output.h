@@ -16,6 +16,7 @@ struct report_opts {
 	enum output_format format;      /* none: by the output's extension */
 	size_t top;                     /* 0: the format's default */
 	struct sort_order sort;
+	bool shows_source, shows_callers;
 };
 
 /* Load the filter's operands and print their tables. Returns -1 after reporting. */

@@ -1,7 +1,23 @@
 #include "tools/writers.h"
 
+#include "model/projection.h"
 #include "render/export/pprof.h"
 #include "render/export/speedscope.h"
+
+void writer_ask(enum output_format format, const struct writer_opts *opts, struct sink_opts *sink)
+{
+	bool is_whole = format == OUTPUT_PPROF || (format == OUTPUT_SVG && !opts->flame.no_script);
+	sink->keeps_lines = sink->keeps_modules = sink->keeps_metrics = is_whole;
+	sink->keeps_threads = sink->keeps_times = is_whole || format == OUTPUT_SPEEDSCOPE;
+	sink->keeps_addresses = format == OUTPUT_PPROF;
+	sink->keeps_order = format == OUTPUT_SVG && opts->flame.flamechart;
+}
+
+static void write_folded(struct output *out, const struct profile *profile, const struct folded_opts *opts)
+{
+	CLEANUP(projection_release) struct projection functions = projection_of(profile);
+	folded_write(out, functions.profile, opts);
+}
 
 int writer_write(enum output_format format, struct output *out, const struct profile *profile,
                  const struct writer_opts *opts, struct diag *diag)
@@ -14,7 +30,7 @@ int writer_write(enum output_format format, struct output *out, const struct pro
 	case OUTPUT_SVG:
 		return flame_write(out, profile, &opts->flame, diag);
 	default:
-		folded_write(out, profile, &opts->folded);
+		write_folded(out, profile, &opts->folded);
 		return 0;
 	}
 }

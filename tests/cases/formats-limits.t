@@ -81,6 +81,6 @@ $ . ./tools; cat deeper heavier | while IFS='|' read -r format start line; do
 
 # Back-references that double a name at each step leave it mangled.
 $ name=_Z1f1AIiE; for i in 0 1 2 3 4 5 6 7 8 9 A B C D E F G H I J K L M N O P Q R S T U V W X Y Z; do name+=S_IS${i}_S${i}_E; done
-> printf 'Flat profile:\n1.00 1.00 1.00 %s\n1.00 1.00 1.00 %s\n' $name ${name:0:19} | fg-collapse --plain | cut -c 1-40
+> printf 'Flat profile:\n1.00 1.00 1.00 %s\n1.00 1.00 1.00 %s\n' $name ${name:0:19} | fg-collapse -q --plain | cut -c 1-40
 _Z1f1AIiES_IS0_S0_ES_IS1_S1_ES_IS2_S2_ES
 f(A<int>, A<A<int>, A<int> >) 1000000000

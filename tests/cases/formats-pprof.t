@@ -10,7 +10,7 @@ unit=ns version=1 0
 main.main;img.Scale;img.clamp 7000
 
 $ fg-collapse --weight cpu < "$DATA/formats/pprof.pb"
-! fg-collapse: standard input: this profile cannot be weighed by 'cpu'; it has alloc_objects, alloc_space, delay
+! fg-collapse: standard input: this input cannot be weighed by 'cpu'; it has alloc_objects, alloc_space, delay
 [1]
 
 $ head -c -3 "$DATA/formats/pprof.pb" | fg-collapse

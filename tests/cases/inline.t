@@ -1,6 +1,6 @@
 # fg-collapse --inline, on a program that is built here. `call` is an address within its innermost inlined function.
 
-$ needs cc addr2line nm
+$ needs cc nm
 
 $ cat >app.c <<'END'
 > #define INLINE static inline __attribute__((always_inline))
@@ -50,33 +50,36 @@ $ for name in 'my app' 'a;touch oops' '$(touch oops)' -e @app; do
 app;start;main 5
 app;start;main;middle;inner 5
 
-# More modules than run at a time.
-$ for i in {1..40}; do ln app "app$i"; ./sample "$(cat address)" main+0x4 "app$i"; done >many.perf
-> ./sample "$(cat address)" again app1 | cat many.perf - | fg-collapse --plain --inline
-app;start;main;middle;inner 41
-
 # Each module that cannot be read is named once.
 $ mkfifo fifo
 > for module in gone fifo app.c; do ./sample 10 f "$module"; ./sample 20 g "$module"; done | fg-collapse --plain --inline
 app;start;f 3
 app;start;g 3
-! fg-collapse: warning: --inline: gone: No such file or directory; its frames keep perf's names
-! fg-collapse: warning: --inline: fifo: not a regular file; its frames keep perf's names
-! fg-collapse: warning: --inline: app.c: addr2line cannot read it; its frames keep perf's names
+! fg-collapse: warning: gone: it is missing; its frames keep perf's names
+! fg-collapse: warning: fifo: it is not a regular file; its frames keep perf's names
+! fg-collapse: warning: app.c: it is not an ELF file; its frames keep perf's names
 
-# So is a missing addr2line.
-$ tool=$(command -v fg-collapse); PATH=$PWD/empty "$tool" --plain --inline many.perf
-app;start;main 40
-! fg-collapse: warning: --inline: cannot run addr2line, from binutils: No such file or directory; frames keep perf's names
+# No other program is needed.
+$ tool=$(command -v fg-collapse); PATH=$PWD/empty "$tool" --plain --inline app.perf
+app;start;main;middle;inner 1
 
-# An addr2line that stops listening after one answer costs only the later ones. Discriminators are dropped.
-$ mkdir mock; cat >mock/addr2line <<'END'
-> #!/bin/sh
-> read -r first; read -r second
-> printf '%s\n' "$first" found 'a.c:7 (discriminator 2)' "$second"
+# Inlined frames that the text has already are not doubled, and stay if the binary is gone.
+$ for module in app gone; do
+>   printf 'app 1 1.000000: 1 cycles:\n'
+>   printf "\t$(cat address) %s+0x4 (%s)\n" inner inlined middle inlined main $module; echo
+> done | fg-collapse -q --plain --inline --context
+app;main:app.c:4;middle:app.c:3;inner:app.c:2 1
+app;main;middle;inner 1
+
+# The frames have their lines.
+$ fg-collapse --plain --inline --lines app.perf
+app;start;main (app.c:4);middle (app.c:3);inner (app.c:2) 1
+
+# C++ names have their parameters, as addr2line prints them.
+$ needs c++; cat >box.cc <<'END'
+> struct Box { static inline __attribute__((always_inline)) void fill(int) { __asm__ volatile("call: nop"); } };
+> __attribute__((noinline)) void pack(long) { Box::fill(1); }
+> int main() { pack(2); }
 > END
-> chmod +x mock/addr2line
-> { ./sample 10 f app; ./sample 20 g app; } | PATH=$PWD/mock:$PATH fg-collapse --plain --inline --context
-app;start;found:a.c:7 1
-app;start;g 1
-! fg-collapse: warning: --inline: app: addr2line cannot read it; its frames keep perf's names
+> c++ -g -o box box.cc; ./sample "$(nm box | awk '$3 == "call" { print $1 }')" pack box | fg-collapse --plain --inline --context
+app;start;pack(long):box.cc:2;Box::fill(int):box.cc:1 1

@@ -23,8 +23,8 @@ $ . ./forms.sh; profile 'version="1" unit="ns" columns="1" nodes="3"' \
 | # unit=ns version=1 0
 main;lex 35
 
-$ . ./forms.sh; profile 'version="2"' '' | fg-collapse
-! fg-collapse: ...:3: the embedded profile has version 2, and this release reads up to 1; install a newer release
+$ . ./forms.sh; profile 'version="3"' '' | fg-collapse
+! fg-collapse: ...:3: the embedded profile has version 3, and this release reads up to 2; install a newer release
 [1]
 
 $ . ./forms.sh; damaged() { "$@" | { ! fg-collapse 2>&1; } | sed 's/.*is damaged: //'; }

@@ -203,7 +203,7 @@ $ fg-report --table nope in; echo $?; fg-report --table graph --sort self in; ec
 2
 2
 2
-! fg-report: --table: expected one of flat, graph, ...
+! fg-report: --table: expected one of flat, lines, ...
 ! fg-report: --sort: there is no column 'self'; graph has caller, callee, total, calls, total_percent, total_before, total_change
 ! fg-report: --top: expected a number of rows, or 'all', found 'x'; see 'fg-report --help'
 

@@ -23,7 +23,7 @@ emit 10 53 708
 parse 718 53 472
 lex 836 37 354
 134
-1
+2
 Flame Graph
 
 # Equal paths are one frame, whatever sorts between their lines.

@@ -39,7 +39,7 @@ static const char *run_format(const struct format *format, struct slice bytes)
 	if (!choose(&dice, 8))
 		opts.sink.weight = weights[choose(&dice, ARRAY_LEN(weights))];
 	if (!choose(&dice, 16))
-		opts.sink.time_range = (struct time_range){ true, 1000, 20000000 };
+		opts.sink.choice.time_range = (struct time_range){ true, 1000, 20000000 };
 	if (format && !choose(&dice, 4)) {
 		opts.piece_size = 1 + choose(&dice, 64);
 		return trial_split(bytes, &opts);
@@ -106,7 +106,7 @@ static void parse_kallsyms(const char *path, struct slice bytes, struct diag *di
 /* Name addresses, and unwind from them over a stack of the file's own bytes. */
 static void parse_elf(const char *path, struct slice bytes, struct diag *diag)
 {
-	struct binary_set *set = binary_set_new(true, diag);
+	struct binary_set *set = binary_set_new(&(struct binary_opts){ .inlined_frames = true, .lines = true }, diag);
 	struct binary *binary = binary_set_get(set, &(struct binary_key){ .path = path });
 	CLEANUP(space_release) struct space space = { 0 };
 	space_map(&space, (struct mapping){ CODE_BASE, CODE_BASE + ADDRESS_END, 0, binary });

@@ -4,6 +4,7 @@
 #include "analysis/pipeline/summary.h"
 #include "analysis/tables/tables.h"
 #include "collapse/prompt.h"
+#include "model/projection.h"
 #include "render/export/atrace.h"
 #include "render/export/chrome.h"
 #include "render/export/pprof.h"
@@ -95,8 +96,8 @@ static const char *check_round_trip(const struct trial *trial, struct slice text
 	const char *broken = trial_read(&again, text, &opts);
 	if (broken || !again.succeeded)
 		return broken ? broken : "the output cannot be read back";
-	for (int column = 0; column < COLUMN_COUNT; column++)
-		if (weight_compare(profile->total[column], again.model.profile->total[column]) != 0)
+	for (int column = 0; column < METRIC_COLUMNS; column++)
+		if (weight_compare(profile_total(profile, column), profile_total(again.model.profile, column)) != 0)
 			return "the output has another total weight";
 	if (profile_is_time(profile) != profile_is_time(again.model.profile))
 		return "the output has another unit";
@@ -148,12 +149,12 @@ static const char *check_pprof(struct trial *trial)
 	WRITTEN(text, out);
 	const struct profile *profile = trial->model.profile;
 	if (pprof_write(out, profile, &trial->diag) < 0)
-		return profile->differential || profile->total[COLUMN_VALUE].whole >= INT64_MAX / 2
+		return profile->differential || profile_total(profile, METRIC_SHOWN).whole >= INT64_MAX / 2
 		               ? NULL
 		               : "pprof was refused";
 	if (output_commit(out) < 0)
 		return "pprof was not completed";
-	return profile->self[COLUMN_VALUE].nanos
+	return profile_has_fractions(profile)
 	               ? NULL
 	               : check_round_trip(trial, buffer_slice(&text), "pprof", likeness_in_text(trial));
 }
@@ -183,13 +184,14 @@ static const char *write_report(const struct report *report)
 
 static const char *check_tables(struct trial *trial)
 {
-	static const struct stack_filter no_filters;
+	static const struct selection no_filters;
 	CLEANUP(buffer_release) struct buffer summary = { 0 };
 	summary_describe(&summary, &trial->model);
 	struct report report = { .summary = buffer_slice(&summary),
-		                 .unit = trial->model.profile->traits.unit,
+		                 .unit = profile_unit(trial->model.profile),
 		                 .width = 80 };
-	struct table_source source = { &trial->model, &no_filters };
+	CLEANUP(projection_release) struct projection functions = projection_of(trial->model.profile);
+	struct table_source source = { &trial->model, functions.profile, &no_filters, .text_width = 80 };
 	for (size_t i = 0; i < table_kind_count; i++) {
 		VECTOR_PUSH(report.tables, table_build(table_kinds[i], &source));
 		table_sort(&report.tables.items[i], -1, SORT_NATURAL);
@@ -225,14 +227,17 @@ static const char *check_atrace(struct trial *trial)
 	                  &(struct trial_opts){ .format = formats[format_find("atrace")] });
 }
 
+#define KEEPS_ALL                                                                                                      \
+	.keeps_lines = true, .keeps_modules = true, .keeps_threads = true, .keeps_times = true, .keeps_metrics = true
+
 const struct trial_writer trial_writers[] = {
 	{ "folded", check_folded, { .keeps_trace = false } },
-	{ "flame graph", check_flame, { .keeps_trace = false } },
-	{ "flame chart", check_flame_chart, { .keeps_runs = true } },
+	{ "flame graph", check_flame, { KEEPS_ALL } },
+	{ "flame chart", check_flame_chart, { KEEPS_ALL, .keeps_order = true } },
 	{ "reversed flame graph", check_flame_reversed, { .keeps_trace = false } },
-	{ "pprof", check_pprof, { .keeps_trace = false } },
-	{ "speedscope", check_speedscope, { .keeps_trace = false } },
-	{ "tables", check_tables, { .keeps_trace = true } },
+	{ "pprof", check_pprof, { KEEPS_ALL, .keeps_addresses = true } },
+	{ "speedscope", check_speedscope, { .keeps_threads = true, .keeps_times = true } },
+	{ "tables", check_tables, { .keeps_lines = true, .keeps_threads = true, .keeps_trace = true } },
 	{ "plot", check_plot, { .keeps_trace = true, .keeps_timeline = true } },
 	{ "chrome", check_chrome, { .keeps_trace = true, .keeps_timeline = true } },
 	{ "atrace", check_atrace, { .keeps_trace = true, .keeps_timeline = true, .keeps_source = true } },

@@ -5,6 +5,7 @@
 
 #include "analysis/stacks.h"
 #include "base/utf8.h"
+#include "model/projection.h"
 #include "render/export/folded.h"
 
 struct piece_source {
@@ -37,7 +38,7 @@ static void free_pieces(struct input_source *source)
 	mem_free(source);
 }
 
-/* --inline is left out, because it runs addr2line. */
+/* --inline is left out, because it opens the files that the input names. */
 static void set_flags(const struct format *format, void *target, uint32_t flags)
 {
 	for (const struct cli_option *option = format->options; option && option->name; option++, flags >>= 1) {
@@ -54,8 +55,8 @@ static int read_in_pieces(struct sink *sink, struct slice bytes, const struct tr
 	const struct format *format = opts->format;
 	struct piece_source *pieces = mem_alloc(1, sizeof(*pieces));
 	*pieces = (struct piece_source){ { read_piece, free_pieces }, bytes, opts->piece_size };
-	CLEANUP(input_freep) struct input *in = input_new("in", &pieces->source, sink->diag);
-	sink_begin_input(sink, in);
+	CLEANUP(input_freep) struct input *in = input_new("in", &pieces->source, sink_diag(sink));
+	sink_begin_input(sink, in->name, in);
 	void *reader = format->reader_new ? format->reader_new(format_opts, sink) : sink;
 	bool failed = format->read(reader, in) < 0 || sink_end_input(sink) < 0 ||
 	              (format->finish && format->finish(reader) < 0);
@@ -73,17 +74,15 @@ static bool read_model(struct trial *trial, struct slice bytes, const struct tri
 	for (size_t i = 0; i < format_count; i++)
 		set_flags(formats[i], read.format_opts[i], formats[i] == opts->format ? opts->flags : 0);
 
-	CLEANUP(sink_release) struct sink sink;
-	sink_init(&sink, &opts->sink, &trial->diag);
-	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&read, &sink);
+	CLEANUP(sink_freep) struct sink *sink = sink_new(&opts->sink, &trial->diag);
+	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&read, sink);
 	if (opts->piece_size) {
-		if (read_in_pieces(&sink, bytes, opts, read.format_opts[format_find(opts->format->name)]) < 0)
+		if (read_in_pieces(sink, bytes, opts, read.format_opts[format_find(opts->format->name)]) < 0)
 			return false;
 	} else if (read_run_add(run, input_from_bytes("in", bytes, &trial->diag)) < 0 || read_run_finish(run) < 0) {
 		return false;
 	}
-	trial->model = sink_take_model(&sink);
-	return stacks_derive(&trial->model, opts->sink.keeps_timeline, &trial->diag) == 0;
+	return stacks_derive(sink) == 0 && sink_take_model(sink, &trial->model) == 0;
 }
 
 static struct slice messages_of(const struct trial *trial)
@@ -111,13 +110,18 @@ static bool has_error(struct slice messages)
 
 static const char *check_profile(const struct profile *profile)
 {
-	for (int column = 0; column < COLUMN_COUNT; column++) {
+	for (int column = 0; column < METRIC_COLUMNS; column++) {
 		struct weight sum = { 0 };
 		for (node_id node = 0; node < profile->node_count; node++)
 			if (!weight_add(&sum, profile_self(profile, column, node)))
 				return "the weights overflow";
-		if (weight_compare(sum, profile->total[column]) != 0)
+		if (weight_compare(sum, profile_total(profile, column)) != 0)
 			return "the weights do not add up to the total";
+		for (size_t i = 0; i < profile->log.samples.count && column < (int)profile_column_count(profile); i++)
+			sum = weight_difference(
+				sum, profile_weight_of(profile, &profile->log.samples.items[i], (metric_id)column));
+		if (profile->log.samples.count && !weight_is_zero(sum))
+			return "the log does not add up to the total";
 	}
 	return NULL;
 }
@@ -146,7 +150,8 @@ void trial_release(struct trial *trial)
 void trial_fold(const struct trial *trial, struct buffer *folded)
 {
 	CLEANUP(output_freep) struct output *out = output_to_buffer(folded);
-	folded_write(out, trial->model.profile, &(struct folded_opts){ 0 });
+	CLEANUP(projection_release) struct projection functions = projection_of(trial->model.profile);
+	folded_write(out, functions.profile, &(struct folded_opts){ 0 });
 	output_flush(out);
 }
 

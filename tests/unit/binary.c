@@ -116,7 +116,8 @@ static void scene_init(struct scene *scene)
 		abort();
 	snprintf(scene->path, sizeof(scene->path), "%s/a", scene->folder);
 	messages_init(&scene->messages);
-	scene->set = binary_set_new(true, &scene->messages.diag);
+	scene->set =
+		binary_set_new(&(struct binary_opts){ .inlined_frames = true, .lines = true }, &scene->messages.diag);
 }
 
 static void scene_release(struct scene *scene)

@@ -37,14 +37,13 @@ static void collapse(const struct buffer *text, size_t chunk, struct buffer *fol
 	struct diag diag = { .tool = "test", .quiet = true, .strict = true };
 	struct trickle trickle = { { trickle_read, trickle_free }, buffer_slice(text), chunk };
 	CLEANUP(read_opts_release) struct read_opts opts;
-	CLEANUP(sink_release) struct sink sink;
 	read_opts_init(&opts);
-	sink_init(&sink, &(struct sink_opts){ 0 }, &diag);
-	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&opts, &sink);
+	CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ 0 }, &diag);
+	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&opts, sink);
 	CU_ASSERT(read_run_add(run, input_new("in", &trickle.source, &diag)) == 0 && read_run_finish(run) == 0);
 
 	CLEANUP(output_freep) struct output *out = output_to_buffer(folded);
-	folded_write(out, sink.profile, &(struct folded_opts){ .plain = true });
+	folded_write(out, sink_profile(sink), &(struct folded_opts){ .plain = true });
 	output_flush(out);
 }
 
@@ -147,9 +146,9 @@ UNIT_TEST(collapse, shards_merge_sorted_and_lose_nothing)
 
 static bool are_same_fields(const struct perf_header *a, const struct perf_header *b)
 {
-	return slice_equal(a->head.comm, b->head.comm) && slice_equal(a->head.pid, b->head.pid) &&
-	       slice_equal(a->head.tid, b->head.tid) && slice_equal(a->head.event, b->head.event) &&
-	       a->head.time_ns == b->head.time_ns && a->head.period == b->head.period;
+	return slice_equal(a->head.comm, b->head.comm) && slice_equal(a->pid, b->pid) && slice_equal(a->tid, b->tid) &&
+	       slice_equal(a->head.event, b->head.event) && a->head.time_ns == b->head.time_ns &&
+	       a->head.period == b->head.period;
 }
 
 UNIT_TEST(collapse, a_cached_header_is_what_parsing_gives)

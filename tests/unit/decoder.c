@@ -29,11 +29,12 @@ struct rig {
 	bool fails;
 };
 
-static int note_sample(struct stack_consumer *consumer, const struct named_sample *sample, struct arena *notes)
+static int note_sample(struct stack_consumer *consumer, const struct sample_head *sample, struct place_list stack,
+                       struct arena *notes)
 {
 	(void)notes;
 	struct rig *rig = (struct rig *)consumer;
-	struct slice module = sample->places[sample->place_count - 1]->frames[0].module;
+	struct slice module = stack.items[stack.count - 1]->codes[0].module;
 	buffer_printf(&rig->seen, "%.*s:%.*s@%" PRIu64 "*%" PRIu64 " ", (int)sample->comm.len, sample->comm.ptr,
 	              (int)module.len, module.ptr, sample->time_ns, sample->period);
 	return rig->fails ? -1 : 0;

@@ -61,24 +61,23 @@ static struct outcome read_stream(struct slice bytes, size_t piece_max)
 {
 	CLEANUP(messages_release) struct messages messages;
 	CLEANUP(read_opts_release) struct read_opts opts;
-	CLEANUP(sink_release) struct sink sink;
 	messages_init(&messages);
 	read_opts_init(&opts);
-	sink_init(&sink, &(struct sink_opts){ .keeps_trace = true }, &messages.diag);
+	CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ .keeps_trace = true }, &messages.diag);
 
 	/* Detection would gather the pieces, so the reader is called without it. */
 	int index = format_find("gst-ctf");
 	const struct format *format = formats[index];
 	CLEANUP(input_freep) struct input *in = input_in_pieces(bytes, piece_max, bytes.len, &messages.diag);
-	sink_begin_input(&sink, in);
-	void *reader = format->reader_new(opts.format_opts[index], &sink);
+	sink_begin_input(sink, in->name, in);
+	void *reader = format->reader_new(opts.format_opts[index], sink);
 	struct outcome outcome = { .failed = format->read(reader, in) < 0 || format->finish(reader) < 0 };
 	format->reader_free(reader);
 
 	CU_ASSERT(!outcome.failed || messages_contain(&messages, "in: "));
-	outcome.records = sink.records;
-	for (size_t id = 0; id < sink.pipeline.elements.count; id++)
-		outcome.time_ns += sink.pipeline.elements.items[id].time_ns;
+	outcome.records = sink_records(sink);
+	for (size_t id = 0; id < sink_pipeline(sink)->elements.count; id++)
+		outcome.time_ns += sink_pipeline(sink)->elements.items[id].time_ns;
 	return outcome;
 }
 

@@ -5,7 +5,9 @@
 
 static rgb darkest(const char *palette, const char *name)
 {
-	return palette_colour(palette_find(palette), slice_from(name), (struct shade){ { 0 } });
+	struct slice bare = slice_from(name);
+	enum frame_kind mark = frame_chop_mark(&bare);
+	return palette_colour(palette_find(palette), bare, mark, (struct shade){ { 0 } });
 }
 
 /* The colours are those that flamegraph.pl --hash draws. */
@@ -20,7 +22,7 @@ UNIT_TEST(palette, hash_is_that_of_flamegraph_pl)
 	};
 	for (size_t i = 0; i < ARRAY_LEN(rows); i++) {
 		struct slice name = slice_from(rows[i].name);
-		rgb got = palette_colour(NULL, name, shade_from_spelling(name));
+		rgb got = palette_colour(NULL, name, FRAME_NATIVE, shade_from_spelling(name));
 		UNIT_CHECK(got == rgb_of(rows[i].red, rows[i].green, rows[i].blue), "'%s' is %06x", rows[i].name, got);
 	}
 }
@@ -45,8 +47,8 @@ UNIT_TEST(palette, work_is_warm_and_waiting_is_cold)
 {
 	for (uint64_t seed = 0; seed < 500; seed++) {
 		struct shade shade = shade_from_seed(slice_from("f"), seed);
-		rgb work = palette_colour(NULL, slice_from("f"), shade);
-		rgb waiting = palette_colour(palette_find("java"), slice_from("[waiting]"), shade);
+		rgb work = palette_colour(NULL, slice_from("f"), FRAME_NATIVE, shade);
+		rgb waiting = palette_colour(palette_find("java"), slice_from("[waiting]"), FRAME_NATIVE, shade);
 		UNIT_CHECK(work >> 16 >= 205 && (work & 255) <= 55, "work is %06x", work);
 		UNIT_CHECK(waiting >> 16 <= 150 && (waiting & 255) >= 225, "waiting is %06x", waiting);
 	}

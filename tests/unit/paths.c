@@ -5,12 +5,12 @@
 
 static struct diag quiet = { .tool = "test", .quiet = true };
 
-static void add_functions(struct callgraph *graph, struct profile *profile, const uint64_t *self, size_t count)
+static void add_functions(struct callgraph *graph, struct sink *sink, const uint64_t *self, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		char name[NUMBER_TEXT_MAX];
-		function_id id = callgraph_add_function(
-			graph, profile_frame(profile, (struct slice){ name, number_format(name, i) }));
+		function_id id =
+			callgraph_add_function(graph, sink_frame(sink, (struct slice){ name, number_format(name, i) }));
 		graph->functions.items[id].self = self[i];
 	}
 }
@@ -18,7 +18,10 @@ static void add_functions(struct callgraph *graph, struct profile *profile, cons
 static const struct {
 	const char *name;
 	uint64_t self[4];
-	struct graph_arc arcs[6];
+	struct {
+		function_id caller, callee;
+		uint64_t calls, cost;
+	} arcs[6];
 	const char *stacks;
 } cases[] = {
 	{ "shared by calls",
@@ -46,12 +49,15 @@ static const struct {
 UNIT_TEST(paths, small_graphs)
 {
 	for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
-		CLEANUP(profile_freep) struct profile *profile = profile_new(false);
-		CLEANUP(callgraph_release) struct callgraph graph = { 0 };
-		add_functions(&graph, profile, cases[i].self, ARRAY_LEN(cases[i].self));
+		CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ 0 }, &quiet);
+		const struct profile *profile = sink_profile(sink);
+		struct callgraph *graph = sink_graph(sink);
+		add_functions(graph, sink, cases[i].self, ARRAY_LEN(cases[i].self));
 		for (size_t arc = 0; arc < ARRAY_LEN(cases[i].arcs); arc++)
-			VECTOR_PUSH(graph.arcs, cases[i].arcs[arc]);
-		CU_ASSERT(paths_add(profile, &graph, &quiet) == 0);
+			VECTOR_PUSH(graph->arcs,
+			            (struct graph_arc){ cases[i].arcs[arc].caller, cases[i].arcs[arc].callee,
+			                                cases[i].arcs[arc].calls, .cost = cases[i].arcs[arc].cost });
+		CU_ASSERT(paths_add(sink) == 0);
 
 		CLEANUP(buffer_release) struct buffer text = { 0 };
 		CLEANUP(output_freep) struct output *out = output_to_buffer(&text);
@@ -65,25 +71,26 @@ UNIT_TEST(paths, small_graphs)
 /* Most calls go a short way forward, which multiplies the paths; `back_percent` of them make cycles. */
 static void check_random_graph(uint64_t seed, uint32_t count, unsigned back_percent)
 {
-	CLEANUP(profile_freep) struct profile *profile = profile_new(false);
-	CLEANUP(callgraph_release) struct callgraph graph = { 0 };
+	CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ 0 }, &quiet);
+	const struct profile *profile = sink_profile(sink);
+	struct callgraph *graph = sink_graph(sink);
 	CLEANUP(mem_freep) uint64_t *self = mem_alloc(count, sizeof(*self));
 	for (size_t i = 0; i < count; i++)
 		self[i] = unit_random(&seed) >> (20 + unit_random(&seed) % 44);
-	add_functions(&graph, profile, self, count);
+	add_functions(graph, sink, self, count);
 	for (size_t i = 0; i < (size_t)count * 10; i++) {
 		function_id from = unit_random(&seed) % count, to = from + unit_random(&seed) % 30;
 		bool goes_back = unit_random(&seed) % 100 < back_percent;
 		if (to < count)
-			callgraph_add_arc(&graph, goes_back ? to : from, goes_back ? from : to,
+			callgraph_add_arc(graph, goes_back ? to : from, goes_back ? from : to,
 			                  unit_random(&seed) % 1000);
 	}
-	CU_ASSERT(paths_add(profile, &graph, &quiet) == 0);
+	CU_ASSERT(paths_add(sink) == 0);
 
-	CLEANUP(mem_freep) struct function_weights *weights = functions_weigh(profile, COLUMN_VALUE);
-	size_t wrong = !weight_is_zero(profile_self(profile, COLUMN_VALUE, PROFILE_ROOT));
+	CLEANUP(mem_freep) struct function_weights *weights = functions_weigh(profile, METRIC_SHOWN);
+	size_t wrong = !weight_is_zero(profile_self(profile, METRIC_SHOWN, PROFILE_ROOT));
 	for (size_t i = 0; i < count; i++)
-		wrong += weights[graph.functions.items[i].name].self.whole != self[i];
+		wrong += weights[graph->functions.items[i].name].self.whole != self[i];
 	UNIT_CHECK(!wrong, "%zu of %u functions have the wrong weight", wrong, count);
 	UNIT_CHECK(profile->node_count < 500000, "%u functions make %zu nodes", count, profile->node_count);
 }

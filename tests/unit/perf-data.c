@@ -60,13 +60,12 @@ static struct result read_bytes(struct slice bytes)
 	struct result result = { 0 };
 	struct diag diag = { .tool = "test", .stream = fmemopen(result.messages, sizeof(result.messages) - 1, "w") };
 	CLEANUP(read_opts_release) struct read_opts opts;
-	CLEANUP(sink_release) struct sink sink;
 	read_opts_init(&opts);
 	opts.from = formats[format_find("perf-data")];
-	sink_init(&sink, &(struct sink_opts){ 0 }, &diag);
-	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&opts, &sink);
+	CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ 0 }, &diag);
+	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&opts, sink);
 	result.failed = read_run_add(run, input_from_bytes("in", bytes, &diag)) < 0;
-	result.samples = sink.records;
+	result.samples = sink_records(sink);
 	fclose(diag.stream);
 	CU_ASSERT(!result.failed || result.messages[0]);
 	return result;

@@ -68,7 +68,7 @@ UNIT_TEST(perf_record, chains_are_split_and_return_addresses_moved_back)
 	struct raw_sample sample = sample_of(layout, ARCH_X86_64, bytes, &room);
 	CU_ASSERT(list_is(sample.kernel, 2, (uint64_t[]){ 10, 19 }) &&
 	          list_is(sample.user, 3, (uint64_t[]){ 30, 39, 0 }));
-	CU_ASSERT(sample.period == 9 && !sample.user_is_truncated && !sample.has_time);
+	CU_ASSERT(sample.head.period == 9 && !sample.user_is_truncated && !sample.head.has_time);
 
 	layout.chain_depth_max = 5;
 	CU_ASSERT(sample_of(layout, ARCH_X86_64, bytes, &room).user_is_truncated);

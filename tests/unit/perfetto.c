@@ -152,28 +152,28 @@ static void add_stack(struct buffer *lines, const struct profile *profile, node_
 		buffer_add(lines, profile_frame_name(profile, profile->nodes[node].frame));
 		buffer_add_byte(lines, i ? ';' : ' ');
 	}
-	buffer_printf(lines, "%.0f\n", weight_to_double(profile_self(profile, COLUMN_VALUE, leaf)));
+	buffer_printf(lines, "%.0f\n", weight_to_double(profile_self(profile, METRIC_SHOWN, leaf)));
 	mem_free(path.items);
 }
 
-static void describe(struct buffer *lines, const struct sink *sink)
+static void describe(struct buffer *lines, struct sink *sink)
 {
 	buffer_add_byte(lines, '\n');
-	for (node_id node = 1; node < sink->profile->node_count; node++)
-		if (profile_has_self(sink->profile, node))
-			add_stack(lines, sink->profile, node);
-	for (size_t i = 0; i < sink->trace.counters.count; i++) {
-		const struct counter_series *counter = sink->trace.counters.items[i];
+	for (node_id node = 1; node < sink_profile(sink)->node_count; node++)
+		if (profile_has_self(sink_profile(sink), node))
+			add_stack(lines, sink_profile(sink), node);
+	for (size_t i = 0; i < sink_trace(sink)->counters.count; i++) {
+		const struct counter_series *counter = sink_trace(sink)->counters.items[i];
 		buffer_printf(lines, "%s %s [%s] %" PRIu64 " %.0f %.0f\n", counter->kind.ptr, counter->name.ptr,
 		              counter->unit, counter->samples, counter->min, counter->max);
 	}
-	for (size_t i = 0; i < sink->trace.series.count; i++) {
-		const struct span_series *series = sink->trace.series.items[i];
+	for (size_t i = 0; i < sink_trace(sink)->series.count; i++) {
+		const struct span_series *series = sink_trace(sink)->series.items[i];
 		if (slice_is(series->kind, "async"))
 			buffer_printf(lines, "async %s %" PRIu64 "\n", series->name.ptr, series->totals.total_ns);
 	}
-	for (size_t i = 0; i < sink->gpu.wakeups.count; i++) {
-		const struct driver_wakeup *wakeup = &sink->gpu.wakeups.items[i];
+	for (size_t i = 0; i < sink_gpu(sink)->wakeups.count; i++) {
+		const struct driver_wakeup *wakeup = &sink_gpu(sink)->wakeups.items[i];
 		buffer_printf(lines, "%s woke %d at %" PRIu64 "\n", wakeup->waker.ptr, wakeup->woken_tid,
 		              wakeup->time_ns);
 	}
@@ -183,20 +183,19 @@ static struct outcome read_trace(struct slice bytes)
 {
 	CLEANUP(messages_release) struct messages messages;
 	CLEANUP(read_opts_release) struct read_opts opts;
-	CLEANUP(sink_release) struct sink sink;
 	messages_init(&messages);
 	read_opts_init(&opts);
-	sink_init(&sink, &(struct sink_opts){ .keeps_trace = true }, &messages.diag);
+	CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ .keeps_trace = true }, &messages.diag);
 
 	int index = format_find("perfetto");
 	const struct format *format = formats[index];
 	CLEANUP(input_freep) struct input *in = input_in_pieces(bytes, 64, bytes.len, &messages.diag);
-	sink_begin_input(&sink, in);
-	void *reader = format->reader_new(opts.format_opts[index], &sink);
+	sink_begin_input(sink, in->name, in);
+	void *reader = format->reader_new(opts.format_opts[index], sink);
 	struct outcome outcome = { .failed = format->read(reader, in) < 0 };
 	format->reader_free(reader);
 
-	describe(&outcome.lines, &sink);
+	describe(&outcome.lines, sink);
 	if (messages_contain(&messages, "in: "))
 		buffer_add(&outcome.lines, (struct slice){ messages.text, messages.len });
 	else

@@ -10,7 +10,8 @@
 static struct profile *random_profile(uint64_t *state, bool is_plain)
 {
 	static const char *const names[] = { "a", "b (1 x, 2%)", "<&>]]>", "all", "é", "%41\t\1\xff " };
-	struct profile *profile = profile_new(!is_plain && unit_random(state) % 2);
+	struct profile *profile = profile_new();
+	profile->log.keeps_order = !is_plain && unit_random(state) % 2;
 	if (!is_plain && unit_random(state) % 2)
 		profile_make_differential(profile);
 	for (int sample = 0; sample < 30; sample++) {
@@ -19,13 +20,12 @@ static struct profile *random_profile(uint64_t *state, bool is_plain)
 			const char *name = names[unit_random(state) % (ARRAY_LEN(names) - is_plain)];
 			node = profile_child(profile, node, profile_frame(profile, slice_from(name)));
 		}
-		struct weight weight[COLUMN_COUNT] = { 0 };
-		for (int column = 0; column <= profile->differential; column++) {
-			weight[column].whole =
-				1 + (unit_random(state) >> (is_plain ? 57 : 6 + unit_random(state) % 58));
-			weight[column].nanos = is_plain ? 0 : (uint32_t)(unit_random(state) % WEIGHT_NANOS_PER_WHOLE);
+		for (metric_id metric = 0; metric <= profile->differential; metric++) {
+			struct sample added = { .stack = node, .metric = metric };
+			added.weight.whole = 1 + (unit_random(state) >> (is_plain ? 57 : 6 + unit_random(state) % 58));
+			added.weight.nanos = is_plain ? 0 : (uint32_t)(unit_random(state) % WEIGHT_NANOS_PER_WHOLE);
+			profile_log(profile, &added);
 		}
-		profile_add(profile, node, weight);
 	}
 	return profile;
 }
@@ -34,7 +34,8 @@ static void embed(const struct profile *profile, struct buffer *svg)
 {
 	CLEANUP(output_freep) struct output *out = output_to_buffer(svg);
 	output_string(out, "<svg>\n");
-	mem_free(embedded_profile_write(out, profile).items);
+	CLEANUP(projection_release) struct projection functions = projection_of(profile);
+	mem_free(embedded_profile_write(out, &functions).items);
 	output_string(out, "</svg>\n");
 	output_flush(out);
 }
@@ -48,20 +49,20 @@ static void draw(const struct profile *profile, struct buffer *svg)
 }
 
 /* NULL if it is refused, which must come with a message. */
-static struct profile *read_svg(const struct buffer *svg, bool keeps_runs)
+static struct profile *read_svg(const struct buffer *svg, bool keeps_order)
 {
 	struct diag diag = { .tool = "test", .quiet = true, .stream = tmpfile() };
 	CLEANUP(read_opts_release) struct read_opts opts;
-	CLEANUP(sink_release) struct sink sink;
 	read_opts_init(&opts);
 	opts.from = formats[format_find("svg")];
-	sink_init(&sink, &(struct sink_opts){ .keeps_runs = keeps_runs }, &diag);
-	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&opts, &sink);
+	CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ .keeps_order = keeps_order }, &diag);
+	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&opts, sink);
 	bool failed = read_run_add(run, input_from_bytes("in", buffer_slice(svg), &diag)) < 0;
 	CU_ASSERT(diag.stream && failed == (ftell(diag.stream) > 0));
 	if (diag.stream)
 		fclose(diag.stream);
-	return failed ? NULL : sink_take_model(&sink).profile;
+	struct model model = { 0 };
+	return failed || sink_take_model(sink, &model) < 0 ? NULL : model.profile;
 }
 
 /* The embedded form is canonical, so it serves to compare profiles, runs and all. */
@@ -81,7 +82,7 @@ static void check_round_trips(void (*write)(const struct profile *, struct buffe
 		CLEANUP(profile_freep) struct profile *profile = random_profile(&state, is_plain);
 		CLEANUP(buffer_release) struct buffer svg = { 0 };
 		write(profile, &svg);
-		CLEANUP(profile_freep) struct profile *copy = read_svg(&svg, profile->keeps_runs);
+		CLEANUP(profile_freep) struct profile *copy = read_svg(&svg, profile->log.keeps_order);
 		UNIT_CHECK(copy && are_equal(profile, copy), "round %d", (int)round);
 
 		for (int i = 0; i < MUTATIONS; i++) {

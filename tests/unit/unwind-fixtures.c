@@ -48,7 +48,7 @@ const char *scene_compile(const char *flags)
 static void start(struct scene *scene, enum arch arch)
 {
 	*scene = (struct scene){ .arch = arch, .diag = { .tool = "unit-tests" }, .unwinder = unwinder_new() };
-	scene->binaries = binary_set_new(false, &scene->diag);
+	scene->binaries = binary_set_new(&(struct binary_opts){ 0 }, &scene->diag);
 }
 
 static void drop_snapshot(struct scene *scene)

@@ -41,21 +41,31 @@ static void report_incomplete(const struct gpu *gpu, struct diag *diag)
 		          without_event + without_ticks, count, without_event, without_ticks);
 }
 
-int batches_analyse(struct model *model, bool with_lanes, struct diag *diag)
+/* Only now, since the batches of other threads explain what happened to these. */
+static void keep_chosen_threads(struct sink *sink)
 {
-	struct gpu *gpu = &model->gpu;
+	struct gpu *gpu = sink_gpu(sink);
+	size_t kept = 0;
+	for (size_t i = 0; i < gpu->batches.count; i++)
+		if (sink_keeps(sink, &(struct sample){ .thread = gpu->batches.items[i].queuer }))
+			gpu->batches.items[kept++] = gpu->batches.items[i];
+	gpu->batches.count = kept;
+}
+
+int batches_analyse(struct sink *sink)
+{
+	struct gpu *gpu = sink_gpu(sink);
 	if (!gpu->batches.count)
 		return 0;
 	inherit_processes(gpu, false);
 	inherit_processes(gpu, true);
 	batches_find_stages(gpu);
 	batches_find_preemptions(gpu);
-	batches_find_load(gpu, &model->trace);
+	batches_find_load(gpu, sink_trace(sink));
 	batches_find_verdicts(gpu);
-	report_incomplete(gpu, diag);
-	if (with_lanes) {
-		batches_add_lanes(&model->trace, gpu);
-		trace_sort(&model->trace);
-	}
-	return batches_add_stacks(model->profile, gpu, diag);
+	keep_chosen_threads(sink);
+	report_incomplete(gpu, sink_diag(sink));
+	if (sink_wants(sink)->keeps_timeline)
+		batches_add_lanes(sink_trace(sink), gpu);
+	return batches_add_stacks(sink);
 }

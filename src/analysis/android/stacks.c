@@ -3,47 +3,53 @@
 
 #include "analysis/android/steps.h"
 
-static node_id child_named(struct profile *profile, node_id parent, const char *name)
+static node_id child_named(struct sink *sink, node_id parent, const char *name)
 {
-	return profile_child(profile, parent, profile_frame(profile, slice_from(name)));
+	return sink_child(sink, parent, sink_frame(sink, slice_from(name)));
 }
 
-static bool add_stage(struct profile *profile, node_id context, enum span_role role, const char *name, uint64_t time_ns)
+/* `sample` is the batch's, at the stack of its context. */
+static bool add_stage(struct sink *sink, struct sample sample, enum span_role role, const char *name, uint64_t time_ns)
 {
 	if (!known_or(time_ns, 0))
 		return true;
-	node_id parent = role == SPAN_WAITING ? child_named(profile, context, PROFILE_WAITING) : context;
-	return profile_add(profile, child_named(profile, parent, name),
-	                   (struct weight[COLUMN_COUNT]){ [COLUMN_VALUE] = weight_of(time_ns) });
+	node_id parent = role == SPAN_WAITING ? child_named(sink, sample.stack, PROFILE_WAITING) : sample.stack;
+	sample.stack = child_named(sink, parent, name);
+	sample.weight = weight_of(time_ns);
+	return sink_add(sink, &sample) == 0;
 }
 
-static bool add_batch(struct profile *profile, node_id context, const struct gpu_batch *batch)
+static bool add_batch(struct sink *sink, node_id context, const struct gpu_batch *batch)
 {
-	if (!add_stage(profile, context, SPAN_WAITING, "queue", batch->queue_ns))
+	struct sample sample = { .time_ns = batch->life.start_ns,
+		                 .span_ns = batch->life.duration_ns,
+		                 .stack = context,
+		                 .thread = batch->queuer,
+		                 .has_time = true };
+	if (!add_stage(sink, sample, SPAN_WAITING, "queue", batch->queue_ns))
 		return false;
 	if (!is_known(batch->hardware_ns))
-		return add_stage(profile, context, SPAN_WAITING, "in flight", batch_flight_ns(batch));
+		return add_stage(sink, sample, SPAN_WAITING, "in flight", batch_flight_ns(batch));
 	uint64_t lost_ns = known_or(batch->preempted_ns, 0);
-	return add_stage(profile, context, SPAN_WAITING, "ring", batch->ring_ns) &&
-	       add_stage(profile, context, SPAN_WAITING, "preempted", lost_ns) &&
-	       add_stage(profile, context, SPAN_WORK, "hardware", batch->hardware_ns - lost_ns);
+	return add_stage(sink, sample, SPAN_WAITING, "ring", batch->ring_ns) &&
+	       add_stage(sink, sample, SPAN_WAITING, "preempted", lost_ns) &&
+	       add_stage(sink, sample, SPAN_WORK, "hardware", batch->hardware_ns - lost_ns);
 }
 
-int batches_add_stacks(struct profile *profile, const struct gpu *gpu, struct diag *diag)
+int batches_add_stacks(struct sink *sink)
 {
-	if (profile->differential)
-		return diag_error(diag, "a GPU trace cannot be merged with stacks that have two counts");
+	const struct gpu *gpu = sink_gpu(sink);
 	CLEANUP(buffer_release) struct buffer name = { 0 };
-	node_id root = child_named(profile, PROFILE_ROOT, "GPU");
+	node_id root = child_named(sink, PROFILE_ROOT, "GPU");
 	for (size_t i = 0; i < gpu->batches.count; i++) {
 		const struct gpu_batch *batch = &gpu->batches.items[i];
 		if (batch->never_runs)
 			continue;
 		name.len = 0;
 		buffer_printf(&name, "context %" PRIu64, batch->context);
-		node_id process = profile_child(profile, root, profile_frame(profile, batch_owner(batch)));
-		if (!add_batch(profile, child_named(profile, process, buffer_string(&name)), batch))
-			return diag_error(diag, "the GPU batches' times add up to more than the limit of 2^64 - 1");
+		node_id process = sink_child(sink, root, sink_frame(sink, batch_owner(batch)));
+		if (!add_batch(sink, child_named(sink, process, buffer_string(&name)), batch))
+			return -1;
 	}
 	return 0;
 }

@@ -2,8 +2,7 @@
 #ifndef FG_ANALYSIS_ANDROID_STEPS_H
 #define FG_ANALYSIS_ANDROID_STEPS_H
 
-#include "base/diag.h"
-#include "model/model.h"
+#include "model/sink.h"
 
 /* Rings 0 to 3 share the hardware, and a smaller one preempts a larger. The compute ring runs beside them. */
 #define RING_COUNT 4
@@ -15,7 +14,7 @@ void batches_find_stages(struct gpu *gpu);
 void batches_find_preemptions(struct gpu *gpu);
 void batches_find_load(struct gpu *gpu, const struct trace *trace);
 void batches_find_verdicts(struct gpu *gpu);
-int batches_add_stacks(struct profile *profile, const struct gpu *gpu, struct diag *diag);
+int batches_add_stacks(struct sink *sink);
 void batches_add_lanes(struct trace *trace, const struct gpu *gpu);
 
 /* Append sentences about each process's batches. */

@@ -31,6 +31,7 @@ static void index_arcs(struct components *components, const struct callgraph *gr
 			arcs[merged++] = arcs[i];
 			continue;
 		}
+		arcs[merged - 1].site = arcs[merged - 1].site == arcs[i].site ? arcs[i].site : 0;
 		arcs[merged - 1].calls += MIN_OF(arcs[i].calls, UINT64_MAX - arcs[merged - 1].calls);
 		arcs[merged - 1].cost += MIN_OF(arcs[i].cost, UINT64_MAX - arcs[merged - 1].cost);
 	}

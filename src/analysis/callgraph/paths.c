@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "analysis/callgraph/components.h"
+#include "analysis/callgraph/line-shares.h"
 
 #define FRAMES_BUDGET 100000
 #define ARCS_BUDGET 1000000
@@ -36,8 +37,11 @@ struct account {
 };
 
 struct expansion {
-	struct profile *profile;
+	struct sink *sink;
+	const struct profile *profile;
 	const struct callgraph *graph;
+	struct line_shares lines;
+	bool has_failed;
 	struct components components;
 	double total;
 	struct account *accounts;
@@ -76,9 +80,10 @@ static struct call heap_pop(struct expansion *expansion)
 	return heaviest;
 }
 
-static void add_weight(struct expansion *expansion, node_id stack, uint64_t amount)
+static void add_weight(struct expansion *expansion, function_id function, node_id stack, uint64_t amount)
 {
-	profile_add(expansion->profile, stack, (struct weight[COLUMN_COUNT]){ [COLUMN_VALUE] = weight_of(amount) });
+	expansion->has_failed = expansion->has_failed ||
+	                        line_shares_add(&expansion->lines, expansion->sink, function, stack, amount) < 0;
 }
 
 /* Add a frame with this share of the function's own weight. Rounding errors are carried on to its next frame. */
@@ -89,8 +94,8 @@ static node_id add_frame(struct expansion *expansion, node_id caller, function_i
 	account->share += share;
 	uint64_t due = (uint64_t)roundl(fminl(account->share, 1) * (long double)function->self);
 	due = MIN_OF(due, function->self);
-	account->last_stack = profile_child(expansion->profile, caller, function->name);
-	add_weight(expansion, account->last_stack, due - account->given);
+	account->last_stack = sink_child(expansion->sink, caller, function->name);
+	add_weight(expansion, id, account->last_stack, due - account->given);
 	account->given = due;
 	return account->last_stack;
 }
@@ -118,6 +123,9 @@ static void follow_arcs(struct expansion *expansion, struct call frame)
 		const struct component *entered = components_entered(components, arc);
 		struct call call = frame;
 		call.callee = arc->callee;
+		if (arc->site)
+			call.caller = sink_child(expansion->sink, expansion->profile->nodes[frame.caller].parent,
+			                         arc->site - 1);
 		expansion->arcs++;
 		if (entered) {
 			call.share *= component_share(entered, arc);
@@ -170,9 +178,10 @@ static void follow_calls(struct expansion *expansion)
 static void empty_pool(struct expansion *expansion, struct pool pool)
 {
 	const struct components *components = &expansion->components;
-	struct profile *profile = expansion->profile;
-	node_id stack = profile_child(profile, pool.owner, profile_frame(profile, slice_from(PROFILE_OTHER_PATHS)));
-	uint64_t before = profile->total[COLUMN_VALUE].whole;
+	const struct profile *profile = expansion->profile;
+	node_id stack =
+		sink_child(expansion->sink, pool.owner, sink_frame(expansion->sink, slice_from(PROFILE_OTHER_PATHS)));
+	uint64_t before = profile_total(profile, METRIC_SHOWN).whole;
 	for (size_t member = expansion->graph->functions.count; member--;) {
 		function_id function = components->members[member];
 		double share = pool.shares[components->of_function[function]];
@@ -188,7 +197,7 @@ static void empty_pool(struct expansion *expansion, struct pool pool)
 					share * component_share(entered, arc);
 		}
 	}
-	expansion->pooled += profile->total[COLUMN_VALUE].whole - before;
+	expansion->pooled += profile_total(profile, METRIC_SHOWN).whole - before;
 }
 
 static void expand(struct expansion *expansion)
@@ -209,7 +218,7 @@ static void expand(struct expansion *expansion)
 	}
 	/* Shares are floating-point numbers, and may add up to a hair less than one. */
 	for (function_id function = 0; function < expansion->graph->functions.count; function++)
-		add_weight(expansion, expansion->accounts[function].last_stack,
+		add_weight(expansion, function, expansion->accounts[function].last_stack,
 		           expansion->graph->functions.items[function].self - expansion->accounts[function].given);
 }
 
@@ -220,41 +229,42 @@ static void report_pooled(const struct expansion *expansion, struct diag *diag)
 	(is_time ? number_format_duration : number_format_grouped)(amount, expansion->pooled);
 	double percent = 100 * (double)expansion->pooled / expansion->total;
 	diag_note(diag, "paths too small to follow are pooled under " PROFILE_OTHER_PATHS ": %s%s%s (%s%.2f%%)", amount,
-	          is_time ? "" : " ", is_time ? "" : expansion->profile->traits.unit, percent < 0.01 ? "under " : "",
+	          is_time ? "" : " ", is_time ? "" : profile_unit(expansion->profile), percent < 0.01 ? "under " : "",
 	          fmax(percent, 0.01));
 }
 
-int paths_add(struct profile *profile, const struct callgraph *graph, struct diag *diag)
+int paths_add(struct sink *sink)
 {
+	const struct callgraph *graph = sink_graph(sink);
 	size_t count = graph->functions.count;
 	if (!count)
 		return 0;
-	if (profile->differential)
-		return diag_error(diag, "a call graph cannot be merged with stacks that have two counts");
-	struct weight sum = profile->total[COLUMN_VALUE];
+	long double total = 0;
 	for (size_t i = 0; i < count; i++)
-		if (!weight_add(&sum, weight_of(graph->functions.items[i].self)))
-			return diag_error(diag, "the call graph's weights add up to more than the limit of 2^64 - 1");
+		total += graph->functions.items[i].self;
 
 	struct expansion expansion = {
-		.profile = profile,
+		.sink = sink,
+		.profile = sink_profile(sink),
 		.graph = graph,
-		.total = weight_to_double(weight_difference(sum, profile->total[COLUMN_VALUE])),
+		.total = (double)total,
 		.accounts = mem_alloc(count, sizeof(struct account)),
 		.seen_in_walk = mem_alloc(count, sizeof(size_t)),
 		.pools_max = MIN_OF(POOLS_MAX, 1 + POOL_ARCS_BUDGET / (count + graph->arcs.count)),
 	};
 	components_init(&expansion.components, graph);
+	line_shares_init(&expansion.lines, graph, MIN_OF(expansion.total, 0x1p63));
 	expand(&expansion);
-	profile->traits.estimated |= graph->arcs.count > 0;
-	if (expansion.pooled)
-		report_pooled(&expansion, diag);
+	sink_add_traits(sink, (struct profile_traits){ .estimated = graph->arcs.count > 0 });
+	if (expansion.pooled && !expansion.has_failed)
+		report_pooled(&expansion, sink_diag(sink));
 
 	components_release(&expansion.components);
+	line_shares_release(&expansion.lines);
 	mem_free(expansion.accounts);
 	mem_free(expansion.seen_in_walk);
 	mem_free(expansion.heap.items);
 	mem_free(expansion.pools.items);
 	mem_free(expansion.walk.items);
-	return 0;
+	return expansion.has_failed ? -1 : 0;
 }

@@ -3,10 +3,9 @@
 #ifndef FG_ANALYSIS_CALLGRAPH_PATHS_H
 #define FG_ANALYSIS_CALLGRAPH_PATHS_H
 
-#include "base/diag.h"
-#include "model/callgraph.h"
+#include "model/sink.h"
 
-/* Add the stacks to `profile`, whose names the graph uses, and say how much was pooled. Returns -1 after reporting. */
-int paths_add(struct profile *profile, const struct callgraph *graph, struct diag *diag);
+/* Add the stacks of the sink's call graph, and say how much was pooled. Returns -1 after reporting. */
+int paths_add(struct sink *sink);
 
 #endif

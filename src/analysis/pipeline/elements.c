@@ -23,8 +23,7 @@ static struct placing *find_feeders(const struct pipeline *pipeline)
 }
 
 /* Go upstream to an element that has its stack, or starts one, or closes a loop; then place all on the way back. */
-static node_id place(struct profile *profile, const struct pipeline *pipeline, struct placing *placings,
-                     element_id wanted)
+static node_id place(struct sink *sink, const struct pipeline *pipeline, struct placing *placings, element_id wanted)
 {
 	VECTOR(element_id) pending = { 0 };
 	element_id id = wanted;
@@ -35,30 +34,41 @@ static node_id place(struct profile *profile, const struct pipeline *pipeline, s
 	node_id stack = id == NO_FEEDER ? PROFILE_ROOT : placings[id].stack;
 	while (pending.count) {
 		id = pending.items[--pending.count];
-		if (profile->nodes[stack].depth + 2 > PROFILE_DEPTH_MAX)
+		if (sink_depth(sink, stack) + 2 > PROFILE_DEPTH_MAX)
 			stack = PROFILE_ROOT;
 		stack = placings[id].stack =
-			profile_child(profile, stack, profile_frame(profile, pipeline->elements.items[id].name));
+			sink_child(sink, stack, sink_frame(sink, pipeline->elements.items[id].name));
 	}
 	mem_free(pending.items);
 	return placings[wanted].stack;
 }
 
-int elements_add_stacks(struct profile *profile, const struct pipeline *pipeline, struct diag *diag)
+int elements_add_stacks(struct sink *sink)
 {
+	struct pipeline *pipeline = sink_pipeline(sink);
+	const sample_list *timings = &pipeline->timings.samples;
 	CLEANUP(mem_freep) struct placing *placings = find_feeders(pipeline);
+	CLEANUP(mem_freep) node_id *stacks = mem_alloc(pipeline->elements.count, sizeof(*stacks));
 	for (element_id id = 0; id < pipeline->elements.count; id++) {
 		const struct element *element = &pipeline->elements.items[id];
 		if (!element->time_ns)
 			continue;
-		if (profile->differential)
-			return diag_error(diag, "a pipeline's trace cannot be merged with stacks that have two counts");
-		node_id stack = place(profile, pipeline, placings, id);
+		stacks[id] = place(sink, pipeline, placings, id);
 		if (element_is_queue(element))
-			stack = profile_child(profile, stack, profile_frame(profile, slice_from(PROFILE_WAITING)));
-		if (!profile_add(profile, stack,
-		                 (struct weight[COLUMN_COUNT]){ [COLUMN_VALUE] = weight_of(element->time_ns) }))
-			return diag_error(diag, "the elements' times add up to more than the limit of 2^64 - 1");
+			stacks[id] = sink_child(sink, stacks[id], sink_frame(sink, slice_from(PROFILE_WAITING)));
+		if (!timings->count && sink_sample(sink, stacks[id], weight_of(element->time_ns)) < 0)
+			return -1;
 	}
+	sink_take_buckets(sink, &pipeline->timings);
+	for (size_t i = 0; i < timings->count; i++) {
+		struct sample timing = timings->items[i];
+		struct sample sample = { .weight = timing.weight,
+			                 .time_ns = timing.time_ns,
+			                 .stack = stacks[timing.stack],
+			                 .has_time = true };
+		if (pipeline->elements.items[timing.stack].timers >> timing.metric & 1 && sink_add(sink, &sample) < 0)
+			return -1;
+	}
+	sample_log_release(&pipeline->timings);
 	return 0;
 }

@@ -2,12 +2,10 @@
 #ifndef FG_ANALYSIS_PIPELINE_ELEMENTS_H
 #define FG_ANALYSIS_PIPELINE_ELEMENTS_H
 
-#include "base/diag.h"
-#include "model/pipeline.h"
-#include "model/profile.h"
+#include "model/sink.h"
 
 /* Each element stands on the one that feeds it, and weighs its own time; a queue's is under PROFILE_WAITING. A stack
  * starts anew at a queue, and at an element with no known feeder or with several. Returns -1 after reporting. */
-int elements_add_stacks(struct profile *profile, const struct pipeline *pipeline, struct diag *diag);
+int elements_add_stacks(struct sink *sink);
 
 #endif

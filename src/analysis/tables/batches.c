@@ -83,4 +83,5 @@ static void add_rows(struct table *table, const struct table_source *source)
 	}
 }
 
-const struct table_kind table_batches = { "batches", "GPU batches", "GPU command batches", columns, add_rows };
+const struct table_kind table_batches = { "batches", "GPU batches", "GPU command batches", columns,
+	                                  .add_rows = add_rows };

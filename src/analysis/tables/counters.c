@@ -30,4 +30,4 @@ static void add_rows(struct table *table, const struct table_source *source)
 	}
 }
 
-const struct table_kind table_counters = { "counters", "Counters", "counters", columns, add_rows };
+const struct table_kind table_counters = { "counters", "Counters", "counters", columns, .add_rows = add_rows };

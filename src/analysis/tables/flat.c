@@ -54,8 +54,7 @@ static void fill_weights(struct cell *row, struct function_weights now, struct f
 /* Calls are those of the whole run, so they cannot divide the weight of some of its stacks. */
 static bool has_weight_per_call(const struct table_source *source)
 {
-	return !source->filters->focus.newest && !source->filters->ignore.newest &&
-	       strcmp(source->model->profile->traits.unit, "calls") != 0;
+	return !selection_drops_stacks(source->selection) && strcmp(profile_unit(source->model->profile), "calls") != 0;
 }
 
 static const char *note_for(struct table *table, const struct profile *profile, bool lacks_arcs, bool has_waiting)
@@ -74,16 +73,16 @@ static const char *note_for(struct table *table, const struct profile *profile, 
 
 static void add_rows(struct table *table, const struct table_source *source)
 {
-	const struct profile *profile = source->model->profile;
-	CLEANUP(mem_freep) struct function_calls *calls = calls_count(source->model, source->filters);
-	CLEANUP(mem_freep) struct function_weights *now = functions_weigh(profile, COLUMN_VALUE);
+	const struct profile *profile = source->functions;
+	CLEANUP(mem_freep) struct function_calls *calls = calls_count(source->model, source->selection);
+	CLEANUP(mem_freep) struct function_weights *now = functions_weigh(profile, METRIC_SHOWN);
 	CLEANUP(mem_freep)
-	struct function_weights *before = profile->differential ? functions_weigh(profile, COLUMN_BEFORE) : NULL;
+	struct function_weights *before = profile->differential ? functions_weigh(profile, METRIC_BEFORE) : NULL;
 	frame_id pool = calls_pool_frame(profile);
 	bool lacks_arcs = source->model->graph.functions.count && !source->model->graph.arcs.count;
 	bool per_call = has_weight_per_call(source), has_waiting = false;
 
-	for (frame_id frame = 0; frame < profile->names->count; frame++) {
+	for (frame_id frame = 0; frame < profile_function_count(profile); frame++) {
 		struct function_weights earlier = before ? before[frame] : (struct function_weights){ 0 };
 		bool was_called = calls[frame].count && calls_function_passes(&calls[frame]);
 		if (frame == pool || (weight_is_zero(now[frame].total) && weight_is_zero(earlier.total) && !was_called))
@@ -91,7 +90,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 		struct cell *row = table_add_row(table);
 		row[FUNCTION] = cell_text(profile_frame_name(profile, frame));
 		has_waiting |= slice_is(row[FUNCTION].text, PROFILE_WAITING);
-		fill_weights(row, now[frame], earlier, profile->total[COLUMN_VALUE]);
+		fill_weights(row, now[frame], earlier, profile_total(profile, METRIC_SHOWN));
 		if (calls[frame].known)
 			row[CALLS] = cell_u64(calls[frame].count);
 		if (per_call)
@@ -102,4 +101,4 @@ static void add_rows(struct table *table, const struct table_source *source)
 	table->note = note_for(table, profile, lacks_arcs, has_waiting);
 }
 
-const struct table_kind table_flat = { "flat", "Functions", "stacks", columns, add_rows };
+const struct table_kind table_flat = { "flat", "Functions", "stacks", columns, .add_rows = add_rows };

@@ -18,7 +18,7 @@ static const struct table_column columns[] = {
 
 struct arc {
 	frame_id caller, callee;
-	struct weight total[COLUMN_COUNT];
+	struct weight total[METRIC_COLUMNS];
 	uint64_t calls;
 	bool has_calls;
 };
@@ -57,8 +57,8 @@ static void weigh_arcs(struct arcs *arcs, const struct profile *profile)
 	}
 
 	CLEANUP(mem_freep) bool *is_outermost = functions_find_outermost(profile, arc_of, arcs->list.count);
-	enum profile_column last = profile->differential ? COLUMN_BEFORE : COLUMN_VALUE;
-	for (enum profile_column column = COLUMN_VALUE; column <= last; column++) {
+	metric_id last = profile->differential ? METRIC_BEFORE : METRIC_SHOWN;
+	for (metric_id column = METRIC_SHOWN; column <= last; column++) {
 		CLEANUP(weight_column_release) struct weight_column totals = profile_totals(profile, column);
 		for (node_id node = 1; node < profile->node_count; node++) {
 			struct weight *total = &arcs->list.items[arc_of[node]].total[column];
@@ -71,13 +71,13 @@ static void weigh_arcs(struct arcs *arcs, const struct profile *profile)
 static void count_calls(struct arcs *arcs, const struct table_source *source)
 {
 	const struct callgraph *graph = &source->model->graph;
-	CLEANUP(mem_freep) struct function_calls *functions = calls_count(source->model, source->filters);
+	CLEANUP(mem_freep) struct function_calls *functions = calls_count(source->model, source->selection);
 	for (size_t i = 0; i < graph->arcs.count; i++) {
 		const struct graph_arc *counted = &graph->arcs.items[i];
 		frame_id caller = graph->functions.items[counted->caller].name;
 		frame_id callee = graph->functions.items[counted->callee].name;
 		if (!calls_arc_passes(&functions[caller], &functions[callee]) ||
-		    (caller == callee && source->filters->collapse_recursion))
+		    (caller == callee && source->selection->collapse_recursion))
 			continue;
 		uint32_t id = arcs_intern(arcs, caller, callee);
 		arcs->list.items[id].calls = calls_sum(arcs->list.items[id].calls, counted->calls);
@@ -87,7 +87,7 @@ static void count_calls(struct arcs *arcs, const struct table_source *source)
 
 static void add_rows(struct table *table, const struct table_source *source)
 {
-	const struct profile *profile = source->model->profile;
+	const struct profile *profile = source->functions;
 	CLEANUP(arcs_release) struct arcs arcs = { 0 };
 	VECTOR_PUSH(arcs.list, (struct arc){ 0 });
 	weigh_arcs(&arcs, profile);
@@ -95,7 +95,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 
 	for (size_t i = 1; i < arcs.list.count; i++) {
 		const struct arc *arc = &arcs.list.items[i];
-		struct weight now = arc->total[COLUMN_VALUE], before = arc->total[COLUMN_BEFORE];
+		struct weight now = arc->total[METRIC_SHOWN], before = arc->total[METRIC_BEFORE];
 		if (weight_is_zero(now) && weight_is_zero(before) && !arc->calls)
 			continue;
 		struct cell *row = table_add_row(table);
@@ -104,7 +104,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 		row[TOTAL] = cell_weight(now);
 		if (arc->has_calls)
 			row[CALLS] = cell_u64(arc->calls);
-		row[TOTAL_PERCENT] = cell_double(weight_percent(now, profile->total[COLUMN_VALUE]));
+		row[TOTAL_PERCENT] = cell_double(weight_percent(now, profile_total(profile, METRIC_SHOWN)));
 		row[TOTAL_BEFORE] = cell_weight(before);
 		row[TOTAL_CHANGE] = cell_change(before, now);
 	}
@@ -112,4 +112,4 @@ static void add_rows(struct table *table, const struct table_source *source)
 		table->note = TABLE_NOTE_ESTIMATED;
 }
 
-const struct table_kind table_graph = { "graph", "Callers and callees", "callers", columns, add_rows };
+const struct table_kind table_graph = { "graph", "Callers and callees", "callers", columns, .add_rows = add_rows };

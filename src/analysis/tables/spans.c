@@ -48,4 +48,4 @@ static void add_rows(struct table *table, const struct table_source *source)
 			add_row(table, trace->series.items[i]);
 }
 
-const struct table_kind table_spans = { "spans", "Durations", "timed spans", columns, add_rows };
+const struct table_kind table_spans = { "spans", "Durations", "timed spans", columns, .add_rows = add_rows };

@@ -1,7 +1,8 @@
 #include "analysis/tables/tables.h"
 
 const struct table_kind *const table_kinds[] = {
-	&table_flat, &table_graph, &table_spans, &table_counters, &table_batches,
+	&table_flat, &table_lines, &table_threads,  &table_graph,
+	&table_tree, &table_spans, &table_counters, &table_batches,
 };
 
 const size_t table_kind_count = ARRAY_LEN(table_kinds);
@@ -17,7 +18,7 @@ const struct table_kind *table_kind_find(const char *name)
 struct table table_build(const struct table_kind *kind, const struct table_source *source)
 {
 	const struct profile *profile = source->model->profile;
-	struct table table = { .name = kind->name, .title = kind->title, .unit = profile->traits.unit };
+	struct table table = { .name = kind->name, .title = kind->title, .unit = profile_unit(profile) };
 	table_set_columns(&table, kind->columns, profile->differential);
 	kind->add_rows(&table, source);
 	return table;

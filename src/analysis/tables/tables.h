@@ -3,14 +3,17 @@
 #define FG_ANALYSIS_TABLES_TABLES_H
 
 #include "model/model.h"
-#include "model/stack-filter.h"
+#include "model/selection.h"
 #include "model/table.h"
 
 #define TABLE_NOTE_ESTIMATED "Totals are estimated from call counts."
 
 struct table_source {
-	struct model *model;                /* builders may add names to it, and sort its durations */
-	const struct stack_filter *filters; /* those that its profile went through */
+	struct model *model;               /* builders may add names to it, and sort its durations */
+	const struct profile *functions;   /* the projection of its profile */
+	const struct selection *selection; /* that its profile went through */
+	bool shows_callers;                /* in the tree */
+	size_t text_width;                 /* of the lines that people are to read; 0 if the rows are for programs */
 };
 
 struct table_kind {
@@ -18,9 +21,16 @@ struct table_kind {
 	const char *needs; /* completes "the input has no ..." */
 	const struct table_column *columns;
 	void (*add_rows)(struct table *table, const struct table_source *source);
+
+	/* Whether a table that has rows is worth printing when nobody has asked for it. NULL: always. */
+	bool (*is_telling)(const struct table *table);
+	bool is_on_request; /* it never is */
+	bool needs_lines, needs_threads;
+	bool is_ordered; /* its rows mean something only in their order */
 };
 
-extern const struct table_kind table_flat, table_graph, table_spans, table_counters, table_batches;
+extern const struct table_kind table_flat, table_lines, table_threads, table_graph, table_tree;
+extern const struct table_kind table_spans, table_counters, table_batches;
 
 /* In the order in which they are printed. */
 extern const struct table_kind *const table_kinds[];

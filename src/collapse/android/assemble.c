@@ -19,7 +19,7 @@ static struct gpu_batch new_batch(const struct batch_event *event)
 
 static void set_owner(struct android_session *session, struct gpu_batch *batch, uint32_t index)
 {
-	struct gpu *gpu = &session->sink->gpu;
+	struct gpu *gpu = sink_gpu(session->sink);
 	struct android_thread *thread = &session->threads.items[index];
 	if (!thread->batch_thread.ptr) {
 		struct slice none = slice_from("");
@@ -65,7 +65,7 @@ static bool can_follow(const struct gpu_batch *batch, enum batch_stage stage)
 
 static void add_to_batch(struct android_session *session, const struct android_record *record, struct intmap *latest)
 {
-	struct gpu *gpu = &session->sink->gpu;
+	struct gpu *gpu = sink_gpu(session->sink);
 	const struct batch_event *event = &session->batch_events.items[record->subject];
 	uint32_t *index = intmap_put(latest, intmap_pair(event->context, event->timestamp));
 	if (!*index || !can_follow(&gpu->batches.items[*index - 1], event->stage)) {
@@ -74,17 +74,19 @@ static void add_to_batch(struct android_session *session, const struct android_r
 	}
 	struct gpu_batch *batch = &gpu->batches.items[*index - 1];
 	apply(batch, event, record->time_ns);
-	if (event->stage == BATCH_QUEUED)
+	if (event->stage == BATCH_QUEUED) {
 		set_owner(session, batch, record->thread);
+		batch->queuer = android_thread_id(session, record->thread);
+	}
 }
 
 /* A batch is kept whole if any of it is within --time-range. */
 static void keep_in_range(struct sink *sink, size_t first)
 {
-	struct gpu *gpu = &sink->gpu;
+	struct gpu *gpu = sink_gpu(sink);
 	size_t kept = first;
 	for (size_t i = first; i < gpu->batches.count; i++) {
-		const struct gpu_batch *batch = &gpu->batches.items[i];
+		struct gpu_batch *batch = &gpu->batches.items[i];
 		const uint64_t times_ns[] = { batch->queued_ns,    batch->ready_ns,   batch->sync_ns,
 			                      batch->submitted_ns, batch->retired_ns, batch->done_ns };
 		uint64_t begin_ns = UINT64_MAX, end_ns = 0;
@@ -93,6 +95,8 @@ static void keep_in_range(struct sink *sink, size_t first)
 			if (times_ns[event] != GPU_UNKNOWN)
 				end_ns = MAX_OF(end_ns, times_ns[event]);
 		}
+		batch->life = (struct span){ begin_ns - MIN_OF(begin_ns, sink_start(sink)),
+			                     end_ns - MIN_OF(begin_ns, end_ns) };
 		if (sink_keeps_interval(sink, begin_ns, end_ns))
 			gpu->batches.items[kept++] = *batch;
 	}
@@ -101,7 +105,7 @@ static void keep_in_range(struct sink *sink, size_t first)
 
 void android_replay_batches(struct android_session *session)
 {
-	struct gpu *gpu = &session->sink->gpu;
+	struct gpu *gpu = sink_gpu(session->sink);
 	size_t first = gpu->batches.count;
 	CLEANUP(intmap_release) struct intmap latest = { 0 };
 	for (size_t i = 0; i < session->records.count; i++) {
@@ -113,6 +117,5 @@ void android_replay_batches(struct android_session *session)
 			VECTOR_PUSH(gpu->wakeups, (struct driver_wakeup){ record->time_ns, (int32_t)record->subject,
 			                                                  gpu_keep_name(gpu, writer) });
 	}
-	if (session->sink->opts.time_range.given)
-		keep_in_range(session->sink, first);
+	keep_in_range(session->sink, first);
 }

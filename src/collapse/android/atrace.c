@@ -55,7 +55,7 @@ static int atrace_read(void *self, struct input *in)
 	if (!reader->has_started)
 		return diag_error(in->diag, "%s: no ftrace text; capture with, for example, adb shell atrace gfx view",
 		                  in->name);
-	if (!reader->sink->records && !in->malformed_count)
+	if (!sink_records(reader->sink) && !in->malformed_count)
 		diag_warn(in->diag, "%s: the trace has no events; name categories, as in atrace gfx view", in->name);
 	return android_end_input(session);
 }

@@ -128,7 +128,7 @@ bool android_is_driver_thread(struct slice name)
 static void add_wakeup(struct android_session *session, const struct event *event)
 {
 	/* A waker without a name may get one later. */
-	if (!session->sink->opts.keeps_trace ||
+	if (!sink_wants(session->sink)->keeps_trace ||
 	    (event->origin->task.len && !android_is_driver_thread(event->origin->task)))
 		return;
 	uint64_t woken = number_of(event, "pid", NULL);

@@ -23,7 +23,7 @@ static struct ftrace_kind *kind_of(struct ftrace_reader *reader, struct slice na
 		                      .use = ftrace_use_of(name),
 		                      .event = android_event_find(name) };
 	memcpy(kind->name, name.ptr, name.len);
-	if (kind->use == FTRACE_WAKEUP && !reader->sink->opts.keeps_trace)
+	if (kind->use == FTRACE_WAKEUP && !sink_wants(reader->sink)->keeps_trace)
 		kind->use = FTRACE_UNUSED;
 	return kind;
 }
@@ -62,10 +62,10 @@ static int read_event(struct ftrace_reader *reader, const struct ftrace_line *li
 
 static void keep_source(struct ftrace_reader *reader, struct slice text)
 {
-	if (likely(!reader->sink->opts.keeps_source))
+	if (likely(!sink_wants(reader->sink)->keeps_source))
 		return;
-	buffer_add(&reader->sink->trace.source_text, text);
-	buffer_add_byte(&reader->sink->trace.source_text, '\n');
+	buffer_add(&sink_trace(reader->sink)->source_text, text);
+	buffer_add_byte(&sink_trace(reader->sink)->source_text, '\n');
 }
 
 /* atrace's own words, above a capture and so between those that were joined. */

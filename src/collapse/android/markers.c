@@ -104,7 +104,7 @@ void android_add_marker(struct android_session *session, const struct android_or
 		android_begin_slice(session, &writer, android_intern(session, body));
 	} else if (type == 'E') {
 		android_end_slice(session, &writer);
-	} else if (!session->sink->opts.keeps_trace) {
+	} else if (!sink_wants(session->sink)->keeps_trace) {
 		return;
 	} else if (type == 'C') {
 		add_counter(session, origin, pid, body);

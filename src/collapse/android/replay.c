@@ -23,14 +23,14 @@ int android_add_span(struct android_session *session, enum span_kind kind, struc
 	struct name_use *use = &session->name_uses[name];
 	if (lane) {
 		if (!use->label)
-			use->label = strtab_intern(&sink->trace.labels, android_text(session, name)) + 1;
+			use->label = strtab_intern(&sink_trace(sink)->labels, android_text(session, name)) + 1;
 		VECTOR_PUSH(lane->spans, (struct lane_span){ span, use->label - 1, role });
 	}
-	if (lane || !sink->opts.keeps_trace)
+	if (lane || !sink_wants(sink)->keeps_trace)
 		return 0;
 	struct span_series **series = &use->series[kind];
 	if (!*series)
-		*series = trace_series(&sink->trace, kinds[kind], android_text(session, name));
+		*series = trace_series(sink_trace(sink), kinds[kind], android_text(session, name));
 	return sink_span(sink, *series, span);
 }
 
@@ -79,10 +79,10 @@ static void replay_counters(struct android_session *session)
 		const struct android_record *record = &session->records.items[i];
 		if (record->type != RECORD_COUNTER || !sink_keeps_time(sink, record->time_ns))
 			continue;
-		struct counter_series *counter = sink->trace.counters.items[record->subject];
+		struct counter_series *counter = sink_trace(sink)->counters.items[record->subject];
 		struct counter_point point = { record->time_ns, record->value };
 		sink_counter(sink, counter, point);
-		if (!sink->opts.keeps_timeline &&
+		if (!sink_wants(sink)->keeps_timeline &&
 		    (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, GPU_BUSY_KIND)))
 			VECTOR_PUSH(counter->points, point);
 	}
@@ -91,7 +91,7 @@ static void replay_counters(struct android_session *session)
 static int replay(struct android_session *session)
 {
 	struct sink *sink = session->sink;
-	if (sink->records && sink_unit(sink, slice_from(PROFILE_UNIT_NS)) < 0)
+	if (sink_records(sink) && sink_unit(sink, slice_from(METRIC_UNIT_NS)) < 0)
 		return -1;
 	sink_set_start(sink, session->first_ns == UINT64_MAX ? 0 : session->first_ns);
 	session->name_uses = mem_alloc(session->names.count + 1, sizeof(*session->name_uses));
@@ -105,10 +105,10 @@ int android_end_input(struct android_session *session)
 {
 	struct sink *sink = session->sink;
 	if (session->lost_events)
-		diag_warn(sink->diag, "%s: the kernel lost at least %" PRIu64 " events, " LOSS_ADVICE, sink->in->name,
-		          session->lost_events);
+		diag_warn(sink_diag(sink), "%s: the kernel lost at least %" PRIu64 " events, " LOSS_ADVICE,
+		          sink_input(sink)->name, session->lost_events);
 	else if (session->losses)
-		diag_warn(sink->diag, "%s: the kernel lost events, " LOSS_ADVICE, sink->in->name);
+		diag_warn(sink_diag(sink), "%s: the kernel lost events, " LOSS_ADVICE, sink_input(sink)->name);
 	int status = replay(session);
 	android_forget_input(session);
 	return status;

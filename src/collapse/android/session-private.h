@@ -46,6 +46,7 @@ struct android_thread {
 	bool is_named_by_table;
 	VECTOR(struct open_slice) open;
 	node_id stack; /* 0 until it has a slice */
+	thread_id id;  /* once it has */
 	struct lane *lane;
 	struct slice batch_thread, batch_process; /* its names in the model, once it has queued a batch */
 };
@@ -88,6 +89,8 @@ uint32_t android_thread_index(struct android_session *session, int32_t tid);
 /* The name, or else the number. It lasts as long as the input. */
 struct slice android_thread_label(struct android_session *session, uint32_t thread);
 struct slice android_process_label(struct android_session *session, int32_t pid);
+
+thread_id android_thread_id(struct android_session *session, uint32_t thread);
 
 /* Add a record, whose time and thread are the origin's. */
 void android_keep(struct android_session *session, const struct android_origin *origin, struct android_record record);

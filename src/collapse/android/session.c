@@ -15,7 +15,7 @@ void *android_session_new(const void *opts, struct sink *sink)
 {
 	struct android_session *session = mem_alloc(1, sizeof(*session));
 	*session = (struct android_session){ .opts = opts, .sink = sink, .first_ns = UINT64_MAX };
-	sink->gpu.tick_hz = session->opts->tick_hz > 0 ? session->opts->tick_hz : DEFAULT_TICK_HZ;
+	sink_gpu(sink)->tick_hz = session->opts->tick_hz > 0 ? session->opts->tick_hz : DEFAULT_TICK_HZ;
 	return session;
 }
 
@@ -92,6 +92,14 @@ struct slice android_process_label(struct android_session *session, int32_t pid)
 	return main_thread && main_thread->name.len ? main_thread->name : numbered(session, "process", pid);
 }
 
+thread_id android_thread_id(struct android_session *session, uint32_t index)
+{
+	const struct android_thread *thread = &session->threads.items[index];
+	return sink_thread(
+		session->sink,
+		(struct sampled_thread){ thread->name, thread->pid ? thread->pid : THREAD_NO_ID, thread->tid });
+}
+
 void android_name_thread(struct android_session *session, int32_t tid, int32_t pid, struct slice name)
 {
 	struct android_thread *thread = thread_of(session, tid);
@@ -112,7 +120,7 @@ void android_name_process(struct android_session *session, int32_t pid, struct s
 
 void android_pass_time(struct android_session *session, uint64_t time_ns)
 {
-	session->sink->records++;
+	sink_count_records(session->sink, 1);
 	if (time_ns && time_ns < session->first_ns)
 		session->first_ns = time_ns;
 }
@@ -150,7 +158,7 @@ void android_end_slice(struct android_session *session, const struct android_ori
 static void keep_async(struct android_session *session, const struct android_origin *origin,
                        struct android_record record, struct slice key)
 {
-	if (!session->sink->opts.keeps_trace) {
+	if (!sink_wants(session->sink)->keeps_trace) {
 		android_pass_time(session, origin->time_ns);
 		return;
 	}
@@ -171,18 +179,18 @@ void android_end_async(struct android_session *session, const struct android_ori
 
 bool android_keeps_trace(const struct android_session *session)
 {
-	return session->sink->opts.keeps_trace;
+	return sink_wants(session->sink)->keeps_trace;
 }
 
 void android_add_counter(struct android_session *session, const char *kind, struct slice name, const char *unit,
                          struct counter_point point)
 {
 	struct sink *sink = session->sink;
-	if (!sink->opts.keeps_trace || !isfinite(point.value)) {
+	if (!sink_wants(sink)->keeps_trace || !isfinite(point.value)) {
 		android_pass_time(session, point.time_ns);
 		return;
 	}
-	uint32_t index = trace_counter(&sink->trace, kind, name, unit)->index;
+	uint32_t index = trace_counter(sink_trace(sink), kind, name, unit)->index;
 	android_keep(session, &(struct android_origin){ .time_ns = point.time_ns },
 	             (struct android_record){ .type = RECORD_COUNTER, .subject = index, .value = point.value });
 }

@@ -31,7 +31,7 @@ static struct lane *lane_of(struct android_session *session, uint32_t index)
 	buffer_add_string(name, ": ");
 	buffer_add(name, android_thread_label(session, index));
 	buffer_printf(name, " (%" PRId32 ")", thread->tid);
-	thread->lane = trace_lane(&session->sink->trace, "slice", buffer_slice(name));
+	thread->lane = trace_lane(sink_trace(session->sink), "slice", buffer_slice(name));
 	thread->lane->is_in_text = true;
 	return thread->lane;
 }
@@ -42,6 +42,7 @@ static int begin_slice(struct android_session *session, const struct android_rec
 	struct android_thread *thread = &session->threads.items[record->thread];
 	if (!thread->stack) {
 		node_id process = android_child_called(sink, PROFILE_ROOT, android_process_label(session, thread->pid));
+		thread->id = android_thread_id(session, record->thread);
 		thread->stack = android_child_called(sink, process, android_thread_label(session, record->thread));
 	}
 	node_id outer = thread->open.count ? thread->open.items[thread->open.count - 1].stack : thread->stack;
@@ -58,21 +59,29 @@ static int end_slice(struct android_session *session, const struct android_recor
 	struct span span = { slice.start_ns, record->time_ns - slice.start_ns };
 	if (thread->open.count)
 		thread->open.items[thread->open.count - 1].inner_ns += span.duration_ns;
+	struct sample sample = { .weight = weight_of(span.duration_ns - slice.inner_ns),
+		                 .time_ns = span.start_ns,
+		                 .span_ns = span.duration_ns,
+		                 .stack = slice.stack,
+		                 .thread = thread->id,
+		                 .has_time = true };
 	if (!sink_keeps_interval(sink, span.start_ns, record->time_ns))
 		return 0;
-	if (sink_sample(sink, slice.stack, weight_of(span.duration_ns - slice.inner_ns)) < 0)
+	if (sink_add(sink, &sample) < 0)
 		return -1;
-	if (!sink->opts.keeps_trace)
+	if (!sink_wants(sink)->keeps_trace)
 		return 0;
 
 	bool waits = waits_for_fence(session, slice.name);
 	if (waits) {
 		struct slice name = android_text(session, slice.name);
-		struct slice waiter = gpu_keep_name(&sink->gpu, android_thread_label(session, record->thread));
-		VECTOR_PUSH(sink->gpu.fence_waits,
-		            (struct fence_wait){ span, thread->tid, gpu_keep_name(&sink->gpu, name), waiter });
+		struct slice waiter = gpu_keep_name(sink_gpu(sink), android_thread_label(session, record->thread));
+		VECTOR_PUSH(sink_gpu(sink)->fence_waits,
+		            (struct fence_wait){ span, thread->tid, gpu_keep_name(sink_gpu(sink), name), waiter });
 	}
-	struct lane *lane = sink->opts.keeps_timeline ? lane_of(session, record->thread) : NULL;
+	if (!sink_keeps(sink, &sample))
+		return 0;
+	struct lane *lane = sink_wants(sink)->keeps_timeline ? lane_of(session, record->thread) : NULL;
 	return android_add_span(session, SPAN_KIND_SLICE, lane, slice.name, span, waits ? SPAN_WAITING : SPAN_WORK);
 }
 
@@ -80,11 +89,15 @@ static int end_slice(struct android_session *session, const struct android_recor
 static int end_async(struct android_session *session, const struct android_record *begin, uint64_t end_ns)
 {
 	struct sink *sink = session->sink;
-	if (!sink_keeps_interval(sink, begin->time_ns, end_ns))
+	struct sample whole = { .time_ns = begin->time_ns,
+		                .span_ns = end_ns - begin->time_ns,
+		                .thread = android_thread_id(session, begin->thread),
+		                .has_time = true };
+	if (!sink_keeps(sink, &whole))
 		return 0;
 	struct lane *lane = NULL;
-	if (sink->opts.keeps_timeline) {
-		lane = trace_lane(&sink->trace, "async",
+	if (sink_wants(sink)->keeps_timeline) {
+		lane = trace_lane(sink_trace(sink), "async",
 		                  android_process_label(session, session->threads.items[begin->thread].pid));
 		lane->is_in_text = true;
 	}
@@ -116,8 +129,8 @@ int android_replay_slices(struct android_session *session)
 	for (size_t i = 0; i < session->threads.count; i++)
 		unmatched += session->threads.items[i].open.count;
 	if (status == 0 && unmatched)
-		diag_note(session->sink->diag,
+		diag_note(sink_diag(session->sink),
 		          "%s: slices that the trace's start or end cuts, and that are left out: %" PRIu64,
-		          session->sink->in->name, unmatched);
+		          sink_input(session->sink)->name, unmatched);
 	return status;
 }

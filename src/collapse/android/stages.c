@@ -30,7 +30,7 @@ static void nest_stages(struct android_session *session, struct nested_stage *ne
 	struct sink *sink = session->sink;
 	const struct render_stage *stages = session->stages.items;
 	node_id root = android_child_called(sink, PROFILE_ROOT,
-	                                    slice_from(sink->gpu.batches.count ? "GPU render stages" : "GPU"));
+	                                    slice_from(sink_gpu(sink)->batches.count ? "GPU render stages" : "GPU"));
 	for (size_t i = 0; i < session->stages.count; i++) {
 		size_t outer = i;
 		while (outer &&
@@ -59,12 +59,19 @@ int android_replay_stages(struct android_session *session)
 	nest_stages(session, nested);
 	for (size_t i = 0; i < session->stages.count; i++) {
 		const struct render_stage *stage = &session->stages.items[i];
-		if (!sink_keeps_interval(sink, stage->span.start_ns, end_of(stage)))
+		struct sampled_thread owner = { slice_from(""), stage->pid ? stage->pid : THREAD_NO_ID, THREAD_NO_ID };
+		struct sample sample = { .weight = weight_of(nested[i].self_ns),
+			                 .time_ns = stage->span.start_ns,
+			                 .span_ns = stage->span.duration_ns,
+			                 .stack = nested[i].stack,
+			                 .thread = sink_thread(sink, owner),
+			                 .has_time = true };
+		if (!sink_keeps(sink, &sample))
 			continue;
-		struct lane *lane = sink->opts.keeps_timeline ? trace_lane(&sink->trace, "render-stage",
-		                                                           android_text(session, stage->queue))
-		                                              : NULL;
-		if (sink_sample(sink, nested[i].stack, weight_of(nested[i].self_ns)) < 0 ||
+		struct lane *lane = sink_wants(sink)->keeps_timeline ? trace_lane(sink_trace(sink), "render-stage",
+		                                                                  android_text(session, stage->queue))
+		                                                     : NULL;
+		if (sink_add(sink, &sample) < 0 ||
 		    android_add_span(session, SPAN_KIND_STAGE, lane, stage->name, stage->span, SPAN_WORK) < 0)
 			return -1;
 	}

@@ -14,10 +14,10 @@ frame_id gprof_frame(struct sink *sink, struct slice name)
 
 static void explain_no_time(struct sink *sink, bool has_calls)
 {
-	diag_warn(sink->diag,
+	diag_warn(sink_diag(sink),
 	          "%s: no time accumulated: gprof samples only the executable's own code, 100 times a second, and "
 	          "not shared libraries, the kernel or waiting; %s",
-	          sink->in->name,
+	          sink_input(sink)->name,
 	          has_calls ? "run it for longer, use fg-record, or draw the call counts with --weight calls"
 	                    : "run it for longer, or use fg-record");
 }
@@ -26,8 +26,8 @@ int gprof_close_graph(struct sink *sink, function_id first, const char *unit)
 {
 	bool weighs_calls = sink_weighs(sink, "calls"), has_calls = false, has_weight = false;
 	uint64_t total = 0;
-	for (size_t i = first; i < sink->graph.functions.count; i++) {
-		struct graph_function *function = &sink->graph.functions.items[i];
+	for (size_t i = first; i < sink_graph(sink)->functions.count; i++) {
+		struct graph_function *function = &sink_graph(sink)->functions.items[i];
 		if (weighs_calls)
 			function->self = function->calls;
 		has_calls |= function->calls > 0;
@@ -35,14 +35,14 @@ int gprof_close_graph(struct sink *sink, function_id first, const char *unit)
 		total = gprof_add(total, function->self);
 	}
 	if (total == UINT64_MAX)
-		return diag_error(sink->diag, "%s: the counts add up to more than the limit of 2^64 - 1",
-		                  sink->in->name);
+		return diag_error(sink_diag(sink), "%s: the counts add up to more than the limit of 2^64 - 1",
+		                  sink_input(sink)->name);
 
 	if (!has_weight && weighs_calls)
-		diag_warn(sink->diag, "%s: no calls were counted; pass -pg when compiling, not only when linking",
-		          sink->in->name);
+		diag_warn(sink_diag(sink), "%s: no calls were counted; pass -pg when compiling, not only when linking",
+		          sink_input(sink)->name);
 	else if (!has_weight)
 		explain_no_time(sink, has_calls);
-	sink->profile->traits.icicle = true;
+	sink_add_traits(sink, (struct profile_traits){ .icicle = true });
 	return sink_unit(sink, slice_from(weighs_calls ? "calls" : unit));
 }

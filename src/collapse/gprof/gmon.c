@@ -56,8 +56,8 @@ static void *gmon_reader_new(const void *opts, struct sink *sink)
 	*reader = (struct gmon_reader){
 		.exe = ((const struct gmon_opts *)opts)->exe,
 		.sink = sink,
-		.first_function = (function_id)sink->graph.functions.count,
-		.unit = PROFILE_UNIT_NS,
+		.first_function = (function_id)sink_graph(sink)->functions.count,
+		.unit = METRIC_UNIT_NS,
 	};
 	return reader;
 }
@@ -104,7 +104,7 @@ static function_id function_of(struct gmon_reader *reader, size_t symbol)
 	uint32_t *known = intmap_put(&reader->functions, symbol);
 	if (!*known) {
 		frame_id name = gprof_frame(reader->sink, slice_from(reader->program.symbols.items[symbol].name));
-		*known = 1 + callgraph_add_function(&reader->sink->graph, name);
+		*known = 1 + callgraph_add_function(sink_graph(reader->sink), name);
 	}
 	return *known - 1;
 }
@@ -122,7 +122,7 @@ static void add_bin(struct gmon_reader *reader, const struct histogram *histogra
 		double weight =
 			(double)samples * histogram->sample_weight * (double)(end - low) / histogram->units_per_bin;
 		function_id id = function_of(reader, symbol);
-		struct graph_function *function = &reader->sink->graph.functions.items[id];
+		struct graph_function *function = &sink_graph(reader->sink)->functions.items[id];
 		function->self = gprof_add(function->self, (uint64_t)(weight + 0.5));
 		low = end;
 	}
@@ -200,10 +200,10 @@ static int read_arc(struct gmon_reader *reader)
 	function_id caller = function_of(reader, program_find(&reader->program, take_address(reader)));
 	function_id callee = function_of(reader, program_find(&reader->program, take_address(reader)));
 	uint64_t calls = take(reader, 4);
-	callgraph_add_arc(&reader->sink->graph, caller, callee, calls);
+	callgraph_add_arc(sink_graph(reader->sink), caller, callee, calls);
 	if (caller != callee) {
-		reader->sink->graph.functions.items[callee].calls += calls;
-		reader->sink->graph.functions.items[callee].has_calls = true;
+		sink_graph(reader->sink)->functions.items[callee].calls += calls;
+		sink_graph(reader->sink)->functions.items[callee].has_calls = true;
 	}
 	return RECORD_READ;
 }
@@ -237,7 +237,7 @@ static int read_records(struct gmon_reader *reader)
 		status = readers[tag](reader);
 		if (status == RECORD_FAILED)
 			return -1;
-		reader->sink->records++;
+		sink_count_records(reader->sink, 1);
 		if (status == RECORD_CUT)
 			return input_damaged(reader->in, "it is cut off in the record at byte %" PRIu64, offset);
 	}

@@ -90,7 +90,7 @@ static function_id add_function(const struct gprof_tables *tables, struct sink *
 	struct slice text = strtab_get(&tables->names, name);
 	if (text.len > 1)
 		slice_eat(&text, prefix);
-	return callgraph_add_function(&sink->graph, gprof_frame(sink, text));
+	return callgraph_add_function(sink_graph(sink), gprof_frame(sink, text));
 }
 
 static void add_figures(struct graph_function *function, const struct gprof_row *row)
@@ -117,9 +117,9 @@ static void emit_functions(struct gprof_tables *tables, struct sink *sink, funct
 			if (!seen || !tables->by_line)
 				id = add_function(tables, sink, name, prefix);
 			if (has_row)
-				add_figures(&sink->graph.functions.items[id], &flat[row++]);
+				add_figures(&sink_graph(sink)->functions.items[id], &flat[row++]);
 			else if (!tables->by_line || row == first_row)
-				add_figures(&sink->graph.functions.items[id], &nodes[node]);
+				add_figures(&sink_graph(sink)->functions.items[id], &nodes[node]);
 			if (has_node)
 				function_of_node[nodes[node++].position] = id;
 		}
@@ -141,9 +141,9 @@ void gprof_tables_emit(struct gprof_tables *tables, struct sink *sink)
 	for (size_t i = 0; i < tables->arcs.count; i++) {
 		struct graph_arc arc = tables->arcs.items[i];
 		function_id caller = function_of_node[arc.caller], callee = function_of_node[arc.callee];
-		callgraph_add_arc(&sink->graph, caller, callee, arc.calls);
+		callgraph_add_arc(sink_graph(sink), caller, callee, arc.calls);
 		if (caller == callee && arc.caller != arc.callee)
-			discount_recursion(&sink->graph.functions.items[callee], arc.calls);
+			discount_recursion(&sink_graph(sink)->functions.items[callee], arc.calls);
 	}
 	mem_free(function_of_node);
 }

@@ -117,14 +117,14 @@ static int read_line(struct report *report, struct input *in, struct slice text)
 	switch (line.kind) {
 	case GPROF_FLAT:
 		gprof_tables_add_flat(&report->tables, &line);
-		report->sink->records++;
+		sink_count_records(report->sink, 1);
 		if (in->line_is_cut)
 			status = input_damaged(in, "the last line has no end, so the name '%s' may be cut off",
 			                       DIAG_EXCERPT(line.name));
 		break;
 	case GPROF_PRIMARY:
 		read_primary(report, &line);
-		report->sink->records++;
+		sink_count_records(report->sink, 1);
 		enter(report, AMONG_CALLEES);
 		break;
 	case GPROF_CYCLE:
@@ -159,7 +159,7 @@ static bool starts_next_report(const struct report *report, struct slice text)
 static int text_read(void *sink, struct input *in)
 {
 	struct report report CLEANUP(report_release) = { .sink = sink, .scale = NS_PER_SECOND };
-	function_id first = (function_id)report.sink->graph.functions.count;
+	function_id first = (function_id)sink_graph(report.sink)->functions.count;
 	struct slice line;
 	int status;
 	while ((status = input_next_line(in, &line)) > 0) {
@@ -174,7 +174,7 @@ static int text_read(void *sink, struct input *in)
 	if (status < 0)
 		return -1;
 	gprof_tables_emit(&report.tables, sink);
-	return gprof_close_graph(sink, first, report.counts_cycles ? "cycles" : PROFILE_UNIT_NS);
+	return gprof_close_graph(sink, first, report.counts_cycles ? "cycles" : METRIC_UNIT_NS);
 }
 
 const struct format gprof_format = {

@@ -103,10 +103,11 @@ int gst_perf_read(struct gst_perf *perf, struct slice line, uint64_t log_time_ns
 	struct slice values = line;
 	if (!eat_start(&values, &report))
 		return 0;
-	if (!read_values(values, sink->in->line_is_cut, &report))
-		return input_malformed(sink->in, "a gst-perf report is cut off or damaged: '%s'", DIAG_EXCERPT(values));
-	sink->records++;
-	if (!sink->stated_unit && sink_unit(sink, slice_from(PROFILE_UNIT_NS)) < 0)
+	if (!read_values(values, sink_input(sink)->line_is_cut, &report))
+		return input_malformed(sink_input(sink), "a gst-perf report is cut off or damaged: '%s'",
+		                       DIAG_EXCERPT(values));
+	sink_count_records(sink, 1);
+	if (!sink_has_unit(sink) && sink_unit(sink, slice_from(METRIC_UNIT_NS)) < 0)
 		return -1;
 
 	struct gst_record record = { .element = report.element, .time_ns = log_time_ns };

@@ -174,7 +174,7 @@ static int log_read(void *self, struct input *in)
 		if (status < 0)
 			return -1;
 	}
-	if (reader->sink->records)
+	if (sink_records(reader->sink))
 		reader->has_records = true;
 	else if (!reader->empty_input)
 		reader->empty_input = in->name;
@@ -184,7 +184,7 @@ static int log_read(void *self, struct input *in)
 static int log_finish(void *self)
 {
 	struct log_reader *reader = self;
-	struct diag *diag = reader->sink->diag;
+	struct diag *diag = sink_diag(reader->sink);
 	if (!reader->has_records)
 		return diag_error(diag, "%s: a GStreamer log without tracer records; " ADVICE, reader->empty_input);
 	if (reader->empty_input)

@@ -53,7 +53,7 @@ static void add_other(struct sink *sink, const char *kind, const char *unit, str
                       uint64_t value)
 {
 	if (value != GST_NONE)
-		sink_counter(sink, trace_counter(&sink->trace, kind, name, unit),
+		sink_counter(sink, trace_counter(sink_trace(sink), kind, name, unit),
 		             (struct counter_point){ time_ns, (double)value });
 }
 
@@ -79,7 +79,7 @@ static void end_cpu_tick(struct gst_series *series, struct sink *sink)
 {
 	if (series->cores > 1)
 		sink_counter(
-			sink, trace_counter(&sink->trace, "cpuusage", slice_from("average"), "percent"),
+			sink, trace_counter(sink_trace(sink), "cpuusage", slice_from("average"), "percent"),
 			(struct counter_point){ series->load_sum.time_ns, series->load_sum.value / series->cores });
 	series->cores = 0;
 	series->load_sum.value = 0;
@@ -102,7 +102,7 @@ int gst_series_add(struct gst_series *series, struct sink *sink, const struct gs
 	const char *kind = tracers[record->tracer].kind, *unit = tracers[record->tracer].unit;
 	struct slice name = name_of(series, record);
 	if (!unit) {
-		struct span_series *spans = trace_series(&sink->trace, kind, name);
+		struct span_series *spans = trace_series(sink_trace(sink), kind, name);
 		spans->role = record->tracer <= GST_ELEMENT_LATENCY ? SPAN_WORK : SPAN_LATENCY;
 		uint64_t start_ns = record->time_ns - MIN_OF(record->time_ns, record->duration_ns);
 		return sink_span(sink, spans, (struct span){ start_ns, record->duration_ns });
@@ -115,13 +115,13 @@ int gst_series_add(struct gst_series *series, struct sink *sink, const struct gs
 		                  ? record->pts_ns
 		                  : record->pts_ns - ENCODER_OFFSET_NS);
 	} else if (record->tracer == GST_QUEUELEVEL) {
-		add_queue_level(sink, trace_counter(&sink->trace, kind, name, unit), record);
+		add_queue_level(sink, trace_counter(sink_trace(sink), kind, name, unit), record);
 	} else if (!isfinite(record->value)) {
 		return 0;
 	} else if (record->tracer == GST_CPUUSAGE) {
-		add_load(series, sink, trace_counter(&sink->trace, kind, name, unit), record);
+		add_load(series, sink, trace_counter(sink_trace(sink), kind, name, unit), record);
 	} else {
-		sink_counter(sink, trace_counter(&sink->trace, kind, name, unit),
+		sink_counter(sink, trace_counter(sink_trace(sink), kind, name, unit),
 		             (struct counter_point){ record->time_ns, record->value });
 	}
 	return 0;
@@ -130,12 +130,13 @@ int gst_series_add(struct gst_series *series, struct sink *sink, const struct gs
 void gst_series_finish(struct gst_series *series, struct sink *sink)
 {
 	end_cpu_tick(series, sink);
-	for (size_t i = 0; i < sink->trace.series.count; i++) {
-		struct span_series *spans = sink->trace.series.items[i];
-		element_id element = strtab_find(&sink->pipeline.names, spans->name);
+	for (size_t i = 0; i < sink_trace(sink)->series.count; i++) {
+		struct span_series *spans = sink_trace(sink)->series.items[i];
+		element_id element = strtab_find(&sink_pipeline(sink)->names, spans->name);
 		bool is_timing = slice_is(spans->kind, tracers[GST_PROCTIME].kind) ||
 		                 slice_is(spans->kind, tracers[GST_ELEMENT_LATENCY].kind);
-		if (is_timing && element != STRTAB_NONE && element_is_queue(&sink->pipeline.elements.items[element]))
+		if (is_timing && element != STRTAB_NONE &&
+		    element_is_queue(&sink_pipeline(sink)->elements.items[element]))
 			spans->role = SPAN_WAITING;
 	}
 }

@@ -20,7 +20,7 @@ void gst_session_free(void *self);
 
 struct gst_session;
 
-/* It counts sink->records, and applies --time-range. Returns -1 after reporting. */
+/* It counts the record, and applies --time-range. Returns -1 after reporting. */
 int gst_session_add(struct gst_session *session, const struct gst_record *record);
 
 /* Use this dot file, which was found beside the trace, unless --pipeline names another. */

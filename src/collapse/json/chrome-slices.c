@@ -17,6 +17,7 @@ struct chrome_sweep {
 	VECTOR(struct chrome_open) open;
 	int64_t now_ns;
 	uint64_t shift_ns; /* added to times, so that none is negative */
+	thread_id thread;
 	struct lane *lane;
 	size_t overlap_count;
 	const struct chrome_event *first_overlap;
@@ -75,6 +76,17 @@ static uint64_t shifted(const struct chrome_sweep *sweep, int64_t time_ns)
 	return (uint64_t)time_ns + sweep->shift_ns;
 }
 
+static struct sample sample_between(const struct chrome_sweep *sweep, int64_t begin_ns, int64_t end_ns, node_id stack)
+{
+	uint64_t span_ns = shifted(sweep, end_ns) - shifted(sweep, begin_ns);
+	return (struct sample){ .weight = weight_of(span_ns),
+		                .time_ns = shifted(sweep, begin_ns),
+		                .span_ns = span_ns,
+		                .stack = stack,
+		                .thread = sweep->thread,
+		                .has_time = true };
+}
+
 /* Each instant goes to the innermost open event. */
 static int advance(struct chrome_sweep *sweep, int64_t to_ns)
 {
@@ -82,9 +94,8 @@ static int advance(struct chrome_sweep *sweep, int64_t to_ns)
 		struct chrome_open inner = sweep->open.items[sweep->open.count - 1];
 		int64_t until_ns = MIN_OF(inner.end_ns, to_ns);
 		if (until_ns > sweep->now_ns) {
-			uint64_t begin_ns = shifted(sweep, sweep->now_ns), end_ns = shifted(sweep, until_ns);
-			if (sink_keeps_interval(sweep->sink, begin_ns, end_ns) &&
-			    sink_sample(sweep->sink, inner.stack, weight_of(end_ns - begin_ns)) < 0)
+			struct sample sample = sample_between(sweep, sweep->now_ns, until_ns, inner.stack);
+			if (sink_add(sweep->sink, &sample) < 0)
 				return -1;
 			sweep->now_ns = until_ns;
 		}
@@ -96,6 +107,17 @@ static int advance(struct chrome_sweep *sweep, int64_t to_ns)
 	return 0;
 }
 
+static thread_id thread_of(const struct chrome_sweep *sweep, uint32_t thread)
+{
+	const struct chrome_events *events = sweep->events;
+	uint32_t name = intmap_get(&events->thread_names, thread);
+	struct slice tid = strtab_get(&events->names, thread), pid = slice_next_field(&tid, '/');
+	struct sampled_thread known = { slice_from(""), thread_parse_id(pid), thread_parse_id(tid) };
+	if (name || known.tid < 0) /* some programs write a name in place of the id */
+		known.name = name ? strtab_get(&events->names, name - 1) : tid;
+	return sink_thread(sweep->sink, known);
+}
+
 static struct lane *lane_of(const struct chrome_sweep *sweep, uint32_t thread)
 {
 	const struct chrome_events *events = sweep->events;
@@ -103,7 +125,7 @@ static struct lane *lane_of(const struct chrome_sweep *sweep, uint32_t thread)
 	uint32_t name = intmap_get(&events->thread_names, thread);
 	buffer_add(&label, name ? strtab_get(&events->names, name - 1) : slice_from("thread"));
 	buffer_printf(&label, " (%s)", strtab_get(&events->names, thread).ptr);
-	return trace_lane(&sweep->sink->trace, "slice", buffer_slice(&label));
+	return trace_lane(sink_trace(sweep->sink), "slice", buffer_slice(&label));
 }
 
 static bool fits_within(const struct chrome_event *event, const struct chrome_open *outer)
@@ -145,15 +167,15 @@ static int open_event(struct chrome_sweep *sweep, const struct chrome_event *eve
 	if (sink_check_depth(sink, sweep->open.count) < 0)
 		return -1;
 
-	uint64_t begin_ns = shifted(sweep, event->start_ns), end_ns = shifted(sweep, event->end_ns);
-	if (!sink->opts.keeps_trace || !sink_keeps_interval(sink, begin_ns, end_ns))
+	struct sample whole = sample_between(sweep, event->start_ns, event->end_ns, PROFILE_ROOT);
+	if (!sink_wants(sink)->keeps_trace || !sink_keeps(sink, &whole))
 		return 0;
-	struct span span = { begin_ns, end_ns - begin_ns };
-	if (!sink->opts.keeps_timeline)
-		return sink_span(sink, trace_series(&sink->trace, "slice", name), span);
+	struct span span = { whole.time_ns, whole.span_ns };
+	if (!sink_wants(sink)->keeps_timeline)
+		return sink_span(sink, trace_series(sink_trace(sink), "slice", name), span);
 	if (!sweep->lane)
 		sweep->lane = lane_of(sweep, event->thread);
-	trace_add_to_lane(&sink->trace, sweep->lane, span, name, SPAN_WORK);
+	trace_add_to_lane(sink_trace(sink), sweep->lane, span, name, SPAN_WORK);
 	return 0;
 }
 
@@ -171,15 +193,18 @@ int chrome_emit(struct chrome_events *events, struct sink *sink)
 	qsort(list, count, sizeof(*list), compare_events);
 	size_t unpaired = pair_events(events, last_ns);
 	if (unpaired)
-		diag_note(sink->diag, "%s: B events that last to the trace's end, or E events without a start: %zu",
-		          sink->in->name, unpaired);
+		diag_note(sink_diag(sink),
+		          "%s: B events that last to the trace's end, or E events without a start: %zu",
+		          sink_input(sink)->name, unpaired);
 	qsort(list, count, sizeof(*list), compare_events);
 
 	struct chrome_sweep sweep = { .sink = sink, .events = events, .shift_ns = (uint64_t)-MIN_OF(first_ns, 0) };
-	sink->records += count;
+	sink_count_records(sink, count);
 	sink_set_start(sink, shifted(&sweep, first_ns));
-	int status = sink_unit(sink, slice_from(PROFILE_UNIT_NS));
+	int status = sink_unit(sink, slice_from(METRIC_UNIT_NS));
 	for (size_t i = 0; status == 0 && i < count; i++) {
+		if (!i || list[i - 1].thread != list[i].thread)
+			sweep.thread = thread_of(&sweep, list[i].thread);
 		if (list[i].phase != 'E')
 			status = open_event(&sweep, &list[i]);
 		if (status == 0 && (i + 1 == count || list[i + 1].thread != list[i].thread)) {
@@ -188,11 +213,12 @@ int chrome_emit(struct chrome_events *events, struct sink *sink)
 		}
 	}
 	if (status == 0 && sweep.overlap_count)
-		diag_warn(sink->diag,
+		diag_warn(sink_diag(sink),
 		          "%s: events that overlap an earlier one of their thread without nesting in it: %zu, such as "
 		          "'%s'; in "
 		          "stacks the earlier one ends where the later begins",
-		          sink->in->name, sweep.overlap_count, DIAG_EXCERPT(name_of(events, sweep.first_overlap)));
+		          sink_input(sink)->name, sweep.overlap_count,
+		          DIAG_EXCERPT(name_of(events, sweep.first_overlap)));
 	mem_free(sweep.open.items);
 	return status;
 }

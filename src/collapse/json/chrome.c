@@ -108,7 +108,7 @@ static void keep_event(struct chrome *file)
 
 static int end_document(struct chrome *file)
 {
-	struct input *in = file->sink->in;
+	struct input *in = sink_input(file->sink);
 	if (!file->has_events)
 		return input_error(in, "this is not a Chrome trace: it has no 'traceEvents'");
 	if (file->untimed_count &&
@@ -172,7 +172,7 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 static int take_unfinished(void *reader, bool is_allowed)
 {
 	struct chrome *file = reader;
-	if (!is_allowed && input_damaged(file->sink->in, "the JSON is cut off; its whole events are read") < 0)
+	if (!is_allowed && input_damaged(sink_input(file->sink), "the JSON is cut off; its whole events are read") < 0)
 		return -1;
 	file->has_events = true;
 	return end_document(file);

@@ -1,4 +1,7 @@
-/* V8's .cpuprofile: a call tree, the node of each sample, and the time since the sample before. */
+/* V8's .cpuprofile: a call tree, the node of each sample, and the time since the sample before.
+ *
+ * A node tells how many of its own samples were on each line, but not which, so they are dealt out evenly. Nothing
+ * tells the line of a call, and a caller has its first line. */
 #include <stdlib.h>
 
 #include "base/intmap.h"
@@ -17,6 +20,10 @@ enum {
 	FUNCTION,
 	URL,
 	LINE,
+	POSITIONS,
+	POSITION,
+	POSITION_LINE,
+	POSITION_TICKS,
 	SAMPLES,
 	SAMPLE,
 	DELTAS,
@@ -38,6 +45,10 @@ static const struct json_rule rules[] = {
 	{ NODE, "hitCount", JSON_NUMBER, HITS },
 	{ NODE, "children", JSON_ARRAY, CHILDREN },
 	{ NODE, "callFrame", JSON_OBJECT, CALL_FRAME },
+	{ NODE, "positionTicks", JSON_ARRAY, POSITIONS },
+	{ POSITIONS, NULL, JSON_OBJECT, POSITION },
+	{ POSITION, "line", JSON_NUMBER, POSITION_LINE },
+	{ POSITION, "ticks", JSON_NUMBER, POSITION_TICKS },
 	{ CHILDREN, NULL, JSON_NUMBER, CHILD },
 	{ CALL_FRAME, "functionName", JSON_STRING, FUNCTION },
 	{ CALL_FRAME, "url", JSON_STRING, URL },
@@ -53,6 +64,13 @@ struct v8_node {
 	bool has_parent_id, is_root, is_placed;
 	frame_id frame;
 	node_id stack;
+	size_t first_line, line_count; /* in `lines` */
+	uint64_t next_tick, tick_step;
+};
+
+struct v8_line {
+	uint32_t line;
+	uint64_t ticks_end; /* its ticks and those of the node's earlier lines */
 };
 
 struct v8_sample {
@@ -67,11 +85,13 @@ struct cpuprofile {
 	VECTOR(uint32_t) samples;
 	VECTOR(struct v8_sample) times; /* since the start */
 	VECTOR(uint32_t) path;
+	VECTOR(struct v8_line) lines;
 	int64_t start_ns, end_ns, elapsed_ns;
 
 	struct v8_node node;
 	struct buffer function, url;
 	uint32_t line; /* from 1; 0 if unknown */
+	uint32_t position_line, position_ticks;
 };
 
 static void reset(struct cpuprofile *file)
@@ -80,6 +100,7 @@ static void reset(struct cpuprofile *file)
 	mem_free(file->samples.items);
 	mem_free(file->times.items);
 	mem_free(file->path.items);
+	mem_free(file->lines.items);
 	intmap_release(&file->positions);
 	intmap_release(&file->parents);
 	buffer_release(&file->function);
@@ -98,6 +119,16 @@ static void name_anonymous(struct cpuprofile *file)
 		buffer_printf(&file->function, ":%u", file->line);
 }
 
+static void end_position(struct cpuprofile *file)
+{
+	uint64_t before = file->node.line_count ? file->lines.items[file->lines.count - 1].ticks_end : 0;
+	if (file->position_ticks && sink_wants(file->sink)->keeps_lines) {
+		VECTOR_PUSH(file->lines, (struct v8_line){ file->position_line, before + file->position_ticks });
+		file->node.line_count++;
+	}
+	file->position_line = file->position_ticks = 0;
+}
+
 static int end_node(struct cpuprofile *file, struct json_stream *stream)
 {
 	if (intmap_get(&file->positions, file->node.id))
@@ -105,18 +136,21 @@ static int end_node(struct cpuprofile *file, struct json_stream *stream)
 	if (!file->function.len)
 		name_anonymous(file);
 	file->node.is_root = slice_is(buffer_slice(&file->function), "(root)");
+	struct slice path = buffer_slice(&file->url);
+	slice_eat(&path, "file://");
 	if (!file->node.is_root)
-		file->node.frame = sink_frame(file->sink, buffer_slice(&file->function));
+		file->node.frame = sink_frame_at_line(file->sink, sink_frame(file->sink, buffer_slice(&file->function)),
+		                                      path, file->line);
 	VECTOR_PUSH(file->nodes, file->node);
 	*intmap_put(&file->positions, file->node.id) = (uint32_t)file->nodes.count;
-	file->node = (struct v8_node){ 0 };
+	file->node = (struct v8_node){ .first_line = file->lines.count };
 	file->function.len = file->url.len = file->line = 0;
 	return 0;
 }
 
 static int refuse(const struct cpuprofile *file, uint32_t id, const char *cause)
 {
-	return diag_error(file->sink->diag, "%s: node %u %s", file->sink->in->name, id, cause);
+	return diag_error(sink_diag(file->sink), "%s: node %u %s", sink_input(file->sink)->name, id, cause);
 }
 
 /* Give a stack to a node, and to those of its callers that have none yet. */
@@ -141,12 +175,56 @@ static int place_node(struct cpuprofile *file, uint32_t position)
 	return 0;
 }
 
-static int add_sample(struct cpuprofile *file, uint32_t id, uint64_t weight)
+static node_id stack_at_line(struct cpuprofile *file, const struct v8_node *node, uint32_t line)
+{
+	const struct profile *profile = sink_profile(file->sink);
+	struct frame frame = frames_get(profile->frames, node->frame);
+	frame.line = line;
+	return sink_child(file->sink, profile->nodes[node->stack].parent, sink_detail(file->sink, frame));
+}
+
+/* Steps of about the golden section that have no factor in common with the ticks visit each of them once. */
+static node_id deal_line(struct cpuprofile *file, struct v8_node *node)
+{
+	if (!node->line_count || node->is_root)
+		return node->stack;
+	const struct v8_line *lines = &file->lines.items[node->first_line];
+	uint64_t ticks = lines[node->line_count - 1].ticks_end;
+	if (!node->tick_step)
+		for (node->tick_step = ticks / 8 * 5 + 1; number_gcd(node->tick_step, ticks) != 1;)
+			node->tick_step++;
+	size_t low = 0, high = node->line_count - 1;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (lines[middle].ticks_end <= node->next_tick)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	node->next_tick = (node->next_tick + node->tick_step) % ticks;
+	return stack_at_line(file, node, lines[low].line);
+}
+
+static int add_sample(struct cpuprofile *file, uint32_t id, struct sample sample)
 {
 	uint32_t position = intmap_get(&file->positions, id);
 	if (!position)
 		return refuse(file, id, "is sampled, but is not in 'nodes'");
-	return sink_sample(file->sink, file->nodes.items[position - 1].stack, weight_of(weight));
+	sample.stack = deal_line(file, &file->nodes.items[position - 1]);
+	return sink_add(file->sink, &sample);
+}
+
+static int add_hits(struct cpuprofile *file, const struct v8_node *node)
+{
+	uint64_t dealt = 0;
+	for (size_t i = 0; i < node->line_count && !node->is_root; i++) {
+		struct v8_line line = file->lines.items[node->first_line + i];
+		uint64_t hits = MIN_OF(line.ticks_end, node->hits) - dealt;
+		dealt += hits;
+		if (sink_sample(file->sink, stack_at_line(file, node, line.line), weight_of(hits)) < 0)
+			return -1;
+	}
+	return sink_sample(file->sink, node->stack, weight_of(node->hits - dealt));
 }
 
 static int compare_samples(const void *left, const void *right)
@@ -160,7 +238,9 @@ static int emit_times(struct cpuprofile *file)
 {
 	struct v8_sample *times = file->times.items;
 	size_t count = file->times.count;
-	if (sink_unit(file->sink, slice_from(PROFILE_UNIT_NS)) < 0)
+	struct measure time = { slice_from("time"), slice_from(METRIC_UNIT_NS), true, MEASURE_USUAL };
+	struct sample sample = { .count = 1, .has_time = true };
+	if (sink_offer(file->sink, &time, 1, &sample.metric) < 0)
 		return -1;
 	qsort(times, count, sizeof(*times), compare_samples);
 	int64_t last_ns = times[count - 1].time_ns, end_ns = file->end_ns - file->start_ns;
@@ -168,8 +248,9 @@ static int emit_times(struct cpuprofile *file)
 		end_ns = last_ns + MAX_OF(last_ns, 0) / (int64_t)count;
 	for (size_t i = 0; i < count; i++) {
 		uint64_t until_ns = (uint64_t)(i + 1 < count ? times[i + 1].time_ns : end_ns);
-		if (sink_keeps_time(file->sink, (uint64_t)(times[i].time_ns - times[0].time_ns)) &&
-		    add_sample(file, file->samples.items[times[i].order], until_ns - (uint64_t)times[i].time_ns) < 0)
+		sample.weight = weight_of(until_ns - (uint64_t)times[i].time_ns);
+		sample.time_ns = (uint64_t)(times[i].time_ns - times[0].time_ns);
+		if (add_sample(file, file->samples.items[times[i].order], sample) < 0)
 			return -1;
 	}
 	return 0;
@@ -178,11 +259,10 @@ static int emit_times(struct cpuprofile *file)
 static int emit_counts(struct cpuprofile *file)
 {
 	for (size_t i = 0; i < file->samples.count; i++)
-		if (add_sample(file, file->samples.items[i], 1) < 0)
+		if (add_sample(file, file->samples.items[i], (struct sample){ .weight = weight_of(1) }) < 0)
 			return -1;
 	for (size_t i = 0; !file->samples.count && i < file->nodes.count; i++)
-		if (file->nodes.items[i].hits &&
-		    add_sample(file, file->nodes.items[i].id, file->nodes.items[i].hits) < 0)
+		if (file->nodes.items[i].hits && add_hits(file, &file->nodes.items[i]) < 0)
 			return -1;
 	return 0;
 }
@@ -197,8 +277,8 @@ static int end_document(struct cpuprofile *file, struct json_stream *stream)
 	for (size_t i = 0; i < file->nodes.count; i++)
 		if (place_node(file, (uint32_t)i + 1) < 0)
 			return -1;
-	file->sink->records += file->samples.count ? file->samples.count : file->nodes.count;
-	int status = sink_weighs(file->sink, "samples") || !file->times.count ? emit_counts(file) : emit_times(file);
+	sink_count_records(file->sink, file->samples.count ? file->samples.count : file->nodes.count);
+	int status = file->times.count ? emit_times(file) : emit_counts(file);
 	reset(file);
 	return status;
 }
@@ -245,6 +325,14 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 	case LINE:
 		slice_chop(&text, ".0");
 		file->line = slice_to_u64(text, &line) ? (uint32_t)line + 1 : 0;
+		return 0;
+	case POSITION_LINE:
+		file->position_line = slice_to_u64(text, &line) && line <= INT32_MAX ? (uint32_t)line : 0;
+		return 0;
+	case POSITION_TICKS:
+		return json_index(stream, text, &file->position_ticks);
+	case POSITION:
+		end_position(file);
 		return 0;
 	case NODE:
 		return end_node(file, stream);

@@ -115,12 +115,13 @@ int block_reader_read(struct block_reader *reader, struct input *in, unsigned th
 		return status;
 
 	struct thread_lane *lane = &reader->lanes[thread % LANE_COUNT];
-	if (!add_steps(reader, lane, keep_shared_steps(lane, in, &reader->lines, sample->stack), sample->in_java)) {
+	if (!add_steps(reader, lane, keep_shared_steps(lane, in, &reader->lines, sample->sample.stack),
+	               sample->in_java)) {
 		lane->steps.count = 0;
 		return 0;
 	}
 	struct step last = lane->steps.items[reader->lines.count];
-	sample->stack = last.stack;
+	sample->sample.stack = last.stack;
 	sample->frames = (uint32_t)reader->lines.count;
 	sample->unknown_frames = last.unknown_frames;
 	input_consume(in, lane->block.len, reader->lines.count);

@@ -3,6 +3,7 @@
 
 #include "collapse/format.h"
 #include "collapse/perf/data-records.h"
+#include "machine/to-sink.h"
 
 struct data_opts {
 	struct perf_opts perf;
@@ -10,9 +11,8 @@ struct data_opts {
 };
 
 struct data_reader {
-	struct perf_opts fold_opts;
 	struct machine_opts machine_opts;
-	struct stack_consumer *folder;
+	struct stack_consumer *consumer;
 };
 
 /* --help lists these under the text format. */
@@ -51,21 +51,15 @@ static void *data_reader_new(const void *options, struct sink *sink)
 {
 	const struct data_opts *opts = options;
 	struct data_reader *reader = mem_alloc(1, sizeof(*reader));
-	reader->fold_opts = opts->perf;
-	/* We find inlined frames ourselves; addr2line is needed only for their files and lines. */
-	reader->fold_opts.inlines = opts->perf.inlines && opts->perf.context && !opts->no_inline;
-	reader->machine_opts.no_inlined_frames = opts->no_inline || reader->fold_opts.inlines;
-	if (opts->perf.srcline)
-		diag_warn(sink->diag, "--srcline needs the text of perf script -F +srcline; for perf.data, try "
-		                      "--inline --context");
-	reader->folder = stack_folder_new(&reader->fold_opts, sink);
+	reader->machine_opts.naming = perf_binary_opts(&opts->perf, !opts->no_inline, sink_wants(sink)->keeps_lines);
+	reader->consumer = stacks_to_sink(&opts->perf, &reader->machine_opts.naming, sink);
 	return reader;
 }
 
 static void data_reader_free(void *self)
 {
 	struct data_reader *reader = self;
-	reader->folder->free(reader->folder);
+	reader->consumer->free(reader->consumer);
 	mem_free(reader);
 }
 
@@ -96,8 +90,8 @@ static int read_recording(struct input *in, struct decoder *decoder, struct mach
 static int data_read(void *self, struct input *in)
 {
 	struct data_reader *reader = self;
-	reader->machine_opts.recorded_ns = in->written_ns;
-	struct machine *machine = machine_new(&reader->machine_opts, reader->folder, in->diag);
+	reader->machine_opts.naming.written_before_ns = in->written_ns;
+	struct machine *machine = machine_new(&reader->machine_opts, reader->consumer, in->diag);
 	struct decoder *decoder = decoder_new(ARCH_OTHER, machine);
 	int status = read_recording(in, decoder, machine);
 	machine_free(machine);
@@ -108,7 +102,7 @@ static int data_read(void *self, struct input *in)
 static int data_finish(void *self)
 {
 	struct data_reader *reader = self;
-	stack_folder_report(reader->folder);
+	stacks_to_sink_report(reader->consumer);
 	return 0;
 }
 

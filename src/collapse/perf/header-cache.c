@@ -11,8 +11,8 @@ static struct slice moved(struct slice field, const char *from, const char *to)
 static void move_fields(struct perf_header *header, const char *from, const char *to)
 {
 	header->head.comm = moved(header->head.comm, from, to);
-	header->head.pid = moved(header->head.pid, from, to);
-	header->head.tid = moved(header->head.tid, from, to);
+	header->pid = moved(header->pid, from, to);
+	header->tid = moved(header->tid, from, to);
 	header->head.event = moved(header->head.event, from, to);
 	header->time = moved(header->time, from, to);
 	header->period = moved(header->period, from, to);

@@ -19,7 +19,7 @@ struct slot {
 };
 
 struct line_memo {
-	struct perf_names *names;
+	struct text_frames *names;
 	struct slot *slots;
 	size_t count, slot_count;
 	VECTOR(frame_id) chains; /* each is a count and that many frames */
@@ -35,7 +35,7 @@ static void start_again(struct line_memo *memo, size_t slot_count)
 	memo->count = memo->chains.count = 0;
 }
 
-struct line_memo *line_memo_new(struct perf_names *names)
+struct line_memo *line_memo_new(struct text_frames *names)
 {
 	struct line_memo *memo = mem_alloc(1, sizeof(*memo));
 	memo->names = names;
@@ -82,12 +82,23 @@ static COLD void make_room(struct line_memo *memo)
 			*find_slot(memo, (struct line_key){ old[i].hash, old[i].check }) = old[i];
 }
 
+/* Frame ids with their top bit at the bottom, so that those of either kind are small. */
+static inline uint32_t turned(frame_id frame)
+{
+	return frame << 1 | frame >> 31;
+}
+
+static inline frame_id turned_back(uint32_t number)
+{
+	return number >> 1 | number << 31;
+}
+
 static uint32_t pack(struct line_memo *memo, struct perf_named named)
 {
 	uint32_t flags =
 		IS_USED | (named.is_unknown ? IS_UNKNOWN : 0) | (named.takes_source_line ? TAKES_SOURCE_LINE : 0);
-	if (named.count == 1 && named.frames[0] <= UINT32_MAX >> FLAG_BITS)
-		return named.frames[0] << FLAG_BITS | flags;
+	if (named.count == 1 && turned(named.frames[0]) <= UINT32_MAX >> FLAG_BITS)
+		return turned(named.frames[0]) << FLAG_BITS | flags;
 
 	uint32_t start = (uint32_t)memo->chains.count;
 	VECTOR_PUSH(memo->chains, named.count);
@@ -107,7 +118,7 @@ static NOINLINE uint32_t learn(struct line_memo *memo, struct line_key key, stru
 
 	if (memo->count * 8 >= memo->slot_count * 5 || memo->chains.count > CHAINS_MAX)
 		make_room(memo);
-	uint32_t value = pack(memo, perf_names_resolve(memo->names, &frame, in_java));
+	uint32_t value = pack(memo, text_frames_resolve(memo->names, &frame, in_java));
 	*find_slot(memo, key) = (struct slot){ key.hash, key.check, value };
 	memo->count++;
 	return value;
@@ -130,7 +141,7 @@ bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice
 	uint32_t value = find_slot(memo, key)->value;
 	if (unlikely(!value))
 		value = learn(memo, key, line, in_java);
-	memo->only_frame = value >> FLAG_BITS;
+	memo->only_frame = turned_back(value >> FLAG_BITS);
 	*named = (struct perf_named){ &memo->only_frame, 1, value & IS_UNKNOWN, value & TAKES_SOURCE_LINE };
 	if (unlikely(value & IS_CHAIN)) {
 		named->count = memo->chains.items[value >> FLAG_BITS];

@@ -6,7 +6,7 @@
 #ifndef FG_COLLAPSE_PERF_MEMO_H
 #define FG_COLLAPSE_PERF_MEMO_H
 
-#include "machine/names.h"
+#include "collapse/perf/frames.h"
 
 struct line_memo;
 
@@ -15,7 +15,7 @@ struct line_key {
 	uint32_t check;
 };
 
-struct line_memo *line_memo_new(struct perf_names *names);
+struct line_memo *line_memo_new(struct text_frames *names);
 void line_memo_free(struct line_memo *memo);
 
 /* The first half of a look-up, which starts to fetch the line's slot. Doing this for many lines first lets their

@@ -29,12 +29,14 @@ struct sched_reader {
 	VECTOR(struct sched_thread) threads;
 	struct buffer scratch;
 	uint64_t waits;
+	metric_id metric;
 
 	/* The open sample. */
 	enum sched_kind kind;
 	uint64_t tid, waker_tid, time_ns, delay_ns;
 	frame_id root, waker;
-	bool is_kept;
+	thread_id thread; /* that is woken */
+	bool has_time, is_kept;
 	sched_frames frames; /* innermost first */
 };
 
@@ -89,7 +91,13 @@ static int wake_thread(struct sched_reader *reader)
 	node_id stack = sink_child(reader->sink, PROFILE_ROOT, reader->root);
 	for (size_t i = 0; i < thread->frames.count; i++)
 		stack = sink_child(reader->sink, stack, thread->frames.items[i]);
-	return sink_sample(reader->sink, stack, weight_of(reader->delay_ns));
+	return sink_add(reader->sink, &(struct sample){ .weight = weight_of(reader->delay_ns),
+	                                                .count = 1,
+	                                                .time_ns = reader->time_ns,
+	                                                .stack = stack,
+	                                                .thread = reader->thread,
+	                                                .metric = reader->metric,
+	                                                .has_time = reader->has_time });
 }
 
 static int end_sample(struct sched_reader *reader)
@@ -113,7 +121,7 @@ static struct slice field_of(struct slice payload, const char *key)
 static frame_id thread_frame(struct sched_reader *reader, struct slice comm, struct slice tid)
 {
 	reader->scratch.len = 0;
-	buffer_add(&reader->scratch, comm.len ? comm : slice_from(PERF_UNKNOWN));
+	buffer_add(&reader->scratch, comm.len ? comm : slice_from(CODE_UNKNOWN));
 	if (reader->opts->shows_tid) {
 		buffer_add_byte(&reader->scratch, '-');
 		buffer_add(&reader->scratch, tid);
@@ -125,35 +133,39 @@ static int begin_wake(struct sched_reader *reader, const struct perf_header *hea
 {
 	struct slice payload = slice_trim(header->payload);
 	const char *comm_end = slice_eat(&payload, "comm=") ? slice_find(payload, " pid=") : NULL;
-	int has_delay = count_parse(reader->sink->in, field_of(payload, " delay="), &reader->delay_ns);
+	int has_delay = count_parse(sink_input(reader->sink), field_of(payload, " delay="), &reader->delay_ns);
 	if (has_delay < 0)
 		return -1;
 	if (!comm_end || !slice_to_u64(field_of(payload, " pid="), &reader->tid) || !has_delay ||
 	    !slice_contains(payload, " [ns"))
-		return input_malformed(reader->sink->in,
+		return input_malformed(sink_input(reader->sink),
 		                       "expected comm=, pid= and delay=; perf script -F needs the field trace");
 	reader->kind = SCHED_IS_WAKE;
 	reader->root = thread_frame(reader, slice_between(payload.ptr, comm_end), field_of(payload, " pid="));
-	reader->waker = thread_frame(reader, header->head.comm, header->head.tid);
-	if (!slice_to_u64(header->head.tid, &reader->waker_tid))
+	reader->thread =
+		sink_thread(reader->sink, (struct sampled_thread){ slice_between(payload.ptr, comm_end), THREAD_NO_ID,
+	                                                           thread_parse_id(field_of(payload, " pid=")) });
+	reader->waker = thread_frame(reader, header->head.comm, header->tid);
+	if (!slice_to_u64(header->tid, &reader->waker_tid))
 		reader->waker_tid = 0;
 	return 0;
 }
 
 static int begin_sample(struct sched_reader *reader, const struct perf_header *header)
 {
-	const struct perf_head *head = &header->head;
+	const struct sample_head *head = &header->head;
 	if (end_sample(reader) < 0)
 		return -1;
-	reader->sink->records++;
+	sink_count_records(reader->sink, 1);
 	reader->time_ns = head->time_ns;
+	reader->has_time = head->has_time;
 	reader->is_kept = !head->has_time || sink_keeps_time(reader->sink, head->time_ns);
 	if (slice_is(head->event, "sched:sched_stat_sleep") || slice_is(head->event, "sched:sched_stat_blocked"))
 		return begin_wake(reader, header);
 	if (!slice_is(head->event, "sched:sched_switch"))
 		return 0;
 	struct slice tid = header->payload.len ? field_of(header->payload, "prev_pid=") : header->payload;
-	if (slice_to_u64(tid.len ? tid : head->tid, &reader->tid) && reader->tid)
+	if (slice_to_u64(tid.len ? tid : header->tid, &reader->tid) && reader->tid)
 		reader->kind = SCHED_IS_STOP;
 	return 0;
 }
@@ -165,7 +177,7 @@ static int add_frame(struct sched_reader *reader, struct slice symbol)
 	const char *plus = slice_find_last_byte(symbol, '+');
 	if (plus && slice_starts_with(slice_between(plus, slice_end(symbol)), "+0x"))
 		symbol = slice_between(symbol.ptr, plus);
-	VECTOR_PUSH(reader->frames, sink_frame(reader->sink, symbol.len ? symbol : slice_from(PERF_UNKNOWN)));
+	VECTOR_PUSH(reader->frames, sink_frame(reader->sink, symbol.len ? symbol : slice_from(CODE_UNKNOWN)));
 	return sink_check_depth(reader->sink, reader->frames.count);
 }
 
@@ -190,7 +202,8 @@ static int take_line(struct sched_reader *reader, struct input *in, struct slice
 static int sched_read(void *self, struct input *in)
 {
 	struct sched_reader *reader = self;
-	if (sink_unit(reader->sink, slice_from(PROFILE_UNIT_NS)) < 0)
+	struct measure waiting = { slice_from("time"), slice_from(METRIC_UNIT_NS), true, MEASURE_USUAL };
+	if (sink_offer(reader->sink, &waiting, 1, &reader->metric) < 0)
 		return -1;
 	struct slice line;
 	int status;
@@ -204,7 +217,7 @@ static int sched_finish(void *self)
 {
 	const struct sched_reader *reader = self;
 	if (!reader->waits)
-		diag_warn(reader->sink->diag,
+		diag_warn(sink_diag(reader->sink),
 		          "no wait was found; set the sysctl kernel.sched_schedstats=1, and record sched:sched_switch, "
 		          "sched:sched_stat_sleep and sched:sched_stat_blocked with -g");
 	return 0;

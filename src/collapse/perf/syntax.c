@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "machine/event-syntax.h"
+#include "model/thread.h"
+#include "model/weight.h"
 
 /* A command has at most 15 bytes, so the fields that tell where it ends come within this many words. */
 #define LEADING_WORDS_MAX 16
@@ -79,15 +81,15 @@ static bool parse_time(struct slice word, uint64_t *time_ns)
 }
 
 /* Take the command and ids from the first `count` words, of which the last is the id if there is one. */
-static void set_thread(struct perf_head *head, const struct words *words, size_t count)
+static void set_thread(struct perf_header *header, const struct words *words, size_t count)
 {
 	if (count && is_id(words->word[count - 1])) {
-		head->tid = words->word[--count];
-		if (slice_find_byte(head->tid, '/'))
-			head->pid = slice_next_field(&head->tid, '/');
+		header->tid = words->word[--count];
+		if (slice_find_byte(header->tid, '/'))
+			header->pid = slice_next_field(&header->tid, '/');
 	}
 	if (count)
-		head->comm = slice_between(words->word[0].ptr, slice_end(words->word[count - 1]));
+		header->head.comm = slice_between(words->word[0].ptr, slice_end(words->word[count - 1]));
 }
 
 /* [PERIOD] [EVENT:] [payload] */
@@ -166,10 +168,10 @@ static enum perf_header_kind parse_timeless(const struct words *words, struct pe
 		end--;
 		tail = slice_end(word[end - 1]);
 	}
-	set_thread(&header->head, words, end);
+	set_thread(header, words, end);
 	if (parse_tail(slice_between(tail, slice_end(words->line)), header) == HEADER_RECORD)
 		return HEADER_RECORD;
-	if ((header->head.tid.len && header->head.event.len) || starts_with_address(header->payload))
+	if ((header->tid.len && header->head.event.len) || starts_with_address(header->payload))
 		return HEADER_SAMPLE;
 	return header->payload.len ? HEADER_NONE : HEADER_IF_FRAMES;
 }
@@ -179,10 +181,10 @@ static enum perf_header_kind parse_timed(const struct words *words, size_t index
 {
 	header->head.has_time = true;
 	header->time = words->word[index];
-	set_thread(&header->head, words, thread_words_before_time(words, index));
+	set_thread(header, words, thread_words_before_time(words, index));
 	enum perf_header_kind kind =
 		parse_tail(slice_between(slice_end(words->word[index]), slice_end(words->line)), header);
-	bool is_sparse = !header->head.tid.len && !header->head.event.len && !starts_with_address(header->payload);
+	bool is_sparse = !header->tid.len && !header->head.event.len && !starts_with_address(header->payload);
 	return kind == HEADER_SAMPLE && is_sparse ? HEADER_IF_FRAMES : kind;
 }
 
@@ -211,6 +213,18 @@ enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *h
 			break;
 	}
 	return time_index == SIZE_MAX ? parse_timeless(&words, header) : parse_timed(&words, time_index, header);
+}
+
+static int64_t parse_id(struct slice text)
+{
+	int64_t id = thread_parse_id(text);
+	return id >= 0 || slice_is(text, "-1") ? id : HEAD_NO_ID;
+}
+
+void perf_parse_header_ids(struct perf_header *header)
+{
+	header->head.pid = parse_id(header->pid);
+	header->head.tid = parse_id(header->tid);
 }
 
 bool perf_parse_header_numbers(struct perf_header *header)
@@ -261,7 +275,7 @@ enum perf_frame_kind perf_parse_frame(struct slice line, struct perf_frame *fram
 	struct slice rest = slice_skip(text, digits);
 	if (!digits || (rest.len && !is_blank(rest.ptr[0])))
 		return FRAME_NONE;
-	*frame = (struct perf_frame){ slice_take(text, digits), slice_from(PERF_UNKNOWN), slice_from(PERF_UNKNOWN) };
+	*frame = (struct perf_frame){ slice_take(text, digits), slice_from(CODE_UNKNOWN), slice_from(CODE_UNKNOWN) };
 
 	const char *open = find_final_group(rest), *close = slice_end(rest) - 1;
 	if (unlikely(!open) && (open = find_path_group(rest)))

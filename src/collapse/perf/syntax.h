@@ -2,13 +2,12 @@
 #ifndef FG_COLLAPSE_PERF_SYNTAX_H
 #define FG_COLLAPSE_PERF_SYNTAX_H
 
-#include "machine/fold.h"
-#include "machine/names.h"
+#include "machine/stacks.h"
 
 /* COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [payload], of which `perf script -F` can leave out any. */
 struct perf_header {
-	struct perf_head head;
-	struct slice time, period; /* as they are written */
+	struct sample_head head;             /* without its ids */
+	struct slice pid, tid, time, period; /* as they are written */
 	struct slice payload;
 	bool period_too_large;
 };
@@ -22,8 +21,17 @@ enum perf_header_kind {
 
 enum perf_header_kind perf_parse_header(struct slice line, struct perf_header *header);
 
+/* Fill in those of its head. */
+void perf_parse_header_ids(struct perf_header *header);
+
 /* Set the numbers of a header that has a time from its `time` and `period`. False if they are too large. */
 bool perf_parse_header_numbers(struct perf_header *header);
+
+struct perf_frame {
+	struct slice address; /* hexadecimal */
+	struct slice symbol;  /* perhaps with "+0xOFFSET", or CODE_UNKNOWN */
+	struct slice module;  /* a path, "[kernel.kallsyms]" and the like, "inlined", or CODE_UNKNOWN */
+};
 
 enum perf_frame_kind { FRAME_NONE, FRAME_WITHOUT_MODULE, FRAME_WITH_MODULE };
 

@@ -16,7 +16,7 @@ struct text_reader {
 	const struct perf_opts *opts;
 	struct sink *sink;
 	struct perf_fold *fold;
-	struct perf_names *names;
+	struct text_frames *names;
 	struct line_memo *memo;
 	struct block_reader *blocks;
 	struct header_cache headers;
@@ -31,6 +31,10 @@ struct text_reader {
 	VECTOR(frame_id) frames; /* innermost first */
 	bool frames_are_from_header;
 	size_t source_line_owner; /* the index in `frames`, plus one; or 0 */
+
+	/* For --inline: the address of the last frames, if perf calls them inlined, and how many come before them. */
+	struct buffer inlined_address;
+	size_t before_inlined;
 };
 
 static bool is_tabbed_frame(struct slice line)
@@ -47,7 +51,7 @@ static enum probe_answer text_probe(struct probe probe)
 		struct perf_frame frame;
 		enum perf_frame_kind kind = perf_parse_frame(line, &frame);
 		bool is_frame = kind == FRAME_WITH_MODULE || is_tabbed_frame(line);
-		if (is_frame && above >= HEADER_IF_FRAMES && (header.head.tid.len || header.head.has_time))
+		if (is_frame && above >= HEADER_IF_FRAMES && (header.tid.len || header.head.has_time))
 			return PROBE_CERTAIN;
 		if (is_tabbed_frame(line) &&
 		    (kind == FRAME_WITH_MODULE || frame.address.ptr + frame.address.len - line.ptr > 8))
@@ -57,9 +61,9 @@ static enum probe_answer text_probe(struct probe probe)
 		if (above != HEADER_NONE && !header.head.event.len && slice_find_byte(header.head.comm, ';'))
 			above = HEADER_NONE; /* folded text */
 		bool has_fields = header.head.event.len || header.head.has_period || !header.payload.len;
-		if (above == HEADER_RECORD && header.head.tid.len)
+		if (above == HEADER_RECORD && header.tid.len)
 			return PROBE_CERTAIN;
-		if (above == HEADER_SAMPLE && header.head.has_time && header.head.tid.len && has_fields)
+		if (above == HEADER_SAMPLE && header.head.has_time && header.tid.len && has_fields)
 			return PROBE_CERTAIN;
 		if (above == HEADER_SAMPLE && perf_parse_header_frame(&header, &frame))
 			answer = PROBE_POSSIBLE;
@@ -73,7 +77,7 @@ static void *text_reader_new(const void *opts, struct sink *sink)
 	reader->opts = opts;
 	reader->sink = sink;
 	reader->fold = perf_fold_new(opts, sink);
-	reader->names = perf_names_new(opts, sink);
+	reader->names = text_frames_new(opts, sink);
 	reader->memo = line_memo_new(reader->names);
 	reader->blocks = block_reader_new(reader->memo, sink);
 	return reader;
@@ -84,9 +88,10 @@ static void text_reader_free(void *self)
 	struct text_reader *reader = self;
 	block_reader_free(reader->blocks);
 	line_memo_free(reader->memo);
-	perf_names_free(reader->names);
+	text_frames_free(reader->names);
 	perf_fold_free(reader->fold);
 	buffer_release(&reader->doubtful);
+	buffer_release(&reader->inlined_address);
 	mem_free(reader->frames.items);
 	mem_free(reader);
 }
@@ -113,7 +118,8 @@ static int end_sample(struct text_reader *reader)
 	if (!is_kept)
 		return 0;
 	for (size_t i = reader->frames.count; i--;)
-		reader->sample.stack = sink_child(reader->sink, reader->sample.stack, reader->frames.items[i]);
+		reader->sample.sample.stack =
+			sink_child(reader->sink, reader->sample.sample.stack, reader->frames.items[i]);
 	return perf_fold_add(reader->fold, &reader->sample);
 }
 
@@ -132,33 +138,35 @@ static int add_frames(struct text_reader *reader, struct perf_named named)
 	return sink_check_depth(reader->sink, reader->frames.count);
 }
 
-static int begin_sample(struct text_reader *reader, struct input *in, const struct perf_header *header)
+static int begin_sample(struct text_reader *reader, struct input *in, struct perf_header *header)
 {
 	if (end_sample(reader) < 0)
 		return -1;
 	if (header->period_too_large)
 		return input_error(in, "the period is more than the limit of 2^64 - 1");
+	if (perf_fold_needs_ids(reader->fold))
+		perf_parse_header_ids(header);
 	int kept = perf_fold_begin(reader->fold, &header->head, &reader->sample);
 	reader->state = kept > 0 ? IN_KEPT_SAMPLE : IN_DROPPED_SAMPLE;
 	reader->had_event |= header->head.event.len > 0;
 	reader->had_times |= header->head.has_time;
-	reader->frames.count = reader->source_line_owner = 0;
+	reader->frames.count = reader->source_line_owner = reader->inlined_address.len = 0;
 	reader->frames_are_from_header = false;
 
 	struct perf_frame frame;
 	if (kept > 0 && header->payload.len && perf_parse_header_frame(header, &frame)) {
-		kept = add_frames(reader, perf_names_resolve(reader->names, &frame, reader->sample.in_java));
+		kept = add_frames(reader, text_frames_resolve(reader->names, &frame, reader->sample.in_java));
 		reader->frames_are_from_header = true;
 	}
 	return kept < 0 ? -1 : 0;
 }
 
-static int read_header(struct text_reader *reader, struct input *in, const struct perf_header *header)
+static int read_header(struct text_reader *reader, struct input *in, struct perf_header *header)
 {
-	unsigned thread = (unsigned char)slice_last(header->head.tid);
+	unsigned thread = (unsigned char)slice_last(header->tid);
 	if (begin_sample(reader, in, header) < 0)
 		return -1;
-	if (reader->state != IN_KEPT_SAMPLE)
+	if (reader->state != IN_KEPT_SAMPLE || reader->opts->inlines)
 		return 0;
 	int status = block_reader_read(reader->blocks, in, thread, &reader->sample);
 	if (status > 0)
@@ -190,6 +198,24 @@ static COLD bool mend_last_frame(const struct text_reader *reader, struct slice 
 	return offset || !line_memo_had_module(reader->memo);
 }
 
+/* The binary gives all functions at an address, so those that the text has given already must go. */
+static int add_frames_from_binary(struct text_reader *reader, struct slice line)
+{
+	struct perf_frame frame;
+	if (perf_parse_frame(line, &frame) == FRAME_NONE)
+		return 0;
+	struct perf_named named = text_frames_resolve(reader->names, &frame, reader->sample.in_java);
+	bool follows_inlined = slice_equal(frame.address, buffer_slice(&reader->inlined_address));
+	if (!follows_inlined)
+		reader->before_inlined = reader->frames_are_from_header ? 0 : reader->frames.count;
+	else if (text_frames_used_binary(reader->names))
+		reader->frames.count = reader->before_inlined;
+	reader->inlined_address.len = 0;
+	if (slice_is(frame.module, "inlined"))
+		buffer_add(&reader->inlined_address, frame.address);
+	return add_frames(reader, named);
+}
+
 static int read_frame(struct text_reader *reader, struct input *in, struct slice line)
 {
 	if ((reader->state == BETWEEN_SAMPLES || reader->state == AFTER_DOUBTFUL_HEADER) && begin_late(reader, in) < 0)
@@ -198,6 +224,8 @@ static int read_frame(struct text_reader *reader, struct input *in, struct slice
 		return 0;
 	if (in->line_is_cut && !mend_last_frame(reader, &line))
 		return refuse_line(in, line);
+	if (reader->opts->inlines)
+		return add_frames_from_binary(reader, line);
 	struct perf_named named;
 	bool in_java = reader->sample.in_java;
 	line_memo_resolve(reader->memo, line_memo_prepare(reader->memo, line, in_java), line, in_java, &named);
@@ -206,17 +234,19 @@ static int read_frame(struct text_reader *reader, struct input *in, struct slice
 
 static void read_source_line(struct text_reader *reader, struct slice line)
 {
-	if (reader->state == IN_KEPT_SAMPLE && reader->opts->srcline && reader->source_line_owner) {
+	if (reader->state == IN_KEPT_SAMPLE && reader->source_line_owner &&
+	    (reader->opts->srcline || sink_wants(reader->sink)->keeps_lines)) {
 		frame_id *frame = &reader->frames.items[reader->source_line_owner - 1];
-		*frame = perf_names_add_source_line(reader->names, *frame, line);
+		*frame = text_frames_add_source(reader->names, *frame, line);
 	}
 	reader->source_line_owner = 0;
 }
 
 /* With `-F comm,ip,sym` a header is a bare command; but among fuller headers, such a line is something else. */
-static bool could_be_header(const struct text_reader *reader, const struct perf_head *head)
+static bool could_be_header(const struct text_reader *reader, const struct perf_header *header)
 {
-	return head->tid.len || head->has_time || (!reader->had_times && head->comm.len <= COMM_LEN_MAX);
+	return header->tid.len || header->head.has_time ||
+	       (!reader->had_times && header->head.comm.len <= COMM_LEN_MAX);
 }
 
 /* A thread may be called "#1". */
@@ -246,7 +276,7 @@ static int read_line(struct text_reader *reader, struct input *in, struct slice 
 	enum perf_header_kind kind = line.len ? perf_parse_header(line, &header) : HEADER_NONE;
 	bool is_header = kind == HEADER_SAMPLE || kind == HEADER_RECORD;
 	/* perf leaves an empty line above a header, so only there can "dd 29776" be one and not a frame. */
-	bool is_between = reader->state == BETWEEN_SAMPLES && kind == HEADER_IF_FRAMES && header.head.tid.len;
+	bool is_between = reader->state == BETWEEN_SAMPLES && kind == HEADER_IF_FRAMES && header.tid.len;
 	if (!is_header && !is_between && perf_parse_frame(line, &(struct perf_frame){ 0 }) != FRAME_NONE)
 		return read_frame(reader, in, line);
 
@@ -262,7 +292,7 @@ static int read_line(struct text_reader *reader, struct input *in, struct slice 
 		read_source_line(reader, line);
 		return 0;
 	}
-	if (kind != HEADER_IF_FRAMES || reader->state != BETWEEN_SAMPLES || !could_be_header(reader, &header.head))
+	if (kind != HEADER_IF_FRAMES || reader->state != BETWEEN_SAMPLES || !could_be_header(reader, &header))
 		return refuse_line(in, line);
 
 	reader->state = AFTER_DOUBTFUL_HEADER;

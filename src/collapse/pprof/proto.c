@@ -1,13 +1,14 @@
 /* pprof's profile.proto. Its tables may come in any order, so the whole input is held and gone through for each. */
 #include <inttypes.h>
 
-#include "base/pprof-schema.h"
 #include "base/protobuf.h"
 #include "collapse/format.h"
+#include "collapse/pprof/labels.h"
 #include "collapse/pprof/samples.h"
+#include "model/pprof-format.h"
 
 #define PROBED_FIELDS 32
-#define INDEXED_FIELDS 4
+#define INDEXED_FIELDS 7
 #define FILL_SIZE ((size_t)1 << 20)
 
 typedef VECTOR(uint64_t) number_list;
@@ -18,12 +19,21 @@ struct proto_string {
 	frame_id frame;
 };
 
+struct proto_function {
+	uint32_t name; /* the index of a string */
+	bool is_exact; /* that string is a system name that spells the name's bytes */
+	file_id file;
+};
+
 struct proto_reader {
 	struct input *in;
 	struct slice whole;
 	struct pprof_samples samples;
 	VECTOR(struct proto_string) strings;
-	struct intmap function_names; /* from an id to the index of a string, plus 1 */
+	VECTOR(struct proto_function) functions;
+	struct intmap function_numbers; /* from an id to the index, plus 1 */
+	struct intmap modules;          /* and to a module_id, plus 1 */
+	struct pprof_labels labels;
 	struct slice default_type;
 	number_list ids, values; /* of the current sample */
 };
@@ -112,7 +122,7 @@ static int read_string(struct proto_reader *reader, struct protobuf_field field)
 static int read_type(struct proto_reader *reader, struct protobuf_field field)
 {
 	struct protobuf_field fields[INDEXED_FIELDS];
-	struct pprof_type type;
+	struct pprof_type type = { 0 };
 	if (index_fields(reader, field.bytes, fields) < 0 ||
 	    get_string(reader, fields[PPROF_TYPE_NAME].value, &type.name) < 0 ||
 	    get_string(reader, fields[PPROF_TYPE_UNIT].value, &type.unit) < 0)
@@ -128,7 +138,6 @@ static int read_default_type(struct proto_reader *reader, struct protobuf_field 
 
 static int read_comments(struct proto_reader *reader, struct protobuf_field field)
 {
-	struct profile_traits *traits = &reader->samples.sink->profile->traits;
 	reader->values.count = 0;
 	if (add_numbers(reader, &reader->values, field) < 0)
 		return -1;
@@ -136,44 +145,80 @@ static int read_comments(struct proto_reader *reader, struct protobuf_field fiel
 		struct slice comment;
 		if (get_string(reader, reader->values.items[i], &comment) < 0)
 			return -1;
-		traits->icicle |= slice_is(comment, PPROF_COMMENT_ICICLE);
-		traits->estimated |= slice_is(comment, PPROF_COMMENT_ESTIMATED);
+		pprof_labels_note_comment(&reader->labels, comment, reader->samples.sink);
 	}
+	return 0;
+}
+
+static int read_mapping(struct proto_reader *reader, struct protobuf_field field)
+{
+	struct protobuf_field fields[INDEXED_FIELDS];
+	if (index_fields(reader, field.bytes, fields) < 0)
+		return -1;
+	struct module module = { .start = fields[PPROF_MAPPING_START].value,
+		                 .end = fields[PPROF_MAPPING_END].value,
+		                 .file_offset = fields[PPROF_MAPPING_OFFSET].value };
+	if (get_string(reader, fields[PPROF_MAPPING_PATH].value, &module.path) < 0 ||
+	    get_string(reader, fields[PPROF_MAPPING_BUILD_ID].value, &module.build_id) < 0)
+		return -1;
+	*intmap_put(&reader->modules, fields[PPROF_ID].value) = 1 + sink_module(reader->samples.sink, module);
 	return 0;
 }
 
 static int read_function(struct proto_reader *reader, struct protobuf_field field)
 {
 	struct protobuf_field fields[INDEXED_FIELDS];
-	if (index_fields(reader, field.bytes, fields) < 0)
+	struct slice name, system_name, file;
+	if (index_fields(reader, field.bytes, fields) < 0 ||
+	    get_string(reader, fields[PPROF_FUNCTION_NAME].value, &name) < 0 ||
+	    get_string(reader, fields[PPROF_FUNCTION_SYSTEM_NAME].value, &system_name) < 0 ||
+	    get_string(reader, fields[PPROF_FUNCTION_FILE].value, &file) < 0)
 		return -1;
-	uint64_t index = fields[PPROF_FUNCTION_NAME].value;
-	if (!index)
-		index = fields[PPROF_FUNCTION_SYSTEM_NAME].value;
-	if (get_string(reader, index, &(struct slice){ 0 }) < 0)
-		return -1;
-	*intmap_put(&reader->function_names, fields[PPROF_ID].value) = (uint32_t)index + 1;
+	bool is_exact = slice_eat(&system_name, PPROF_EXACT_NAME) && slice_all(system_name, is_hex_digit) &&
+	                slice_contains(name, "\\x");
+	uint64_t index = fields[is_exact || !fields[PPROF_FUNCTION_NAME].value ? PPROF_FUNCTION_SYSTEM_NAME
+	                                                                       : PPROF_FUNCTION_NAME]
+	                         .value;
+	VECTOR_PUSH(reader->functions,
+	            (struct proto_function){ (uint32_t)index, is_exact, sink_file(reader->samples.sink, file) });
+	*intmap_put(&reader->function_numbers, fields[PPROF_ID].value) = (uint32_t)reader->functions.count;
 	return 0;
 }
 
-static int read_line(struct proto_reader *reader, struct slice line, uint64_t address)
+static frame_id exact_name(struct sink *sink, struct slice digits)
+{
+	CLEANUP(buffer_release) struct buffer name = { 0 };
+	slice_eat(&digits, PPROF_EXACT_NAME);
+	for (uint64_t byte; digits.len >= 2 && slice_hex_to_u64(slice_take(digits, 2), &byte);
+	     digits = slice_skip(digits, 2))
+		buffer_add_byte(&name, (char)byte);
+	return sink_frame(sink, buffer_slice(&name));
+}
+
+/* `frame` has the location's address and module. */
+static int read_line(struct proto_reader *reader, struct slice line, struct frame frame)
 {
 	struct protobuf_field fields[INDEXED_FIELDS];
 	if (index_fields(reader, line, fields) < 0)
 		return -1;
 	uint64_t id = fields[PPROF_LINE_FUNCTION].value;
-	uint32_t number = intmap_get(&reader->function_names, id);
+	uint32_t number = intmap_get(&reader->function_numbers, id);
 	if (id && !number)
 		return input_error(reader->in, "the pprof profile lacks function %" PRIu64 "; is it cut off?", id);
-	struct proto_string *name = number ? &reader->strings.items[number - 1] : NULL;
-	if (!name || (!name->text.len && address)) {
-		pprof_add_address(&reader->samples, address);
-		return 0;
+	const struct proto_function *function = number ? &reader->functions.items[number - 1] : NULL;
+	struct proto_string *name = function ? &reader->strings.items[function->name] : NULL;
+	if (!name || (!name->text.len && frame.address)) {
+		frame.function = pprof_address_name(&reader->samples, frame.address);
+	} else {
+		if (!name->has_frame)
+			name->frame = (function->is_exact ? exact_name : sink_frame)(reader->samples.sink, name->text);
+		name->has_frame = true;
+		frame.function = name->frame;
+		frame.file = function->file;
+		frame.line =
+			fields[PPROF_LINE_NUMBER].value <= INT32_MAX ? (uint32_t)fields[PPROF_LINE_NUMBER].value : 0;
 	}
-	if (!name->has_frame)
-		name->frame = sink_frame(reader->samples.sink, name->text);
-	name->has_frame = true;
-	pprof_add_frame(&reader->samples, name->frame);
+	pprof_add_function(&reader->samples, frame);
 	return 0;
 }
 
@@ -182,33 +227,74 @@ static int read_location(struct proto_reader *reader, struct protobuf_field fiel
 	struct protobuf_field fields[INDEXED_FIELDS];
 	if (index_fields(reader, field.bytes, fields) < 0)
 		return -1;
-	uint64_t address = fields[PPROF_LOCATION_ADDRESS].value;
+	uint32_t module = intmap_get(&reader->modules, fields[PPROF_LOCATION_MAPPING].value);
+	struct frame frame = { .address = fields[PPROF_LOCATION_ADDRESS].value, .module = module ? module - 1 : 0 };
+	if (frame.module &&
+	    slice_starts_with(sink_profile(reader->samples.sink)->frames->modules.items[frame.module - 1].path,
+	                      "[kernel"))
+		frame.kind = FRAME_KERNEL;
 	size_t frames_before = reader->samples.frames.count;
 	pprof_add_location(&reader->samples, fields[PPROF_ID].value);
 	for (struct protobuf_field part; protobuf_next(&field.bytes, &part);)
-		if (part.number == PPROF_LOCATION_LINE && read_line(reader, part.bytes, address) < 0)
+		if (part.number == PPROF_LOCATION_LINE && read_line(reader, part.bytes, frame) < 0)
 			return -1;
-	if (reader->samples.frames.count == frames_before)
-		pprof_add_address(&reader->samples, address);
+	if (reader->samples.frames.count == frames_before) {
+		frame.function = pprof_address_name(&reader->samples, frame.address);
+		pprof_add_function(&reader->samples, frame);
+	}
+	return 0;
+}
+
+static int read_label(struct proto_reader *reader, struct slice message)
+{
+	struct protobuf_field fields[INDEXED_FIELDS];
+	struct label label = { 0 };
+	if (index_fields(reader, message, fields) < 0 ||
+	    get_string(reader, fields[PPROF_LABEL_KEY].value, &label.key) < 0 ||
+	    get_string(reader, fields[PPROF_LABEL_TEXT].value, &label.value) < 0 ||
+	    get_string(reader, fields[PPROF_LABEL_UNIT].value, &label.unit) < 0)
+		return -1;
+	if (label.value.len || (!label.unit.len && !fields[PPROF_LABEL_NUMBER].value))
+		VECTOR_PUSH(reader->labels.list, label);
+	else
+		pprof_labels_add_number(&reader->labels, label.key, (int64_t)fields[PPROF_LABEL_NUMBER].value,
+		                        label.unit);
+	return 0;
+}
+
+static int read_parts(struct proto_reader *reader, struct slice sample, bool with_ids, bool with_labels)
+{
+	reader->ids.count = reader->values.count = 0;
+	for (struct protobuf_field part; protobuf_next(&sample, &part);)
+		if ((part.number == PPROF_SAMPLE_LOCATION && with_ids && add_numbers(reader, &reader->ids, part) < 0) ||
+		    (part.number == PPROF_SAMPLE_VALUE && add_numbers(reader, &reader->values, part) < 0) ||
+		    (part.number == PPROF_SAMPLE_LABEL && with_labels && read_label(reader, part.bytes) < 0))
+			return -1;
+	if (sample.len)
+		return refuse_at(reader, sample);
+	if (reader->values.count != reader->samples.types.count)
+		return input_error(reader->in, "a sample has %zu values for the profile's %zu sample types",
+		                   reader->values.count, reader->samples.types.count);
+	return 0;
+}
+
+static int find_negatives(struct proto_reader *reader, struct protobuf_field field)
+{
+	if (read_parts(reader, field.bytes, false, false) < 0)
+		return -1;
+	for (size_t i = 0; i < reader->values.count; i++)
+		reader->samples.types.items[i].has_negatives |= reader->values.items[i] > INT64_MAX;
 	return 0;
 }
 
 static int read_sample(struct proto_reader *reader, struct protobuf_field field)
 {
-	reader->ids.count = reader->values.count = 0;
-	for (struct protobuf_field part; protobuf_next(&field.bytes, &part);) {
-		if (part.number == PPROF_SAMPLE_LOCATION && add_numbers(reader, &reader->ids, part) < 0)
-			return -1;
-		if (part.number == PPROF_SAMPLE_VALUE && add_numbers(reader, &reader->values, part) < 0)
-			return -1;
-	}
-	if (field.bytes.len)
-		return refuse_at(reader, field.bytes);
-	if (reader->values.count != reader->samples.types.count)
-		return input_error(reader->in, "a sample has %zu values for the profile's %zu sample types",
-		                   reader->values.count, reader->samples.types.count);
-	return pprof_add_sample(&reader->samples, reader->ids.items, reader->ids.count,
-	                        (int64_t)reader->values.items[reader->samples.column]);
+	struct sink *sink = reader->samples.sink;
+	bool with_labels = sink_wants_threads(sink) || sink_wants_labels(sink) || reader->labels.has_times;
+	if (read_parts(reader, field.bytes, true, with_labels) < 0)
+		return -1;
+	return pprof_add_sample(&reader->samples, reader->ids.items, reader->ids.count, reader->values.items,
+	                        with_labels ? pprof_labels_take(&reader->labels, sink) : (struct sample){ 0 });
 }
 
 static int read_each(struct proto_reader *reader, uint32_t number,
@@ -234,9 +320,13 @@ static size_t usual_type(const struct proto_reader *reader)
 
 static int read_tables(struct proto_reader *reader)
 {
+	const struct sink_opts *wanted = sink_wants(reader->samples.sink);
 	if (read_each(reader, PPROF_STRING, read_string) < 0 || read_each(reader, PPROF_SAMPLE_TYPE, read_type) < 0 ||
 	    read_each(reader, PPROF_DEFAULT_TYPE, read_default_type) < 0 ||
-	    pprof_choose_type(&reader->samples, usual_type(reader)) < 0 ||
+	    (wanted->keeps_metrics && reader->samples.types.count > 1 &&
+	     read_each(reader, PPROF_SAMPLE, find_negatives) < 0) ||
+	    pprof_offer_types(&reader->samples, usual_type(reader)) < 0 ||
+	    (wanted->keeps_modules && read_each(reader, PPROF_MAPPING, read_mapping) < 0) ||
 	    read_each(reader, PPROF_COMMENT, read_comments) < 0 ||
 	    read_each(reader, PPROF_FUNCTION, read_function) < 0 ||
 	    read_each(reader, PPROF_LOCATION, read_location) < 0)
@@ -285,7 +375,10 @@ static int proto_read(void *sink, struct input *in)
 	int status = reader.whole.len ? read_tables(&reader) : 0;
 	input_consume(in, reader.whole.len, 0);
 	pprof_samples_release(&reader.samples);
-	intmap_release(&reader.function_names);
+	pprof_labels_release(&reader.labels);
+	intmap_release(&reader.function_numbers);
+	intmap_release(&reader.modules);
+	mem_free(reader.functions.items);
 	mem_free(reader.strings.items);
 	mem_free(reader.ids.items);
 	mem_free(reader.values.items);

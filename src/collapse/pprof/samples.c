@@ -25,41 +25,63 @@ static uint64_t nanoseconds_in(struct slice unit)
 	return 0;
 }
 
-static int choose_wanted(struct pprof_samples *samples, const char *wanted)
+static struct measure measure_of(struct pprof_type *type, bool is_usual)
 {
-	const struct pprof_type *types = samples->types.items;
-	size_t count = samples->types.count;
-	for (samples->column = 0; samples->column < count; samples->column++)
-		if (slice_is(types[samples->column].name, wanted))
-			return 0;
-	bool wants_time = strcmp(wanted, "time") == 0 || strcmp(wanted, PROFILE_UNIT_NS) == 0;
-	for (samples->column = 0; samples->column < count; samples->column++)
-		if (wants_time && nanoseconds_in(types[samples->column].unit))
-			return 0;
-
-	CLEANUP(buffer_release) struct buffer names = { 0 };
-	for (size_t i = 0; i < count; i++)
-		buffer_printf(&names, "%s%s", i ? ", " : "", DIAG_EXCERPT(types[i].name));
-	return input_error(samples->sink->in, "this profile cannot be weighed by '%s'; it has %s", wanted,
-	                   buffer_string(&names));
+	struct slice unit = !type->unit.len || slice_is(type->unit, "count") ? type->name : type->unit;
+	type->scale = nanoseconds_in(type->unit);
+	unit = type->scale ? slice_from(METRIC_UNIT_NS) : slice_is(unit, METRIC_COUNTS) ? slice_from("") : unit;
+	type->scale = MAX_OF(type->scale, 1);
+	return (struct measure){ type->name, unit, type->counts != SIZE_MAX, is_usual ? MEASURE_USUAL : MEASURE_OTHER };
 }
 
-int pprof_choose_type(struct pprof_samples *samples, size_t usual)
+/* "samples" counts those of the usual type, and NAME-samples those of the type after it. */
+static size_t owner_of_counts(const struct pprof_samples *samples, size_t index, size_t usual)
 {
-	struct sink *sink = samples->sink;
-	if (!samples->types.count)
-		return input_error(sink->in, "the profile names no sample type");
-	samples->column = usual;
-	if (sink->opts.weight && sink_weighs(sink, sink->opts.weight) && choose_wanted(samples, sink->opts.weight) < 0)
-		return -1;
+	const struct pprof_type *types = samples->types.items;
+	struct slice name = types[index].name;
+	if (index == usual || !slice_is(types[index].unit, "count") || types[index].has_negatives)
+		return SIZE_MAX;
+	if (slice_is(name, METRIC_COUNTS))
+		return usual;
+	bool has_owner = slice_chop(&name, "-" METRIC_COUNTS) && index + 1 < samples->types.count &&
+	                 slice_equal(name, types[index + 1].name);
+	return has_owner ? index + 1 : SIZE_MAX;
+}
 
-	struct pprof_type type = samples->types.items[samples->column];
-	samples->scale = nanoseconds_in(type.unit);
-	if (samples->scale)
-		return sink_unit(sink, slice_from(PROFILE_UNIT_NS));
-	samples->scale = 1;
-	struct slice unit = !type.unit.len || slice_is(type.unit, "count") ? type.name : type.unit;
-	return !unit.len || slice_is(unit, "samples") ? 0 : sink_unit(sink, unit);
+int pprof_offer_types(struct pprof_samples *samples, size_t usual)
+{
+	struct pprof_type *types = samples->types.items;
+	size_t count = samples->types.count, offered = 0;
+	if (!count)
+		return sink_error(samples->sink, "the profile names no sample type");
+	CLEANUP(mem_freep) struct measure *measures = mem_alloc(count, sizeof(*measures));
+	CLEANUP(mem_freep) metric_id *metrics = mem_alloc(count, sizeof(*metrics));
+	CLEANUP(mem_freep) bool *is_left_out = mem_alloc(count, sizeof(*is_left_out));
+	for (size_t i = 0; i < count; i++)
+		types[i].counts = SIZE_MAX;
+	for (size_t i = 0; i < count; i++) {
+		size_t owner = owner_of_counts(samples, i, usual);
+		is_left_out[i] = owner != SIZE_MAX && types[owner].counts == SIZE_MAX;
+		if (is_left_out[i])
+			types[owner].counts = i;
+	}
+	const char *wanted = sink_wants(samples->sink)->weight;
+	for (size_t i = 0; i < count; i++) {
+		struct measure measure = measure_of(&types[i], i == usual);
+		if (types[i].has_negatives && !is_left_out[i] && !measure_pick(&measure, 1, wanted).measure) {
+			diag_warn(sink_diag(samples->sink),
+			          "%s: the sample type '%s' has negative values, and is left out",
+			          sink_input(samples->sink)->name, DIAG_EXCERPT(types[i].name));
+			is_left_out[i] = true;
+		}
+		if (!is_left_out[i])
+			measures[offered++] = measure;
+	}
+	if (sink_offer(samples->sink, measures, offered, metrics) < 0)
+		return -1;
+	for (size_t i = count; i--;)
+		types[i].metric = is_left_out[i] ? SINK_NO_METRIC : metrics[--offered];
+	return 0;
 }
 
 void pprof_add_location(struct pprof_samples *samples, uint64_t id)
@@ -68,17 +90,24 @@ void pprof_add_location(struct pprof_samples *samples, uint64_t id)
 	*intmap_put(&samples->location_numbers, id) = (uint32_t)samples->locations.count;
 }
 
-void pprof_add_frame(struct pprof_samples *samples, frame_id function)
+/* The function before it was inlined into this one. */
+void pprof_add_function(struct pprof_samples *samples, struct frame frame)
 {
-	VECTOR_PUSH(samples->frames, function);
-	samples->locations.items[samples->locations.count - 1].count++;
+	if (samples->locations.items[samples->locations.count - 1].count++ &&
+	    sink_wants(samples->sink)->keeps_modules) {
+		frame_id *last = &samples->frames.items[samples->frames.count - 1];
+		struct frame inlined = frames_get(sink_profile(samples->sink)->frames, *last);
+		inlined.kind = FRAME_INLINED;
+		*last = sink_detail(samples->sink, inlined);
+	}
+	VECTOR_PUSH(samples->frames, sink_detail(samples->sink, frame));
 }
 
-void pprof_add_address(struct pprof_samples *samples, uint64_t address)
+frame_id pprof_address_name(struct pprof_samples *samples, uint64_t address)
 {
 	CLEANUP(buffer_release) struct buffer name = { 0 };
 	buffer_printf(&name, "0x%" PRIx64, address);
-	pprof_add_frame(samples, sink_frame(samples->sink, buffer_slice(&name)));
+	return sink_frame(samples->sink, buffer_slice(&name));
 }
 
 static node_id descend(struct pprof_samples *samples, node_id node, uint32_t index)
@@ -95,29 +124,44 @@ static node_id descend(struct pprof_samples *samples, node_id node, uint32_t ind
 	return node;
 }
 
-int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t count, int64_t value)
+static int add_values(struct pprof_samples *samples, const uint64_t *values, struct sample sample)
 {
 	struct sink *sink = samples->sink;
-	sink->records++;
-	if (value < 0)
-		return input_error(sink->in, "a sample is negative, as in the difference of two profiles; give the two "
-		                             "to fg-diff");
-	uint64_t weight;
-	if (__builtin_mul_overflow((uint64_t)value, samples->scale, &weight))
-		return input_error(sink->in, "a sample is longer than the limit of 2^64 - 1 nanoseconds");
+	for (size_t i = 0; i < samples->types.count; i++) {
+		const struct pprof_type *type = &samples->types.items[i];
+		if (type->metric == SINK_NO_METRIC)
+			continue;
+		sample.metric = type->metric;
+		sample.count = type->counts == SIZE_MAX ? 0 : values[type->counts];
+		if (values[i] > INT64_MAX || sample.count > INT64_MAX)
+			return sink_error(
+				sink,
+				"a sample is negative, as in the difference of two profiles; give the two to fg-diff");
+		if (__builtin_mul_overflow(values[i], type->scale, &sample.weight.whole))
+			return sink_error(sink, "a sample is longer than the limit of 2^64 - 1 nanoseconds");
+		if ((values[i] || sample.count) && sink_add(sink, &sample) < 0)
+			return -1;
+	}
+	return 0;
+}
 
+int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t count, const uint64_t *values,
+                     struct sample origin)
+{
+	struct sink *sink = samples->sink;
+	sink_count_records(sink, 1);
 	node_id node = PROFILE_ROOT;
 	while (count--) {
 		uint32_t number = intmap_get(&samples->location_numbers, ids[count]);
 		if (!number)
-			return input_error(sink->in,
+			return input_error(sink_input(sink),
 			                   "a sample is at location %" PRIu64
 			                   ", which the profile lacks; is it cut off?",
 			                   ids[count]);
-		if (sink_check_depth(sink,
-		                     sink->profile->nodes[node].depth + samples->locations.items[number - 1].count) < 0)
+		if (sink_check_depth(sink, sink_depth(sink, node) + samples->locations.items[number - 1].count) < 0)
 			return -1;
 		node = descend(samples, node, number - 1);
 	}
-	return weight ? sink_sample(sink, node, weight_of(weight)) : 0;
+	origin.stack = node;
+	return add_values(samples, values, origin);
 }

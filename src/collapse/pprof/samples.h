@@ -1,4 +1,4 @@
-/* What pprof's binary and text forms share: the choice among sample types, and stacks that are lists of locations. */
+/* What pprof's binary and text forms share: sample types as metrics, and stacks that are lists of locations. */
 #ifndef FG_COLLAPSE_PPROF_SAMPLES_H
 #define FG_COLLAPSE_PPROF_SAMPLES_H
 
@@ -6,6 +6,11 @@
 
 struct pprof_type {
 	struct slice name, unit;
+	bool has_negatives; /* the reader sets it, if the sink keeps metrics */
+
+	uint64_t scale; /* from its unit to the metric's */
+	size_t counts;  /* the type that has the number of its samples, or SIZE_MAX */
+	metric_id metric;
 };
 
 /* A part of `frames`: the functions at one address, the innermost inlined one first. */
@@ -17,8 +22,6 @@ struct pprof_location {
 struct pprof_samples {
 	struct sink *sink;
 	VECTOR(struct pprof_type) types;
-	size_t column;                  /* the chosen type */
-	uint64_t scale;                 /* from its unit to the profile's */
 	struct intmap location_numbers; /* from an id to the index plus 1 */
 	VECTOR(struct pprof_location) locations;
 	VECTOR(frame_id) frames;
@@ -27,17 +30,17 @@ struct pprof_samples {
 
 void pprof_samples_release(struct pprof_samples *samples);
 
-/* Choose the type that --weight names, or else that at index `usual`, and state its unit. The slices in `types` are not
- * used afterwards. Returns -1 after reporting. */
-int pprof_choose_type(struct pprof_samples *samples, size_t usual);
+/* Offer the types to the sink; `usual` is the index of the one to show. Returns -1 after reporting. */
+int pprof_offer_types(struct pprof_samples *samples, size_t usual);
 
-/* Start a location, and add a function to the latest one. */
+/* Start a location, and add its functions from the innermost on. One with no name is called by its address. */
 void pprof_add_location(struct pprof_samples *samples, uint64_t id);
-void pprof_add_frame(struct pprof_samples *samples, frame_id function);
-/* For a function without a name. */
-void pprof_add_address(struct pprof_samples *samples, uint64_t address);
+void pprof_add_function(struct pprof_samples *samples, struct frame frame);
+frame_id pprof_address_name(struct pprof_samples *samples, uint64_t address);
 
-/* Add a value of the chosen type to the stack of those location ids, innermost first. Returns -1 after reporting. */
-int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t count, int64_t value);
+/* Add a value for each type, in two's complement, to the stack of those location ids, innermost first. `origin` has the
+ * time, thread and labels. Returns -1 after reporting. */
+int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t count, const uint64_t *values,
+                     struct sample origin);
 
 #endif

@@ -80,7 +80,7 @@ static int parse_line(struct scope_reader *reader, struct slice text, struct sco
 	uint64_t *fields[] = { &line->id,         &line->parent,   &totals->count,
 		               &totals->total_ns, &totals->min_ns, &totals->max_ns };
 	for (size_t i = 0; i < ARRAY_LEN(fields); i++) {
-		int status = count_parse(reader->sink->in, slice_next_word(&text), fields[i]);
+		int status = count_parse(sink_input(reader->sink), slice_next_word(&text), fields[i]);
 		if (status <= 0)
 			return status;
 	}
@@ -98,7 +98,7 @@ static int parse_line(struct scope_reader *reader, struct slice text, struct sco
 
 static struct span_series *add_durations(struct scope_reader *reader)
 {
-	struct span_series *series = trace_series(&reader->sink->trace, "scope", buffer_slice(&reader->tag));
+	struct span_series *series = trace_series(sink_trace(reader->sink), "scope", buffer_slice(&reader->tag));
 	for (size_t i = 0; i < reader->durations.count; i++)
 		VECTOR_PUSH(series->durations, reader->durations.items[i]);
 	return series;
@@ -106,7 +106,7 @@ static struct span_series *add_durations(struct scope_reader *reader)
 
 static uint32_t *open_count(struct scope_reader *reader, uint32_t path)
 {
-	frame_id frame = reader->sink->profile->nodes[reader->paths.items[path].node].frame;
+	frame_id frame = sink_profile(reader->sink)->nodes[reader->paths.items[path].node].frame;
 	while (reader->open_counts.count <= frame)
 		VECTOR_PUSH(reader->open_counts, 0);
 	return &reader->open_counts.items[frame];
@@ -121,7 +121,7 @@ static int add_totals(struct scope_reader *reader)
 		if ((*open_count(reader, at))++ && paths[at].series)
 			paths[at].series->nested_ns += paths[at].totals.total_ns;
 		if (paths[at].series && !span_series_add(paths[at].series, paths[at].totals))
-			return count_refuse(reader->sink->in);
+			return count_refuse(sink_input(reader->sink));
 		uint32_t next = paths[at].first_inner;
 		for (; at && !next; at = paths[at].outer) {
 			(*open_count(reader, at))--;
@@ -152,7 +152,7 @@ static int read_path(struct scope_reader *reader, struct input *in, struct slice
 	if (parent && line.totals.total_ns > outer->self_ns)
 		return input_malformed(in, "'%s' takes more time than its outer scope has left",
 		                       DIAG_EXCERPT(buffer_slice(&reader->tag)));
-	if (sink_check_depth(sink, sink->profile->nodes[outer->node].depth + 1) < 0)
+	if (sink_check_depth(sink, sink_depth(sink, outer->node) + 1) < 0)
 		return -1;
 
 	if (parent)
@@ -163,12 +163,12 @@ static int read_path(struct scope_reader *reader, struct input *in, struct slice
 		                   .next_sibling = outer->first_inner,
 		                   .self_ns = line.totals.total_ns,
 		                   .totals = line.totals,
-		                   .series =
-		                           sink->opts.keeps_trace && line.totals.count ? add_durations(reader) : NULL };
+		                   .series = sink_wants(sink)->keeps_trace && line.totals.count ? add_durations(reader)
+		                                                                                : NULL };
 	outer->first_inner = (uint32_t)reader->paths.count;
 	*intmap_put(&reader->index_by_id, line.id) = outer->first_inner;
 	VECTOR_PUSH(reader->paths, path);
-	sink->records++;
+	sink_count_records(sink, 1);
 	return reader->weighs_calls ? sink_sample(sink, node, weight_of(line.totals.count)) : 0;
 }
 

@@ -106,11 +106,11 @@ static uint64_t nested_time(const struct table_row *row)
 
 static int add_series(struct sink *sink, struct slice tag, const struct table_row *row)
 {
-	struct span_series *series = trace_series(&sink->trace, "scope", tag);
+	struct span_series *series = trace_series(sink_trace(sink), "scope", tag);
 	struct span_totals totals = row->totals;
 	totals.total_ns += nested_time(row);
 	if (!span_series_add(series, totals))
-		return count_refuse(sink->in);
+		return count_refuse(sink_input(sink));
 	series->nested_ns += nested_time(row);
 	return 0;
 }
@@ -120,9 +120,9 @@ static int add_row(struct table_reader *reader, const struct table_row *row)
 	struct sink *sink = reader->sink;
 	struct slice tag = strtab_get(&reader->tags, row->tag);
 	struct span_totals totals = row->totals;
-	sink->records++;
+	sink_count_records(sink, 1);
 	reader->has_rows = true;
-	if (sink->opts.keeps_trace && totals.count && add_series(sink, tag, row) < 0)
+	if (sink_wants(sink)->keeps_trace && totals.count && add_series(sink, tag, row) < 0)
 		return -1;
 	node_id node = sink_child(sink, PROFILE_ROOT, sink_frame(sink, tag));
 	return sink_sample(sink, node, weight_of(reader->weighs_calls ? totals.count : totals.total_ns));
@@ -197,7 +197,7 @@ static int table_finish(void *self)
 {
 	struct table_reader *reader = self;
 	if (reader->has_rows)
-		diag_note(reader->sink->diag,
+		diag_note(sink_diag(reader->sink),
 		          "a timer's table does not say how scopes nest, so an inner scope's time is also in "
 		          "the outer one's; FG_SCOPE_OUTPUT=FILE records the nesting");
 	return 0;

@@ -6,6 +6,7 @@
 struct aix_process {
 	bool is_known;
 	frame_id command;
+	int64_t pid, tid;
 };
 
 static bool parse_process(struct slice line, struct slice *command)
@@ -34,6 +35,11 @@ static int end_stack(struct stack_text *text, struct input *in)
 	const struct aix_process *process = text->state;
 	text->has_root = process->is_known;
 	text->root = process->command;
+	if (process->is_known)
+		text->thread = sink_thread(
+			text->sink,
+			(struct sampled_thread){ profile_frame_name(sink_profile(text->sink), process->command),
+		                                 process->pid, process->tid });
 	return stack_text_end_sample(text, in);
 }
 
@@ -52,14 +58,19 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 	if (slice_starts_with(line, "0x"))
 		return in->line_is_cut && !slice_find_byte(line, '(') ? input_malformed(in, "the frame is cut off")
 		                                                      : take_frame(text, line);
-	if (slice_starts_with(line, THREAD_HEADING))
-		return end_stack(text, in);
+	if (slice_eat(&line, THREAD_HEADING)) {
+		int status = end_stack(text, in);
+		process->tid = thread_parse_id(slice_next_word(&line));
+		return status;
+	}
 	if (!line.len || line.ptr[0] == '#')
 		return 0;
 	if (!parse_process(line, &command))
 		return input_malformed(in, "expected a process, a thread or a frame, found '%s'", DIAG_EXCERPT(line));
 	int status = end_stack(text, in);
 	process->is_known = command.len > 0;
+	process->pid = thread_parse_id(slice_next_field(&line, ':'));
+	process->tid = THREAD_NO_ID;
 	if (process->is_known)
 		process->command = sink_frame(text->sink, command);
 	return status;

@@ -75,7 +75,7 @@ static int push_function(struct stack_text *text, struct slice name, bool is_inl
 		return stack_text_push(text, name.len ? name : slice_from("-"));
 	text->scratch.len = 0;
 	buffer_add(&text->scratch, name);
-	buffer_add_string(&text->scratch, "_[i]");
+	frame_add_mark(&text->scratch, FRAME_INLINED);
 	return stack_text_push(text, buffer_slice(&text->scratch));
 }
 

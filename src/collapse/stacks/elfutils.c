@@ -53,6 +53,9 @@ static int end_stack(struct stack_text *text, struct input *in)
 	if ((opts->has_tid && push_id(text, "TID", ids->tid) < 0) ||
 	    (opts->has_pid && push_id(text, "PID", ids->pid) < 0))
 		return -1;
+	text->thread = sink_thread(text->sink,
+	                           (struct sampled_thread){ slice_from(""), ids->pid ? (int64_t)ids->pid : THREAD_NO_ID,
+	                                                    ids->tid ? (int64_t)ids->tid : THREAD_NO_ID });
 	return stack_text_add(text, weight_of(1));
 }
 
@@ -60,6 +63,15 @@ static int end_stack(struct stack_text *text, struct input *in)
 static bool is_detail(struct slice line)
 {
 	return !line.len || is_blank(line.ptr[0]) || slice_starts_with(line, "0x");
+}
+
+/* FILE:LINE, perhaps with a column. */
+static void take_source(struct stack_text *text, struct slice line)
+{
+	struct slice place = line;
+	while (is_digit(slice_last(place)))
+		place.len--;
+	stack_text_set_line(text, slice_chop(&place, ":") && is_digit(slice_last(place)) ? place : line);
 }
 
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
@@ -73,6 +85,8 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 		line = slice_trim_left(line);
 		return stack_text_push(text, line.len ? line : slice_from("[unknown]"));
 	}
+	if (line.len && is_blank(line.ptr[0]))
+		take_source(text, slice_trim_left(line));
 	if (is_detail(line) || slice_starts_with(line, "eu-stack: "))
 		return 0;
 	bool is_process = slice_eat(&line, "PID ");

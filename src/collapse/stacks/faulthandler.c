@@ -19,10 +19,24 @@ static bool ends_stack(struct slice line)
 	       slice_starts_with(line, "Current thread ");
 }
 
+/* Thread 0x7f01 [NAME] (most recent call first): */
+static int begin_stack(struct stack_text *text, struct input *in, struct slice line)
+{
+	int status = stack_text_end_sample(text, in);
+	text->thread = 0;
+	if (!slice_eat(&line, "Thread ") && !slice_eat(&line, "Current thread "))
+		return status;
+	struct slice name = slice_next_word(&line);
+	if (slice_eat(&line, " ["))
+		name = slice_next_field(&line, ']');
+	text->thread = sink_thread(text->sink, (struct sampled_thread){ name, THREAD_NO_ID, THREAD_NO_ID });
+	return status;
+}
+
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	if (!slice_find_byte(line, '"') || !slice_eat(&line, "  File"))
-		return ends_stack(line) ? stack_text_end_sample(text, in) : stack_text_pass_over(text, in);
+		return ends_stack(line) ? begin_stack(text, in, line) : stack_text_pass_over(text, in);
 	if (!slice_eat(&line, " \""))
 		return input_malformed(in, "expected a blank and a quoted name after 'File'");
 	const char *file_end = slice_find(line, "\", line ");
@@ -39,9 +53,12 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 	buffer_add(&text->scratch, slice_between(line.ptr, file_end));
 	buffer_add_byte(&text->scratch, ':');
 	buffer_add(&text->scratch, number);
+	size_t place_len = text->scratch.len;
 	buffer_add_byte(&text->scratch, ':');
 	buffer_add(&text->scratch, rest);
-	return stack_text_push(text, buffer_slice(&text->scratch));
+	int status = stack_text_push(text, buffer_slice(&text->scratch));
+	stack_text_set_line(text, slice_take(buffer_slice(&text->scratch), place_len));
+	return status;
 }
 
 static void *faulthandler_new(const void *opts, struct sink *sink)

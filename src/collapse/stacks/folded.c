@@ -121,8 +121,9 @@ static node_id add_leaf(struct sink *sink, node_id caller, struct slice name)
 {
 	if (name.len)
 		return sink_child(sink, caller, sink_frame(sink, name));
-	while (caller != PROFILE_ROOT && !profile_frame_name(sink->profile, sink->profile->nodes[caller].frame).len)
-		caller = sink->profile->nodes[caller].parent;
+	while (caller != PROFILE_ROOT &&
+	       !profile_frame_name(sink_profile(sink), sink_profile(sink)->nodes[caller].frame).len)
+		caller = sink_profile(sink)->nodes[caller].parent;
 	return caller;
 }
 
@@ -134,7 +135,7 @@ static int refuse_large_count(struct input *in)
 static int hold(struct folded_reader *reader, struct held_line line)
 {
 	uint32_t unmerged = 0, *place = &unmerged;
-	if (!reader->sink->opts.keeps_runs)
+	if (!sink_wants(reader->sink)->keeps_order)
 		place = intmap_put(&reader->held_by_stack, intmap_pair(line.parent, line.tail));
 	if (!*place) {
 		VECTOR_PUSH(reader->held, line);
@@ -143,7 +144,7 @@ static int hold(struct folded_reader *reader, struct held_line line)
 	}
 	struct held_line *known = &reader->held.items[*place - 1];
 	known->before_overflowed |= !weight_add(&known->before, line.before);
-	return weight_add(&known->after, line.after) ? 0 : refuse_large_count(reader->sink->in);
+	return weight_add(&known->after, line.after) ? 0 : refuse_large_count(sink_input(reader->sink));
 }
 
 static int decide(struct folded_reader *reader, enum counts counts)
@@ -157,7 +158,7 @@ static int decide(struct folded_reader *reader, enum counts counts)
 		if (counts == COUNTS_ONE) {
 			status = sink_sample(sink, add_leaf(sink, line->parent, leaf), line->after);
 		} else if (line->before_overflowed) {
-			status = refuse_large_count(sink->in);
+			status = refuse_large_count(sink_input(sink));
 		} else {
 			folded_take_count(&leaf, &(struct weight){ 0 });
 			status = sink_sample_pair(sink, add_leaf(sink, line->parent, leaf), line->before, line->after);
@@ -175,7 +176,7 @@ static void note_pair(struct folded_reader *reader, node_id stack)
 	if (*is_known)
 		return;
 	*is_known = true;
-	VECTOR_PUSH(reader->pairs, (struct pair){ stack, reader->sink->in->line });
+	VECTOR_PUSH(reader->pairs, (struct pair){ stack, sink_input(reader->sink)->line });
 	reader->pairs_in_a_row++;
 }
 
@@ -187,7 +188,7 @@ static void warn_of_pairs(const struct folded_reader *reader, struct input *in)
 	if (reader->pairs_in_a_row == CERTAIN_LINES)
 		first = count - CERTAIN_LINES;
 	else
-		while (first < count && !profile_has_self(reader->sink->profile, reader->pairs.items[first].stack))
+		while (first < count && !profile_has_self(sink_profile(reader->sink), reader->pairs.items[first].stack))
 			first++;
 	if (first < count)
 		diag_warn(in->diag,
@@ -234,7 +235,7 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 	    (reader->counts == COUNTS_TWO || reader->held.count >= CERTAIN_LINES))
 		return input_malformed(in, "the last line is cut off before its second count");
 
-	sink->records++;
+	sink_count_records(sink, 1);
 	if (has_two && reader->counts == COUNTS_TWO)
 		return sink_sample_pair(sink, add_leaf(sink, caller, leaf), before, after);
 	if (has_two)
@@ -249,7 +250,6 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 
 static int read_setting(struct folded_reader *reader, struct input *in, struct slice key, struct slice value)
 {
-	struct profile_traits *traits = &reader->sink->profile->traits;
 	uint64_t number = 0;
 	slice_to_u64(value, &number);
 
@@ -265,8 +265,9 @@ static int read_setting(struct folded_reader *reader, struct input *in, struct s
 	if (slice_is(key, "version") && number > FOLDED_VERSION)
 		return input_damaged(in, "folded text of version %s is read as version %d; a newer release knows it",
 		                     DIAG_EXCERPT(value), FOLDED_VERSION);
-	traits->icicle |= slice_is(key, "layout") && slice_is(value, "icicle");
-	traits->estimated |= slice_is(key, "estimated") && number == 1;
+	sink_add_traits(reader->sink,
+	                (struct profile_traits){ .icicle = slice_is(key, "layout") && slice_is(value, "icicle"),
+	                                         .estimated = slice_is(key, "estimated") && number == 1 });
 	return 0;
 }
 
@@ -285,7 +286,7 @@ static int read_comment(struct folded_reader *reader, struct input *in, struct s
 
 static int end_input(struct folded_reader *reader, struct input *in)
 {
-	const struct profile *profile = reader->sink->profile;
+	const struct profile *profile = sink_profile(reader->sink);
 	if (reader->counts == COUNTS_ONE && !reader->counts_are_stated)
 		warn_of_pairs(reader, in);
 	if (reader->held.count && !profile->differential && !profile_is_empty(profile))

@@ -34,6 +34,7 @@ static void begin_thread(struct stack_text *text, struct slice line)
 	struct javacore_thread *thread = text->state;
 	struct slice name = slice_eat(&line, "\"") ? slice_next_field(&line, '"') : line;
 	*thread = (struct javacore_thread){ .is_open = true, .awaits_id = !opts->omits_thread_name && name.len };
+	text->thread = sink_thread(text->sink, (struct sampled_thread){ name, THREAD_NO_ID, THREAD_NO_ID });
 	if (!thread->awaits_id)
 		return;
 	text->scratch.len = 0;
@@ -45,11 +46,17 @@ static void add_thread_id(struct stack_text *text, struct slice line)
 {
 	const struct java_opts *opts = text->opts;
 	struct javacore_thread *thread = text->state;
-	if (!opts->has_thread_id || !thread->awaits_id || text->frames.count || !slice_eat(&line, "(native thread ID:"))
+	if (text->frames.count || !slice_eat(&line, "(native thread ID:"))
+		return;
+	struct slice id = slice_next_field(&line, ','), digits = id;
+	struct sampled_thread known = threads_get(&sink_profile(text->sink)->log.threads, text->thread);
+	known.tid = slice_eat(&digits, "0x") ? thread_parse_hex_id(digits) : THREAD_NO_ID;
+	text->thread = sink_thread(text->sink, known);
+	if (!opts->has_thread_id || !thread->awaits_id)
 		return;
 	thread->awaits_id = false;
 	buffer_add_byte(&text->scratch, '-');
-	buffer_add(&text->scratch, slice_next_field(&line, ','));
+	buffer_add(&text->scratch, id);
 	stack_text_set_root(text, buffer_slice(&text->scratch));
 }
 
@@ -59,7 +66,7 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 	line = slice_trim_left(line);
 	if (slice_is(tag, "4XESTACKTRACE")) {
 		if (java_parse_frame(line, &method))
-			return java_push_method(text, method, '/');
+			return java_push_method(text, line, method, '/');
 		return slice_starts_with(line, "at ") ? input_malformed(in, "expected 'at METHOD(SOURCE)'") : 0;
 	}
 	if (slice_is(tag, "3XMTHREADINFO")) {

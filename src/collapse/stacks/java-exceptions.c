@@ -15,7 +15,7 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 {
 	struct slice method;
 	if (java_parse_frame(line, &method))
-		return java_push_method(text, method, '.');
+		return java_push_method(text, line, method, '.');
 	if (!text->frames.count || slice_contains(line, "waiting on ") ||
 	    slice_starts_with(slice_trim_left(line), "- locked "))
 		return 0;

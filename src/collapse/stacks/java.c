@@ -44,7 +44,7 @@ bool java_parse_frame(struct slice line, struct slice *method)
 	return method->len > 0;
 }
 
-int java_push_method(struct stack_text *text, struct slice method, char separator)
+static int push_name(struct stack_text *text, struct slice method, char separator)
 {
 	const struct java_opts *opts = text->opts;
 	if (!opts->shortens_packages && !opts->omits_packages)
@@ -60,4 +60,18 @@ int java_push_method(struct stack_text *text, struct slice method, char separato
 			buffer_add_byte(&text->scratch, *at);
 	buffer_add(&text->scratch, slice_between(package_end + 1, slice_end(method)));
 	return stack_text_push(text, buffer_slice(&text->scratch));
+}
+
+/* The source may be "java.base@17/Thread.java:833", or in a javacore "Thread.java:833(Compiled Code)". */
+int java_push_method(struct stack_text *text, struct slice line, struct slice method, char separator)
+{
+	if (push_name(text, method, separator) < 0)
+		return -1;
+	if (sink_wants(text->sink)->keeps_lines) {
+		struct slice rest = slice_between(slice_end(method), slice_end(line));
+		slice_next_field(&rest, '(');
+		struct slice source = slice_next_field(&rest, ')');
+		stack_text_set_line(text, slice_basename(slice_next_field(&source, '(')));
+	}
+	return 0;
 }

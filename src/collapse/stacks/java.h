@@ -13,7 +13,8 @@ extern const struct cli_option java_thread_options[], java_exception_options[];
 /* Whether the line is "at METHOD(SOURCE)", after any blanks. */
 bool java_parse_frame(struct slice line, struct slice *method);
 
-/* Push a method as the flags ask. `separator` stands between its package and its class. */
-int java_push_method(struct stack_text *text, struct slice method, char separator);
+/* Push the method of such a line as the flags ask, with its source. `separator` stands between its package and its
+ * class. */
+int java_push_method(struct stack_text *text, struct slice line, struct slice method, char separator);
 
 #endif

@@ -55,8 +55,20 @@ static struct slice without_number(struct slice name)
 	return stem.len < name.len && slice_chop(&stem, "-") && stem.len ? stem : name;
 }
 
-static void begin_thread(struct stack_text *text, struct slice name)
+/* In hexadecimal, and from Java 19 on in decimal. */
+static int64_t native_id(struct slice line)
 {
+	const char *key = slice_find(line, " nid=");
+	struct slice rest = slice_between(key ? key + strlen(" nid=") : slice_end(line), slice_end(line));
+	struct slice id = slice_next_word(&rest);
+	return slice_eat(&id, "0x") ? thread_parse_hex_id(id) : thread_parse_id(id);
+}
+
+static void begin_thread(struct stack_text *text, struct slice line)
+{
+	struct slice name = slice_next_field(&line, '"');
+	if (sink_wants_threads(text->sink))
+		text->thread = sink_thread(text->sink, (struct sampled_thread){ name, THREAD_NO_ID, native_id(line) });
 	const struct java_opts *opts = text->opts;
 	enum thread_state *state = text->state;
 	*state = is_background(name) ? THREAD_IDLE : THREAD_NAMED;
@@ -71,7 +83,7 @@ static int take_frame(struct stack_text *text, struct input *in, struct slice li
 		return input_malformed(in, "expected 'at METHOD(SOURCE)'");
 	if (is_waiting(method))
 		*(enum thread_state *)text->state = THREAD_IDLE;
-	return java_push_method(text, method, '.');
+	return java_push_method(text, line, method, '.');
 }
 
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
@@ -81,7 +93,7 @@ static int take_line(struct stack_text *text, struct input *in, struct slice lin
 		return end_stack(text, in);
 	if (slice_eat(&line, "\"")) {
 		int status = end_stack(text, in);
-		begin_thread(text, slice_next_field(&line, '"'));
+		begin_thread(text, line);
 		return status;
 	}
 	if (*state == THREAD_IDLE)

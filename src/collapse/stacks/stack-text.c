@@ -13,7 +13,7 @@ int stack_text_read(void *self, struct input *in)
 {
 	struct stack_text *text = self;
 	memset(text->state, 0, text->syntax->state_size);
-	text->frames.count = 0;
+	text->frames.count = text->thread = 0;
 	text->has_root = text->is_past_banner = false;
 
 	struct slice line;
@@ -47,7 +47,8 @@ static COLD int count_strays(struct stack_text *text)
 	uint64_t count = text->frames.count ? text->stray_count : 0;
 	text->stray_count = 0;
 	while (count--)
-		if (input_malformed_at(text->sink->in, text->first_stray_line, "other text interrupts a stack") < 0)
+		if (input_malformed_at(sink_input(text->sink), text->first_stray_line,
+		                       "other text interrupts a stack") < 0)
 			return -1;
 	return 0;
 }
@@ -58,6 +59,16 @@ int stack_text_push(struct stack_text *text, struct slice name)
 		return -1;
 	VECTOR_PUSH(text->frames, sink_frame(text->sink, name));
 	return sink_check_depth(text->sink, text->frames.count);
+}
+
+void stack_text_set_line(struct stack_text *text, struct slice place)
+{
+	const char *colon = slice_find_last_byte(place, ':');
+	uint64_t line;
+	if (!text->frames.count || !colon || !slice_to_u64(slice_between(colon + 1, slice_end(place)), &line))
+		return;
+	frame_id *frame = &text->frames.items[text->frames.count - 1];
+	*frame = sink_frame_at_line(text->sink, *frame, slice_between(place.ptr, colon), line);
 }
 
 void stack_text_set_root(struct stack_text *text, struct slice name)
@@ -71,14 +82,15 @@ int stack_text_add(struct stack_text *text, struct weight weight)
 	node_id stack = text->has_root ? sink_child(text->sink, PROFILE_ROOT, text->root) : PROFILE_ROOT;
 	for (size_t i = text->frames.count; i-- > 0;)
 		stack = sink_child(text->sink, stack, text->frames.items[i]);
+	struct sample sample = { .weight = weight, .stack = stack, .thread = text->thread };
 	stack_text_drop(text);
-	return sink_sample(text->sink, stack, weight);
+	return sink_add(text->sink, &sample);
 }
 
 void stack_text_drop(struct stack_text *text)
 {
-	text->sink->records++;
-	text->frames.count = 0;
+	sink_count_records(text->sink, 1);
+	text->frames.count = text->thread = 0;
 	text->has_root = false;
 }
 

@@ -17,6 +17,7 @@ struct stack_text {
 	uint64_t first_stray_line;
 	bool has_root;
 	frame_id root;
+	thread_id thread;      /* of the open stack, for a format to set */
 	struct buffer scratch; /* for a format to build names in */
 };
 
@@ -39,6 +40,8 @@ static inline bool is_word_byte(char c)
 
 /* Add a frame to the open stack. Returns -1 after reporting. */
 int stack_text_push(struct stack_text *text, struct slice name);
+/* Give the last frame its line, if `place` is FILE:LINE. */
+void stack_text_set_line(struct stack_text *text, struct slice place);
 /* For a format that stands amid other output: pass over the current line, which counts as malformed only if it turns
  * out to stand between two frames of a stack. Returns 0. */
 int stack_text_pass_over(struct stack_text *text, struct input *in);

@@ -2,36 +2,13 @@
 
 #include <inttypes.h>
 
-#define NAMESPACE "urn:fg-tools:profile"
-#define PROFILE_VERSION 1
-#define DAMAGED "the embedded profile is damaged: "
-
-#define DIGIT_ZERO 63
-#define DIGIT_BITS 5
-#define DIGIT_CONTINUES (1U << DIGIT_BITS)
-
-enum { NODE_HAS_WEIGHTS = 1, NODE_CLIMBS = 2, NODE_FLAG_BITS = 2 };
-
-/* A flame chart's node, and the self weights that its runs have yet to account for. */
-struct chart_node {
-	node_id node;
-	struct weight owed[COLUMN_COUNT];
-};
-
-struct decoder {
-	const struct embedded *embedded;
-	struct sink *sink;
-	struct slice digits; /* what is left of the element being read */
-	const char *element;
-	VECTOR(frame_id) frames;
-	VECTOR(struct chart_node) chart;
-};
+#include "collapse/svg/embedded-samples.h"
 
 void embedded_release(struct embedded *embedded)
 {
-	buffer_release(&embedded->names);
-	buffer_release(&embedded->tree);
-	buffer_release(&embedded->runs);
+	for (int part = 0; part < EMBEDDED_PARTS; part++)
+		buffer_release(&embedded->parts[part]);
+	buffer_release(&embedded->unit);
 	buffer_release(&embedded->margin);
 }
 
@@ -41,23 +18,7 @@ bool embedded_is_start(const struct xml_tag *tag)
 	if (strcmp(tag->name, "profile") != 0)
 		return false;
 	const char *space = xml_input_attribute(tag, "xmlns");
-	return space ? strcmp(space, NAMESPACE) == 0 : xml_input_attribute(tag, "nodes") != NULL;
-}
-
-static int unescape(struct input *in, struct slice text, struct buffer *bytes)
-{
-	bytes->len = 0;
-	for (const char *mark; (mark = slice_find_byte(text, '%'));) {
-		buffer_add(bytes, slice_between(text.ptr, mark));
-		text = slice_between(mark, slice_end(text));
-		uint64_t byte;
-		if (text.len < 3 || !slice_hex_to_u64((struct slice){ mark + 1, 2 }, &byte))
-			return input_error(in, DAMAGED "expected %%XX, found '%s'", DIAG_EXCERPT(text));
-		buffer_add_byte(bytes, (char)byte);
-		text = slice_skip(text, 3);
-	}
-	buffer_add(bytes, text);
-	return 0;
+	return space ? strcmp(space, EMBEDDED_NAMESPACE) == 0 : xml_input_attribute(tag, "nodes") != NULL;
 }
 
 /* An absent attribute is 0. */
@@ -67,215 +28,95 @@ static int read_number(struct input *in, const struct xml_tag *tag, const char *
 	const char *text = xml_input_attribute(tag, name);
 	*value = 0;
 	if (!text)
-		return least ? input_error(in, DAMAGED "the attribute '%s' is missing", name) : 0;
+		return least ? input_error(in, EMBEDDED_DAMAGED "the attribute '%s' is missing", name) : 0;
 	if (!slice_to_u64(slice_from(text), value) || *value < least || *value > most)
-		return input_error(in, DAMAGED "%s cannot be '%s'", name, DIAG_EXCERPT(slice_from(text)));
+		return input_error(in, EMBEDDED_DAMAGED "%s cannot be '%s'", name, DIAG_EXCERPT(slice_from(text)));
 	return 0;
 }
 
 int embedded_begin(struct embedded *embedded, const struct xml_tag *tag, struct sink *sink)
 {
-	struct input *in = sink->in;
-	uint64_t version, columns, fractions, icicle, estimated;
+	struct input *in = sink_input(sink);
+	uint64_t version, columns, fractions, icicle, estimated, spans;
 	if (read_number(in, tag, "version", 1, UINT64_MAX, &version) < 0)
 		return -1;
-	if (version > PROFILE_VERSION)
+	if (version > EMBEDDED_VERSION)
 		return input_error(in,
 		                   "the embedded profile has version %" PRIu64
 		                   ", and this release reads up to %d; install a newer release",
-		                   version, PROFILE_VERSION);
+		                   version, EMBEDDED_VERSION);
 	if (read_number(in, tag, "nodes", 1, UINT32_MAX, &embedded->node_count) < 0 ||
-	    read_number(in, tag, "columns", 1, COLUMN_COUNT, &columns) < 0 ||
+	    read_number(in, tag, "columns", 1, METRIC_COLUMNS, &columns) < 0 ||
 	    read_number(in, tag, "fractions", 0, 1, &fractions) < 0 ||
 	    read_number(in, tag, "icicle", 0, 1, &icicle) < 0 ||
-	    read_number(in, tag, "estimated", 0, 1, &estimated) < 0)
+	    read_number(in, tag, "estimated", 0, 1, &estimated) < 0 ||
+	    read_number(in, tag, "spans", 0, 1, &spans) < 0 ||
+	    read_number(in, tag, "step", 0, UINT64_MAX, &embedded->step_ns) < 0 ||
+	    read_number(in, tag, "bucket", 0, UINT64_MAX, &embedded->bucket_ns) < 0)
 		return -1;
-	embedded->differential = columns == COLUMN_COUNT;
+	embedded->differential = columns == METRIC_COLUMNS;
 	embedded->has_fractions = fractions;
-	sink->profile->traits.icicle |= icicle;
-	sink->profile->traits.estimated |= estimated;
-
-	const char *escaped_unit = xml_input_attribute(tag, "unit");
-	CLEANUP(buffer_release) struct buffer unit = { 0 };
-	if (escaped_unit && unescape(in, slice_from(escaped_unit), &unit) < 0)
-		return -1;
-	return unit.len ? sink_unit(sink, buffer_slice(&unit)) : 0;
+	embedded->has_spans = spans;
+	sink_add_traits(sink, (struct profile_traits){ .icicle = icicle, .estimated = estimated });
+	const char *unit = xml_input_attribute(tag, "unit");
+	return unit ? embedded_unescape(in, slice_from(unit), &embedded->unit) : 0;
 }
 
-struct buffer *embedded_part(struct embedded *embedded, const struct xml_tag *tag)
+struct buffer *embedded_text_of(struct embedded *embedded, const struct xml_tag *tag)
 {
-	if (strcmp(tag->name, "names") == 0)
-		return &embedded->names;
-	if (strcmp(tag->name, "tree") == 0)
-		return &embedded->tree;
-	if (strcmp(tag->name, "runs") != 0)
-		return NULL;
-	embedded->has_runs = true;
-	return &embedded->runs;
-}
-
-static int refuse(const struct decoder *decoder, const char *cause)
-{
-	input_error(decoder->sink->in, DAMAGED "<%s> %s", decoder->element, cause);
-	return -1;
-}
-
-/* Passes over white space, which a mail program may have added. */
-static bool has_digits(struct decoder *decoder)
-{
-	while (decoder->digits.len && (is_blank(decoder->digits.ptr[0]) || decoder->digits.ptr[0] == '\n'))
-		decoder->digits = slice_skip(decoder->digits, 1);
-	return decoder->digits.len > 0;
-}
-
-static int take_number(struct decoder *decoder, uint64_t *number)
-{
-	*number = 0;
-	for (unsigned shift = 0; has_digits(decoder); shift += DIGIT_BITS) {
-		unsigned digit = (unsigned char)decoder->digits.ptr[0] - DIGIT_ZERO;
-		decoder->digits = slice_skip(decoder->digits, 1);
-		if (digit >= 2 * DIGIT_CONTINUES)
-			return refuse(decoder, "has a character that is not a digit");
-		uint64_t bits = digit % DIGIT_CONTINUES;
-		if (shift >= 64 || bits > UINT64_MAX >> shift)
-			return refuse(decoder, "has a number above 2^64 - 1");
-		*number |= bits << shift;
-		if (digit < DIGIT_CONTINUES)
-			return 0;
+	for (enum embedded_part part = 0; part < EMBEDDED_PARTS; part++) {
+		if (strcmp(tag->name, embedded_element(part)) == 0) {
+			embedded->has_part[part] = true;
+			return &embedded->parts[part];
+		}
 	}
-	return refuse(decoder, "ends too early");
+	return NULL;
 }
 
-static int take_weights(struct decoder *decoder, struct weight weights[COLUMN_COUNT])
+static int add_sample(const struct embedded *embedded, struct sink *sink, node_id stack,
+                      const struct weight weights[METRIC_COLUMNS])
 {
-	for (int column = 0; column < (decoder->embedded->differential ? COLUMN_COUNT : 1); column++) {
-		uint64_t whole, nanos = 0;
-		if (take_number(decoder, &whole) < 0 ||
-		    (decoder->embedded->has_fractions && take_number(decoder, &nanos) < 0))
+	sink_count_records(sink, 1);
+	if (embedded->differential)
+		return sink_sample_pair(sink, stack, weights[METRIC_BEFORE], weights[METRIC_SHOWN]);
+	return sink_sample(sink, stack, weights[METRIC_SHOWN]);
+}
+
+static int read_runs(const struct embedded *embedded, struct embedded_tree *tree, const node_id *stacks,
+                     struct sink *sink)
+{
+	struct embedded_digits digits = embedded_digits_of(embedded, EMBEDDED_RUNS, sink);
+	while (digits_remain(&digits)) {
+		uint32_t node;
+		struct weight weights[METRIC_COLUMNS] = { 0 };
+		if (digits_index(&digits, tree->nodes.count, "a node that is not in <tree>", &node) < 0)
 			return -1;
-		if (nanos >= WEIGHT_NANOS_PER_WHOLE)
-			return refuse(decoder, "has a fraction that is not below 1");
-		weights[column] = (struct weight){ whole, (uint32_t)nanos };
+		for (metric_id metric = 0; metric <= embedded->differential; metric++)
+			if (digits_weight(&digits, &weights[metric]) < 0 ||
+			    embedded_tree_pay(&tree->nodes.items[node], metric, weights[metric], &digits) < 0)
+				return -1;
+		if (add_sample(embedded, sink, stacks[node], weights) < 0)
+			return -1;
 	}
-	return 0;
+	return embedded_tree_check_paid(tree, &digits);
 }
 
-static int add_sample(struct decoder *decoder, node_id node, const struct weight weights[COLUMN_COUNT])
-{
-	decoder->sink->records++;
-	if (decoder->embedded->differential)
-		return sink_sample_pair(decoder->sink, node, weights[COLUMN_BEFORE], weights[COLUMN_VALUE]);
-	return sink_sample(decoder->sink, node, weights[COLUMN_VALUE]);
-}
-
-/* A name may end in a blank, but the line of the start tag does so only if a terminal or an editor padded the lines. */
-static bool has_padded_lines(const struct embedded *embedded)
-{
-	struct slice margin = buffer_slice(&embedded->margin);
-	return margin.len && is_blank(margin.ptr[0]) && slice_starts_with(slice_trim_left(margin), "\n");
-}
-
-static int read_names(struct decoder *decoder)
-{
-	struct input *in = decoder->sink->in;
-	bool is_padded = has_padded_lines(decoder->embedded);
-	bool is_indented = is_blank(slice_last(buffer_slice(&decoder->embedded->margin)));
-	CLEANUP(buffer_release) struct buffer name = { 0 };
-	for (struct slice lines = buffer_slice(&decoder->embedded->names); lines.len;) {
-		struct slice line = slice_next_field(&lines, '\n');
-		line = is_padded ? slice_trim_right(line) : line;
-		line = is_indented ? slice_trim_left(line) : line;
-		if (!line.len && decoder->frames.count) /* names are sorted, so only the first can be empty */
-			continue;
-		if (unescape(in, line, &name) < 0)
-			return -1;
-		if (name.len > INPUT_RECORD_MAX)
-			return input_error(in, "a name is longer than the limit of %zu MiB", INPUT_RECORD_MAX >> 20);
-		VECTOR_PUSH(decoder->frames, sink_frame(decoder->sink, buffer_slice(&name)));
-	}
-	return 0;
-}
-
-/* A flame chart's samples are added from its runs, which have their order. */
-static int read_self(struct decoder *decoder, node_id node, bool has_weights)
-{
-	struct chart_node self = { .node = node };
-	if (has_weights && take_weights(decoder, self.owed) < 0)
-		return -1;
-	if (!decoder->embedded->has_runs)
-		return has_weights ? add_sample(decoder, node, self.owed) : 0;
-	VECTOR_PUSH(decoder->chart, self);
-	return 0;
-}
-
-/* `*node` is the previous node, and becomes this one. */
-static int read_node(struct decoder *decoder, node_id *node)
-{
-	struct sink *sink = decoder->sink;
-	uint64_t head, levels = 0;
-	if (take_number(decoder, &head) < 0 || ((head & NODE_CLIMBS) && take_number(decoder, &levels) < 0))
-		return -1;
-	if (head >> NODE_FLAG_BITS >= decoder->frames.count)
-		return refuse(decoder, "uses a name that is not in <names>");
-	if (levels > sink->profile->nodes[*node].depth)
-		return refuse(decoder, "climbs above the root");
-	for (; levels; levels--)
-		*node = sink->profile->nodes[*node].parent;
-	*node = sink_child(sink, *node, decoder->frames.items[head >> NODE_FLAG_BITS]);
-	if (sink_check_depth(sink, sink->profile->nodes[*node].depth) < 0)
-		return -1;
-	return read_self(decoder, *node, head & NODE_HAS_WEIGHTS);
-}
-
-static int read_tree(struct decoder *decoder)
-{
-	decoder->element = "tree";
-	decoder->digits = buffer_slice(&decoder->embedded->tree);
-	node_id node = PROFILE_ROOT;
-	if (read_self(decoder, node, true) < 0)
-		return -1;
-	for (uint64_t i = 1; i < decoder->embedded->node_count; i++)
-		if (read_node(decoder, &node) < 0)
-			return -1;
-	return has_digits(decoder) ? refuse(decoder, "has more nodes than stated") : 0;
-}
-
-static int read_run(struct decoder *decoder)
-{
-	uint64_t index;
-	struct weight weights[COLUMN_COUNT] = { 0 };
-	if (take_number(decoder, &index) < 0 || take_weights(decoder, weights) < 0)
-		return -1;
-	if (index >= decoder->chart.count)
-		return refuse(decoder, "uses a node that is not in <tree>");
-	struct chart_node *self = &decoder->chart.items[index];
-	for (int column = 0; column < COLUMN_COUNT; column++) {
-		if (weight_compare(weights[column], self->owed[column]) > 0)
-			return refuse(decoder, "weighs more than <tree>");
-		self->owed[column] = weight_difference(self->owed[column], weights[column]);
-	}
-	return add_sample(decoder, self->node, weights);
-}
-
-static int read_runs(struct decoder *decoder)
-{
-	decoder->element = "runs";
-	decoder->digits = buffer_slice(&decoder->embedded->runs);
-	while (has_digits(decoder))
-		if (read_run(decoder) < 0)
-			return -1;
-	for (size_t i = 0; i < decoder->chart.count; i++)
-		for (int column = 0; column < COLUMN_COUNT; column++)
-			if (!weight_is_zero(decoder->chart.items[i].owed[column]))
-				return refuse(decoder, "weighs less than <tree>");
-	return 0;
-}
-
+/* The weights come from the part that says the most. */
 int embedded_end(struct embedded *embedded, struct sink *sink)
 {
-	struct decoder decoder = { .embedded = embedded, .sink = sink };
-	bool failed = read_names(&decoder) < 0 || read_tree(&decoder) < 0 || read_runs(&decoder) < 0;
-	mem_free(decoder.frames.items);
-	mem_free(decoder.chart.items);
-	return failed ? -1 : 0;
+	CLEANUP(embedded_tree_release) struct embedded_tree tree = { 0 };
+	if (embedded_tree_read(&tree, embedded, sink) < 0)
+		return -1;
+	if (embedded->has_part[EMBEDDED_SAMPLES])
+		return embedded_samples_read(embedded, &tree, sink);
+	if (embedded->unit.len && sink_unit(sink, buffer_slice(&embedded->unit)) < 0)
+		return -1;
+	CLEANUP(mem_freep) node_id *stacks = mem_alloc(tree.nodes.count, sizeof(*stacks));
+	for (size_t i = 0; i < tree.nodes.count; i++) {
+		const struct embedded_node *node = &tree.nodes.items[i];
+		stacks[i] = i ? sink_child(sink, stacks[node->parent], tree.functions.items[node->name]) : PROFILE_ROOT;
+		if (!embedded->has_part[EMBEDDED_RUNS] && add_sample(embedded, sink, stacks[i], node->owed) < 0)
+			return -1;
+	}
+	return embedded->has_part[EMBEDDED_RUNS] ? read_runs(embedded, &tree, stacks, sink) : 0;
 }

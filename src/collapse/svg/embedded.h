@@ -2,15 +2,8 @@
 #ifndef FG_COLLAPSE_SVG_EMBEDDED_H
 #define FG_COLLAPSE_SVG_EMBEDDED_H
 
+#include "collapse/svg/embedded-tree.h"
 #include "collapse/xml-input.h"
-
-/* It starts zeroed. */
-struct embedded {
-	uint64_t node_count;
-	bool differential, has_fractions, has_runs;
-	struct buffer names, tree, runs;
-	struct buffer margin; /* the text between the start tag and the first part */
-};
 
 void embedded_release(struct embedded *embedded);
 
@@ -20,7 +13,7 @@ bool embedded_is_start(const struct xml_tag *tag);
 int embedded_begin(struct embedded *embedded, const struct xml_tag *tag, struct sink *sink);
 
 /* Where the text of this child element is to be added; NULL for an unknown one. */
-struct buffer *embedded_part(struct embedded *embedded, const struct xml_tag *tag);
+struct buffer *embedded_text_of(struct embedded *embedded, const struct xml_tag *tag);
 
 /* Check the collected text and give its stacks to the sink. */
 int embedded_end(struct embedded *embedded, struct sink *sink);

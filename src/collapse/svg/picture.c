@@ -142,7 +142,7 @@ static void read_landmarks(struct picture *picture, const struct xml_tag *tag)
 {
 	if (!tag->depth) {
 		picture->is_ours = xml_input_attribute(tag, "data-fg-version") != NULL;
-		picture->counts_time = attribute_is(tag, "data-unit", PROFILE_UNIT_NS);
+		picture->counts_time = attribute_is(tag, "data-unit", METRIC_UNIT_NS);
 	}
 	if (!picture->frames_depth && attribute_is(tag, "id", "frames"))
 		picture->frames_depth = tag->depth;

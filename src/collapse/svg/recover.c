@@ -279,7 +279,7 @@ static int add_tree(struct recovery *recovery, struct sink *sink, size_t root)
 		if (gap > recovery->step && recovery->scale > 0 &&
 		    add_self(sink, link, weight_near(gap / recovery->scale, true)) < 0)
 			return -1;
-		if (sink_check_depth(sink, sink->profile->nodes[link->node].depth + 1) < 0)
+		if (sink_check_depth(sink, sink_depth(sink, link->node) + 1) < 0)
 			return -1;
 		frame_id frame = sink_frame(sink, strtab_get(&recovery->picture->names, callee->name));
 		recovery->links[next].node = sink_child(sink, link->node, frame);
@@ -309,9 +309,9 @@ int recover_stacks(struct picture *picture, struct sink *sink)
 {
 	const struct picture_box *root = find_root(picture);
 	if (!root)
-		return diag_error(sink->diag,
+		return diag_error(sink_diag(sink),
 		                  "%s: this SVG is not a flame graph: it has no frame like 'all (123 samples, 100%%)'",
-		                  sink->in->name);
+		                  sink_input(sink)->name);
 	if (picture->unit.len && sink_unit(sink, buffer_slice(&picture->unit)) < 0)
 		return -1;
 
@@ -329,9 +329,9 @@ int recover_stacks(struct picture *picture, struct sink *sink)
 	for (size_t i = 0; i < recovery.count; i++)
 		weigh(&recovery, i);
 	struct row roots = attach_all(&recovery);
-	sink->records += recovery.count;
+	sink_count_records(sink, recovery.count);
 	for (size_t i = roots.begin; i < roots.end; i++)
 		if (links[i].is_placed && add_tree(&recovery, sink, i) < 0)
 			return -1;
-	return report(&recovery, sink->in);
+	return report(&recovery, sink_input(sink));
 }

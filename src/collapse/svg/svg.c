@@ -25,12 +25,12 @@ static int on_start(void *self, const struct xml_tag *tag)
 {
 	struct document *document = self;
 	if (!tag->depth && strcmp(tag->name, "svg") != 0)
-		return input_error(document->sink->in, "expected <svg>, found <%s>",
+		return input_error(sink_input(document->sink), "expected <svg>, found <%s>",
 		                   DIAG_EXCERPT(slice_from(tag->name)));
 	if (document->stage == AFTER_PROFILE)
 		return 0;
 	if (document->stage == IN_PROFILE) {
-		document->text = embedded_part(&document->embedded, tag);
+		document->text = embedded_text_of(&document->embedded, tag);
 		return 0;
 	}
 	if (!embedded_is_start(tag)) {
@@ -62,7 +62,7 @@ static int on_text(void *self, struct slice text)
 		return 0;
 	xml_input_add_text(document->text, text);
 	if (document->stage == BEFORE_PROFILE && document->text->len > INPUT_RECORD_MAX)
-		return input_error(document->sink->in, "a frame's text is longer than the limit of %zu MiB",
+		return input_error(sink_input(document->sink), "a frame's text is longer than the limit of %zu MiB",
 		                   INPUT_RECORD_MAX >> 20);
 	return 0;
 }
@@ -91,7 +91,7 @@ static int svg_read(void *self, struct input *in)
 		return -1;
 	if (document.stage == AFTER_PROFILE || (document.picture.says_empty && !document.picture.boxes.count))
 		return 0;
-	sink->profile->traits.from_picture = true;
+	sink_add_traits(sink, (struct profile_traits){ .from_picture = true });
 	return recover_stacks(&document.picture, sink);
 }
 

@@ -74,7 +74,7 @@ bool tooltip_convert_time(struct tooltip *tooltip)
 		    __builtin_add_overflow(whole_ns, fraction_ns, &whole_ns))
 			whole_ns = UINT64_MAX; /* rounded up at the very top */
 		tooltip->count = weight_of(whole_ns);
-		tooltip->unit = slice_from(PROFILE_UNIT_NS);
+		tooltip->unit = slice_from(METRIC_UNIT_NS);
 		return true;
 	}
 	return false;

@@ -34,7 +34,9 @@ static int close_calls(struct call_tree *tree, size_t depth)
 		if (!call->self || call->is_hidden)
 			continue;
 		node_id stack = tree->syntax->is_inverted ? inverted_stack(tree) : call->stack;
-		if (sink_sample(tree->sink, stack, weight_of(call->self)) < 0)
+		if (sink_add(tree->sink, &(struct sample){ .weight = weight_of(call->self),
+		                                           .stack = stack,
+		                                           .thread = call->thread }) < 0)
 			return -1;
 	}
 	return 0;
@@ -44,7 +46,7 @@ int call_tree_read(void *self, struct input *in)
 {
 	struct call_tree *tree = self;
 	memset(tree->state, 0, tree->syntax->state_size);
-	tree->path.count = 0;
+	tree->path.count = tree->thread = 0;
 	tree->has_header = tree->has_gap = false;
 
 	struct slice line;
@@ -96,6 +98,7 @@ int call_tree_add(struct call_tree *tree, struct input *in, struct call_row row)
 	struct open_call call = { .depth = row.depth,
 		                  .frame = sink_frame(sink, row.name),
 		                  .stack = PROFILE_ROOT,
+		                  .thread = tree->thread,
 		                  .self = row.weight,
 		                  .is_hidden = row.is_hidden };
 	if (tree->path.count) {
@@ -107,7 +110,7 @@ int call_tree_add(struct call_tree *tree, struct input *in, struct call_row row)
 	if (!tree->syntax->is_inverted)
 		call.stack = sink_child(sink, over_gap(sink, call.stack, &call), call.frame);
 	VECTOR_PUSH(tree->path, call);
-	sink->records++;
+	sink_count_records(sink, 1);
 	return sink_check_depth(sink, tree->path.count);
 }
 

@@ -17,6 +17,7 @@ struct open_call {
 	size_t depth;
 	frame_id frame;
 	node_id stack;
+	thread_id thread;
 	uint64_t self;
 	bool is_hidden;
 	bool follows_gap; /* rows between it and the one above are missing */
@@ -29,6 +30,7 @@ struct call_tree {
 	void *state;     /* the format's own, zeroed at the start of each input */
 	bool has_header; /* the format sets it; an input that ends without it is an error */
 	bool has_gap;
+	thread_id thread; /* of the rows from now on, for a format to set */
 	VECTOR(struct open_call) path;
 	struct buffer scratch; /* for a format to build names in; empty at the start of each line */
 };

@@ -57,13 +57,18 @@ static int start_graph(struct call_tree *tree)
 	return is_time ? sink_unit(tree->sink, slice_from("ns")) : 0;
 }
 
-static void name_thread(struct buffer *name, struct slice text)
+/* Thread_123: NAME, or Thread_123 DispatchQueue_1: QUEUE */
+static void begin_thread(struct call_tree *tree, struct slice text)
 {
-	buffer_add(name, slice_next_word(&text));
-	struct slice label = slice_next_word(&text);
+	struct slice heading = slice_next_word(&text), name = slice_trim(text), label = slice_next_word(&text);
+	buffer_add(&tree->scratch, heading);
 	if (label.len)
-		buffer_add_byte(name, ' ');
-	buffer_add(name, label);
+		buffer_add_byte(&tree->scratch, ' ');
+	buffer_add(&tree->scratch, label);
+	slice_chop(&heading, ":");
+	struct sampled_thread thread = { name.len ? name : heading, THREAD_NO_ID,
+		                         thread_parse_id(slice_skip(heading, strlen("Thread_"))) };
+	tree->thread = sink_thread(tree->sink, thread);
 }
 
 /* Returns whether the function is one that waits. */
@@ -112,7 +117,7 @@ static int take_row(struct call_tree *tree, struct input *in, struct slice line)
 	if (!status || !line.len || (in->line_is_cut && slice_last(line) != ']'))
 		return call_tree_skip(tree, in, row.depth, "a count and a function");
 	if (slice_starts_with(slice_trim_left(line), "Thread_") && !slice_contains(line, " (in "))
-		name_thread(&tree->scratch, line);
+		begin_thread(tree, line);
 	else
 		row.is_hidden = name_function(&tree->scratch, line, !opts->no_modules) && !opts->keeps_waits;
 	row.name = buffer_slice(&tree->scratch);

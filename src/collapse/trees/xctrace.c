@@ -1,18 +1,18 @@
 /* The XML of `xctrace export`: a row for each sample. A value is written once with an id, and later referred to. */
 #include <inttypes.h>
 
+#include "base/demangle.h"
 #include "base/intmap.h"
 #include "collapse/xml-input.h"
 
-#define RUST_HASH_DIGITS 16
+enum value_kind { VALUE_FRAME, VALUE_STACK, VALUE_WEIGHT, VALUE_CYCLES, VALUE_TIME, VALUE_THREAD, VALUE_KINDS };
 
-enum value_kind { VALUE_FRAME, VALUE_STACK, VALUE_WEIGHT, VALUE_CYCLES, VALUE_TIME, VALUE_KINDS };
-
-static const char *const tag_names[VALUE_KINDS] = { "frame", "backtrace", "weight", "cycle-weight", "sample-time" };
+static const char *const tag_names[VALUE_KINDS] = { "frame",        "backtrace",   "weight",
+	                                            "cycle-weight", "sample-time", "thread" };
 
 struct xctrace_value {
 	bool is_set;
-	uint64_t number; /* a frame_id, a node_id or an amount */
+	uint64_t number; /* a frame_id, a node_id, a thread_id or an amount */
 };
 
 struct xctrace {
@@ -23,7 +23,9 @@ struct xctrace {
 	struct xctrace_value open_id[VALUE_KINDS];
 	VECTOR(frame_id) frames; /* innermost first */
 	struct buffer text, name;
-	bool row_is_bad, in_number, counts_samples;
+	bool row_is_bad, in_number;
+	bool is_offered[VALUE_KINDS];
+	metric_id metrics[VALUE_KINDS]; /* VALUE_STACK stands for rows without a weight */
 	uint64_t stacks;
 };
 
@@ -45,53 +47,14 @@ static enum value_kind kind_of(const struct xml_tag *tag)
 	return kind;
 }
 
-static bool chop_rust_hash(struct slice *name)
-{
-	if (name->len <= RUST_HASH_DIGITS)
-		return false;
-	struct slice path = slice_take(*name, name->len - RUST_HASH_DIGITS);
-	if (!slice_all(slice_skip(*name, path.len), is_hex_digit) || !slice_chop(&path, "::h"))
-		return false;
-	*name = path;
-	return true;
-}
-
-/* Take one character of a Rust path, in which punctuation is spelled $LT$ or $u7b$. */
-static char next_rust_character(struct slice *path)
-{
-	static const char *const escapes[] = { "<$LT$", ">$GT$", "($LP$", ")$RP$", "&$RF$", "*$BP$", "@$SP$", ",$C$" };
-	for (size_t i = 0; i < ARRAY_LEN(escapes); i++)
-		if (slice_eat(path, escapes[i] + 1))
-			return escapes[i][0];
-	uint64_t code;
-	if (path->len >= 5 && slice_starts_with(*path, "$u") && path->ptr[4] == '$' &&
-	    slice_hex_to_u64(slice_take(slice_skip(*path, 2), 2), &code) && code >= ' ' && code <= '~') {
-		*path = slice_skip(*path, 5);
-		return (char)code;
-	}
-	char plain = path->ptr[0];
-	*path = slice_skip(*path, 1);
-	return plain;
-}
-
 /* Instruments takes Rust's legacy names for C++, and so leaves them half demangled. */
 static frame_id name_frame(struct xctrace *xml, const char *attribute)
 {
 	xml->text.len = 0;
 	xml_input_add_text(&xml->text, slice_from(attribute));
 	struct slice name = buffer_slice(&xml->text);
-	if (!chop_rust_hash(&name))
-		return sink_frame(xml->sink, name);
 	xml->name.len = 0;
-	while (name.len) {
-		if (slice_starts_with(name, "_$") && (!xml->name.len || slice_last(buffer_slice(&xml->name)) == ':'))
-			name = slice_skip(name, 1);
-		if (slice_eat(&name, ".."))
-			buffer_add_string(&xml->name, "::");
-		else
-			buffer_add_byte(&xml->name, next_rust_character(&name));
-	}
-	return sink_frame(xml->sink, buffer_slice(&xml->name));
+	return sink_frame(xml->sink, demangle_rust_path(&xml->name, name) ? buffer_slice(&xml->name) : name);
 }
 
 static int use_value(struct xctrace *xml, enum value_kind kind, uint64_t number)
@@ -118,9 +81,28 @@ static int follow_reference(struct xctrace *xml, enum value_kind kind, struct sl
 	uint32_t place = slice_to_u64(reference, &id) ? intmap_get(&xml->ids[kind], id) : 0;
 	if (place)
 		return use_value(xml, kind, xml->values.items[place - 1]);
+	if (kind == VALUE_THREAD)
+		return 0;
 	xml->row_is_bad = true;
-	return input_malformed(xml->sink->in, "no earlier %s has the id '%s'", tag_names[kind],
+	return input_malformed(sink_input(xml->sink), "no earlier %s has the id '%s'", tag_names[kind],
 	                       DIAG_EXCERPT(reference));
+}
+
+/* "Main Thread 0x1a2b (app, pid: 123)" */
+static thread_id thread_of(struct xctrace *xml, const char *attribute)
+{
+	xml->text.len = 0;
+	xml_input_add_text(&xml->text, slice_from(attribute ? attribute : ""));
+	struct slice text = buffer_slice(&xml->text), pid = text;
+	const char *process = slice_find(text, " (");
+	struct slice name = slice_between(text.ptr, process ? process : slice_end(text)), rest = name,
+		     tid = slice_last_word(&rest);
+	bool has_tid = slice_eat(&tid, "0x");
+	slice_chop(&pid, ")");
+	return sink_thread(xml->sink,
+	                   (struct sampled_thread){ has_tid ? slice_trim(rest) : name,
+	                                            process ? thread_parse_id(slice_last_word(&pid)) : THREAD_NO_ID,
+	                                            has_tid ? thread_parse_hex_id(tid) : THREAD_NO_ID });
 }
 
 static int on_start(void *context, const struct xml_tag *tag)
@@ -137,8 +119,12 @@ static int on_start(void *context, const struct xml_tag *tag)
 	xml->open_id[kind].is_set = id && slice_to_u64(slice_from(id), &xml->open_id[kind].number);
 	if (kind == VALUE_STACK)
 		xml->frames.count = 0;
+	if (kind == VALUE_THREAD && !sink_wants_threads(xml->sink))
+		return 0;
 	if (reference)
 		return follow_reference(xml, kind, slice_from(reference));
+	if (kind == VALUE_THREAD)
+		return define_value(xml, kind, thread_of(xml, xml_input_attribute(tag, "fmt")));
 	if (kind == VALUE_FRAME) {
 		const char *name = xml_input_attribute(tag, "name"), *address = xml_input_attribute(tag, "addr");
 		if (!name || !*name)
@@ -156,7 +142,7 @@ static int on_text(void *context, struct slice text)
 	if (xml->in_number)
 		buffer_add(&xml->text, text);
 	if (xml->text.len > INPUT_RECORD_MAX)
-		return input_error(xml->sink->in, "a value is longer than the limit of %zu MiB",
+		return input_error(sink_input(xml->sink), "a value is longer than the limit of %zu MiB",
 		                   INPUT_RECORD_MAX >> 20);
 	return 0;
 }
@@ -177,17 +163,27 @@ static int end_row(struct xctrace *xml)
 	const struct xctrace_value *row = xml->row;
 	if (xml->row_is_bad)
 		return 0;
-	sink->records++;
-	bool is_kept = !row[VALUE_TIME].is_set || sink_keeps_time(sink, row[VALUE_TIME].number);
+	sink_count_records(sink, 1);
+	if (row[VALUE_TIME].is_set)
+		sink_keeps_time(sink, row[VALUE_TIME].number);
 	if (!row[VALUE_STACK].is_set || row[VALUE_STACK].number == PROFILE_ROOT)
 		return 0;
 	xml->stacks++;
-	enum value_kind kind = row[VALUE_WEIGHT].is_set ? VALUE_WEIGHT : VALUE_CYCLES;
-	bool has_weight = row[kind].is_set && !xml->counts_samples;
-	if (has_weight && sink_unit(sink, slice_from(kind == VALUE_WEIGHT ? PROFILE_UNIT_NS : "cycles")) < 0)
+	enum value_kind kind = row[VALUE_WEIGHT].is_set   ? VALUE_WEIGHT
+	                       : row[VALUE_CYCLES].is_set ? VALUE_CYCLES
+	                                                  : VALUE_STACK;
+	struct slice unit = slice_from(kind == VALUE_WEIGHT ? METRIC_UNIT_NS : kind == VALUE_CYCLES ? "cycles" : "");
+	struct measure measure = { kind == VALUE_WEIGHT ? slice_from("time") : unit, unit, true, MEASURE_USUAL };
+	if (!xml->is_offered[kind] && sink_offer(sink, &measure, 1, &xml->metrics[kind]) < 0)
 		return -1;
-	struct weight weight = weight_of(has_weight ? row[kind].number : 1);
-	return is_kept ? sink_sample(sink, (node_id)row[VALUE_STACK].number, weight) : 0;
+	xml->is_offered[kind] = true;
+	return sink_add(sink, &(struct sample){ .weight = weight_of(unit.len ? row[kind].number : 1),
+	                                        .count = 1,
+	                                        .time_ns = row[VALUE_TIME].number,
+	                                        .stack = (node_id)row[VALUE_STACK].number,
+	                                        .thread = (thread_id)row[VALUE_THREAD].number,
+	                                        .metric = xml->metrics[kind],
+	                                        .has_time = row[VALUE_TIME].is_set });
 }
 
 static int on_end(void *context, const struct xml_tag *tag)
@@ -198,7 +194,7 @@ static int on_end(void *context, const struct xml_tag *tag)
 	enum value_kind kind = kind_of(tag);
 	if (kind == VALUE_STACK)
 		return end_stack(xml);
-	if (!xml->in_number || kind == VALUE_KINDS || kind == VALUE_FRAME)
+	if (!xml->in_number || kind == VALUE_KINDS || kind == VALUE_FRAME || kind == VALUE_THREAD)
 		return 0;
 	xml->in_number = false;
 	struct slice text = slice_trim(buffer_slice(&xml->text));
@@ -206,16 +202,16 @@ static int on_end(void *context, const struct xml_tag *tag)
 	if (slice_to_u64(text, &number))
 		return define_value(xml, kind, number);
 	if (slice_all(text, is_digit))
-		return input_error(xml->sink->in, "the %s is over the limit of 2^64 - 1", tag->name);
+		return input_error(sink_input(xml->sink), "the %s is over the limit of 2^64 - 1", tag->name);
 	xml->row_is_bad = true;
-	return input_malformed(xml->sink->in, "expected a whole number as %s, found '%s'", tag->name,
+	return input_malformed(sink_input(xml->sink), "expected a whole number as %s, found '%s'", tag->name,
 	                       DIAG_EXCERPT(text));
 }
 
 static int xctrace_read(void *sink, struct input *in)
 {
 	static const struct xml_handlers handlers = { on_start, on_end, on_text };
-	CLEANUP(xctrace_release) struct xctrace xml = { .sink = sink, .counts_samples = sink_weighs(sink, "samples") };
+	CLEANUP(xctrace_release) struct xctrace xml = { .sink = sink };
 	struct xml_fault fault;
 	if (xml_input_read(in, &handlers, &xml, &fault) < 0)
 		return -1;

@@ -50,26 +50,32 @@ static node_id open_stack(const struct xdebug *reader)
 	return reader->calls.count ? reader->calls.items[reader->calls.count - 1].stack : PROFILE_ROOT;
 }
 
+static int add_at(struct xdebug *reader, node_id stack, uint64_t weight, uint64_t time_ns)
+{
+	return sink_add(
+		reader->sink,
+		&(struct sample){ .weight = weight_of(weight), .time_ns = time_ns, .stack = stack, .has_time = true });
+}
+
 /* The time since the last record belongs to the open stack. A step counts if it starts in --time-range. */
 static int advance(struct xdebug *reader, uint64_t time_ns)
 {
 	uint64_t since_ns = reader->previous_ns;
 	reader->previous_ns = time_ns;
-	if (!reader->calls.count || reader->weighs_calls || reader->counts_leaves || time_ns <= since_ns ||
-	    !sink_keeps_time(reader->sink, since_ns))
+	if (!reader->calls.count || reader->weighs_calls || reader->counts_leaves || time_ns <= since_ns)
 		return 0;
-	return sink_sample(reader->sink, open_stack(reader), weight_of(time_ns - since_ns));
+	return add_at(reader, open_stack(reader), time_ns - since_ns, since_ns);
 }
 
 static int take_record(struct xdebug *reader, const struct xdebug_record *record)
 {
 	struct sink *sink = reader->sink;
-	sink->records++;
+	sink_count_records(sink, 1);
 	bool is_kept = sink_keeps_time(sink, record->time_ns);
 	if (advance(reader, record->time_ns) < 0)
 		return -1;
 	if (record->kind == '1' && reader->counts_leaves && reader->in_leaf && is_kept &&
-	    sink_sample(sink, open_stack(reader), weight_of(1)) < 0)
+	    add_at(reader, open_stack(reader), 1, record->time_ns) < 0)
 		return -1;
 	while (reader->calls.count && reader->calls.items[reader->calls.count - 1].level >= record->level)
 		reader->calls.count--;
@@ -79,7 +85,7 @@ static int take_record(struct xdebug *reader, const struct xdebug_record *record
 	node_id stack = sink_child(sink, open_stack(reader), sink_frame(sink, record->name));
 	VECTOR_PUSH(reader->calls, (struct xdebug_call){ record->level, stack });
 	if (reader->weighs_calls && is_kept)
-		return sink_sample(sink, stack, weight_of(1));
+		return add_at(reader, stack, 1, record->time_ns);
 	return sink_check_depth(sink, reader->calls.count);
 }
 
@@ -114,7 +120,7 @@ static int xdebug_read(void *self, struct input *in)
 	reader->weighs_calls = sink_weighs(reader->sink, "calls");
 	reader->counts_leaves = reader->opts->counts_leaves && !reader->weighs_calls;
 	if (sink_unit(reader->sink,
-	              slice_from(reader->weighs_calls || reader->counts_leaves ? "calls" : PROFILE_UNIT_NS)) < 0)
+	              slice_from(reader->weighs_calls || reader->counts_leaves ? "calls" : METRIC_UNIT_NS)) < 0)
 		return -1;
 	struct slice line;
 	int status;

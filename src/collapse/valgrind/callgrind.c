@@ -6,16 +6,23 @@
 struct callgrind {
 	struct sink *sink;
 	struct strtab names;
-	struct intmap function_names, object_names; /* from the N of "(N) NAME" to 1 + a number of `names` */
-	struct intmap functions;                    /* from an object and a name to 1 + a function_id */
-	struct intmap frames;                       /* from 1 + a number of `names` to 1 + a frame_id */
-	uint32_t object, callee_object;             /* 1 + a number of `names`, or 0 */
+	struct intmap function_names, object_names,
+		file_names;             /* from the N of "(N) NAME" to 1 + a number of `names` */
+	struct intmap functions;        /* from an object and a name to 1 + a function_id */
+	struct intmap frames;           /* from 1 + a number of `names` to 1 + a frame_id */
+	uint32_t object, callee_object; /* 1 + a number of `names`, or 0 */
 	function_id function, callee;
 	bool has_function, has_callee, has_events, weighs_calls;
 	bool in_call; /* the next cost is that of a call, and so not the function's own */
 	bool has_arc; /* that call is the graph's last arc */
 	size_t position_count, event_index;
 	uint64_t scale, total;
+
+	/* Only for a tool that keeps lines. */
+	size_t line_index; /* among the positions; SIZE_MAX if there is none */
+	uint64_t line;
+	uint32_t function_source, source; /* 1 + a number of `names`, or 0; inlined code has a source of its own */
+	struct intmap lines;              /* from a function and a frame to 1 + a position in the graph's lines */
 };
 
 static void callgrind_release(struct callgrind *file)
@@ -25,6 +32,8 @@ static void callgrind_release(struct callgrind *file)
 	intmap_release(&file->object_names);
 	intmap_release(&file->functions);
 	intmap_release(&file->frames);
+	intmap_release(&file->file_names);
+	intmap_release(&file->lines);
 }
 
 /* Returns as count_parse does. */
@@ -62,7 +71,8 @@ static int find_function(struct callgrind *file, uint32_t object, struct slice t
 {
 	uint32_t name = expand_name(file, &file->function_names, text);
 	if (!name) {
-		if (input_malformed(file->sink->in, "no earlier line names the function %s", DIAG_EXCERPT(text)) < 0)
+		if (input_malformed(sink_input(file->sink), "no earlier line names the function %s",
+		                    DIAG_EXCERPT(text)) < 0)
 			return -1;
 		name = 1 + strtab_intern(&file->names, slice_from("[unknown]"));
 	}
@@ -71,8 +81,8 @@ static int find_function(struct callgrind *file, uint32_t object, struct slice t
 		uint32_t *frame = intmap_put(&file->frames, name);
 		if (!*frame)
 			*frame = 1 + sink_frame(file->sink, without_level(strtab_get(&file->names, name - 1)));
-		*place = 1 + callgraph_add_function(&file->sink->graph, *frame - 1);
-		file->sink->graph.functions.items[*place - 1].has_calls = true;
+		*place = 1 + callgraph_add_function(sink_graph(file->sink), *frame - 1);
+		sink_graph(file->sink)->functions.items[*place - 1].has_calls = true;
 	}
 	*function = *place - 1;
 	return 0;
@@ -81,8 +91,8 @@ static int find_function(struct callgrind *file, uint32_t object, struct slice t
 static int add_self(struct callgrind *file, function_id function, uint64_t cost)
 {
 	if (__builtin_mul_overflow(cost, file->scale, &cost) || __builtin_add_overflow(file->total, cost, &file->total))
-		return count_refuse(file->sink->in);
-	file->sink->graph.functions.items[function].self += cost;
+		return count_refuse(sink_input(file->sink));
+	sink_graph(file->sink)->functions.items[function].self += cost;
 	return 0;
 }
 
@@ -92,27 +102,62 @@ static int take_call(struct callgrind *file, struct slice text)
 	file->in_call = true;
 	file->has_arc = false;
 	file->callee_object = 0;
-	int status = parse_number(file->sink->in, slice_next_word(&text), &calls);
+	int status = parse_number(sink_input(file->sink), slice_next_word(&text), &calls);
 	if (status < 0)
 		return -1;
 	if (!status || !file->has_function || !file->has_callee)
-		return input_malformed(file->sink->in, "expected fn= and cfn= lines, and then calls=COUNT");
+		return input_malformed(sink_input(file->sink), "expected fn= and cfn= lines, and then calls=COUNT");
 	/* A call that began before the counting did has a cost, but a count of 0. */
-	callgraph_add_arc(&file->sink->graph, file->function, file->callee, calls ? calls : 1);
+	callgraph_add_arc(sink_graph(file->sink), file->function, file->callee, calls ? calls : 1);
 	file->has_arc = true;
 	if (file->callee == file->function)
 		return 0;
-	uint64_t *sum = &file->sink->graph.functions.items[file->callee].calls;
+	uint64_t *sum = &sink_graph(file->sink)->functions.items[file->callee].calls;
 	if (__builtin_add_overflow(*sum, calls, sum))
-		return count_refuse(file->sink->in);
+		return count_refuse(sink_input(file->sink));
 	return file->weighs_calls ? add_self(file, file->callee, calls) : 0;
+}
+
+/* A position may be given by how it differs from the last. */
+static void follow_line(struct callgrind *file, struct slice positions)
+{
+	if (file->line_index == SIZE_MAX)
+		return;
+	struct slice word = slice_next_word(&positions);
+	for (size_t i = 0; i < file->line_index; i++)
+		word = slice_next_word(&positions);
+	bool rises = slice_eat(&word, "+"), falls = slice_eat(&word, "-");
+	uint64_t number;
+	if (slice_eat(&word, "0x") ? slice_hex_to_u64(word, &number) : slice_to_u64(word, &number))
+		file->line = rises ? file->line + number : falls ? file->line - number : number;
+}
+
+static frame_id frame_here(struct callgrind *file)
+{
+	frame_id function = sink_graph(file->sink)->functions.items[file->function].name;
+	struct slice source = file->source ? strtab_get(&file->names, file->source - 1) : slice_from("???");
+	return slice_is(source, "???") ? function : sink_frame_at_line(file->sink, function, source, file->line);
+}
+
+static void add_to_line(struct callgrind *file, uint64_t cost)
+{
+	struct callgraph *graph = sink_graph(file->sink);
+	frame_id frame = frame_here(file);
+	uint32_t *position = intmap_put(&file->lines, intmap_pair(file->function, frame));
+	if (!*position) {
+		VECTOR_PUSH(graph->lines, (struct graph_line){ file->function, frame, 0 });
+		*position = (uint32_t)graph->lines.count;
+	}
+	graph->lines.items[*position - 1].self += cost * file->scale;
 }
 
 static int take_cost(struct callgrind *file, struct slice line)
 {
-	struct input *in = file->sink->in;
-	bool is_of_call = file->in_call;
+	struct input *in = sink_input(file->sink);
+	bool is_of_call = file->in_call, keeps_lines = sink_wants(file->sink)->keeps_lines;
 	file->in_call = false;
+	if (keeps_lines)
+		follow_line(file, line);
 	if (is_of_call && (!file->has_arc || file->weighs_calls))
 		return 0;
 	if (!file->has_events || !file->has_function)
@@ -128,11 +173,17 @@ static int take_cost(struct callgrind *file, struct slice line)
 	if (!status)
 		return input_malformed(in, "expected a cost, found '%s'", DIAG_EXCERPT(word));
 	if (is_of_call) {
-		file->sink->graph.arcs.items[file->sink->graph.arcs.count - 1].cost = cost;
+		struct callgraph *graph = sink_graph(file->sink);
+		graph->arcs.items[graph->arcs.count - 1].cost = cost;
+		graph->arcs.items[graph->arcs.count - 1].site = keeps_lines ? frame_here(file) + 1 : 0;
 		return 0;
 	}
-	file->sink->records++;
-	return file->weighs_calls ? 0 : add_self(file, file->function, cost);
+	sink_count_records(file->sink, 1);
+	if (file->weighs_calls)
+		return 0;
+	if (keeps_lines && cost)
+		add_to_line(file, cost);
+	return add_self(file, file->function, cost);
 }
 
 static int state_unit(struct callgrind *file, struct slice event)
@@ -150,7 +201,7 @@ static int state_unit(struct callgrind *file, struct slice event)
 	for (size_t i = 0; i < ARRAY_LEN(clocks); i++) {
 		if (slice_is(event, clocks[i].event)) {
 			file->scale = clocks[i].ns;
-			return sink_unit(file->sink, slice_from(PROFILE_UNIT_NS));
+			return sink_unit(file->sink, slice_from(METRIC_UNIT_NS));
 		}
 	}
 	return sink_unit(file->sink, slice_is(event, "Ir") ? slice_from("instructions") : event);
@@ -158,7 +209,7 @@ static int state_unit(struct callgrind *file, struct slice event)
 
 static int choose_event(struct callgrind *file, struct slice events)
 {
-	const char *wanted = file->sink->opts.weight;
+	const char *wanted = sink_wants(file->sink)->weight;
 	if (file->weighs_calls)
 		return state_unit(file, slice_from("calls"));
 	struct slice rest = events;
@@ -171,9 +222,28 @@ static int choose_event(struct callgrind *file, struct slice events)
 		return state_unit(file, event);
 	}
 	if (!events.len)
-		return input_error(file->sink->in, "the list of events is empty");
-	return input_error(file->sink->in, "--weight %s: expected calls or one of this file's events: %s", wanted,
-	                   DIAG_EXCERPT(events));
+		return input_error(sink_input(file->sink), "the list of events is empty");
+	return input_error(sink_input(file->sink), "--weight %s: expected calls or one of this file's events: %s",
+	                   wanted, DIAG_EXCERPT(events));
+}
+
+static void take_source(struct callgrind *file, struct slice key, struct slice value)
+{
+	if (slice_is(key, "fl"))
+		file->source = file->function_source = expand_name(file, &file->file_names, value);
+	else if (slice_is(key, "fi") || slice_is(key, "fe"))
+		file->source = expand_name(file, &file->file_names, value);
+	else if (slice_is(key, "cfi") || slice_is(key, "cfl") || slice_is(key, "jfi"))
+		expand_name(file, &file->file_names, value);
+}
+
+static void take_positions(struct callgrind *file, struct slice names)
+{
+	file->line_index = SIZE_MAX;
+	file->position_count = 0;
+	for (struct slice name; (name = slice_next_word(&names)).len; file->position_count++)
+		if (slice_is(name, "line"))
+			file->line_index = file->position_count;
 }
 
 static int take_assignment(struct callgrind *file, struct slice key, struct slice value)
@@ -182,6 +252,7 @@ static int take_assignment(struct callgrind *file, struct slice key, struct slic
 		return take_call(file, value);
 	if (slice_is(key, "fn")) {
 		file->has_function = true;
+		file->source = file->function_source;
 		return find_function(file, file->object, value, &file->function);
 	}
 	if (slice_is(key, "cfn")) {
@@ -195,6 +266,8 @@ static int take_assignment(struct callgrind *file, struct slice key, struct slic
 		file->callee_object = expand_name(file, &file->object_names, value);
 	else if (slice_is(key, "jfn"))
 		expand_name(file, &file->function_names, value);
+	else if (sink_wants(file->sink)->keeps_lines)
+		take_source(file, key, value);
 	return 0;
 }
 
@@ -220,15 +293,14 @@ static int take_line(struct callgrind *file, struct slice line)
 	struct slice key, value;
 	char separator = split_line(line, &key, &value);
 	if (!separator)
-		return input_malformed(file->sink->in, "expected a cost, KEY=VALUE or KEY: VALUE, found '%s'",
+		return input_malformed(sink_input(file->sink), "expected a cost, KEY=VALUE or KEY: VALUE, found '%s'",
 		                       DIAG_EXCERPT(line));
 	if (separator == '=')
 		return take_assignment(file, key, value);
 	if (slice_is(key, "events"))
 		return choose_event(file, value);
 	if (slice_is(key, "positions"))
-		for (file->position_count = 0; slice_next_word(&value).len;)
-			file->position_count++;
+		take_positions(file, value);
 	return 0;
 }
 
@@ -237,7 +309,7 @@ static int callgrind_read(void *self, struct input *in)
 	struct sink *sink = self;
 	CLEANUP(callgrind_release) struct callgrind file = { .sink = sink, .position_count = 1, .scale = 1 };
 	file.weighs_calls = sink_weighs(sink, "calls");
-	sink->profile->traits.icicle = true;
+	sink_add_traits(sink, (struct profile_traits){ .icicle = true });
 	struct slice line;
 	int status;
 	while ((status = input_next_line(in, &line)) > 0)

@@ -137,11 +137,12 @@ static void start_wait(struct perf_feed *feed, pid_t pid, pid_t tid, const char 
 		return; /* it has run, so the copy may be of two stacks, and its next wait will be announced */
 	struct unwind_registers registers = host_registers_at(position.stack_pointer, position.pc);
 	struct raw_sample sample = {
-		.pid = pid,
-		.tid = tid,
-		.time_ns = feed->drained_ns,
-		.has_time = true,
-		.event = event,
+		.head = { .pid = pid,
+		          .tid = tid,
+		          .time_ns = feed->drained_ns,
+		          .has_time = true,
+		          .has_period = true,
+		          .event = slice_from(event) },
 		.arch = HOST_ARCH,
 		.registers = &registers,
 		.stack = buffer_slice(&stack),

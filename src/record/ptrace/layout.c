@@ -43,7 +43,7 @@ static void parse(struct layout *layout, struct slice maps, struct buffer *code_
 		if (!mapping.is_code)
 			continue;
 		uint64_t header = mapping.inode == file_start.inode ? file_start.start : 0;
-		VECTOR_PUSH(layout->modules, (struct module){ .code = extent, .header = header });
+		VECTOR_PUSH(layout->modules, (struct loaded_file){ .code = extent, .header = header });
 		buffer_add(code_lines, line);
 		buffer_add_byte(code_lines, '\n');
 	}
@@ -59,7 +59,7 @@ bool layout_read(struct layout *layout, pid_t tid, struct buffer *code_lines)
 
 	uint64_t fingerprint = hash_bytes(buffer_slice(code_lines));
 	for (size_t i = 0; i < layout->modules.count; i++) {
-		struct module *module = &layout->modules.items[i];
+		struct loaded_file *module = &layout->modules.items[i];
 		module->header_hash = hash_header(tid, module->header);
 		fingerprint = hash_u64(fingerprint ^ module->header_hash);
 	}
@@ -87,17 +87,17 @@ struct extent layout_writable_at(const struct layout *layout, uint64_t address)
 	return found ? *found : (struct extent){ 0 };
 }
 
-static const struct module *module_at(const struct layout *layout, uint64_t address)
+static const struct loaded_file *module_at(const struct layout *layout, uint64_t address)
 {
 	if (!layout->modules.count || address < layout->modules.items[0].code.start)
 		return NULL;
-	return bsearch(&address, layout->modules.items, layout->modules.count, sizeof(struct module),
+	return bsearch(&address, layout->modules.items, layout->modules.count, sizeof(struct loaded_file),
 	               compare_with_extent);
 }
 
 bool layout_is_current(const struct layout *layout, pid_t tid, uint64_t pc, struct slice stack)
 {
-	const struct module *modules = layout->modules.items, *module = module_at(layout, pc);
+	const struct loaded_file *modules = layout->modules.items, *module = module_at(layout, pc);
 	if (!module || !layout->is_settled)
 		return false;
 	CLEANUP(mem_freep) bool *is_used = mem_alloc(layout->modules.count, sizeof(*is_used));

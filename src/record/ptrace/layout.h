@@ -10,7 +10,7 @@ struct extent {
 	uint64_t start, end;
 };
 
-struct module {
+struct loaded_file {
 	struct extent code;
 	uint64_t header;      /* where the first page of its file is mapped, or 0 */
 	uint64_t header_hash; /* tells it from another file that takes its place */
@@ -19,7 +19,7 @@ struct module {
 /* A zeroed layout is empty. */
 struct layout {
 	VECTOR(struct extent) writable; /* both are sorted */
-	VECTOR(struct module) modules;
+	VECTOR(struct loaded_file) modules;
 	struct extent main_stack;
 	uint64_t fingerprint; /* of the modules */
 	bool is_settled;      /* two readings agreed, so that no change fell within the last */

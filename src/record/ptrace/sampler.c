@@ -35,12 +35,13 @@ static int apply_stack(struct ptrace_sampler *self, const struct note *note, str
 	memcpy(&head, body.ptr, sizeof(head));
 	body = slice_skip(body, sizeof(head));
 	struct raw_sample sample = {
-		.pid = note->pid,
-		.tid = note->tid,
-		.time_ns = note->time_ns,
-		.has_time = true,
-		.period = note->value,
-		.event = SAMPLER_CLOCK_EVENT,
+		.head = { .pid = note->pid,
+		          .tid = note->tid,
+		          .time_ns = note->time_ns,
+		          .has_time = true,
+		          .period = note->value,
+		          .has_period = true,
+		          .event = slice_from(SAMPLER_CLOCK_EVENT) },
 		.arch = HOST_ARCH,
 		.registers = head.registers.known ? &head.registers : NULL,
 		.stack = slice_take(body, head.stack_size),

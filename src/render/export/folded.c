@@ -88,8 +88,8 @@ static void write_count(struct output *out, struct weight count)
 static void write_counts(struct output *out, const struct profile *profile, node_id node)
 {
 	if (profile->differential)
-		write_count(out, profile_self(profile, COLUMN_BEFORE, node));
-	write_count(out, profile_self(profile, COLUMN_VALUE, node));
+		write_count(out, profile_self(profile, METRIC_BEFORE, node));
+	write_count(out, profile_self(profile, METRIC_SHOWN, node));
 	output_byte(out, '\n');
 }
 
@@ -110,11 +110,11 @@ static void write_settings(struct output *out, const struct profile *profile)
 {
 	const struct profile_traits *traits = &profile->traits;
 	bool needs_counts = !profile->differential && seems_to_have_two_counts(profile);
-	if (!traits->unit[0] && !traits->icicle && !traits->estimated && !needs_counts)
+	if (!profile_unit(profile)[0] && !traits->icicle && !traits->estimated && !needs_counts)
 		return;
 	output_byte(out, '#');
-	if (traits->unit[0])
-		output_printf(out, " unit=%s", traits->unit);
+	if (profile_unit(profile)[0])
+		output_printf(out, " unit=%s", profile_unit(profile));
 	if (traits->icicle)
 		output_string(out, " layout=icicle");
 	if (traits->estimated)

@@ -12,6 +12,7 @@ struct folded_opts {
 	const struct profile *stacks_of;
 };
 
+/* Its frames must be functions. */
 void folded_write(struct output *out, const struct profile *profile, const struct folded_opts *opts);
 
 #endif

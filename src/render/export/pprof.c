@@ -1,148 +1,180 @@
 #include "render/export/pprof.h"
 
-#include "base/pprof-schema.h"
-#include "base/protobuf.h"
+#include <inttypes.h>
 
-#define PENDING_MAX ((size_t)64 << 10)
-#define ONLY_MAPPING 1
+#include "render/export/pprof-locations.h"
+
+/* Each metric's counts, if it has them, and its weights. */
+#define COLUMNS_MAX (2 * METRICS_MAX)
 
 struct pprof_writer {
-	struct output *out;
-	struct buffer pending;        /* fields of the profile that are not yet written */
+	const struct profile *profile;
+	struct pprof_wire wire;
+	struct pprof_locations locations;
 	struct buffer message, inner; /* the field being made, and one inside it */
-	uint64_t string_count;
-	uint32_t *ids; /* for each frame, of its function and its location; 0 until they are written */
-	uint32_t id_count;
+	size_t column_count;
+	size_t weight_columns[METRICS_MAX], count_columns[METRICS_MAX]; /* SIZE_MAX: none */
+	uint64_t values[COLUMNS_MAX];
 };
 
-static void add_varint(struct buffer *to, uint64_t value)
+static uint32_t string_of(struct pprof_writer *writer, const char *text)
 {
-	for (; value >= 0x80; value >>= 7)
-		buffer_add_byte(to, (char)(value | 0x80));
-	buffer_add_byte(to, (char)value);
+	return pprof_string(&writer->wire, slice_from(text));
 }
 
-static void add_number(struct buffer *to, unsigned field, uint64_t value)
+static size_t add_type(struct pprof_writer *writer, const char *name, const char *unit)
 {
-	add_varint(to, field << 3 | PROTOBUF_VARINT);
-	add_varint(to, value);
+	pprof_add_number(&writer->message, PPROF_TYPE_NAME, string_of(writer, name));
+	pprof_add_number(&writer->message, PPROF_TYPE_UNIT, string_of(writer, unit));
+	pprof_end_message(&writer->wire, PPROF_SAMPLE_TYPE, &writer->message);
+	return writer->column_count++;
 }
 
-static void add_bytes(struct buffer *to, unsigned field, struct slice bytes)
+static const char *name_of(const struct metric *metric)
 {
-	add_varint(to, field << 3 | PROTOBUF_BYTES);
-	add_varint(to, bytes.len);
-	buffer_add(to, bytes);
+	if (metric->name[0])
+		return metric->name;
+	if (strcmp(metric->unit, METRIC_UNIT_NS) == 0)
+		return "time";
+	return strcmp(metric->unit, "bytes") == 0 ? "space" : metric->unit[0] ? metric->unit : METRIC_COUNTS;
 }
 
-/* Make `from` a field of `to`, and empty it. */
-static void move_message(struct buffer *to, unsigned field, struct buffer *from)
+/* pprof scales time and bytes. A "count" is of what the type names. */
+static const char *unit_of(const struct metric *metric)
 {
-	add_bytes(to, field, buffer_slice(from));
-	from->len = 0;
+	const char *unit = metric->unit[0] ? metric->unit : METRIC_COUNTS;
+	if (strcmp(unit, METRIC_UNIT_NS) == 0)
+		return PPROF_NANOSECONDS;
+	return strcmp(unit, name_of(metric)) == 0 && strcmp(unit, "bytes") != 0 ? "count" : unit;
 }
 
-static uint64_t add_string(struct pprof_writer *writer, struct slice text)
+static void add_types(struct pprof_writer *writer)
 {
-	add_bytes(&writer->pending, PPROF_STRING, text);
-	return writer->string_count++;
-}
-
-static void write_pending(struct pprof_writer *writer)
-{
-	output_write(writer->out, buffer_slice(&writer->pending));
-	writer->pending.len = 0;
-}
-
-/* pprof scales time and bytes. Anything else is a count of what the type names. */
-static void add_sample_type(struct pprof_writer *writer, const struct profile *profile)
-{
-	const char *name = profile->traits.unit, *unit = "count";
-	if (profile_is_time(profile)) {
-		name = "time";
-		unit = "nanoseconds";
-	} else if (strcmp(name, "bytes") == 0) {
-		name = "space";
-		unit = "bytes";
-	} else if (!name[0]) {
-		name = "samples";
+	const struct metric *metrics = writer->profile->metrics;
+	for (size_t i = 0; i < writer->profile->metric_count; i++) {
+		char counts[2 * METRIC_WORD_SIZE];
+		snprintf(counts, sizeof(counts), "%s%s" METRIC_COUNTS, i ? name_of(&metrics[i]) : "", i ? "-" : "");
+		writer->count_columns[i] = SIZE_MAX;
+		if (metrics[i].counts_are_shown)
+			writer->count_columns[i] = writer->weight_columns[METRIC_SHOWN];
+		else if (metric_has_counts(&metrics[i]) && strcmp(name_of(&metrics[i]), METRIC_COUNTS) != 0)
+			writer->count_columns[i] = add_type(writer, counts, "count");
+		writer->weight_columns[i] = add_type(writer, name_of(&metrics[i]), unit_of(&metrics[i]));
 	}
-	/* The type's field goes first, as in other producers' files, so the indexes are known before the strings. */
-	add_number(&writer->message, PPROF_TYPE_NAME, 1);
-	add_number(&writer->message, PPROF_TYPE_UNIT, 2);
-	move_message(&writer->pending, PPROF_SAMPLE_TYPE, &writer->message);
-	add_string(writer, slice_from(""));
-	add_string(writer, slice_from(name));
-	add_string(writer, slice_from(unit));
+	pprof_add_number(&writer->wire.pending, PPROF_DEFAULT_TYPE, string_of(writer, name_of(&metrics[METRIC_SHOWN])));
 }
 
-static void add_header(struct pprof_writer *writer, const struct profile *profile)
+static void add_comments(struct pprof_writer *writer)
 {
-	add_sample_type(writer, profile);
-	/* This keeps pprof from looking for a program to take names from. */
-	add_number(&writer->message, PPROF_ID, ONLY_MAPPING);
-	add_number(&writer->message, PPROF_MAPPING_HAS_FUNCTIONS, 1);
-	move_message(&writer->pending, PPROF_MAPPING, &writer->message);
+	const struct profile *profile = writer->profile;
+	char times[sizeof(PPROF_COMMENT_TIMES) + NUMBER_TEXT_MAX];
+	snprintf(times, sizeof(times), PPROF_COMMENT_TIMES "%" PRIu64, profile->log.bucket_ns);
 	if (profile->traits.icicle)
-		add_number(&writer->pending, PPROF_COMMENT, add_string(writer, slice_from(PPROF_COMMENT_ICICLE)));
+		pprof_add_number(&writer->wire.pending, PPROF_COMMENT, string_of(writer, PPROF_COMMENT_ICICLE));
 	if (profile->traits.estimated)
-		add_number(&writer->pending, PPROF_COMMENT, add_string(writer, slice_from(PPROF_COMMENT_ESTIMATED)));
+		pprof_add_number(&writer->wire.pending, PPROF_COMMENT, string_of(writer, PPROF_COMMENT_ESTIMATED));
+	if (profile->log.timed_count)
+		pprof_add_number(&writer->wire.pending, PPROF_COMMENT, string_of(writer, times));
 }
 
-/* A function has no system name, or pprof would shorten its name. */
-static uint32_t add_location(struct pprof_writer *writer, struct slice name)
+/* `value` is a number if there is a unit, and else the index of a string. */
+static void add_label(struct pprof_writer *writer, struct slice key, uint64_t value, const struct slice *unit)
 {
-	uint32_t id = ++writer->id_count;
-	add_number(&writer->message, PPROF_ID, id);
-	add_number(&writer->message, PPROF_FUNCTION_NAME, add_string(writer, name));
-	move_message(&writer->pending, PPROF_FUNCTION, &writer->message);
-
-	CLEANUP(buffer_release) struct buffer line = { 0 };
-	add_number(&line, PPROF_LINE_FUNCTION, id);
-	add_number(&writer->message, PPROF_ID, id);
-	add_number(&writer->message, PPROF_LOCATION_MAPPING, ONLY_MAPPING);
-	move_message(&writer->message, PPROF_LOCATION_LINE, &line);
-	move_message(&writer->pending, PPROF_LOCATION, &writer->message);
-	return id;
+	pprof_add_number(&writer->inner, PPROF_LABEL_KEY, pprof_string(&writer->wire, key));
+	pprof_add_number(&writer->inner, unit ? PPROF_LABEL_NUMBER : PPROF_LABEL_TEXT, value);
+	if (unit)
+		pprof_add_number(&writer->inner, PPROF_LABEL_UNIT, pprof_string(&writer->wire, *unit));
+	pprof_move_message(&writer->message, PPROF_SAMPLE_LABEL, &writer->inner);
 }
 
-static void add_sample(struct pprof_writer *writer, const struct profile *profile, node_id node, uint64_t count)
+static void add_text_label(struct pprof_writer *writer, struct slice key, struct slice text)
 {
-	for (; node != PROFILE_ROOT; node = profile->nodes[node].parent) {
-		frame_id frame = profile->nodes[node].frame;
-		if (!writer->ids[frame])
-			writer->ids[frame] = add_location(writer, profile_frame_name(profile, frame));
-		add_varint(&writer->inner, writer->ids[frame]);
+	add_label(writer, key, pprof_string(&writer->wire, text), NULL);
+}
+
+/* As text, since pprof would take a number for an amount, and drop a zero. */
+static void add_id(struct pprof_writer *writer, const char *key, int64_t id)
+{
+	char digits[NUMBER_TEXT_MAX];
+	if (id >= 0)
+		add_text_label(writer, slice_from(key), (struct slice){ digits, number_format(digits, (uint64_t)id) });
+}
+
+static void add_labels(struct pprof_writer *writer, const struct sample *sample)
+{
+	const struct sample_log *log = &writer->profile->log;
+	struct sampled_thread thread = threads_get(&log->threads, sample->thread);
+	struct slice nanoseconds = slice_from(PPROF_NANOSECONDS);
+	if (thread.name.len)
+		add_text_label(writer, slice_from(LABEL_THREAD), thread.name);
+	add_id(writer, LABEL_PID, thread.pid);
+	add_id(writer, LABEL_TID, thread.tid);
+	if (sample->has_time)
+		add_label(writer, slice_from(PPROF_LABEL_TIME), sample->time_ns, &nanoseconds);
+	if (sample->span_ns)
+		add_label(writer, slice_from(PPROF_LABEL_SPAN), sample->span_ns, &nanoseconds);
+
+	struct label_set set = labels_get(&log->labels, sample->labels);
+	for (size_t i = 0; i < set.count; i++) {
+		struct slice digits = set.items[i].value;
+		bool is_negative = slice_eat(&digits, "-");
+		uint64_t size;
+		if (set.items[i].is_number && slice_to_u64(digits, &size))
+			add_label(writer, set.items[i].key, is_negative ? -size : size, &set.items[i].unit);
+		else
+			add_text_label(writer, set.items[i].key, set.items[i].value);
 	}
-	move_message(&writer->message, PPROF_SAMPLE_LOCATION, &writer->inner);
-	add_number(&writer->message, PPROF_SAMPLE_VALUE, count);
-	move_message(&writer->pending, PPROF_SAMPLE, &writer->message);
-	if (writer->pending.len >= PENDING_MAX)
-		write_pending(writer);
 }
 
-static uint64_t rounded_self(const struct profile *profile, node_id node)
+static void add_sample(struct pprof_writer *writer, const struct sample *sample)
 {
-	struct weight self = profile_self(profile, COLUMN_VALUE, node);
-	return self.whole + (self.nanos >= WEIGHT_NANOS_PER_WHOLE / 2);
+	uint64_t any = 0;
+	for (size_t column = 0; column < writer->column_count; column++)
+		any |= writer->values[column];
+	if (!any)
+		return;
+	pprof_locations_add(&writer->locations, sample->stack, &writer->inner);
+	pprof_move_message(&writer->message, PPROF_SAMPLE_LOCATION, &writer->inner);
+	for (size_t column = 0; column < writer->column_count; column++) {
+		pprof_add_varint(&writer->inner, writer->values[column]);
+		writer->values[column] = 0;
+	}
+	pprof_move_message(&writer->message, PPROF_SAMPLE_VALUE, &writer->inner);
+	add_labels(writer, sample);
+	pprof_end_message(&writer->wire, PPROF_SAMPLE, &writer->message);
 }
 
-static int check_counts(const struct profile *profile, struct diag *diag)
+static bool differ_only_in_metric(const struct sample *a, const struct sample *b)
+{
+	return a->stack == b->stack && a->thread == b->thread && a->labels == b->labels && a->has_time == b->has_time &&
+	       a->time_ns == b->time_ns && a->span_ns == b->span_ns;
+}
+
+static void add_samples(struct pprof_writer *writer, const sample_list *samples)
+{
+	for (size_t i = 0; i < samples->count; i++) {
+		const struct sample *sample = &samples->items[i];
+		writer->values[writer->weight_columns[sample->metric]] += weight_round(sample->weight);
+		if (writer->count_columns[sample->metric] != SIZE_MAX)
+			writer->values[writer->count_columns[sample->metric]] += sample->count;
+		if (i + 1 == samples->count || !differ_only_in_metric(sample, sample + 1))
+			add_sample(writer, sample);
+	}
+}
+
+static int check_counts(const struct profile *profile, const sample_list *samples, struct diag *diag)
 {
 	if (profile->differential)
 		return diag_error(diag, "pprof cannot hold a differential; write each profile on its own, and compare "
 		                        "them with pprof -diff_base");
-	uint64_t total = 0;
 	size_t rounded = 0, vanished = 0;
-	for (node_id node = 0; node < profile->node_count; node++) {
-		struct weight self = profile_self(profile, COLUMN_VALUE, node);
-		uint64_t count = rounded_self(profile, node);
-		if (self.whole > INT64_MAX || count > INT64_MAX - total)
-			return diag_error(diag, "pprof cannot hold counts that add up to more than 2^63 - 1");
-		total += count;
-		rounded += self.nanos != 0;
-		vanished += self.nanos && !count;
+	for (size_t i = 0; i < samples->count; i++) {
+		rounded += samples->items[i].weight.nanos != 0;
+		vanished += samples->items[i].weight.nanos && !weight_round(samples->items[i].weight);
 	}
+	for (size_t i = 0; i < profile->metric_count; i++)
+		if (profile->metrics[i].total.whole > INT64_MAX - rounded || profile->metrics[i].count > INT64_MAX)
+			return diag_error(diag, "pprof cannot hold counts that add up to more than 2^63 - 1");
 	if (rounded)
 		diag_warn(diag, "pprof holds only whole counts: %zu rounded, %zu of them to zero", rounded, vanished);
 	return 0;
@@ -150,23 +182,23 @@ static int check_counts(const struct profile *profile, struct diag *diag)
 
 int pprof_write(struct output *out, const struct profile *profile, struct diag *diag)
 {
-	if (check_counts(profile, diag) < 0)
-		return -1;
-	struct pprof_writer writer = { .out = out };
-	output_compress(out);
-	writer.ids = mem_alloc(profile->names->count + 1, sizeof(*writer.ids));
-
-	add_header(&writer, profile);
-	for (node_id node = 0; node < profile->node_count; node++) {
-		uint64_t count = rounded_self(profile, node);
-		if (count)
-			add_sample(&writer, profile, node, count);
+	sample_list room = { 0 };
+	const sample_list *samples = profile_samples(profile, &room);
+	int status = check_counts(profile, samples, diag);
+	if (status == 0) {
+		struct pprof_writer writer = { .profile = profile, .wire.out = out };
+		output_compress(out);
+		pprof_locations_init(&writer.locations, &writer.wire, profile);
+		add_types(&writer);
+		add_comments(&writer);
+		add_samples(&writer, samples);
+		pprof_locations_write_mappings(&writer.locations);
+		pprof_wire_finish(&writer.wire);
+		pprof_locations_release(&writer.locations);
+		pprof_wire_release(&writer.wire);
+		buffer_release(&writer.message);
+		buffer_release(&writer.inner);
 	}
-	write_pending(&writer);
-
-	mem_free(writer.ids);
-	buffer_release(&writer.pending);
-	buffer_release(&writer.message);
-	buffer_release(&writer.inner);
-	return 0;
+	mem_free(room.items);
+	return status;
 }

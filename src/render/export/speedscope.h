@@ -1,4 +1,4 @@
-/* speedscope's file format, with one sampled profile. */
+/* speedscope's file format, with a sampled profile for each thread, in the order of time. */
 #ifndef FG_RENDER_EXPORT_SPEEDSCOPE_H
 #define FG_RENDER_EXPORT_SPEEDSCOPE_H
 

@@ -4,12 +4,11 @@
 #include <unistd.h>
 
 #include "base/hash.h"
-#include "model/reshape.h"
+#include "model/embedded-format.h"
+#include "model/projection.h"
 #include "render/assets.h"
 #include "render/flame/viewer.h"
 
-/* Raise it when a reader of older files would misread new ones. */
-#define FORMAT_VERSION "1"
 #define DEFAULT_FONT_FAMILY "Verdana, sans-serif"
 #define ESTIMATED_SUBTITLE "Call paths are estimated from a call graph"
 #define TITLE_EXTRA_PX 5
@@ -61,14 +60,14 @@ static const char *choose_subtitle(const struct flame_opts *opts, const struct p
 static void lay_out(struct flame_graph *graph)
 {
 	if (graph->opts->flamechart)
-		flame_layout_runs(&graph->layout, graph->profile, graph->geometry.min_weight);
+		flame_layout_runs(&graph->layout, graph->drawn, graph->geometry.min_weight);
 	else
-		flame_layout_tree(&graph->layout, graph->profile, graph->geometry.min_weight);
+		flame_layout_tree(&graph->layout, graph->drawn, graph->geometry.min_weight);
 
 	/* Under --total the root stands for more than was sampled. The rest is taken not to have changed. */
 	struct weight *root = graph->layout.boxes.items[0].weight;
-	weight_add(&root[COLUMN_BEFORE], weight_difference(graph->geometry.total, root[COLUMN_VALUE]));
-	root[COLUMN_VALUE] = graph->geometry.total;
+	weight_add(&root[METRIC_BEFORE], weight_difference(graph->geometry.total, root[METRIC_SHOWN]));
+	root[METRIC_SHOWN] = graph->geometry.total;
 }
 
 static int plan(struct flame_graph *graph, struct diag *diag)
@@ -86,7 +85,7 @@ static int plan(struct flame_graph *graph, struct diag *diag)
 	graph->subtitle = choose_subtitle(opts, profile);
 	graph->seed = choose_seed(opts);
 
-	struct weight sum = profile->total[COLUMN_VALUE];
+	struct weight sum = profile_total(profile, METRIC_SHOWN);
 	flame_geometry_init(&graph->geometry, opts, choose_total(sum, opts->total, diag), icicle,
 	                    graph->subtitle != NULL);
 	if (!weight_is_zero(sum))
@@ -105,12 +104,12 @@ static void write_root_tag(struct xml *xml, const struct flame_graph *graph, boo
 	xml_format_tenths(height, flame_tenths(graph->geometry.height));
 	output_string(xml->out,
 	              "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\"");
-	xml_attr(xml, "data-fg-version", FORMAT_VERSION);
+	output_printf(xml->out, " data-fg-version=\"%d\"", EMBEDDED_VERSION);
 	output_printf(xml->out, " width=\"%s\" height=\"%s\" viewBox=\"0 0 %s %s\" font-size=\"%g\"", width, height,
 	              width, height, graph->geometry.font_size);
 	xml_attr(xml, "font-family", graph->opts->font_family ? graph->opts->font_family : DEFAULT_FONT_FAMILY);
-	if (!has_viewer && graph->profile->traits.unit[0])
-		xml_attr(xml, "data-unit", graph->profile->traits.unit);
+	if (!has_viewer && profile_unit(graph->profile)[0])
+		xml_attr(xml, "data-unit", profile_unit(graph->profile));
 	output_string(xml->out, ">\n");
 }
 
@@ -149,11 +148,11 @@ static void write_headings(struct xml *xml, const struct flame_graph *graph)
 		                                               : "Nothing to draw: every second count is 0");
 }
 
-static void write_document(struct output *out, struct flame_graph *graph, const struct profile *original)
+static void write_document(struct output *out, struct flame_graph *graph, const struct projection *original)
 {
 	const struct flame_opts *opts = graph->opts;
 	bool has_frames = graph->layout.boxes.count > 0;
-	bool has_viewer = !profile_is_empty(original) && !opts->no_script;
+	bool has_viewer = !profile_is_empty(original->profile) && !opts->no_script;
 
 	CLEANUP(xml_release) struct xml xml;
 	xml_begin(&xml, out, opts->encoding);
@@ -172,11 +171,14 @@ static void write_document(struct output *out, struct flame_graph *graph, const 
 
 int flame_write(struct output *out, const struct profile *profile, const struct flame_opts *opts, struct diag *diag)
 {
-	CLEANUP(profile_freep) struct profile *reversed = opts->reverse ? reshape_reverse(profile) : NULL;
-	CLEANUP(graph_release) struct flame_graph graph = { .opts = opts, .profile = reversed ? reversed : profile };
+	CLEANUP(projection_release) struct projection functions = projection_of(profile);
+	CLEANUP(projection_release)
+	struct projection reversed = opts->reverse ? projection_reversed(profile) : (struct projection){ 0 };
+	const struct projection *drawn = opts->reverse ? &reversed : &functions;
+	CLEANUP(graph_release) struct flame_graph graph = { .opts = opts, .drawn = drawn, .profile = drawn->profile };
 	if (plan(&graph, diag) < 0)
 		return -1;
-	write_document(out, &graph, profile);
+	write_document(out, &graph, &functions);
 	if (opts->use_palette_map && graph.palette_map.colours.count)
 		return palette_map_save(&graph.palette_map, PALETTE_MAP_PATH, diag);
 	return 0;

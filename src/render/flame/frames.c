@@ -54,7 +54,7 @@ static struct name_style *style_of(struct frame_writer *writer, node_id node)
 	frame_id frame = profile->nodes[node].frame;
 	if (!writer->styles[frame]) {
 		struct slice name = profile_frame_name(profile, frame);
-		writer->styles[frame] = new_style(writer, name, profile_without_annotation(name));
+		writer->styles[frame] = new_style(writer, name, frame_without_mark(name));
 	}
 	return writer->styles[frame];
 }
@@ -63,7 +63,9 @@ static rgb choose_colour(struct flame_graph *graph, struct slice name, uint64_t 
 {
 	const struct flame_opts *opts = graph->opts;
 	struct shade shade = opts->hash ? shade_from_spelling(name) : shade_from_seed(name, seed);
-	rgb colour = palette_colour(opts->palette, name, shade);
+	struct slice bare = name;
+	enum frame_kind mark = frame_chop_mark(&bare);
+	rgb colour = palette_colour(opts->palette, bare, mark, shade);
 	return opts->use_palette_map ? palette_map_settle(&graph->palette_map, name, colour) : colour;
 }
 
@@ -73,7 +75,7 @@ rgb flame_name_colour(struct flame_graph *graph, struct slice name, uint64_t see
 		return choose_colour(graph, name, seed);
 	CLEANUP(buffer_release) struct buffer annotated = { 0 };
 	buffer_add(&annotated, name);
-	buffer_add_string(&annotated, "_[w]");
+	frame_add_mark(&annotated, FRAME_WAKER);
 	return choose_colour(graph, buffer_slice(&annotated), seed);
 }
 
@@ -196,7 +198,7 @@ static void write_text(struct frame_writer *writer, const struct place *place, c
 static struct place place_of(const struct flame_geometry *geometry, const struct flame_box *box)
 {
 	uint64_t left = flame_tenths(flame_geometry_x(geometry, box->start));
-	uint64_t right = flame_tenths(flame_geometry_x(geometry, weight_sum(box->start, box->weight[COLUMN_VALUE])));
+	uint64_t right = flame_tenths(flame_geometry_x(geometry, weight_sum(box->start, box->weight[METRIC_SHOWN])));
 	return (struct place){ left, right - left, flame_geometry_y(geometry, box->depth) };
 }
 
@@ -233,7 +235,8 @@ void flame_frames_write(struct xml *xml, struct flame_graph *graph)
 	struct frame_writer writer = {
 		.xml = xml,
 		.graph = graph,
-		.styles = (struct name_style **)mem_alloc(graph->profile->names->count, sizeof(struct name_style *)),
+		.styles = (struct name_style **)mem_alloc(profile_function_count(graph->profile),
+		                                          sizeof(struct name_style *)),
 		.largest_change = graph->profile->differential ? largest_change(&graph->layout) : 0,
 		.waker_depth = NO_DEPTH,
 	};

@@ -11,8 +11,9 @@
 /* All that is settled before a byte is written. */
 struct flame_graph {
 	const struct flame_opts *opts;
-	const struct profile *profile; /* as drawn: after --reverse */
-	const char *title, *subtitle;  /* the subtitle may be NULL */
+	const struct projection *drawn; /* after --reverse */
+	const struct profile *profile;  /* that of `drawn` */
+	const char *title, *subtitle;   /* the subtitle may be NULL */
 	uint64_t seed;
 	struct flame_geometry geometry;
 	struct flame_layout layout;

@@ -11,7 +11,7 @@ struct visible_child {
 struct tree_walk {
 	const struct profile *profile;
 	double min_weight;
-	struct weight_column totals[COLUMN_COUNT];
+	struct weight_column totals[METRIC_COLUMNS];
 	VECTOR(struct visible_child) children;
 	VECTOR(struct flame_box) pending;
 };
@@ -19,7 +19,7 @@ struct tree_walk {
 struct run_walk {
 	struct flame_layout *layout;
 	double min_weight;
-	struct weight position[COLUMN_COUNT];
+	struct weight position[METRIC_COLUMNS];
 	/* By depth, the indexes of the boxes that the last run reached. Their weights hold the position at which they
 	 * opened. */
 	VECTOR(size_t) open;
@@ -35,7 +35,7 @@ static bool is_visible(struct weight weight, double min_weight)
 	return !weight_is_zero(weight) && weight_to_double(weight) >= min_weight;
 }
 
-static struct weight total_of(const struct tree_walk *walk, enum profile_column column, node_id node)
+static struct weight total_of(const struct tree_walk *walk, metric_id column, node_id node)
 {
 	return walk->totals[column].whole ? weight_column_get(&walk->totals[column], node) : weight_of(0);
 }
@@ -46,7 +46,7 @@ static struct flame_box box_of(const struct tree_walk *walk, node_id node, struc
 		.node = node,
 		.depth = walk->profile->nodes[node].depth,
 		.start = start,
-		.weight = { total_of(walk, COLUMN_VALUE, node), total_of(walk, COLUMN_BEFORE, node) },
+		.weight = { total_of(walk, METRIC_SHOWN, node), total_of(walk, METRIC_BEFORE, node) },
 	};
 }
 
@@ -77,7 +77,7 @@ static void find_visible_children(struct tree_walk *walk, node_id parent)
 	const struct profile_node *nodes = profile->nodes;
 	walk->children.count = 0;
 	for (node_id node = nodes[parent].first_child; node; node = nodes[node].next_sibling) {
-		if (is_visible(total_of(walk, COLUMN_VALUE, node), walk->min_weight)) {
+		if (is_visible(total_of(walk, METRIC_SHOWN, node), walk->min_weight)) {
 			struct visible_child child = { .name = profile_frame_name(profile, nodes[node].frame),
 				                       .node = node };
 			VECTOR_PUSH(walk->children, child);
@@ -88,7 +88,7 @@ static void find_visible_children(struct tree_walk *walk, node_id parent)
 	if (walk->children.count > 1)
 		qsort(walk->children.items, walk->children.count, sizeof(*walk->children.items), compare_children);
 	for (node_id node = nodes[parent].first_child; node; node = nodes[node].next_sibling) {
-		struct weight weight = total_of(walk, COLUMN_VALUE, node);
+		struct weight weight = total_of(walk, METRIC_SHOWN, node);
 		if (!is_visible(weight, walk->min_weight))
 			leave_gap(walk, profile_frame_name(profile, nodes[node].frame), weight);
 	}
@@ -102,21 +102,22 @@ static void push_children(struct tree_walk *walk, const struct flame_box *parent
 	MEM_RESERVE(walk->pending.items, walk->pending.capacity, top);
 	walk->pending.count = top;
 
-	struct weight position = weight_sum(parent->start, profile_self(walk->profile, COLUMN_VALUE, parent->node));
+	struct weight position = weight_sum(parent->start, profile_self(walk->profile, METRIC_SHOWN, parent->node));
 	for (size_t i = 0; i < walk->children.count; i++) {
 		const struct visible_child *child = &walk->children.items[i];
 		struct flame_box box = box_of(walk, child->node, weight_sum(position, child->gap));
 		walk->pending.items[top - 1 - i] = box;
-		position = weight_sum(box.start, box.weight[COLUMN_VALUE]);
+		position = weight_sum(box.start, box.weight[METRIC_SHOWN]);
 	}
 }
 
-void flame_layout_tree(struct flame_layout *layout, const struct profile *profile, double min_weight)
+void flame_layout_tree(struct flame_layout *layout, const struct projection *projection, double min_weight)
 {
+	const struct profile *profile = projection->profile;
 	struct tree_walk walk = { .profile = profile, .min_weight = min_weight };
-	walk.totals[COLUMN_VALUE] = profile_totals(profile, COLUMN_VALUE);
+	walk.totals[METRIC_SHOWN] = profile_totals(profile, METRIC_SHOWN);
 	if (profile->differential)
-		walk.totals[COLUMN_BEFORE] = profile_totals(profile, COLUMN_BEFORE);
+		walk.totals[METRIC_BEFORE] = profile_totals(profile, METRIC_BEFORE);
 
 	VECTOR_PUSH(walk.pending, box_of(&walk, PROFILE_ROOT, weight_of(0)));
 	while (walk.pending.count) {
@@ -126,7 +127,7 @@ void flame_layout_tree(struct flame_layout *layout, const struct profile *profil
 		push_children(&walk, &box);
 	}
 
-	for (int column = 0; column < COLUMN_COUNT; column++)
+	for (int column = 0; column < METRIC_COLUMNS; column++)
 		weight_column_release(&walk.totals[column]);
 	mem_free(walk.children.items);
 	mem_free(walk.pending.items);
@@ -139,10 +140,10 @@ static void close_boxes(struct run_walk *walk, size_t count)
 	while (walk->open.count > count) {
 		size_t index = walk->open.items[--walk->open.count];
 		struct flame_box *box = &layout->boxes.items[index];
-		for (int column = 0; column < COLUMN_COUNT; column++)
+		for (int column = 0; column < METRIC_COLUMNS; column++)
 			box->weight[column] = weight_difference(walk->position[column], box->weight[column]);
 		/* The descendants of a narrow box were narrow too, so it is the last one. */
-		if (box->depth && !is_visible(box->weight[COLUMN_VALUE], walk->min_weight))
+		if (box->depth && !is_visible(box->weight[METRIC_SHOWN], walk->min_weight))
 			layout->boxes.count = index;
 		else
 			layout->max_depth = MAX_OF(layout->max_depth, box->depth);
@@ -174,22 +175,22 @@ static void open_stack(struct run_walk *walk, const struct profile_node *nodes, 
 		layout->boxes.items[index] = (struct flame_box){
 			.node = node,
 			.depth = nodes[node].depth,
-			.start = walk->position[COLUMN_VALUE],
-			.weight = { walk->position[COLUMN_VALUE], walk->position[COLUMN_BEFORE] },
+			.start = walk->position[METRIC_SHOWN],
+			.weight = { walk->position[METRIC_SHOWN], walk->position[METRIC_BEFORE] },
 		};
 	}
 }
 
-void flame_layout_runs(struct flame_layout *layout, const struct profile *profile, double min_weight)
+void flame_layout_runs(struct flame_layout *layout, const struct projection *projection, double min_weight)
 {
 	struct run_walk walk = { .layout = layout, .min_weight = min_weight };
 	VECTOR_PUSH(layout->boxes, (struct flame_box){ .node = PROFILE_ROOT });
 	VECTOR_PUSH(walk.open, 0);
-	for (size_t i = 0; i < profile->runs.count; i++) {
-		const struct profile_run *run = &profile->runs.items[i];
-		open_stack(&walk, profile->nodes, run->node);
-		for (int column = 0; column < COLUMN_COUNT; column++)
-			walk.position[column] = weight_sum(walk.position[column], run->weight[column]);
+	size_t next = 0;
+	for (struct projected_run run; projection_next_run(projection, &next, &run);) {
+		open_stack(&walk, projection->profile->nodes, run.node);
+		for (int column = 0; column < METRIC_COLUMNS; column++)
+			walk.position[column] = weight_sum(walk.position[column], run.weight[column]);
 	}
 	close_boxes(&walk, 0);
 	mem_free(walk.open.items);

@@ -39,7 +39,7 @@ struct flame_opts {
 
 	enum flame_direction direction;
 	bool reverse;
-	bool flamechart; /* the profile must keep runs */
+	bool flamechart; /* the profile must keep the order of its samples */
 	bool negate;
 	bool no_script;
 	struct weight total;

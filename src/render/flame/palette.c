@@ -44,7 +44,7 @@ struct palette {
 	const char *name;
 	enum backdrop backdrop;
 	enum hue hue;
-	enum hue (*hue_of)(struct slice name); /* if set, it replaces `hue` */
+	enum hue (*hue_of)(struct slice name, enum frame_kind mark); /* if set, it replaces `hue` */
 };
 
 static bool is_in_java_package(struct slice name)
@@ -57,21 +57,21 @@ static bool is_in_java_package(struct slice name)
 	return false;
 }
 
-static enum hue java_hue(struct slice name)
+static enum hue java_hue(struct slice name, enum frame_kind mark)
 {
-	if (slice_ends_with(name, "_[i]"))
+	if (mark == FRAME_INLINED)
 		return AQUA;
-	if (slice_ends_with(name, "_[j]") || is_in_java_package(name) || slice_contains(name, ":::"))
+	if (mark == FRAME_JIT || is_in_java_package(name) || slice_contains(name, ":::"))
 		return GREEN;
 	if (slice_contains(name, "::"))
 		return YELLOW;
-	return slice_ends_with(name, "_[k]") ? ORANGE : RED;
+	return mark == FRAME_KERNEL ? ORANGE : RED;
 }
 
-static enum hue js_hue(struct slice name)
+static enum hue js_hue(struct slice name, enum frame_kind mark)
 {
 	const char *slash = slice_find_byte(name, '/');
-	if (slice_ends_with(name, "_[j]"))
+	if (mark == FRAME_JIT)
 		return slash ? GREEN : AQUA;
 	if (slice_contains(name, "::"))
 		return YELLOW;
@@ -79,21 +79,22 @@ static enum hue js_hue(struct slice name)
 		return GREEN;
 	if (slice_find_byte(name, ':'))
 		return AQUA;
-	return slice_contains(name, "_[k]") ? ORANGE : RED;
+	return mark == FRAME_KERNEL ? ORANGE : RED;
 }
 
-static enum hue perl_hue(struct slice name)
+static enum hue perl_hue(struct slice name, enum frame_kind mark)
 {
 	if (slice_contains(name, "::"))
 		return YELLOW;
 	if (slice_contains(name, "Perl") || slice_contains(name, ".pl"))
 		return GREEN;
-	return slice_ends_with(name, "_[k]") ? ORANGE : RED;
+	return mark == FRAME_KERNEL ? ORANGE : RED;
 }
 
-static enum hue chain_hue(struct slice name)
+static enum hue chain_hue(struct slice name, enum frame_kind mark)
 {
-	return slice_contains(name, "_[w]") ? AQUA : BLUE;
+	(void)name;
+	return mark == FRAME_WAKER ? AQUA : BLUE;
 }
 
 static const struct palette palettes[] = {
@@ -212,18 +213,18 @@ bool palette_marks_wakers(const struct palette *palette)
 	return palette && palette->hue_of == chain_hue;
 }
 
-static enum hue choose_hue(const struct palette *palette, struct slice name)
+static enum hue choose_hue(const struct palette *palette, struct slice name, enum frame_kind mark)
 {
 	if (slice_is(name, PROFILE_WAITING))
 		return ICE;
 	if (!palette)
 		return HOT;
-	return palette->hue_of ? palette->hue_of(name) : palette->hue;
+	return palette->hue_of ? palette->hue_of(name, mark) : palette->hue;
 }
 
-rgb palette_colour(const struct palette *palette, struct slice name, struct shade shade)
+rgb palette_colour(const struct palette *palette, struct slice name, enum frame_kind mark, struct shade shade)
 {
-	const struct channel *channels = hues[choose_hue(palette, name)];
+	const struct channel *channels = hues[choose_hue(palette, name, mark)];
 	rgb colour = 0;
 	for (int i = 0; i < 3; i++)
 		colour = colour << 8 | (channels[i].base + (unsigned)(channels[i].span * shade.v[channels[i].source]));

@@ -3,6 +3,7 @@
 #define FG_RENDER_FLAME_PALETTE_H
 
 #include "base/slice.h"
+#include "model/frame.h"
 
 typedef uint32_t rgb; /* 0xrrggbb */
 
@@ -47,8 +48,8 @@ struct background palette_background(const struct palette *palette);
 /* Whether frames beyond a "--" frame belong to the thread that woke this one, and count as annotated with "_[w]". */
 bool palette_marks_wakers(const struct palette *palette);
 
-/* `name` includes any annotation such as "_[k]". */
-rgb palette_colour(const struct palette *palette, struct slice name, struct shade shade);
+/* `name` is without its mark. */
+rgb palette_colour(const struct palette *palette, struct slice name, enum frame_kind mark, struct shade shade);
 
 /* Whether the frame is a separator, which has one grey in every kind of graph. */
 bool palette_separator_colour(struct slice name, rgb *colour);

@@ -12,7 +12,7 @@ void flame_titles_init(struct flame_titles *titles, struct xml *xml, const struc
 		.factor = opts->factor > 0 ? opts->factor : 1,
 		.total = weight_to_double(total),
 	};
-	const char *unit = profile->traits.unit[0] ? profile->traits.unit : "samples";
+	const char *unit = profile_unit(profile)[0] ? profile_unit(profile) : "samples";
 	buffer_add_byte(&titles->unit, ' ');
 	buffer_add(&titles->unit, xml_escape(xml, slice_from(opts->count_name ? opts->count_name : unit)));
 }
@@ -106,10 +106,10 @@ static void add_figures(struct buffer *text, const struct flame_titles *titles, 
                         const struct flame_box *box)
 {
 	buffer_add_string(text, " (");
-	add_amount(text, titles, xml, box->weight[COLUMN_VALUE]);
+	add_amount(text, titles, xml, box->weight[METRIC_SHOWN]);
 	buffer_add_string(text, ", ");
 	if (box->depth)
-		add_percent(text, weight_to_double(box->weight[COLUMN_VALUE]), titles->total);
+		add_percent(text, weight_to_double(box->weight[METRIC_SHOWN]), titles->total);
 	else
 		buffer_add_string(text, "100%");
 	if (titles->differential)
@@ -119,8 +119,8 @@ static void add_figures(struct buffer *text, const struct flame_titles *titles, 
 
 static bool have_same_figures(const struct flame_box *a, const struct flame_box *b)
 {
-	return a->depth && b->depth && weight_compare(a->weight[COLUMN_VALUE], b->weight[COLUMN_VALUE]) == 0 &&
-	       weight_compare(a->weight[COLUMN_BEFORE], b->weight[COLUMN_BEFORE]) == 0;
+	return a->depth && b->depth && weight_compare(a->weight[METRIC_SHOWN], b->weight[METRIC_SHOWN]) == 0 &&
+	       weight_compare(a->weight[METRIC_BEFORE], b->weight[METRIC_BEFORE]) == 0;
 }
 
 struct slice flame_titles_figures(struct flame_titles *titles, struct xml *xml, const struct flame_box *box)

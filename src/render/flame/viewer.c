@@ -9,13 +9,16 @@
 /* The palettes in which colour has a meaning, with a name that gets each colour. */
 static const struct {
 	const char *palette, *label, *example;
+	enum frame_kind mark;
 } legends[] = {
-	{ "java", "Java", "f_[j]" },   { "java", "inlined", "f_[i]" }, { "java", "C++", "c::f" },
-	{ "java", "kernel", "f_[k]" }, { "java", "other", "f" },       { "js", "JavaScript", "d/f.js" },
-	{ "js", "built-in", "f_[j]" }, { "js", "C++", "c::f" },        { "js", "kernel", "f_[k]" },
-	{ "js", "other", "f" },        { "perl", "Perl", "Perl" },     { "perl", "C++", "c::f" },
-	{ "perl", "kernel", "f_[k]" }, { "perl", "other", "f" },       { "chain", "blocked", "f" },
-	{ "chain", "waker", "f_[w]" },
+	{ "java", "Java", "f", FRAME_JIT },        { "java", "inlined", "f", FRAME_INLINED },
+	{ "java", "C++", "c::f", FRAME_NATIVE },   { "java", "kernel", "f", FRAME_KERNEL },
+	{ "java", "other", "f", FRAME_NATIVE },    { "js", "JavaScript", "d/f.js", FRAME_NATIVE },
+	{ "js", "built-in", "f", FRAME_JIT },      { "js", "C++", "c::f", FRAME_NATIVE },
+	{ "js", "kernel", "f", FRAME_KERNEL },     { "js", "other", "f", FRAME_NATIVE },
+	{ "perl", "Perl", "Perl", FRAME_NATIVE },  { "perl", "C++", "c::f", FRAME_NATIVE },
+	{ "perl", "kernel", "f", FRAME_KERNEL },   { "perl", "other", "f", FRAME_NATIVE },
+	{ "chain", "blocked", "f", FRAME_NATIVE }, { "chain", "waker", "f", FRAME_WAKER },
 };
 
 static void write_text_setting(struct xml *xml, const char *name, const char *value)
@@ -82,12 +85,13 @@ static void write_colours(struct output *out, struct flame_graph *graph, const e
 	output_printf(out, "</%s>\n", element);
 }
 
-static void write_legend_entry(struct xml *xml, const struct palette *palette, const char *label, const char *example)
+static void write_legend_entry(struct xml *xml, const struct palette *palette, const char *label, const char *example,
+                               enum frame_kind mark)
 {
 	const struct shade middle = { { 0.6, 0.6, 0.6 } };
 	output_string(xml->out, "<legend");
 	xml_attr(xml, "label", label);
-	output_printf(xml->out, " colour=\"#%06x\"/>\n", palette_colour(palette, slice_from(example), middle));
+	output_printf(xml->out, " colour=\"#%06x\"/>\n", palette_colour(palette, slice_from(example), mark, middle));
 }
 
 static void write_palette(struct xml *xml, struct flame_graph *graph, const embedded_names *names)
@@ -98,9 +102,9 @@ static void write_palette(struct xml *xml, struct flame_graph *graph, const embe
 		write_colours(xml->out, graph, names, true);
 	for (size_t i = 0; i < ARRAY_LEN(legends); i++)
 		if (palette == palette_find(legends[i].palette))
-			write_legend_entry(xml, palette, legends[i].label, legends[i].example);
+			write_legend_entry(xml, palette, legends[i].label, legends[i].example, legends[i].mark);
 	if (has_name(graph->profile, names, PROFILE_WAITING))
-		write_legend_entry(xml, palette, "waiting", PROFILE_WAITING);
+		write_legend_entry(xml, palette, "waiting", PROFILE_WAITING, FRAME_NATIVE);
 }
 
 static void write_function(struct xml *xml, size_t number, const struct nameattr *nameattr)
@@ -127,14 +131,14 @@ static void write_functions(struct xml *xml, const struct flame_graph *graph, co
 	}
 }
 
-void flame_viewer_write(struct xml *xml, struct flame_graph *graph, const struct profile *original)
+void flame_viewer_write(struct xml *xml, struct flame_graph *graph, const struct projection *original)
 {
 	output_string(xml->out, "<metadata>\n");
 	embedded_names names = embedded_profile_write(xml->out, original);
 	output_string(xml->out, "<viewer xmlns=\"urn:fg-tools:viewer\"");
 	write_settings(xml, graph);
 	output_string(xml->out, ">\n");
-	if (!original->differential)
+	if (!graph->profile->differential)
 		write_palette(xml, graph, &names);
 	if (graph->opts->nameattr_path)
 		write_functions(xml, graph, &names);

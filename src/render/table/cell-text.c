@@ -47,7 +47,7 @@ int cell_text_unit_column(const struct table *table)
 static const char *unit_of(const struct table *table, const struct cell *row, enum cell_type type)
 {
 	if (type != CELL_AMOUNT)
-		return type == CELL_NS ? PROFILE_UNIT_NS : "";
+		return type == CELL_NS ? METRIC_UNIT_NS : "";
 	int column = cell_text_unit_column(table);
 	return column < 0 ? table->unit : row[column].text.ptr;
 }
@@ -60,7 +60,7 @@ static void add_figure(struct buffer *text, const struct table_column *column, c
 		buffer_add_byte(text, cell->negative ? '-' : '+');
 	if (is_zero && (column->type == CELL_NS || column->type == CELL_AMOUNT))
 		buffer_add_byte(text, '0');
-	else if (strcmp(unit, PROFILE_UNIT_NS) == 0)
+	else if (strcmp(unit, METRIC_UNIT_NS) == 0)
 		add_duration(text, cell->number);
 	else if (strcmp(unit, "bytes") == 0)
 		add_bytes(text, cell->number);
@@ -70,6 +70,14 @@ static void add_figure(struct buffer *text, const struct table_column *column, c
 		add_grouped(text, cell->number, column->decimals);
 	if (column->type == CELL_PERCENT)
 		buffer_add_byte(text, '%');
+}
+
+static struct slice last_two_parts(struct slice path)
+{
+	struct slice folder = slice_take(path, path.len - slice_basename(path).len);
+	slice_chop(&folder, "/");
+	struct slice parent = slice_basename(folder);
+	return parent.len ? slice_between(parent.ptr, slice_end(path)) : path;
 }
 
 void cell_text_add(struct buffer *text, const struct table *table, const struct cell *row, size_t index)
@@ -83,6 +91,8 @@ void cell_text_add(struct buffer *text, const struct table *table, const struct 
 		text->len += cell_format(digits, cell, column->decimals);
 	} else if (column->type != CELL_TEXT) {
 		add_figure(text, column, cell, unit_of(table, row, column->type));
+	} else if (column->is_path) {
+		printable_add_cell(text, last_two_parts(cell->text));
 	} else if ((int)index != cell_text_unit_column(table) || !quantity_knows(cell->text.ptr)) {
 		printable_add_cell(text, cell->text);
 	}

@@ -51,7 +51,7 @@ static void add_columns(struct page *page, bool of_text)
 	const struct table *table = page->table;
 	for (size_t i = 0; i < table->column_count; i++) {
 		const struct table_column *column = &table->columns[i];
-		if ((column->type == CELL_TEXT) != of_text)
+		if ((column->type == CELL_TEXT || column->follows_names) != of_text)
 			continue;
 		size_t width = 0;
 		for (size_t row = 0; row < table->rows.count; row++) {
@@ -201,7 +201,7 @@ static void write_title(struct page *page)
 
 	page->text.len = 0;
 	buffer_printf(&page->text, "%s (%s)", table->title, table->name);
-	if (has_amounts && cell_text_unit_column(table) < 0 && strcmp(table->unit, PROFILE_UNIT_NS) != 0) {
+	if (has_amounts && cell_text_unit_column(table) < 0 && strcmp(table->unit, METRIC_UNIT_NS) != 0) {
 		buffer_add_string(&page->text, ", in ");
 		printable_add_cell(&page->text, slice_from(table->unit[0] ? table->unit : "samples"));
 	}

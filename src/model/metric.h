@@ -1,0 +1,34 @@
+/* What samples weigh: an event of a capture, or a sample type of pprof. */
+#ifndef FG_MODEL_METRIC_H
+#define FG_MODEL_METRIC_H
+
+#include "model/weight.h"
+
+typedef uint16_t metric_id;
+
+/* The tree has a column for the metric that is shown and, in a differential, for its baseline. The weights of any
+ * others are in the sample log alone, since most stacks have none. */
+enum { METRIC_SHOWN, METRIC_BEFORE, METRIC_COLUMNS };
+
+#define METRICS_MAX 64
+#define METRIC_WORD_SIZE 64
+#define METRIC_UNIT_NS "ns"
+/* The number of the shown metric's samples has this name, and that of another NAME-samples. */
+#define METRIC_COUNTS "samples"
+
+struct metric {
+	char name[METRIC_WORD_SIZE]; /* may be empty */
+	char unit[METRIC_WORD_SIZE]; /* one word; empty for plain samples */
+	struct weight total;
+	struct weight_column self;
+	uint64_t count; /* of samples */
+	bool lacks_counts;
+	bool counts_are_shown; /* they add to the weight of METRIC_SHOWN */
+};
+
+static inline bool metric_has_counts(const struct metric *metric)
+{
+	return metric->counts_are_shown || (metric->count && !metric->lacks_counts);
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* A profile as its functions alone show it: what is folded, drawn and summed. It borrows from its source, which has
+ * the log, and shares its frames. */
+#ifndef FG_MODEL_PROJECTION_H
+#define FG_MODEL_PROJECTION_H
+
+#include "model/profile.h"
+
+struct projection {
+	const struct profile *source;
+	const struct profile *profile; /* the source itself, if that has no detailed frames */
+	struct profile *own;
+	node_id *node_of; /* by the source's nodes; NULL if they are the same */
+};
+
+struct projection projection_of(const struct profile *source);
+/* With every stack turned round, so that leaves become roots. Only stacks that have weight in a column are mapped. */
+struct projection projection_reversed(const struct profile *source);
+void projection_release(struct projection *projection);
+
+static inline node_id projection_node(const struct projection *projection, node_id source_node)
+{
+	return projection->node_of ? projection->node_of[source_node] : source_node;
+}
+
+/* Neighbouring samples of the log that have one stack here. */
+struct projected_run {
+	node_id node;
+	struct weight weight[METRIC_COLUMNS];
+};
+
+/* `*next` starts at 0. Returns false at the end. */
+bool projection_next_run(const struct projection *projection, size_t *next, struct projected_run *run);
+
+#endif
