@@ -50,7 +50,7 @@ struct stack_consumer *stacks_to_sink(const struct perf_opts *opts, const struct
 		.fold = perf_fold_new(opts, sink),
 		.names = perf_names_new(opts, naming->full_names, sink),
 	};
-	sink_excuse_lines(sink);
+	sink_excuse_lines(sink, true);
 	return &feeder->consumer;
 }
 

@@ -63,15 +63,26 @@ static void report_log(const struct sink *sink)
 	diag_note(sink->diag, "with over %s samples, times are kept in buckets of %s; weights are exact", limit, width);
 }
 
-int sink_take_model(struct sink *sink, struct model *model)
+static int check_lines(const struct sink *sink)
 {
-	struct profile *profile = sink->model.profile;
-	if (sink->opts.needs_lines && !profile->frames->has_lines && !sink->lines_are_excused &&
-	    !profile_is_empty(profile))
+	const struct profile *profile = sink->model.profile;
+	if (!sink->opts.needs_lines || profile->frames->has_lines || profile_is_empty(profile) ||
+	    sink->lines_are_explained)
+		return 0;
+	if (!sink->lines_are_excused)
 		return diag_error(sink->diag,
 		                  "%s: --lines needs source lines, and there are none; they come with fg-record's "
 		                  "pictures, perf.data, perf script -F +srcline and pprof, among others",
 		                  sink->input.name);
+	diag_warn(sink->diag, "%s has no source lines; its programs had no debug information", sink->input.name);
+	return 0;
+}
+
+int sink_take_model(struct sink *sink, struct model *model)
+{
+	struct profile *profile = sink->model.profile;
+	if (check_lines(sink) < 0)
+		return -1;
 	trace_sort(&sink->model.trace);
 	sample_log_close(&profile->log);
 	if (profile->log.has_widened)
@@ -170,6 +181,8 @@ int sink_check_depth(struct sink *sink, size_t depth)
 
 module_id sink_module(struct sink *sink, struct module module)
 {
+	if (module.build_id.len)
+		sink_excuse_lines(sink, false);
 	if (!sink->opts.keeps_addresses)
 		module.start = module.end = module.file_offset = 0;
 	return sink->opts.keeps_modules ? frames_add_module(sink->model.profile->frames, module) : 0;
@@ -200,8 +213,9 @@ frame_id sink_frame_at_line(struct sink *sink, frame_id frame, struct slice file
 	return sink_detail(sink, detail);
 }
 
-void sink_excuse_lines(struct sink *sink)
+void sink_excuse_lines(struct sink *sink, bool says_why)
 {
+	sink->lines_are_explained |= says_why;
 	sink->lines_are_excused = true;
 }
 

@@ -76,8 +76,9 @@ module_id sink_module(struct sink *sink, struct module module);
 file_id sink_file(struct sink *sink, struct slice path);
 frame_id sink_detail(struct sink *sink, struct frame frame);
 frame_id sink_frame_at_line(struct sink *sink, frame_id frame, struct slice file, uint64_t line);
-/* The input has lines wherever there is debug information, and says so itself where there is none. */
-void sink_excuse_lines(struct sink *sink);
+/* The input has lines wherever there is debug information, so it is no error if there are none. `says_why` if
+ * its reader explains that; otherwise the sink does. */
+void sink_excuse_lines(struct sink *sink, bool says_why);
 
 /* Metrics. A reader that has one measure states its unit, or nothing for plain samples, and adds to METRIC_SHOWN. One
  * that has several offers them. */

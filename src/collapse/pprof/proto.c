@@ -326,7 +326,7 @@ static int read_tables(struct proto_reader *reader)
 	    (wanted->keeps_metrics && reader->samples.types.count > 1 &&
 	     read_each(reader, PPROF_SAMPLE, find_negatives) < 0) ||
 	    pprof_offer_types(&reader->samples, usual_type(reader)) < 0 ||
-	    (wanted->keeps_modules && read_each(reader, PPROF_MAPPING, read_mapping) < 0) ||
+	    ((wanted->keeps_modules || wanted->needs_lines) && read_each(reader, PPROF_MAPPING, read_mapping) < 0) ||
 	    read_each(reader, PPROF_COMMENT, read_comments) < 0 ||
 	    read_each(reader, PPROF_FUNCTION, read_function) < 0 ||
 	    read_each(reader, PPROF_LOCATION, read_location) < 0)
