@@ -5,11 +5,21 @@
 /* With fewer samples, "most of them" says nothing about how they were recorded. */
 #define ADVICE_MIN_SAMPLES 3
 
+#define RECENT_THREADS 64
+
+struct recent_thread {
+	struct sampled_thread known;
+	unsigned input;
+	thread_id id;
+	node_id root;
+};
+
 struct perf_fold {
 	const struct perf_opts *opts;
 	struct sink *sink;
 	struct perf_events events;
 	bool wants_threads;
+	struct recent_thread recent[RECENT_THREADS]; /* by the low bits of the tid */
 	struct buffer root_name;
 	node_id root; /* of the sample before */
 	uint64_t samples, shallow_samples, frames, unknown_frames;
@@ -77,13 +87,25 @@ static node_id root_of(struct perf_fold *fold, const struct sample_head *head)
 	return fold->root;
 }
 
+static const struct recent_thread *thread_of(struct perf_fold *fold, const struct sample_head *head)
+{
+	struct recent_thread *recent = &fold->recent[(uint64_t)head->tid % RECENT_THREADS];
+	if (likely(recent->input == sink_input_number(fold->sink) && recent->known.tid == head->tid &&
+	           recent->known.pid == head->pid && slice_equal(recent->known.name, head->comm)))
+		return recent;
+	thread_id id = sink_thread(fold->sink, (struct sampled_thread){ head->comm, head->pid, head->tid });
+	struct slice name = threads_get(&sink_profile(fold->sink)->log.threads, id).name;
+	*recent = (struct recent_thread){
+		{ name, head->pid, head->tid }, sink_input_number(fold->sink), id, root_of(fold, head)
+	};
+	return recent;
+}
+
 int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, struct perf_sample *sample)
 {
 	struct sink *sink = fold->sink;
 	bool in_range = !head->has_time || sink_keeps_time(sink, head->time_ns);
-	thread_id thread = fold->wants_threads
-	                           ? sink_thread(sink, (struct sampled_thread){ head->comm, head->pid, head->tid })
-	                           : 0;
+	const struct recent_thread *thread = fold->wants_threads ? thread_of(fold, head) : NULL;
 	uint64_t period = head->has_period ? head->period : 0;
 	struct perf_metrics metrics;
 	if (perf_events_count(&fold->events, head->event, period, &metrics) < 0)
@@ -94,8 +116,8 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 		.sample = { .weight = weight_of(MAX_OF(period, 1)),
 		            .count = 1,
 		            .time_ns = head->time_ns,
-		            .stack = root_of(fold, head),
-		            .thread = thread,
+		            .stack = thread ? thread->root : root_of(fold, head),
+		            .thread = thread ? thread->id : 0,
 		            .metric = metrics.own,
 		            .has_time = head->has_time },
 		.sum = metrics.sum,

@@ -27,6 +27,8 @@ void frames_release(struct frames *frames)
 	strtab_release(&frames->files);
 	strtab_release(&frames->detail_keys);
 	strtab_release(&frames->module_keys);
+	buffer_release(&frames->module_key);
+	mem_free(frames->facts.items);
 	mem_free(frames->details.items);
 	mem_free(frames->modules.items);
 }
@@ -54,15 +56,30 @@ struct frame frames_get(const struct frames *frames, frame_id id)
 {
 	if (id & FRAME_DETAILED)
 		return frames->details.items[id - FRAME_DETAILED];
+	if (id < frames->facts.count && frames->facts.items[id].are_known)
+		return (struct frame){ .function = id,
+			               .module = frames->facts.items[id].module,
+			               .kind = frames->facts.items[id].kind };
 	struct slice name = frames_name(frames, id);
 	return (struct frame){ .function = id, .kind = frame_chop_mark(&name) };
 }
 
+static void note_use(struct frames *frames, struct frame frame)
+{
+	while (frames->facts.count <= frame.function)
+		VECTOR_PUSH(frames->facts, (struct function_facts){ 0 });
+	struct function_facts *facts = &frames->facts.items[frame.function];
+	*facts = (struct function_facts){ !facts->are_known || facts->module == frame.module ? frame.module : 0,
+		                          !facts->are_known || facts->kind == frame.kind ? frame.kind : FRAME_NATIVE,
+		                          true };
+}
+
 frame_id frames_add(struct frames *frames, struct frame frame)
 {
-	if (!frame.address && !frame.module && !frame.file && !frame.line &&
-	    (frame.kind == FRAME_NATIVE || frame.kind == frames_get(frames, frame.function).kind))
+	if (!frame.address && !frame.file) {
+		note_use(frames, frame);
 		return frame.function;
+	}
 	struct slice key = { (const char *)&frame, offsetof(struct frame, kind) + sizeof(frame.kind) };
 	uint32_t number = strtab_intern(&frames->detail_keys, key);
 	if (number == frames->details.count)
@@ -81,11 +98,12 @@ module_id frames_add_module(struct frames *frames, struct module module)
 	if (!module.path.len && !module.build_id.len)
 		return 0;
 	uint64_t numbers[] = { module.start, module.end, module.file_offset, module.path.len };
-	CLEANUP(buffer_release) struct buffer key = { 0 };
-	buffer_add(&key, module.path);
-	buffer_add(&key, module.build_id);
-	buffer_add(&key, (struct slice){ (const char *)numbers, sizeof(numbers) });
-	uint32_t number = strtab_intern(&frames->module_keys, buffer_slice(&key));
+	struct buffer *key = &frames->module_key;
+	key->len = 0;
+	buffer_add(key, module.path);
+	buffer_add(key, module.build_id);
+	buffer_add(key, (struct slice){ (const char *)numbers, sizeof(numbers) });
+	uint32_t number = strtab_intern(&frames->module_keys, buffer_slice(key));
 	if (number == frames->modules.count) {
 		module.path.ptr = strtab_get(&frames->module_keys, number).ptr;
 		module.build_id.ptr = module.path.ptr + module.path.len;

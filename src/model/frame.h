@@ -1,8 +1,10 @@
 /* The frames of a profile, interned. A zeroed table is empty.
  *
- * A function is a frame that has only a name, and its id is that name's number. A detailed frame adds what else is
- * known of it; such frames exist only for a tool that asks for them. No name holds a ';' or a newline. A name may end
- * in a mark, such as _[k], which spells a kind. */
+ * A function is a frame that has a name, and its id is that name's number. A detailed frame adds a file, a line or an
+ * address; such frames exist only for a tool that asks for them. Without those, a function has the module and the kind
+ * on which all of its uses agree, so that these alone never split a node.
+ *
+ * No name holds a ';' or a newline. A name may end in a mark, such as _[k], which spells a kind. */
 #ifndef FG_MODEL_FRAME_H
 #define FG_MODEL_FRAME_H
 
@@ -43,11 +45,19 @@ struct module {
 	uint64_t start, end, file_offset;
 };
 
+struct function_facts {
+	module_id module;
+	uint8_t kind;
+	bool are_known;
+};
+
 struct frames {
 	struct strtab names;
+	VECTOR(struct function_facts) facts; /* by function, as far as any has some */
 	VECTOR(struct frame) details;
 	VECTOR(struct module) modules;
 	struct strtab files, detail_keys, module_keys;
+	struct buffer module_key;
 	bool has_lines;
 };
 
@@ -55,7 +65,6 @@ void frames_release(struct frames *frames);
 
 /* A ';' in the name becomes ':', and a newline a blank. */
 frame_id frames_add_function(struct frames *frames, struct slice name);
-/* The function itself, if `frame` says no more than its name does. */
 frame_id frames_add(struct frames *frames, struct frame frame);
 file_id frames_add_file(struct frames *frames, struct slice path);
 module_id frames_add_module(struct frames *frames, struct module module);

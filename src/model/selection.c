@@ -104,8 +104,8 @@ static frame_id named_with_line(struct selector *selector, struct frame frame)
 
 static frame_id result_of(struct selector *selector, frame_id id, frame_id renamed)
 {
-	if (!(id & FRAME_DETAILED))
-		return renamed;
+	if (id == renamed)
+		return id;
 	uint32_t *result = intmap_put(&selector->results, id);
 	if (!*result) {
 		struct frame frame = frames_get(selector->frames, id);

@@ -25,22 +25,37 @@ static inline unsigned digit_at(const struct weight_digits *digits, int64_t posi
 	return position >= 0 && at < digits->fraction.len ? (unsigned)(digits->fraction.ptr[at] - '0') : 0;
 }
 
-bool weight_from_digits(const struct weight_digits *digits, int shift, struct weight *weight)
+static NOINLINE bool from_shifted_digits(const struct weight_digits *digits, int shift, struct weight *weight)
 {
 	int64_t point = (int64_t)digits->whole.len + shift;
-	uint64_t whole = 0;
-	uint32_t nanos = 0;
+	*weight = weight_of(0);
 	for (int64_t at = 0; at < point; at++)
-		if (__builtin_mul_overflow(whole, 10, &whole) ||
-		    __builtin_add_overflow(whole, digit_at(digits, at), &whole))
+		if (__builtin_mul_overflow(weight->whole, 10, &weight->whole) ||
+		    __builtin_add_overflow(weight->whole, digit_at(digits, at), &weight->whole))
 			return false;
-	*weight = weight_of(whole);
-	if (!digits->fraction.len && shift >= 0)
-		return true;
 	for (int64_t at = point; at < point + DECIMALS; at++)
-		nanos = nanos * 10 + digit_at(digits, at);
-	weight->nanos = nanos;
+		weight->nanos = weight->nanos * 10 + digit_at(digits, at);
 	return digit_at(digits, point + DECIMALS) < 5 || weight_add(weight, (struct weight){ 0, 1 });
+}
+
+/* Nearly every number has few decimals, which stay on one side of the point. */
+bool weight_from_digits(const struct weight_digits *digits, int shift, struct weight *weight)
+{
+	static const uint32_t powers[DECIMALS + 1] = { 1,      10,      100,      1000,      10000,
+		                                       100000, 1000000, 10000000, 100000000, 1000000000 };
+	size_t decimals = digits->fraction.len;
+	bool is_whole = shift > 0 && shift <= DECIMALS && decimals <= (size_t)shift;
+	if (unlikely(!is_whole && (shift || decimals > DECIMALS)))
+		return from_shifted_digits(digits, shift, weight);
+	uint32_t fraction = 0;
+	for (size_t i = 0; i < decimals; i++)
+		fraction = fraction * 10 + (uint32_t)(digits->fraction.ptr[i] - '0');
+	weight->nanos = is_whole ? 0 : fraction * powers[DECIMALS - decimals];
+	if (!slice_to_u64(digits->whole, &weight->whole))
+		return false;
+	return !is_whole ||
+	       (!__builtin_mul_overflow(weight->whole, powers[shift], &weight->whole) &&
+	        !__builtin_add_overflow(weight->whole, fraction * powers[(size_t)shift - decimals], &weight->whole));
 }
 
 enum weight_syntax weight_parse(struct slice text, struct weight *weight)

@@ -10,6 +10,9 @@ struct text_frames {
 	struct binary_set *binaries; /* only under --inline */
 	VECTOR(struct code) codes;
 	struct buffer text;
+	struct strtab modules;
+	VECTOR(enum frame_kind) kinds; /* parallel to `modules` */
+	uint32_t last_module;
 };
 
 struct text_frames *text_frames_new(const struct perf_opts *opts, struct sink *sink)
@@ -38,6 +41,8 @@ void text_frames_free(struct text_frames *frames)
 	binary_set_free(frames->binaries);
 	mem_free(frames->codes.items);
 	buffer_release(&frames->text);
+	strtab_release(&frames->modules);
+	mem_free(frames->kinds.items);
 	mem_free(frames);
 }
 
@@ -71,11 +76,17 @@ static bool is_jit_module(struct slice module)
 }
 
 /* The text tells a frame's kind only by its module. */
-static enum frame_kind kind_of(struct slice module)
+static enum frame_kind kind_of(struct text_frames *frames, struct slice module)
 {
 	if (slice_is(module, "inlined"))
 		return FRAME_INLINED;
-	return is_kernel_module(module) ? FRAME_KERNEL : is_jit_module(module) ? FRAME_JIT : FRAME_NATIVE;
+	if (!frames->modules.count || !slice_equal(module, strtab_get(&frames->modules, frames->last_module)))
+		frames->last_module = strtab_intern(&frames->modules, module);
+	if (frames->last_module == frames->kinds.count)
+		VECTOR_PUSH(frames->kinds, is_kernel_module(module) ? FRAME_KERNEL
+		                           : is_jit_module(module)  ? FRAME_JIT
+		                                                    : FRAME_NATIVE);
+	return frames->kinds.items[frames->last_module];
 }
 
 static bool has_offset(struct binary *binary, uint64_t address, uint64_t offset)
@@ -121,7 +132,7 @@ struct perf_named text_frames_resolve(struct text_frames *frames, const struct p
 {
 	struct code code = { .function = tidy_strip_offset(frame->symbol), .module = frame->module };
 	if (frames->needs_kinds)
-		code.kind = kind_of(frame->module);
+		code.kind = kind_of(frames, frame->module);
 	if (frames->needs_addresses) {
 		struct slice offset = slice_skip(frame->symbol, code.function.len);
 		slice_hex_to_u64(frame->address, &code.address);

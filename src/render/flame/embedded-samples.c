@@ -15,6 +15,7 @@ struct writer {
 	const struct embedded_numbers *numbers;
 	struct embedded_text *text;
 	struct strtab texts, origins;
+	uint32_t latest_origins[256]; /* by the low bits of the thread */
 	struct buffer path;
 
 	/* Only what a sample uses is written. Each of these gives a number from 1, or 0, by an id. */
@@ -30,7 +31,7 @@ struct groups {
 
 static bool says_more(const struct profile *profile)
 {
-	bool has_more = profile->frames->details.count || profile->metric_count > 1;
+	bool has_more = profile->frames->details.count || profile->frames->modules.count || profile->metric_count > 1;
 	for (size_t i = 0; !has_more && i < profile->log.samples.count; i++) {
 		const struct sample *sample = &profile->log.samples.items[i];
 		has_more = sample->has_time || sample->thread || sample->labels || sample->count;
@@ -52,7 +53,9 @@ void embedded_samples_init(struct embedded_samples *samples, const struct projec
 		samples->has_spans |= sample->span_ns != 0;
 		samples->has_fractions |= sample->weight.nanos != 0;
 		if (samples->step_ns != 1)
-			samples->step_ns = number_gcd(sample->span_ns, number_gcd(sample->time_ns, samples->step_ns));
+			samples->step_ns = number_gcd(sample->time_ns, samples->step_ns);
+		if (sample->span_ns)
+			samples->step_ns = number_gcd(sample->span_ns, samples->step_ns);
 	}
 	for (size_t node = profile->node_count; --node;)
 		samples->is_used[profile->nodes[node].parent] |= samples->is_used[node];
@@ -187,6 +190,10 @@ static void write_frames(struct writer *writer)
 static void write_stacks(struct writer *writer)
 {
 	const struct profile *profile = writer->profile;
+	if (profile == writer->samples->projection->profile) {
+		memcpy(writer->stack_of, writer->numbers->of_node, profile->node_count * sizeof(*writer->stack_of));
+		return;
+	}
 	CLEANUP(mem_freep) uint32_t *in_tree = mem_resize(NULL, profile->node_count, sizeof(*in_tree));
 	for (node_id node = 0; node < profile->node_count; node++)
 		in_tree[node] = !node || writer->samples->is_used[node]
@@ -257,7 +264,11 @@ static void write_labels(struct writer *writer)
 static uint32_t origin_of(struct writer *writer, const struct sample *sample)
 {
 	struct origin origin = { sample->thread, sample->labels, sample->metric, sample->has_time };
-	return strtab_intern(&writer->origins, (struct slice){ (const char *)&origin, sizeof(origin) });
+	struct slice key = { (const char *)&origin, sizeof(origin) };
+	uint32_t *latest = &writer->latest_origins[sample->thread % ARRAY_LEN(writer->latest_origins)];
+	if (!writer->origins.count || memcmp(strtab_get(&writer->origins, *latest).ptr, key.ptr, sizeof(origin)) != 0)
+		*latest = strtab_intern(&writer->origins, key);
+	return *latest;
 }
 
 static void write_origins(struct writer *writer)
