@@ -1,6 +1,6 @@
 # fg-record is built, and may trace its children here
 $ needs fg-record cc
-> cc -O2 -fomit-frame-pointer -pthread "$DATA/ptrace-subject.c" -o subject -ldl && cc "$DATA/refuse-call.c" -o refuse-call || exit
+> cc -O2 -g -fomit-frame-pointer -pthread "$DATA/ptrace-subject.c" -o subject -ldl && cc "$DATA/refuse-call.c" -o refuse-call || exit
 > fg-record -q --sampler ptrace -o out.folded -- true 2>why || ! grep 'cannot trace' why || exit 77
 
 # "trace" fails unless all that was counted is in out.folded; "takes PATTERN LOW HIGH" checks the milliseconds there

@@ -158,9 +158,7 @@ static void add_chain(struct walk *walk, struct visit visit)
 		buffer_add(&walk->text, name);
 	}
 	end_line(walk, row);
-	(walk->source->shows_callers ? figures : row)[SELF] = cell_weight(self_of(walk, visit.node, last));
-	if (row != figures && !walk->source->shows_callers)
-		figures[SELF] = (struct cell){ 0 };
+	figures[SELF] = cell_weight(self_of(walk, visit.node, last));
 	push_callees(walk, last, level);
 }
 
