@@ -1,11 +1,14 @@
 /* The times, threads and labels of samples, and whether those are the chosen ones. */
+#include "base/clock.h"
 #include "model/sink-private.h"
 
 #define KEYS_LISTED_MAX 12
+/* Samples of different CPUs may be this far out of order. */
+#define DISORDER_MAX_NS (100 * NS_PER_MS)
 
 void sink_set_start(struct sink *sink, uint64_t time_ns)
 {
-	sink->input.start_ns = time_ns;
+	sink->input.start_ns = sink->input.earliest_ns = time_ns;
 	sink->input.has_times = true;
 }
 
@@ -46,6 +49,7 @@ bool sink_keeps_time(struct sink *sink, uint64_t time_ns)
 {
 	if (!sink->input.has_times)
 		sink_set_start(sink, time_ns);
+	sink->input.earliest_ns = MIN_OF(sink->input.earliest_ns, time_ns);
 	return sink_keeps_interval(sink, time_ns, time_ns);
 }
 
@@ -115,8 +119,22 @@ static int refuse_label(struct sink *sink, struct slice key)
 	                  DIAG_EXCERPT(key), keys.len ? buffer_string(&keys) : "no labels");
 }
 
+static void check_order(struct sink *sink)
+{
+	uint64_t back_ns = sink->input.start_ns - sink->input.earliest_ns;
+	if (back_ns <= DISORDER_MAX_NS || !(sink->opts.keeps_times || sink->opts.choice.time_range.given))
+		return;
+	char back[NUMBER_TEXT_MAX] = "";
+	number_format_duration(back, back_ns);
+	diag_warn(sink->diag,
+	          "%s has samples up to %s older than its first, which count as at its start; "
+	          "give captures as separate files",
+	          sink->input.name, back);
+}
+
 int sink_check_choice(struct sink *sink)
 {
+	check_order(sink);
 	const struct sink_input *input = &sink->input;
 	const struct sample_choice *choice = &sink->opts.choice;
 	if (choice->time_range.given && !input->has_times)

@@ -13,7 +13,7 @@ struct sink_input {
 	uint64_t records, other_records;
 	bool has_unit, has_picked, has_times, has_threads;
 	bool kept_untimed, dropped_threadless;
-	uint64_t start_ns;
+	uint64_t start_ns, earliest_ns;
 };
 
 struct sink {
