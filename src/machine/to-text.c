@@ -22,6 +22,7 @@ struct printer {
 	/* Only if stacks are changed. */
 	struct perf_opts plain_names;
 	struct perf_names *names;
+	struct selection selection; /* lines stand below the names, and not in them */
 	struct selector selector;
 	VECTOR(struct selected_code) selected; /* outermost first */
 };
@@ -163,8 +164,10 @@ struct stack_consumer *stacks_to_text(struct output *out, struct sink *sink, con
 		              printer_free },
 		.out = out,
 		.sink = sink,
-		.selector = { .selection = selection, .frames = sink_profile(sink)->frames },
+		.selection = *selection,
+		.selector = { .selection = &printer->selection, .frames = sink_profile(sink)->frames },
 	};
+	printer->selection.names_lines = false;
 	printer->names = perf_names_new(&printer->plain_names, false, sink);
 	return &printer->consumer;
 }
