@@ -162,7 +162,7 @@ Callers and callees (graph)
       0      2    0.00%  main    idle
 Totals are estimated from call counts.
 
-# The stack filters apply to those too.
+# The selection applies to those too.
 $ for flag in --focus=work --focus=leaf --ignore=idle --hide=idle; do
 >   for table in flat graph; do fg-report $flag --table $table --format csv gprof.txt | grep -o '^".*"' | xargs; done
 > done
