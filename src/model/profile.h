@@ -32,7 +32,7 @@ struct profile_traits {
 	char sampled[METRIC_WORD_SIZE]; /* the unit of the event that was sampled, if known; it is not saved */
 	bool icicle;                    /* best drawn with the root on top */
 	bool estimated;                 /* paths were made from a call graph, not observed */
-	bool from_picture;              /* recovered from drawn frames, so narrow ones and annotations are missing */
+	bool from_picture;              /* recovered from drawn frames, so narrow ones and marks are missing */
 };
 
 struct profile {

@@ -5,7 +5,7 @@
 #include "model/profile.h"
 
 /* Both profiles, neither of them differential, as the two columns of a new one. With `strip_hex`, each hexadecimal
- * number in a name becomes "0x...", so that addresses do not count as changes. Nor do annotations, if a side comes
+ * number in a name becomes "0x...", so that addresses do not count as changes. Nor do marks, if a side comes
  * from a picture, which has none. */
 struct profile *diff_pair(const struct profile *before, const struct profile *after, bool strip_hex);
 

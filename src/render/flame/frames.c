@@ -11,7 +11,7 @@
 /* What is worked out once for a name, however many frames bear it. */
 struct name_style {
 	struct slice name;
-	struct slice shown; /* without its annotation */
+	struct slice shown; /* without its mark */
 	struct slice escaped;
 	const struct nameattr *nameattr;
 	rgb colour;

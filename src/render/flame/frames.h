@@ -21,7 +21,7 @@ struct flame_graph {
 	struct palette_map palette_map;
 };
 
-/* A waker's frame is coloured as if it had the annotation "_[w]". */
+/* A waker's frame is coloured as if it had the mark "_[w]". */
 rgb flame_name_colour(struct flame_graph *graph, struct slice name, uint64_t seed, bool as_waker);
 
 /* Under --cp, this adds the names that it draws to the graph's palette map. */

@@ -15,7 +15,7 @@ class Names {
 		this.numbers = undefined;
 	}
 
-	/** The name with any annotation such as _[k]. @param {number} name */
+	/** The name with any mark such as _[k]. @param {number} name */
 	full(name) {
 		return name < 0 ? "all" : (this.decoded[name] ??= unescapeBytes(this.escaped[name]));
 	}
@@ -26,7 +26,7 @@ class Names {
 		return full.endsWith("]") ? full.replace(/_\[[kjiw]\]$/, "") : full;
 	}
 
-	/** What the annotation says, or "". @param {number} name */
+	/** What the mark says, or "". @param {number} name */
 	kind(name) {
 		const letter = /_\[([kjiw])\]$/.exec(this.full(name))?.[1];
 		return letter ? ["kernel", "JIT", "inlined", "waker"]["kjiw".indexOf(letter)] : "";

@@ -13,7 +13,7 @@ class Query {
 			this.named = new Uint8Array(names.count);
 			for (let name = 0; name < names.count; name++) {
 				const [shown, full] = [names.shown(name), names.full(name)];
-				// The annotation counts only when it is asked for, or "k" would match all of the kernel.
+				// The mark counts only when it is asked for, or "k" would match all of the kernel.
 				if (pattern.test(shown) || (source.includes("_\\[") && pattern.test(full))) this.named[name] = 1;
 			}
 		} catch (error) {
