@@ -13,8 +13,8 @@ static void make_stacks(void)
 	for (unsigned stack = 0; stack < 1U << STACK_BITS; stack++) {
 		size_t len = 0;
 		for (unsigned level = 0; level < LEVELS; level++)
-			len += (size_t)snprintf(stacks[stack] + len, STACK_BYTES - len, "\t10 step%u_%u (/svc)\n", level,
-			                        stack >> level * CHOICE_BITS & ((1U << CHOICE_BITS) - 1));
+			len += (size_t)snprintf(stacks[stack] + len, STACK_BYTES - len, "\t10 step%u_%u (/svc)\n",
+			                        level, stack >> level * CHOICE_BITS & ((1U << CHOICE_BITS) - 1));
 		snprintf(stacks[stack] + len, STACK_BYTES - len, "\t10 serve (/svc)\n\n");
 	}
 }

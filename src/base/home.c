@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define URL_SCHEME "file://"
+
 static bool is_separator(char c)
 {
 	return c == '/' || c == '\\';
@@ -44,6 +46,8 @@ void home_hide(struct buffer *out, struct slice path)
 	buffer_add_string(&own, home ? home : "");
 	while (slice_last(buffer_slice(&own)) == '/')
 		own.len--;
+	if (slice_eat(&path, URL_SCHEME))
+		buffer_add_string(out, URL_SCHEME);
 	if ((own.len && eat_folder(&path, buffer_string(&own))) || eat_any_home(&path))
 		buffer_add_byte(out, '~');
 	buffer_add(out, path);

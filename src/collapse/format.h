@@ -23,6 +23,7 @@ struct format {
 	/* It may be asked twice: with a short head, and with up to PROBE_SIZE_MAX bytes if no format was certain. */
 	enum probe_answer (*probe)(struct probe probe);
 	bool is_binary;               /* text has its colour escapes removed */
+	bool is_saved_form;           /* these tools write it, with all that the input had */
 	bool starts_lines_with_names; /* so a time stamp before each would pass for part of one */
 	/* If a capture is a folder: the names in it, ending with NULL. The first is the file that is probed and read,
 	 * whichever of them or the folder the user names. */

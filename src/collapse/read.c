@@ -70,8 +70,36 @@ int read_run_add(struct read_run *run, struct input *in)
 	return sink_end_input(run->sink);
 }
 
+static bool has_flags(const struct read_run *run, size_t index)
+{
+	const char *opts = run->opts->format_opts[index];
+	for (size_t i = 0; i < formats[index]->opts_size; i++)
+		if (opts[i])
+			return true;
+	return false;
+}
+
+/* A saved profile seems to be its source, but its frames have been named already. */
+static void check_flags(const struct read_run *run)
+{
+	const char *saved = NULL;
+	bool is_flagged = false;
+	for (size_t i = 0; i < format_count; i++) {
+		if (run->readers[i] && !formats[i]->is_saved_form)
+			return;
+		saved = run->readers[i] ? formats[i]->name : saved;
+		is_flagged |= has_flags(run, i);
+	}
+	if (saved && is_flagged)
+		diag_warn(sink_diag(run->sink),
+		          "the flags for other formats do nothing to %s input; --weight picks an event, and --thread a "
+		          "thread",
+		          saved);
+}
+
 int read_run_finish(struct read_run *run)
 {
+	check_flags(run);
 	for (size_t i = 0; i < format_count; i++)
 		if (run->readers[i] && formats[i]->finish && formats[i]->finish(run->readers[i]) < 0)
 			return -1;

@@ -18,7 +18,7 @@ struct perf_fold {
 	const struct perf_opts *opts;
 	struct sink *sink;
 	struct perf_events events;
-	bool wants_threads;
+	bool wants_threads, wants_times;
 	struct recent_thread recent[RECENT_THREADS]; /* by the low bits of the tid */
 	struct buffer root_name;
 	node_id root; /* of the sample before */
@@ -31,6 +31,7 @@ struct perf_fold *perf_fold_new(const struct perf_opts *opts, struct sink *sink)
 	fold->opts = opts;
 	fold->sink = sink;
 	fold->wants_threads = sink_wants_threads(sink);
+	fold->wants_times = sink_wants(sink)->keeps_times || sink_wants(sink)->choice.time_range.given;
 	fold->events.sink = sink;
 	if (opts->event_filter && opts->event_filter[0])
 		fold->events.wanted = opts->event_filter;
@@ -104,9 +105,11 @@ static const struct recent_thread *thread_of(struct perf_fold *fold, const struc
 int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, struct perf_sample *sample)
 {
 	struct sink *sink = fold->sink;
-	bool in_range = !head->has_time || sink_keeps_time(sink, head->time_ns);
 	const struct recent_thread *thread = fold->wants_threads ? thread_of(fold, head) : NULL;
 	uint64_t period = head->has_period ? head->period : 0;
+	/* It may turn out to be a wait, which lasts for its period. */
+	bool in_range = !head->has_time || sink_keeps_time(sink, head->time_ns) ||
+	                sink_keeps_interval(sink, head->time_ns, head->time_ns + period);
 	struct perf_metrics metrics;
 	if (perf_events_count(&fold->events, head->event, period, &metrics) < 0)
 		return -1;
@@ -126,8 +129,11 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 	return 1;
 }
 
-int perf_fold_add(struct perf_fold *fold, const struct perf_sample *sample)
+int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample)
 {
+	if (fold->wants_times && sample->sample.has_time &&
+	    profile_is_wait(sink_profile(fold->sink), sample->sample.stack))
+		sample->sample.span_ns = sample->sample.weight.whole;
 	if (sink_shows(fold->sink, sample->sample.metric) || sink_shows(fold->sink, sample->sum)) {
 		fold->samples++;
 		fold->shallow_samples += sample->frames <= 1;

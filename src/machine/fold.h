@@ -25,7 +25,7 @@ bool perf_fold_needs_ids(const struct perf_fold *fold);
 
 /* Returns 1 and starts `*sample` if it is to be kept, 0 if not, or -1 after reporting. */
 int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, struct perf_sample *sample);
-int perf_fold_add(struct perf_fold *fold, const struct perf_sample *sample);
+int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample);
 
 /* The closing warnings. */
 void perf_fold_report(const struct perf_fold *fold);

@@ -89,6 +89,8 @@ static int explain_nothing(struct filter *filter, const struct trace *trace, boo
 	if (trace->series.count || trace->counters.count || trace->lanes.count)
 		why = has_patterns ? "has no series that --track matches; fg-report lists them"
 		                   : "has nothing that this output can show; try --to svg";
+	else if (sample_choice_names_threads(&filter->choices.sink.choice))
+		why = "has no spans of such a thread; fg-report --table threads lists them";
 	else if (filter->choices.sink.choice.time_range.given)
 		why = "has no spans or counters within --time-range";
 	return diag_error(&filter->diag, "nothing to plot: %s %s", filter->input_name, why);

@@ -185,6 +185,7 @@ static bool add_listing(struct report *report, struct sources *sources, struct l
 
 void report_add_listings(struct report *report, const struct model *model, struct diag *diag)
 {
+	size_t most = MIN_OF(report->tables.items[0].rows.count, (size_t)LISTINGS_MAX);
 	struct weight whole = profile_total(model->profile, METRIC_SHOWN);
 	line_list lines = lines_weigh(model->profile);
 	size_t kept = 0;
@@ -205,9 +206,8 @@ void report_add_listings(struct report *report, const struct model *model, struc
 	qsort(listings, count, sizeof(*listings), compare_listings);
 
 	CLEANUP(sources_release) struct sources sources = { .model = model, .diag = diag };
-	for (size_t i = 0, shown = 0; i < count && shown < LISTINGS_MAX &&
-	                              (!i || weight_percent(listings[i].self, whole) >= FUNCTION_PERCENT_MIN);
-	     i++)
+	for (size_t i = 0, shown = 0;
+	     i < count && shown < most && (!i || weight_percent(listings[i].self, whole) >= FUNCTION_PERCENT_MIN); i++)
 		shown += add_listing(report, &sources, listings[i]);
 	mem_free(lines.items);
 }

@@ -12,16 +12,17 @@ main (a.c:4) 20
 main (a.c:5);work (a.c:8) 30
 main (a.c:5);work (b.h:2) 40
 
-# V8 counts a function's ticks by line.
+# V8 counts a function's ticks by line, and does not know the line of a call.
 $ cat >v8.cpuprofile <<'END'
-> {"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"children":[2]},
+> {"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"children":[3]},
+> {"id":3,"callFrame":{"functionName":"run","url":"file:///srv/a.js","lineNumber":0},"children":[2]},
 > {"id":2,"callFrame":{"functionName":"hot","url":"file:///srv/a.js","lineNumber":4},
 >  "positionTicks":[{"line":6,"ticks":3},{"line":7,"ticks":1}]}],
 > "startTime":0,"endTime":50,"samples":[2,2,2,2],"timeDeltas":[10,10,10,10]}
 > END
 > fg-collapse --plain --lines --weight samples v8.cpuprofile
-hot (a.js:6) 3
-hot (a.js:7) 1
+run;hot (a.js:6) 3
+run;hot (a.js:7) 1
 
 $ cat >speedscope.json <<'END'
 > {"$schema":"https://www.speedscope.app/file-format-schema.json",
@@ -37,3 +38,7 @@ f 7
 $ for save in 'fg-collapse --to pprof' fg-svg; do $save --from callgrind callgrind.out | fg-collapse -q --plain --lines | tail -n 1; done
 main (a.c:5);work (b.h:2) 40
 main (a.c:5);work (b.h:2) 40
+
+# Of callgrind's events, a saved form has one, and says so.
+$ sed 's/^events: Ir/& Dr/' callgrind.out | fg-svg --from callgrind >/dev/null
+! fg-svg: the output has only the event Ir; --weight chooses another of Ir Dr

@@ -48,6 +48,17 @@ parse|parse.c|7|5000|5000|50.00|50.00
 schedule|||3000|3000|30.00|30.00
 parse|parse.c|8|2000|2000|20.00|20.00
 
+# A wait is cut to the range.
+$ printf 'app 1 %s cpu-clock:\n\t0 %s ([unknown])\n\t1 main (app)\n\n' '5.0: 1000' work '5.1: 800000000' '[waiting]' >w
+> fg-svg -o w.svg w; fg-collapse -o w.pb.gz w
+> for input in w w.svg w.pb.gz; do for range in 0-0.3 0.4-0.5 0.85- 0.9-; do fg-collapse -q --plain --time-range $range $input; done | xargs; done | uniq
+app;main;[waiting] 200000000 app;main;work 1000 app;main;[waiting] 100000000 app;main;[waiting] 50000000
+
+# A saved form's frames have their names already.
+$ fg-collapse --plain --event-filter page-faults --thread cron p.svg
+cron;main;parse 4000
+! fg-collapse: warning: the flags for other formats do nothing to svg input; --weight picks an event, and --thread a thread
+
 # A picture of a selection holds only the selection, and its times keep their origin.
 $ fg-svg -q --thread worker p | fg-collapse -q --plain --time-range 1-
 worker-2;start;serve;schedule 3000
@@ -85,9 +96,10 @@ worker-2 (10/12) 3000
 cron (20/20) 4000
 
 # No user's home is in a picture.
-$ sed 's|/srv/app|/home/ann/app|; s|parse.c|/home/ann/src/parse.c|; s|serve.c|/root/serve.c|' p | fg-svg -q >home.svg
+$ sed 's|/srv/app|/home/ann/app|; s|parse.c|/home/ann/src/parse.c|; s|serve.c|/root/serve.c|; s|main.c|file:///home/ann/m.c|' p | fg-svg -q >home.svg
 > grep -c -e /home -e ann/ -e /root home.svg; fg-report -q --table lines --format tsv home.svg | cut -f2 | grep '~' | sort -u
 0
+file://~/m.c
 ~/serve.c
 ~/src/parse.c
 

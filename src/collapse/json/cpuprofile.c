@@ -1,7 +1,7 @@
 /* V8's .cpuprofile: a call tree, the node of each sample, and the time since the sample before.
  *
  * A node tells how many of its own samples were on each line, but not which, so they are dealt out evenly. Nothing
- * tells the line of a call, and a caller has its first line. */
+ * tells the line of a call, so a caller has only its file. */
 #include <stdlib.h>
 
 #include "base/intmap.h"
@@ -139,8 +139,9 @@ static int end_node(struct cpuprofile *file, struct json_stream *stream)
 	struct slice path = buffer_slice(&file->url);
 	slice_eat(&path, "file://");
 	if (!file->node.is_root)
-		file->node.frame = sink_frame_at_line(file->sink, sink_frame(file->sink, buffer_slice(&file->function)),
-		                                      path, file->line);
+		file->node.frame = sink_detail(
+			file->sink, (struct frame){ .function = sink_frame(file->sink, buffer_slice(&file->function)),
+		                                    .file = sink_file(file->sink, path) });
 	VECTOR_PUSH(file->nodes, file->node);
 	*intmap_put(&file->positions, file->node.id) = (uint32_t)file->nodes.count;
 	file->node = (struct v8_node){ .first_line = file->lines.count };

@@ -390,5 +390,6 @@ const struct format pprof_format = {
 	.description = "pprof's profile.proto, from Go and many other profilers",
 	.probe = proto_probe,
 	.is_binary = true,
+	.is_saved_form = true,
 	.read = proto_read,
 };

@@ -104,5 +104,6 @@ const struct format svg_format = {
 	.name = "svg",
 	.description = "a flame graph of these tools, flamegraph.pl, inferno or py-spy",
 	.probe = svg_probe,
+	.is_saved_form = true,
 	.read = svg_read,
 };

@@ -219,6 +219,10 @@ static int choose_event(struct callgrind *file, struct slice events)
 			continue;
 		if (wanted)
 			sink_weighs(file->sink, wanted);
+		else if (sink_wants(file->sink)->keeps_metrics && slice_trim(rest).len)
+			diag_note(sink_diag(file->sink),
+			          "the output has only the event %s; --weight chooses another of %s",
+			          DIAG_EXCERPT(event), DIAG_EXCERPT(events));
 		return state_unit(file, event);
 	}
 	if (!events.len)
