@@ -70,7 +70,7 @@ void pattern_set_release(struct pattern_set *set)
 const char *pattern_set_parse(void *field, const char *value)
 {
 	struct pattern_set *set = field;
-	const char *expected;
+	const char *expected = NULL;
 	struct pattern *pattern = compile(value, REG_NOSUB, &expected);
 	if (!pattern)
 		return expected;

@@ -165,7 +165,7 @@ const sample_list *profile_samples(const struct profile *profile, sample_list *r
 	if (profile->log.samples.count)
 		return &profile->log.samples;
 	for (node_id node = 0; node < profile->node_count; node++) {
-		for (metric_id metric = 0; metric < METRIC_COLUMNS; metric++) {
+		for (metric_id metric = 0; metric < profile_column_count(profile); metric++) {
 			struct weight weight = profile_self(profile, metric, node);
 			if (!weight_is_zero(weight))
 				VECTOR_PUSH(*room,

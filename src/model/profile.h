@@ -41,7 +41,7 @@ struct profile {
 	struct profile_node *nodes;
 	size_t node_count;
 	struct metric metrics[METRICS_MAX];
-	size_t metric_count;
+	metric_id metric_count;
 	bool differential;     /* METRIC_BEFORE is the baseline, and there is no further metric */
 	struct sample_log log; /* it has no samples, or all of them */
 
@@ -107,7 +107,7 @@ static inline struct weight profile_weight_of(const struct profile *profile, con
 	                                                                                             : 0);
 }
 
-static inline size_t profile_column_count(const struct profile *profile)
+static inline metric_id profile_column_count(const struct profile *profile)
 {
 	return profile->differential ? METRIC_COLUMNS : 1;
 }

@@ -87,11 +87,11 @@ static void put(struct sample_log *log, struct sample sample)
 			grow_index(log);
 		uint32_t *slot = find_slot(log, &sample);
 		if (*slot) {
-			known = &log->samples.items[*slot - 1];
-		} else {
-			*slot = (uint32_t)log->samples.count + 1;
-			log->indexed_count++;
+			merge(&log->samples.items[*slot - 1], &sample);
+			return;
 		}
+		*slot = (uint32_t)log->samples.count + 1;
+		log->indexed_count++;
 	} else if (!sample.has_time) {
 		known = find_neighbour(log, &sample);
 	}

@@ -55,12 +55,12 @@ static metric_id keep_metric(struct sink *sink, const struct measure *measure, b
 		if (!wanted.unit[0] || strcmp(known->unit, wanted.unit) == 0)
 			return id;
 	}
-	if (profile->metric_count == METRICS_MAX) {
+	if (profile->metric_count >= METRICS_MAX) {
 		sink->has_lost_metrics = true;
 		return SINK_NO_METRIC;
 	}
 	profile->metrics[profile->metric_count] = wanted;
-	return (metric_id)profile->metric_count++;
+	return profile->metric_count++;
 }
 
 static int show(struct sink *sink, struct measure_pick pick, metric_id *metric)
@@ -90,7 +90,7 @@ int sink_offer(struct sink *sink, const struct measure *measures, size_t count, 
 	for (size_t i = 0; i < count; i++) {
 		struct measure_pick pick = is_by_role ? measure_pick(&measures[i], 1, wanted) : first;
 		measure_list(&sink->offered, &measures[i]);
-		if (&measures[i] != pick.measure)
+		if (!pick.measure || &measures[i] != pick.measure)
 			metrics[i] = keep_metric(sink, &measures[i], false);
 		else if (show(sink, pick, &metrics[i]) < 0)
 			return -1;

@@ -90,7 +90,7 @@ uint32_t android_thread_index(struct android_session *session, int32_t tid);
 struct slice android_thread_label(struct android_session *session, uint32_t thread);
 struct slice android_process_label(struct android_session *session, int32_t pid);
 
-thread_id android_thread_id(struct android_session *session, uint32_t thread);
+thread_id android_thread_id(struct android_session *session, uint32_t index);
 
 /* Add a record, whose time and thread are the origin's. */
 void android_keep(struct android_session *session, const struct android_origin *origin, struct android_record record);

@@ -128,7 +128,7 @@ static struct frame parse_function(struct raw_reader *reader, struct slice text)
 {
 	struct sink *sink = reader->samples.sink;
 	const char *start_line = slice_find(text, " s=");
-	struct slice name = text, place = slice_from("");
+	struct slice name, place = slice_from("");
 	if (start_line) {
 		text = slice_between(text.ptr, start_line);
 		const char *path = slice_find(text, " /");

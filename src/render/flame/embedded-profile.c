@@ -133,7 +133,7 @@ static void write_start_tag(const struct embedder *embedder)
 	struct output *out = embedder->text.out;
 	output_printf(out, "<profile xmlns=\"" EMBEDDED_NAMESPACE "\" version=\"%d\"", EMBEDDED_VERSION);
 	embedded_put_attribute(out, "unit", profile_unit(embedder->profile));
-	output_printf(out, " columns=\"%zu\" nodes=\"%zu\"%s%s%s%s", profile_column_count(embedder->profile),
+	output_printf(out, " columns=\"%d\" nodes=\"%zu\"%s%s%s%s", profile_column_count(embedder->profile),
 	              embedder->node_count, embedder->text.has_fractions ? " fractions=\"1\"" : "",
 	              traits->icicle ? " icicle=\"1\"" : "", traits->estimated ? " estimated=\"1\"" : "",
 	              embedder->samples.has_spans ? " spans=\"1\"" : "");

@@ -293,7 +293,7 @@ static void write_samples(struct writer *writer)
 	for (size_t i = 0; i < samples->list->count; i++) {
 		const struct sample *sample = &samples->list->items[i];
 		uint32_t origin = origin_of(writer, sample);
-		if (origin == periods.count)
+		while (origin >= periods.count)
 			VECTOR_PUSH(periods, 0);
 		writer->of_thread[sample->thread] = sample->thread != 0;
 		writer->of_labels[sample->labels] = sample->labels != 0;
