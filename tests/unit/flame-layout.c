@@ -18,7 +18,7 @@ static struct profile *random_profile(uint64_t *seed)
 			struct slice name = slice_from(names[unit_random(seed) % ARRAY_LEN(names)]);
 			node = profile_child(profile, node, profile_frame(profile, name));
 		}
-		for (metric_id metric = 0; metric < METRIC_COLUMNS; metric++)
+		for (int metric = 0; metric < METRIC_COLUMNS; metric++)
 			profile_log(profile, &(struct sample){ { unit_random(seed) % 8, stack % 7 ? 0 : 750000000 },
 			                                       .stack = node,
 			                                       .metric = metric });

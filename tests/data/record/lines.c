@@ -1,6 +1,6 @@
 /* Two threads, and a function that spends three quarters of its time on one line. Tests find lines by their tags. */
-#define _GNU_SOURCE
 #include <pthread.h>
+#include <sys/prctl.h>
 
 #define SPIN(turns) for (volatile long turn = 0; turn < (turns); turn++)
 
@@ -14,7 +14,7 @@ __attribute__((noinline)) static void uneven(void)
 
 static void *help(void *unused)
 {
-	pthread_setname_np(pthread_self(), "helper");
+	prctl(PR_SET_NAME, "helper");
 	SPIN(100000000) continue; /* helping */
 	return unused;
 }
