@@ -10,10 +10,12 @@
 /* A time, count or number that the trace does not give. */
 #define GPU_UNKNOWN UINT64_MAX
 
-/* The kinds of counter that tell the GPU's state: in Hz, and in percent of the window that ends at the point. They keep
- * their points whenever there is a trace. */
-#define GPU_FREQUENCY_KIND "gpu-frequency"
-#define GPU_BUSY_KIND "gpu-busy"
+#define GPU_PREEMPTORS_NAMED 3
+
+struct gpu_preemptor {
+	uint64_t context;
+	struct slice process;
+};
 
 /* Numbers are GPU_UNKNOWN where an event or a field is missing, and ticks also where they were 0. */
 struct gpu_batch {
@@ -21,6 +23,7 @@ struct gpu_batch {
 	uint64_t queued_ns, ready_ns, sync_ns, submitted_ns, retired_ns, done_ns; /* when each event was written */
 	uint64_t sync_ticks, submit_ticks, start_ticks, retire_ticks;
 	bool never_runs;              /* a marker, a fence wait or a timeline object */
+	bool is_in_range;             /* the others go once their preemptions are counted */
 	int32_t pid, tid;             /* of the thread that queued it; 0 if unknown */
 	struct slice process, thread; /* their names, in `gpu.names`; empty if unknown */
 	thread_id queuer;
@@ -30,6 +33,8 @@ struct gpu_batch {
 	uint64_t queue_ns, ring_ns, hardware_ns, total_ns;
 	uint64_t hardware_start_ns;
 	uint64_t preemptions, preempted_ns;
+	struct gpu_preemptor preemptors[GPU_PREEMPTORS_NAMED];
+	unsigned preemptor_count;          /* of contexts; one more than are named if there are others */
 	double frequency_hz, busy_percent; /* while it ran; NAN if unknown */
 	const char *verdict;               /* NULL unless it is slow */
 };

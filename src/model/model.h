@@ -13,7 +13,6 @@ struct model {
 	struct trace trace;
 	struct pipeline pipeline; /* `profile` has its elements' time as stacks */
 	struct gpu gpu;
-	uint64_t written_ns; /* when the newest input was, by the wall clock; 0 if that is not known */
 };
 
 static inline void model_release(struct model *model)

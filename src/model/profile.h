@@ -30,6 +30,7 @@ struct profile_node {
 
 struct profile_traits {
 	char sampled[METRIC_WORD_SIZE]; /* the unit of the event that was sampled, if known; it is not saved */
+	uint64_t written_ns;            /* when the newest input was, by the wall clock; 0 if that is not known */
 	bool icicle;                    /* best drawn with the root on top */
 	bool estimated;                 /* paths were made from a call graph, not observed */
 	bool from_picture;              /* recovered from drawn frames, so narrow ones and marks are missing */

@@ -38,11 +38,15 @@ void sink_begin_input(struct sink *sink, const char *name, struct input *in)
 	sink->input = (struct sink_input){ .name = name, .in = in };
 	sink->offered.len = 0;
 	strtab_release(&sink->label_keys);
-	sink->model.written_ns = MAX_OF(sink->model.written_ns, in ? in->written_ns : 0);
+	sink_add_traits(sink, (struct profile_traits){ .written_ns = in ? in->written_ns : 0 });
 }
 
 int sink_end_input(struct sink *sink)
 {
+	struct trace *trace = &sink->model.trace;
+	if (sink->input.has_times && (!trace->has_start || sink->input.start_ns < trace->start_ns))
+		trace->start_ns = sink->input.start_ns;
+	trace->has_start |= sink->input.has_times;
 	if (sink->input.records == sink->input.other_records)
 		return 0;
 	return sink_check_choice(sink) < 0 ? -1 : sink_check_weight(sink);
@@ -152,6 +156,7 @@ void sink_add_traits(struct sink *sink, struct profile_traits traits)
 	struct profile_traits *known = &sink->model.profile->traits;
 	if (!known->sampled[0])
 		memcpy(known->sampled, traits.sampled, sizeof(known->sampled));
+	known->written_ns = MAX_OF(known->written_ns, traits.written_ns);
 	known->icicle |= traits.icicle;
 	known->estimated |= traits.estimated;
 	known->from_picture |= traits.from_picture;
@@ -318,9 +323,17 @@ int sink_span(struct sink *sink, struct span_series *series, struct span span)
 	return 0;
 }
 
-void sink_counter(struct sink *sink, struct counter_series *counter, struct counter_point point)
+bool sink_counter(struct sink *sink, struct counter_series *counter, struct counter_point point)
 {
+	if (!sink_keeps_interval(sink, point.time_ns, point.time_ns)) {
+		bool is_after = sink_keeps_interval(sink, 0, point.time_ns);
+		if (!counter->has_edge[is_after] || (point.time_ns < counter->edges[is_after].time_ns) == is_after)
+			counter->edges[is_after] = point;
+		counter->has_edge[is_after] = true;
+		return false;
+	}
 	counter_series_add(counter, point.value);
 	if (sink->opts.keeps_timeline)
 		VECTOR_PUSH(counter->points, point);
+	return true;
 }

@@ -135,8 +135,9 @@ struct pipeline *sink_pipeline(struct sink *sink);
 struct gpu *sink_gpu(struct sink *sink);
 struct trace *sink_trace(struct sink *sink);
 
-/* One span, or one value of a counter, for a series of the trace. */
+/* For a series of the trace. */
 int sink_span(struct sink *sink, struct span_series *series, struct span span);
-void sink_counter(struct sink *sink, struct counter_series *counter, struct counter_point point);
+/* False if --time-range leaves it out; the nearest such points are kept as the counter's edges. */
+bool sink_counter(struct sink *sink, struct counter_series *counter, struct counter_point point);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define NOTES_MAX 0xffffff
+
 void trace_release(struct trace *trace)
 {
 	for (size_t i = 0; i < trace->series.count; i++) {
@@ -22,6 +24,7 @@ void trace_release(struct trace *trace)
 	mem_free((void *)trace->lanes.items);
 	strtab_release(&trace->lane_keys);
 	strtab_release(&trace->labels);
+	strtab_release(&trace->notes);
 	buffer_release(&trace->scratch);
 	buffer_release(&trace->source_text);
 	mem_free((void *)trace->series.items);
@@ -71,6 +74,36 @@ void counter_series_add(struct counter_series *counter, double value)
 	counter->samples++;
 }
 
+enum counter_shape counter_series_shape(const struct counter_series *counter)
+{
+	if (slice_is(counter->kind, GPU_BUSY_KIND))
+		return COUNTER_COVERING;
+	if (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, "gpu-memory") ||
+	    slice_is(counter->kind, "atrace"))
+		return COUNTER_HELD;
+	bool is_level =
+		slice_starts_with(counter->kind, "queuelevel") || slice_ends_with(slice_from(counter->unit), "Hz");
+	return is_level ? COUNTER_STEPPED : COUNTER_SAMPLED;
+}
+
+void counter_series_take_edges(struct counter_series *counter)
+{
+	enum counter_shape shape = counter_series_shape(counter);
+	bool goes_on = counter->points.count || counter->has_edge[1];
+	if (counter->has_edge[0] && (shape == COUNTER_HELD || (shape != COUNTER_SAMPLED && goes_on))) {
+		VECTOR_PUSH(counter->points, counter->edges[0]);
+		memmove(counter->points.items + 1, counter->points.items,
+		        (counter->points.count - 1) * sizeof(*counter->edges));
+		counter->points.items[0] = counter->edges[0];
+		counter_series_add(counter, counter->edges[0].value);
+	}
+	if (counter->has_edge[1] &&
+	    (shape == COUNTER_COVERING || (shape == COUNTER_STEPPED && counter->points.count))) {
+		VECTOR_PUSH(counter->points, counter->edges[1]);
+		counter_series_add(counter, counter->edges[1].value);
+	}
+}
+
 struct lane *trace_lane(struct trace *trace, const char *kind, struct slice name)
 {
 	uint32_t id = intern_key(&trace->lane_keys, &trace->scratch, kind, name);
@@ -83,10 +116,23 @@ struct lane *trace_lane(struct trace *trace, const char *kind, struct slice name
 	return trace->lanes.items[id];
 }
 
+void trace_set_process(struct trace *trace, struct lane *lane, struct slice process, int64_t pid, bool is_main)
+{
+	uint32_t id = strtab_intern(&trace->notes, process);
+	lane->process = strtab_get(&trace->notes, id);
+	lane->pid = pid;
+	lane->is_main = is_main;
+}
+
+unsigned trace_note(struct trace *trace, struct slice text)
+{
+	return trace->notes.count < NOTES_MAX ? strtab_intern(&trace->notes, text) + 1 : 0;
+}
+
 void trace_add_to_lane(struct trace *trace, struct lane *lane, struct span span, struct slice label,
                        enum span_role role)
 {
-	VECTOR_PUSH(lane->spans, (struct lane_span){ span, strtab_intern(&trace->labels, label), role });
+	VECTOR_PUSH(lane->spans, (struct lane_span){ span, strtab_intern(&trace->labels, label), .role = role });
 }
 
 static int compare_lane_spans(const void *left, const void *right)

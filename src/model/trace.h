@@ -9,6 +9,11 @@
 /* In the name of a latency, between where it starts and where it ends. */
 #define TRACE_PATH_ARROW " -> "
 
+/* The kinds of counter that tell the GPU's state: in Hz, and in percent of the window that ends at the point. They keep
+ * their points whenever there is a trace. */
+#define GPU_FREQUENCY_KIND "gpu-frequency"
+#define GPU_BUSY_KIND "gpu-busy"
+
 struct span_totals {
 	uint64_t count, total_ns, min_ns, max_ns;
 };
@@ -44,6 +49,17 @@ struct counter_point {
 	double value;
 };
 
+/* What a counter's value says of the times between its points. */
+enum counter_shape {
+	COUNTER_SAMPLED,
+	COUNTER_STEPPED,  /* it holds until the next point */
+	COUNTER_HELD,     /* and the last to the end, since only changes are reported */
+	COUNTER_COVERING, /* it is the mean since the point before, or over COUNTER_COVERS_MAX_NS */
+};
+
+/* The GPU's driver reports its busy time at least about once a second while it is awake. */
+#define COUNTER_COVERS_MAX_NS UINT64_C(2000000000)
+
 /* One value over time. Counters of one kind and unit share a chart. */
 struct counter_series {
 	struct slice kind, name; /* each is followed by a NUL */
@@ -55,19 +71,25 @@ struct counter_series {
 	bool is_queue_level;
 	uint64_t full_samples, empty_samples;
 	VECTOR(struct counter_point) points; /* only on a timeline */
+	struct counter_point edges[2];       /* the nearest points before and after --time-range */
+	bool has_edge[2];
 	bool is_hidden;
 };
 
 struct lane_span {
 	struct span span;
 	uint32_t label; /* in `trace.labels` */
-	enum span_role role;
+	enum span_role role : 8;
+	unsigned note : 24; /* in `trace.notes`, plus one; 0 if there is no more to say */
 };
 
 /* Differently named spans that belong on one row, such as the batches of a GPU context. They may nest or overlap. */
 struct lane {
 	struct slice kind, name;        /* the group of lanes, and this one; each is followed by a NUL */
 	VECTOR(struct lane_span) spans; /* once sorted: by start, and the longer first */
+	struct slice process;           /* of a thread's lane; else empty. It is followed by a NUL. */
+	int64_t pid;
+	bool is_main; /* the process's main thread */
 	bool is_hidden;
 	bool is_in_text; /* an ftrace text's own markers already show it */
 };
@@ -77,10 +99,12 @@ struct trace {
 	VECTOR(struct span_series *) series;
 	struct strtab counter_keys;
 	VECTOR(struct counter_series *) counters;
-	struct strtab lane_keys, labels;
+	struct strtab lane_keys, labels, notes;
 	VECTOR(struct lane *) lanes; /* only on a timeline */
 	struct buffer source_text;   /* only on request */
 	struct buffer scratch;
+	uint64_t start_ns; /* where --time-range counts from; with several inputs, the earliest */
+	bool has_start;
 };
 
 void trace_release(struct trace *trace);
@@ -91,9 +115,15 @@ struct span_series *trace_series(struct trace *trace, const char *kind, struct s
 /* The same for a counter. `unit` must outlive the trace. */
 struct counter_series *trace_counter(struct trace *trace, const char *kind, struct slice name, const char *unit);
 void counter_series_add(struct counter_series *counter, double value);
+enum counter_shape counter_series_shape(const struct counter_series *counter);
+/* Add to its points those outside --time-range that say something of the time within. */
+void counter_series_take_edges(struct counter_series *counter);
 
 /* And for a lane. */
 struct lane *trace_lane(struct trace *trace, const char *kind, struct slice name);
+void trace_set_process(struct trace *trace, struct lane *lane, struct slice process, int64_t pid, bool is_main);
+/* For a lane_span. */
+unsigned trace_note(struct trace *trace, struct slice text);
 void trace_add_to_lane(struct trace *trace, struct lane *lane, struct span span, struct slice label,
                        enum span_role role);
 

@@ -1,13 +1,13 @@
 #!/bin/sh
 # Usage: embed.sh NAME FILE...
-# Print C that defines the slice NAME as the files' bytes, joined.
+# Print C that defines the slice NAME as the files' code, joined, without comments and indentation.
 set -eu
 
 name=$1
 shift
-bytes=$(od -A n -v -t u1 "$@")
+code=$(LC_ALL=C awk -f "$(dirname "$0")/squeeze.awk" "$@")
 
 echo "static const unsigned char ${name}_bytes[] = {"
-echo "$bytes" | sed 's/[0-9][0-9]*/&,/g'
+printf '%s\n' "$code" | od -A n -v -t u1 | sed 's/[0-9][0-9]*/&,/g'
 echo "};"
 echo "const struct slice $name = { (const char *)${name}_bytes, sizeof(${name}_bytes) };"

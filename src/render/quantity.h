@@ -1,4 +1,4 @@
-/* A counter's value with its unit, as people read it: "2.5 ms", "587.5 MHz". plot/axis.js has the same units. */
+/* A counter's value with its unit, as people read it: "2.5 ms", "587.5 MHz". page/axis.js has the same units. */
 #ifndef FG_RENDER_QUANTITY_H
 #define FG_RENDER_QUANTITY_H
 

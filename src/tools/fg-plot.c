@@ -72,6 +72,8 @@ static size_t choose_tracks(struct trace *trace, const struct pattern_set *track
 	}
 	for (size_t i = 0; i < trace->counters.count; i++) {
 		struct counter_series *counter = trace->counters.items[i];
+		if (format == OUTPUT_SVG)
+			counter_series_take_edges(counter);
 		counter->is_hidden = is_left_out(tracks, counter->kind, counter->name) || !counter->samples;
 		shown += !counter->is_hidden;
 	}
@@ -114,7 +116,7 @@ static int plot(struct filter *filter, const struct tool_opts *opts)
 	else if (format == OUTPUT_ATRACE)
 		atrace_write(out, &model.trace);
 	else
-		plot_write(out, &model, &opts->plot);
+		plot_write(out, &model, filter->choices.sink.choice.time_range, &opts->plot);
 	if (output_commit(out) < 0)
 		return -1;
 	return shown ? 0 : explain_nothing(filter, &model.trace, opts->tracks.newest != NULL);

@@ -1,23 +1,33 @@
-// Shared set-up: draw with the tools in $FG_BIN, open the result in Chromium, and fail on any console error.
+// FG_BROWSER is chromium, as it is by default, or firefox.
+// Shared set-up: draw with the tools in $FG_BIN, open the result in a browser, and fail on any console error.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
+import { tool } from "./tools.js";
 
 const QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
 
 export const PROFILE = "main;parse;lex 30\nmain;parse 10\nmain;emit;lex 15\nmain;emit;write 45\n";
 export const PROFILE_ROWS = ["all", "main", "emit parse", "lex write lex"];
 
-function findChromium() {
+export const IS_FIREFOX = process.env.FG_BROWSER === "firefox";
+
+function findProgram(...names) {
 	const folders = process.env.PATH.split(delimiter);
-	const paths = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
-	return paths.find(existsSync) ?? assert.fail("chromium is not on PATH");
+	const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+	return paths.find(existsSync) ?? assert.fail(`${names[0]} is not on PATH`);
+}
+
+/** Firefox as Debian ships it is driven through WebDriver BiDi. */
+function launch() {
+	if (IS_FIREFOX)
+		return playwright._bidiFirefox.launch({ channel: "moz-firefox", executablePath: findProgram("firefox-esr", "firefox") });
+	return playwright.chromium.launch({ executablePath: findProgram("chromium", "chromium-browser"), args: QUIET_FLAGS });
 }
 
 /** One test's page and scratch folder. */
@@ -33,14 +43,51 @@ class Bench {
 		return pathToFileURL(join(this.folder, name)).href;
 	}
 
-	/** Draw folded text as graph.svg, and return its URL. */
+	/** Draw a profile as graph.svg, and return its URL. */
 	draw(input, ...flags) {
-		const tool = resolve(process.env.FG_BIN ?? "build", "fg-svg");
-		return this.write("graph.svg", execFileSync(tool, flags, { input, cwd: this.folder, maxBuffer: Infinity }));
+		return this.write("graph.svg", tool("fg-svg", flags, { input, cwd: this.folder }));
 	}
 
 	async open(input, ...flags) {
 		await this.page.goto(this.draw(input, ...flags));
+		await this.settle();
+	}
+
+	/** Wait until the page has been laid out and painted. */
+	settle() {
+		return this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+	}
+
+	/** Wait for what takes effect a moment later, as Back and resizing do. */
+	async expect(read, expected) {
+		for (let tries = 0; tries < 100 && JSON.stringify(await read()) !== JSON.stringify(expected); tries++) await setTimeout(20);
+		assert.deepEqual(await read(), expected);
+	}
+
+	expectHash(expected) {
+		return this.expect(() => this.page.evaluate(() => location.hash), expected);
+	}
+
+	/** Move the mouse to shares of an element's width and height. */
+	async point(target, x, y = 0.5) {
+		const element = typeof target === "string" ? this.page.locator(target).first() : target;
+		await element.scrollIntoViewIfNeeded();
+		const box = await element.boundingBox();
+		await this.page.mouse.move(Math.round(box.x + x * box.width), Math.round(box.y + y * box.height));
+	}
+
+	/** Each end is a share of the width, or a pair with one of the height. */
+	async drag(target, from, to) {
+		await this.point(target, ...[from].flat());
+		await this.page.mouse.down();
+		await this.point(target, ...[to].flat());
+		await this.page.mouse.up();
+	}
+
+	async holding(key, act) {
+		await this.page.keyboard.down(key);
+		await act();
+		await this.page.keyboard.up(key);
 	}
 
 	/** The label of the first frame called `name`. */
@@ -58,17 +105,14 @@ class Bench {
 		});
 	}
 
-	async expectRows(...expected) {
-		// Back and resizing take effect a moment later.
-		for (let tries = 0; tries < 100 && String(await this.rows()) !== String(expected); tries++)
-			await setTimeout(20);
-		assert.deepEqual(await this.rows(), expected);
+	expectRows(...expected) {
+		return this.expect(() => this.rows(), expected);
 	}
 
 	/** The canvas's [red, green, blue, alpha] under a frame's label. */
 	fill(name) {
 		return this.frame(name).evaluate((label) => {
-			const canvas = document.querySelector("canvas");
+			const canvas = document.querySelector("#graph canvas");
 			const [box, origin] = [label, canvas].map((element) => element.getBoundingClientRect());
 			const line = Math.floor(((box.y - origin.y + 5) / origin.height) * canvas.height);
 			return [...canvas.getContext("2d").getImageData(box.x - origin.x + 5, line, 1, 1).data];
@@ -103,7 +147,7 @@ export function browserSuite(title, tests, options = {}) {
 	describe(title, () => {
 		let browser, context;
 		before(async () => {
-			browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
+			browser = await launch();
 			context = await browser.newContext(options);
 			context.setDefaultTimeout(10000);
 		});
@@ -120,6 +164,7 @@ export function browserSuite(title, tests, options = {}) {
 					await run(new Bench(page, folder));
 					assert.deepEqual(errors, []);
 				} finally {
+					await page.evaluate(() => localStorage.clear()).catch(() => {});
 					await page.close();
 					rmSync(folder, { recursive: true });
 				}

@@ -70,6 +70,41 @@ browserSuite("navigation", {
 		assert.match(await t.text("matched"), /^Bad pattern: Unterminated group/);
 	},
 
+	async "a name can be typed as it is shown, and a link keeps what it meant"(t) {
+		await t.open("clang++ 1\nJCTree$JCBlock 2\n[unknown] 4\nnew 8\n");
+		for (const [text, share] of [["clang++", "6.67%"], ["JCTree$JCBlock", "13.33%"], ["^n|^c", "60.00%"], ["[unknown]", "26.67%"]]) {
+			await t.search(text);
+			assert.equal(await t.text("matched"), share);
+		}
+		await t.page.reload();
+		assert.equal(await t.text("matched"), "26.67%");
+		await t.page.locator("#as-pattern").click();
+		assert.equal(await t.text("matched"), "100.00%");
+		await t.expectHash("#s=%5Bunknown%5D");
+		await t.page.reload();
+		assert.equal(await t.text("matched"), "100.00%");
+	},
+
+	async "a search is one step of the history"(t) {
+		await t.open(PROFILE);
+		await t.frame("parse").click();
+		await t.press("/", "l", "e", "x");
+		await t.expectHash("#s=lex&zoom=main;parse");
+		await t.page.goBack();
+		await t.expectHash("#zoom=main;parse");
+		await t.expect(() => t.text("matched"), "");
+		await t.expectRows(...PARSE_ROWS);
+	},
+
+	async "left and right pass over slivers, and go on from a zoomed frame"(t) {
+		await t.open("m;a 1001\nm;b 2\nm;c 1000\n");
+		await t.press("ArrowUp", "ArrowUp", "ArrowRight");
+		assert.match(await t.text("details"), /^Function: c /);
+		await t.expectHash("");
+		await t.press("Enter", "ArrowLeft", "ArrowLeft");
+		await t.expectRows("all", "m", "a");
+	},
+
 	async "a + in a typed link is part of the pattern"(t) {
 		await t.page.goto(t.draw("aab 1\na b 3\n") + "?s=^a+b");
 		assert.equal(await t.text("matched"), "25.00%");
@@ -78,7 +113,7 @@ browserSuite("navigation", {
 	async "a match in a narrow frame leaves a mark"(t) {
 		await t.open("a 1000000\nb;needle 1\nc 1000000\n");
 		const marks = () =>
-			t.page.locator("canvas").evaluate((canvas) => {
+			t.page.locator("#graph canvas").evaluate((canvas) => {
 				const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 				return data.some((red, i) => i % 4 === 0 && red > 200 && data[i + 1] < 100 && data[i + 2] > 200);
 			});
@@ -87,11 +122,11 @@ browserSuite("navigation", {
 		assert.equal(await marks(), true);
 	},
 
-	async "next and previous go round the matches in every view"(t) {
+	async "next and previous go round the matches in every view, widest first"(t) {
 		for (const [flags, expected] of [
-			[[], [15, 45, 30, 15, 30, 45]],
+			[[], [45, 30, 15, 45, 15, 30]],
 			[["--reverse"], [45, 45, 45, 45, 45, 45]],
-			[["--flamechart"], [30, 15, 45, 30, 45, 15]],
+			[["--flamechart"], [45, 30, 15, 45, 15, 30]],
 		]) {
 			await t.open(PROFILE, ...flags);
 			await t.search("lex|write");
@@ -101,6 +136,7 @@ browserSuite("navigation", {
 				seen.push(Number(/(?:lex|write) \((\d+)/.exec(await t.text("details"))[1]));
 			}
 			assert.deepEqual(seen, expected);
+			assert.equal(await t.text("place"), flags[0] === "--reverse" ? "2 of 2" : "2 of 3");
 		}
 	},
 

@@ -70,20 +70,39 @@ browserSuite("page", {
 		];
 		await t.open(names.map((name) => `${name} 1\n`).join(""));
 		await t.page.setViewportSize({ width: 260, height: 600 });
-		await t.page.waitForFunction(() => document.querySelector("canvas").width < 260);
+		await t.page.waitForFunction(() => document.querySelector("#graph canvas").width < 260);
 		assert.equal(await t.frame(names[0]).textContent(), "Table::insert");
 		assert.equal(await t.frame(names[1]).textContent(), "Basket.total");
 		const { y, height } = await t.page.locator("footer").boundingBox();
 		assert.equal(y + height, 600);
 	},
 
-	async "the theme follows the system, and can be switched"(t) {
+	async "at 390 pixels the path, Actions and Help's button are in sight"(t) {
+		await t.page.setViewportSize({ width: 390, height: 700 });
+		const names = ["org.example.shop.Basket.total", "org.example.shop.Basket.addEverything", "org.example.Item.price"];
+		await t.page.goto(`${t.draw(`${names.join(";")} 2\n${names[0]};a 1\n${names[0]};b 1\n`)}#focus=${names[0]}&hide=,${names[0]};a&zoom=${names.join(";")}`);
+		const last = t.page.locator(".crumbs button").last();
+		assert.ok(await last.evaluate((crumb) => crumb.scrollWidth <= crumb.clientWidth && crumb.textContent.endsWith("price")));
+		const { x, width } = await t.page.locator("#actions").boundingBox();
+		assert.ok(x + width <= 390);
+		await t.click("Help");
+		await t.click("Close");
+		assert.ok(await t.page.locator("#help").isHidden());
+	},
+
+	async "a picture of one stack is small"(t) {
+		assert.ok(readFileSync(new URL(t.draw("app 1 1.0: 1 cycles:\n\t1 main (app)\n\n"))).length < 160000);
+	},
+
+	async "the theme follows the system, and a switch outlasts a reload"(t) {
 		const background = () =>
 			t.page.locator(".fg-viewer").evaluate((page) => getComputedStyle(page).backgroundColor);
 		await t.page.emulateMedia({ colorScheme: "dark" });
 		await t.open(PROFILE);
 		assert.equal(await background(), "rgb(20, 22, 27)");
 		await t.page.locator("#theme").click();
+		assert.equal(await background(), "rgb(255, 255, 255)");
+		await t.page.reload();
 		assert.equal(await background(), "rgb(255, 255, 255)");
 	},
 

@@ -22,19 +22,19 @@ browserSuite("views", {
 		assert.equal(await isIcicle(), true);
 	},
 
-	async "callers and callees are merged across the graph"(t) {
+	async "callers and callees are merged across the graph, and no inner caller is lost"(t) {
 		await t.open("a;f;x 10\nb;f;x 20\nb;f;y;f 30\nc 40\n");
 		await choose(t, "f", "Show callees");
 		await t.expectRows("all", "f", "x y", "f");
 		await t.click("Callers");
-		await t.expectRows("all", "f", "a b");
-		await t.frame("b").hover();
-		assert.equal(await t.text("details"), "Function: b (50 samples, 50.00%)");
+		await t.expectRows("all", "f", "a b y", "f", "b");
+		await t.frame("y").hover();
+		assert.equal(await t.text("details"), "Function: y (30 samples, 30.00%)");
 		await t.page.locator("#focus").click();
 		await t.expectRows("all", "a b c", "f f", "x x y", "f");
 	},
 
-	async "a hidden subtree stays hidden in other views and in a link"(t) {
+	async "a hidden subtree stays hidden in other views and in a link, and each returns by itself"(t) {
 		await t.open(PROFILE, "--reverse");
 		await choose(t, "lex", "Hide this subtree");
 		await t.click("Top-down");
@@ -42,6 +42,9 @@ browserSuite("views", {
 		await t.expectRows("all", "main", "emit parse", "write");
 		await choose(t, "emit", "Hide this subtree");
 		await t.expectRows("all", "main", "parse");
+		await t.page.locator("#hidden").click();
+		await t.page.getByRole("menuitem", { name: "lex" }).click();
+		await t.expectRows("all", "main", "parse", "lex");
 		await t.page.locator("#hidden").click();
 		await t.expectRows(...PROFILE_ROWS);
 	},
@@ -63,6 +66,55 @@ browserSuite("views", {
 		assert.deepEqual((await t.cells("table")).slice(1), [rows[1]]);
 		await t.click("f");
 		await t.expectRows("all", "f", "f g");
+	},
+
+	async "the table follows the zoom and says so, and takes keys"(t) {
+		await t.open(PROFILE);
+		await t.press("t");
+		await t.frame("parse").click();
+		assert.match(await t.text("table"), /^Only the zoomed stacks, through parse/);
+		assert.deepEqual((await t.cells("table")).slice(1, 3), ["lex|30 30.00%|30 30.00%", "parse|10 10.00%|40 40.00%"]);
+		await t.page.mouse.move(0, 0);
+		await t.page.locator("#table th button").first().focus();
+		await t.press("ArrowDown", "ArrowDown", "c");
+		await t.expectRows("all", "parse", "main");
+	},
+
+	async "the zoom stays on its frame, or the page says that it cannot"(t) {
+		await t.open("m;h 5\nm;a;x 1\nm;b 1\nm;a;y 1\n", "--flamechart");
+		await t.frame("h").hover();
+		await t.press("h");
+		await t.page.getByRole("treeitem", { name: "a", exact: true }).last().click();
+		for (const keys of [["u"], ["o", "o", "o"]]) {
+			await t.press(...keys);
+			await t.expectRows("all", "m", "a", "y");
+		}
+		await t.open(DIFF);
+		await t.click("Before");
+		await t.frame("gone").click();
+		await t.click("After");
+		assert.equal(await t.text("notice"), "gone is not in this view; zoomed out");
+		await t.click("Before");
+		await t.expectRows("all", "m", "gone");
+	},
+
+	async "new and vanished code is marked and listed, and changes sort by sign"(t) {
+		await t.open(`${DIFF}m;fresh 0 25\n`);
+		const marked = (mark) => t.page.locator(`.frame.${mark}:not([hidden])`).allTextContents();
+		const listed = async () => (await t.cells("table")).slice(1).map((row) => row.split("|")[0]).join(" ");
+		assert.deepEqual([await marked("new"), await marked("vanished")], [["fresh"], []]);
+		await t.press("w");
+		assert.deepEqual([await marked("new"), await marked("vanished")], [[], ["gone"]]);
+		await t.page.locator("#list-vanished").click();
+		assert.equal(await listed(), "gone");
+		await t.click("New");
+		assert.equal(await listed(), "fresh");
+		await t.click("All");
+		const change = t.page.locator("#table th button").nth(3);
+		for (const expected of ["up x fresh gone m down y same", "up x fresh m same down y gone", "gone down y same m fresh up x"]) {
+			await change.click();
+			assert.equal(await listed(), expected);
+		}
 	},
 
 	async "a name and a stack can be copied, by hand where there is no clipboard"(t) {
@@ -111,7 +163,7 @@ browserSuite("views", {
 			"gone|20|0|-20|-20",
 			"y|45|30|-15|-15",
 		]);
-		assert.equal(await t.text("legend"), "shrankunchangedgrew");
+		assert.equal(await t.text("legend"), "shrankunchangedgrewnewvanished");
 		await t.open(DIFF, "--negate");
 		assert.equal(await hue("up"), "blue");
 	},

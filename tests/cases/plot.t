@@ -24,9 +24,9 @@ CPU usage
 Frame rate and CPU usage
 Bitrate
 
-$ grep -o 'class="lane [a-z]*"' out.svg; grep -o 'data-fg-plot-version="[^"]*"' out.svg
-class="lane work"
-class="lane waiting"
+$ grep -o 'class="lane [^"]*"' out.svg; grep -o 'data-fg-plot-version="[^"]*"' out.svg
+class="lane work c0"
+class="lane waiting c1"
 data-fg-plot-version="1"
 
 # Ticks carry their unit.

@@ -103,6 +103,23 @@ file://~/m.c
 ~/serve.c
 ~/src/parse.c
 
+# --source embeds the lines that have weight, with their neighbours, and the picture still reads back.
+$ seq -f 'text %g <&>' 12 >parse.c; touch -d yesterday parse.c; fg-svg --weight cpu-clock --source p >source.svg
+> sed -n 's/^<code n="\(.*\)">.*/\1/p' source.svg | xargs; grep -m1 '^<code' source.svg; fg-collapse -q --plain --thread cron source.svg
+> fg-svg -q source.svg | grep -c 'text 7'
+5 6 7 8 9 10
+<code n="5">text 5 &lt;&amp;&gt;</code>
+cron;main;parse 4000
+0
+! fg-svg: warning: cannot read 3 source files, such as ...; run this in the folder that has them
+[1]
+
+$ fg-svg --source folded >/dev/null; fg-svg --weight cpu-clock --static --source-url '{file}' p >/dev/null; fg-svg --source-url x p
+! fg-svg: warning: --source does nothing: the profile has no source lines
+! fg-svg: warning: --source-url does nothing: a static picture lists no lines
+! fg-svg: --source-url: expected an address with {file} and perhaps {line}, found 'x'; see 'fg-svg --help'
+[2]
+
 # go tool pprof finds the lines and the labels.
 $ needs go; printf 'line %s\n' 1 2 3 4 5 6 7 8 9 >parse.c; pprof() { go tool pprof -symbolize=none "$@" p.pb.gz 2>&1; }
 > pprof -unit ns -list parse | awk '/line [78]/ { print $1, $3 }'; pprof -tags -unit ns | awk '/worker/ { print $1 + 0, $NF }'

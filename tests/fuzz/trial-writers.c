@@ -206,7 +206,7 @@ static const char *check_tables(struct trial *trial)
 static const char *check_plot(struct trial *trial)
 {
 	WRITTEN(text, out);
-	plot_write(out, &trial->model, &(struct plot_opts){ 0 });
+	plot_write(out, &trial->model, (struct time_range){ 0 }, &(struct plot_opts){ 0 });
 	return check_xml(out, &text);
 }
 

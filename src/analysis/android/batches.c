@@ -41,6 +41,15 @@ static void report_incomplete(const struct gpu *gpu, struct diag *diag)
 		          without_event + without_ticks, count, without_event, without_ticks);
 }
 
+static void keep_in_range(struct gpu *gpu)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < gpu->batches.count; i++)
+		if (gpu->batches.items[i].is_in_range)
+			gpu->batches.items[kept++] = gpu->batches.items[i];
+	gpu->batches.count = kept;
+}
+
 /* Only now, since the batches of other threads explain what happened to these. */
 static void keep_chosen_threads(struct sink *sink)
 {
@@ -61,6 +70,9 @@ int batches_analyse(struct sink *sink)
 	inherit_processes(gpu, true);
 	batches_find_stages(gpu);
 	batches_find_preemptions(gpu);
+	keep_in_range(gpu);
+	if (!gpu->batches.count)
+		return 0;
 	batches_find_load(gpu, sink_trace(sink));
 	batches_find_verdicts(gpu);
 	keep_chosen_threads(sink);

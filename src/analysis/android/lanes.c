@@ -27,6 +27,37 @@ static void add_span(struct trace *trace, struct lane *lane, uint64_t start_ns, 
 		trace_add_to_lane(trace, lane, (struct span){ start_ns, end_ns - start_ns }, slice_from(label), role);
 }
 
+/* Such as "preempted 2 times by surfaceflinger (context 3), for 1.20 ms". */
+static unsigned note_of(struct trace *trace, const struct gpu_batch *batch)
+{
+	if (!known_or(batch->preemptions, 0))
+		return 0;
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	char lost[NUMBER_TEXT_MAX] = "";
+	buffer_printf(&text, "preempted %" PRIu64 " time%s by ", batch->preemptions,
+	              batch->preemptions == 1 ? "" : "s");
+	for (unsigned i = 0; i < MIN_OF(batch->preemptor_count, (unsigned)GPU_PREEMPTORS_NAMED); i++) {
+		struct gpu_preemptor by = batch->preemptors[i];
+		buffer_add_string(&text, i ? " and " : "");
+		buffer_add(&text, by.process);
+		buffer_printf(&text, by.process.len ? " (context %" PRIu64 ")" : "context %" PRIu64, by.context);
+	}
+	number_format_duration(lost, batch->preempted_ns);
+	buffer_printf(&text, "%s, for %s", batch->preemptor_count > GPU_PREEMPTORS_NAMED ? " and others" : "", lost);
+	return trace_note(trace, buffer_slice(&text));
+}
+
+/* Labelled with its timestamp in every lane, which gives it the same colour. */
+static void add_batch(struct trace *trace, struct lane *lane, struct run run)
+{
+	char label[LABEL_SIZE];
+	size_t count = lane->spans.count;
+	snprintf(label, sizeof(label), "%" PRIu64, run.batch->timestamp);
+	add_span(trace, lane, run.start_ns, run.end_ns, label, SPAN_WORK);
+	if (lane->spans.count > count)
+		lane->spans.items[count].note = note_of(trace, run.batch);
+}
+
 static struct lane *context_lane(struct trace *trace, const struct gpu_batch *batch, struct buffer *name)
 {
 	name->len = 0;
@@ -46,10 +77,8 @@ static void add_to_context(struct trace *trace, const struct gpu_batch *batch, s
 	uint64_t start_ns = MIN_OF(batch->queued_ns, sent_ns), end_ns = known_or(batch->retired_ns, sent_ns);
 	if (start_ns >= end_ns || !is_known(end_ns))
 		return;
-	char label[LABEL_SIZE];
-	snprintf(label, sizeof(label), "%" PRIu64, batch->timestamp);
 	struct lane *lane = context_lane(trace, batch, name);
-	add_span(trace, lane, start_ns, end_ns, label, SPAN_WORK);
+	add_batch(trace, lane, (struct run){ start_ns, end_ns, batch });
 	if (is_known(batch->queue_ns))
 		add_span(trace, lane, start_ns, sent_ns, "queue", SPAN_WAITING);
 	if (!is_known(running_ns)) {
@@ -58,14 +87,6 @@ static void add_to_context(struct trace *trace, const struct gpu_batch *batch, s
 	}
 	add_span(trace, lane, sent_ns, running_ns, "ring", SPAN_WAITING);
 	add_span(trace, lane, running_ns, running_ns + batch->hardware_ns, "hardware", SPAN_WORK);
-}
-
-/* Labelled as in its context's lane, which gives it the same colour. */
-static void add_piece(struct trace *trace, struct lane *lane, struct run piece)
-{
-	char label[LABEL_SIZE];
-	snprintf(label, sizeof(label), "%" PRIu64, piece.batch->timestamp);
-	add_span(trace, lane, piece.start_ns, piece.end_ns, label, SPAN_WORK);
 }
 
 static void sweep_until(struct sweep *sweep, struct lane *lane, uint64_t time_ns)
@@ -77,7 +98,7 @@ static void sweep_until(struct sweep *sweep, struct lane *lane, uint64_t time_ns
 		if (run->batch == sweep->shown)
 			lane->spans.items[lane->spans.count - 1].span.duration_ns += end_ns - sweep->now_ns;
 		else
-			add_piece(sweep->trace, lane, (struct run){ sweep->now_ns, end_ns, run->batch });
+			add_batch(sweep->trace, lane, (struct run){ sweep->now_ns, end_ns, run->batch });
 		sweep->shown = run->batch;
 		sweep->now_ns = end_ns;
 	}
@@ -100,7 +121,7 @@ static void add_hardware(struct trace *trace, const struct gpu *gpu)
 			continue;
 		struct run run = { batch->hardware_start_ns, batch->hardware_start_ns + batch->hardware_ns, batch };
 		if (batch->ring == RING_COMPUTE)
-			add_piece(trace, trace_lane(trace, LANE_KIND, slice_from("compute hardware")), run);
+			add_batch(trace, trace_lane(trace, LANE_KIND, slice_from("compute hardware")), run);
 		else
 			runs[count++] = run;
 	}

@@ -3,9 +3,6 @@
 
 #include "analysis/android/steps.h"
 
-/* The driver reports its busy time at least about once a second while the GPU is awake. */
-#define BUSY_WINDOW_MAX_NS UINT64_C(2000000000)
-
 struct integral {
 	long double area;
 	uint64_t known_ns;
@@ -91,7 +88,7 @@ static void trace_busy(struct curve *curve, const struct counter_series *counter
 	uint64_t previous_ns = 0;
 	for (size_t i = 0; i < counter->points.count; i++) {
 		struct counter_point point = counter->points.items[i];
-		uint64_t window_ns = MIN_OF(point.time_ns - previous_ns, BUSY_WINDOW_MAX_NS);
+		uint64_t window_ns = MIN_OF(point.time_ns - previous_ns, COUNTER_COVERS_MAX_NS);
 		add_step(curve, point.time_ns - window_ns, point.time_ns, point.value);
 		previous_ns = point.time_ns;
 	}

@@ -8,6 +8,9 @@
 /* Ticks that differ from the trace's clock by more than this are of another run of the counter. */
 #define DRIFT_MAX_NS 20e6
 
+/* Of a batch's preemptors, so many are looked at for their contexts. */
+#define PREEMPTORS_TRIED 256
+
 /* A tick count that neither wraps nor restarts. */
 struct moment {
 	size_t epoch;
@@ -22,6 +25,7 @@ struct run {
 
 /* A run of a more urgent ring, with running totals over it and those before it. */
 struct preemptor {
+	const struct gpu_batch *batch;
 	struct moment start;
 	int64_t latest_end; /* in its epoch */
 	int64_t covered;    /* the length of their union */
@@ -69,7 +73,7 @@ static size_t list_preemptors(struct preemptor *list, const struct run *runs, si
 		if (run->start.epoch == last.start.epoch)
 			from = MAX_OF(from, last.latest_end);
 		end = MAX_OF(from, end);
-		last = list[count++] = (struct preemptor){ run->start, end, last.covered + (end - from) };
+		last = list[count++] = (struct preemptor){ run->batch, run->start, end, last.covered + (end - from) };
 	}
 	return count;
 }
@@ -93,6 +97,20 @@ static int64_t covered_until(const struct preemptor *last, int64_t ticks)
 	return last->covered - MAX_OF(last->latest_end - ticks, (int64_t)0);
 }
 
+static void name_preemptors(struct gpu_batch *batch, const struct preemptor *list, size_t count)
+{
+	for (size_t i = 0;
+	     i < MIN_OF(count, (size_t)PREEMPTORS_TRIED) && batch->preemptor_count <= GPU_PREEMPTORS_NAMED; i++) {
+		unsigned at = 0;
+		while (at < batch->preemptor_count && batch->preemptors[at].context != list[i].batch->context)
+			at++;
+		if (at < GPU_PREEMPTORS_NAMED)
+			batch->preemptors[at] =
+				(struct gpu_preemptor){ list[i].batch->context, list[i].batch->process };
+		batch->preemptor_count += at == batch->preemptor_count;
+	}
+}
+
 static void measure(const struct gpu *gpu, const struct run *run, const struct preemptor *list, size_t count)
 {
 	struct moment start = run->start, end = { start.epoch, start.ticks + run->length };
@@ -103,6 +121,7 @@ static void measure(const struct gpu *gpu, const struct run *run, const struct p
 	int64_t lost =
 		covered_until(&list[after - 1], end.ticks) - covered_until(&list[first], list[first].start.ticks);
 	run->batch->preemptions = after - first;
+	name_preemptors(run->batch, list + first, after - first);
 	run->batch->preempted_ns = ticks_to_ns(gpu, (uint64_t)lost);
 }
 

@@ -14,6 +14,7 @@ static struct gpu_batch new_batch(const struct batch_event *event)
 	batch.process = batch.thread = slice_from("");
 	batch.frequency_hz = batch.busy_percent = NAN;
 	batch.verdict = NULL;
+	batch.preemptor_count = 0;
 	return batch;
 }
 
@@ -81,10 +82,9 @@ static void add_to_batch(struct android_session *session, const struct android_r
 }
 
 /* A batch is kept whole if any of it is within --time-range. */
-static void keep_in_range(struct sink *sink, size_t first)
+static void mark_in_range(struct sink *sink, size_t first)
 {
 	struct gpu *gpu = sink_gpu(sink);
-	size_t kept = first;
 	for (size_t i = first; i < gpu->batches.count; i++) {
 		struct gpu_batch *batch = &gpu->batches.items[i];
 		const uint64_t times_ns[] = { batch->queued_ns,    batch->ready_ns,   batch->sync_ns,
@@ -97,10 +97,8 @@ static void keep_in_range(struct sink *sink, size_t first)
 		}
 		batch->life = (struct span){ begin_ns - MIN_OF(begin_ns, sink_start(sink)),
 			                     end_ns - MIN_OF(begin_ns, end_ns) };
-		if (sink_keeps_interval(sink, begin_ns, end_ns))
-			gpu->batches.items[kept++] = *batch;
+		batch->is_in_range = sink_keeps_interval(sink, begin_ns, end_ns);
 	}
-	gpu->batches.count = kept;
 }
 
 void android_replay_batches(struct android_session *session)
@@ -117,5 +115,5 @@ void android_replay_batches(struct android_session *session)
 			VECTOR_PUSH(gpu->wakeups, (struct driver_wakeup){ record->time_ns, (int32_t)record->subject,
 			                                                  gpu_keep_name(gpu, writer) });
 	}
-	keep_in_range(session->sink, first);
+	mark_in_range(session->sink, first);
 }

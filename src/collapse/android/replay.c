@@ -24,7 +24,7 @@ int android_add_span(struct android_session *session, enum span_kind kind, struc
 	if (lane) {
 		if (!use->label)
 			use->label = strtab_intern(&sink_trace(sink)->labels, android_text(session, name)) + 1;
-		VECTOR_PUSH(lane->spans, (struct lane_span){ span, use->label - 1, role });
+		VECTOR_PUSH(lane->spans, (struct lane_span){ span, use->label - 1, .role = role });
 	}
 	if (lane || !sink_wants(sink)->keeps_trace)
 		return 0;
@@ -77,12 +77,11 @@ static void replay_counters(struct android_session *session)
 	struct sink *sink = session->sink;
 	for (size_t i = 0; i < session->records.count; i++) {
 		const struct android_record *record = &session->records.items[i];
-		if (record->type != RECORD_COUNTER || !sink_keeps_time(sink, record->time_ns))
+		if (record->type != RECORD_COUNTER)
 			continue;
 		struct counter_series *counter = sink_trace(sink)->counters.items[record->subject];
 		struct counter_point point = { record->time_ns, record->value };
-		sink_counter(sink, counter, point);
-		if (!sink_wants(sink)->keeps_timeline &&
+		if (sink_counter(sink, counter, point) && !sink_wants(sink)->keeps_timeline &&
 		    (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, GPU_BUSY_KIND)))
 			VECTOR_PUSH(counter->points, point);
 	}

@@ -33,6 +33,8 @@ static struct lane *lane_of(struct android_session *session, uint32_t index)
 	buffer_printf(name, " (%" PRId32 ")", thread->tid);
 	thread->lane = trace_lane(sink_trace(session->sink), "slice", buffer_slice(name));
 	thread->lane->is_in_text = true;
+	trace_set_process(sink_trace(session->sink), thread->lane, android_process_label(session, thread->pid),
+	                  thread->pid, thread->tid == thread->pid);
 	return thread->lane;
 }
 

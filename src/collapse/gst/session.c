@@ -96,7 +96,8 @@ int gst_session_add(struct gst_session *session, const struct gst_record *record
 		element_id queue = pipeline_element(sink_pipeline(sink), record->element);
 		sink_pipeline(sink)->elements.items[queue].has_queue_level = true;
 	}
-	if (!in_range)
+	/* On a timeline, a level from before the range still holds within it. */
+	if (!in_range && !(record->tracer == GST_QUEUELEVEL && sink_wants(sink)->keeps_timeline))
 		return 0;
 	if (record->tracer <= GST_ELEMENT_LATENCY && add_time(session, record) < 0)
 		return -1;

@@ -125,7 +125,15 @@ static struct lane *lane_of(const struct chrome_sweep *sweep, uint32_t thread)
 	uint32_t name = intmap_get(&events->thread_names, thread);
 	buffer_add(&label, name ? strtab_get(&events->names, name - 1) : slice_from("thread"));
 	buffer_printf(&label, " (%s)", strtab_get(&events->names, thread).ptr);
-	return trace_lane(sink_trace(sweep->sink), "slice", buffer_slice(&label));
+	struct lane *lane = trace_lane(sink_trace(sweep->sink), "slice", buffer_slice(&label));
+	struct slice tid = strtab_get(&events->names, thread), pid = slice_next_field(&tid, '/');
+	uint32_t process = intmap_get(&events->process_names, strtab_find(&events->names, pid));
+	bool is_main = slice_equal(pid, tid) || slice_starts_with(lane->name, "CrRendererMain ") ||
+	               slice_starts_with(lane->name, "CrBrowserMain ");
+	trace_set_process(sink_trace(sweep->sink), lane,
+	                  process ? strtab_get(&events->names, process - 1) : slice_from("process"),
+	                  thread_parse_id(pid), is_main);
+	return lane;
 }
 
 static bool fits_within(const struct chrome_event *event, const struct chrome_open *outer)

@@ -14,7 +14,7 @@ struct chrome_event {
 
 struct chrome_events {
 	struct strtab names;
-	struct intmap thread_names; /* in `names`, plus one */
+	struct intmap thread_names, process_names; /* by "PID/TID" or "PID"; in `names`, plus one */
 	VECTOR(struct chrome_event) list;
 };
 

@@ -59,6 +59,7 @@ static void reset(struct chrome *file)
 {
 	strtab_release(&file->events.names);
 	intmap_release(&file->events.thread_names);
+	intmap_release(&file->events.process_names);
 	mem_free(file->events.list.items);
 	buffer_release(&file->name);
 	buffer_release(&file->pid);
@@ -81,6 +82,9 @@ static void keep_event(struct chrome *file)
 	struct slice name = buffer_slice(&file->name);
 	if (fields.phase == 'M' && slice_is(name, "thread_name"))
 		*intmap_put(&events->thread_names, intern_thread(file)) =
+			strtab_intern(&events->names, buffer_slice(&file->arg_name)) + 1;
+	if (fields.phase == 'M' && slice_is(name, "process_name"))
+		*intmap_put(&events->process_names, strtab_intern(&events->names, buffer_slice(&file->pid))) =
 			strtab_intern(&events->names, buffer_slice(&file->arg_name)) + 1;
 	if (fields.phase != 'X' && fields.phase != 'B' && fields.phase != 'E')
 		return;

@@ -148,7 +148,8 @@ static void write_headings(struct xml *xml, const struct flame_graph *graph)
 		                                               : "Nothing to draw: every second count is 0");
 }
 
-static void write_document(struct output *out, struct flame_graph *graph, const struct projection *original)
+static void write_document(struct output *out, struct flame_graph *graph, const struct projection *original,
+                           struct diag *diag)
 {
 	const struct flame_opts *opts = graph->opts;
 	bool has_frames = graph->layout.boxes.count > 0;
@@ -161,7 +162,11 @@ static void write_document(struct output *out, struct flame_graph *graph, const 
 		xml_comment(&xml, "NOTES:", opts->notes);
 	xml_code(&xml, "style", has_viewer ? asset_viewer_style : slice_from("#frames rect { rx: 2px; }\n"));
 	if (has_viewer)
-		flame_viewer_write(&xml, graph, original);
+		flame_viewer_write(&xml, graph, original, diag);
+	bool shows_lines = has_viewer && original->source->frames->has_lines && !original->source->differential;
+	if ((opts->embeds_source || opts->source_url) && !shows_lines)
+		diag_warn(diag, "--source%s does nothing: %s", opts->embeds_source ? "" : "-url",
+		          opts->no_script ? "a static picture lists no lines" : "the profile has no source lines");
 	write_background(out, opts);
 	write_headings(&xml, graph);
 	if (has_frames)
@@ -178,7 +183,7 @@ int flame_write(struct output *out, const struct profile *profile, const struct 
 	CLEANUP(graph_release) struct flame_graph graph = { .opts = opts, .drawn = drawn, .profile = drawn->profile };
 	if (plan(&graph, diag) < 0)
 		return -1;
-	write_document(out, &graph, &functions);
+	write_document(out, &graph, &functions, diag);
 	if (opts->use_palette_map && graph.palette_map.colours.count)
 		return palette_map_save(&graph.palette_map, PALETTE_MAP_PATH, diag);
 	return 0;

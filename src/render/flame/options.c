@@ -71,6 +71,12 @@ static const char *parse_encoding(void *field, const char *value)
 	return encoding ? NULL : "UTF-8 or an encoding that extends ASCII, such as ISO-8859-1";
 }
 
+static const char *parse_source_url(void *field, const char *value)
+{
+	*(const char **)field = value;
+	return strstr(value, "{file}") ? NULL : "an address with {file} and perhaps {line}";
+}
+
 static const char *parse_icicle(void *field, const char *value)
 {
 	(void)value;
@@ -118,7 +124,7 @@ const struct cli_option flame_options[] = {
 	PERLS("inverted", NULL, parse_icicle, direction, "put the root at the top"),
 	OURS("icicle", NULL, parse_icicle, direction, "the same as --inverted"),
 	OURS("upright", NULL, parse_upright, direction, "put the root at the bottom, whatever the input prefers"),
-	PERLS("flamechart", NULL, cli_flag, flamechart, "keep the input's order, and merge only neighbours"),
+	PERLS("flamechart", NULL, cli_flag, flamechart, "keep the order of time, and merge only neighbours"),
 	PERLS("negate", NULL, cli_flag, negate, "flip the sign of a differential's changes"),
 	PERLS("total", "COUNT", parse_total, total, "the count that spans the width (default: the sum)",
 	      .tolerance = CLI_TOLERATES_ANYTHING),
@@ -127,6 +133,9 @@ const struct cli_option flame_options[] = {
 	      .tolerance = CLI_TOLERATES_EMPTY),
 	PERLS("encoding", "NAME", parse_encoding, encoding, "the file's encoding (default: UTF-8)",
 	      .tolerance = CLI_TOLERATES_ANYTHING),
+	OURS("source", NULL, cli_flag, embeds_source, "put the text of the lines that have weight into the file"),
+	OURS("source-url", "TEMPLATE", parse_source_url, source_url,
+	     "link each line to this address, with {file} and {line}"),
 	OURS("static", NULL, cli_flag, no_script, "write only the picture, with no viewer and no hidden frames"),
 	{ 0 },
 };

@@ -25,6 +25,8 @@ struct flame_opts {
 	const char *count_name, *name_type;
 	const char *encoding; /* a result of xml_find_encoding */
 	const char *nameattr_path;
+	const char *source_url;
+	bool embeds_source;
 
 	unsigned width_px, row_height_px;
 	struct flame_min_width min_width;

@@ -1,7 +1,12 @@
 #include "render/flame/viewer.h"
 
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/home.h"
 #include "render/assets.h"
 #include "render/flame/embedded-profile.h"
+#include "render/flame/embedded-source.h"
 
 /* This keeps each text below the size that XML libraries accept. */
 #define COLOURS_PER_ELEMENT 100000
@@ -34,6 +39,18 @@ static void write_number_setting(struct xml *xml, const char *name, double value
 		output_printf(xml->out, " %s=\"%.17g\"", name, value);
 }
 
+static void write_source_url(struct xml *xml, const char *url)
+{
+	char here[PATH_MAX];
+	xml_attr(xml, "source-url", url);
+	if (!getcwd(here, sizeof(here)) || !here[1])
+		return;
+	CLEANUP(buffer_release) struct buffer folder = { 0 };
+	home_hide(&folder, slice_from(here));
+	buffer_add_byte(&folder, '/');
+	xml_attr(xml, "source-folder", buffer_string(&folder));
+}
+
 static void write_settings(struct xml *xml, const struct flame_graph *graph)
 {
 	const struct flame_opts *opts = graph->opts;
@@ -54,6 +71,8 @@ static void write_settings(struct xml *xml, const struct flame_graph *graph)
 	if (opts->min_width.unit != MIN_WIDTH_DEFAULT)
 		output_printf(xml->out, " min-width=\"%g%s\"", opts->min_width.amount,
 		              opts->min_width.unit == MIN_WIDTH_PERCENT ? "%" : "");
+	if (opts->source_url)
+		write_source_url(xml, opts->source_url);
 	if (opts->background.is_set)
 		output_printf(xml->out, " background=\"#%06x,#%06x\"", opts->background.top, opts->background.bottom);
 }
@@ -131,7 +150,8 @@ static void write_functions(struct xml *xml, const struct flame_graph *graph, co
 	}
 }
 
-void flame_viewer_write(struct xml *xml, struct flame_graph *graph, const struct projection *original)
+void flame_viewer_write(struct xml *xml, struct flame_graph *graph, const struct projection *original,
+                        struct diag *diag)
 {
 	output_string(xml->out, "<metadata>\n");
 	embedded_names names = embedded_profile_write(xml->out, original);
@@ -142,6 +162,8 @@ void flame_viewer_write(struct xml *xml, struct flame_graph *graph, const struct
 		write_palette(xml, graph, &names);
 	if (graph->opts->nameattr_path)
 		write_functions(xml, graph, &names);
+	if (graph->opts->embeds_source)
+		embedded_source_write(xml, original->source, diag);
 	output_string(xml->out, "</viewer>\n</metadata>\n");
 	xml_code(xml, "script", asset_viewer_script);
 	mem_free(names.items);

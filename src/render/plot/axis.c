@@ -29,10 +29,10 @@ struct axis axis_for_values(double low, double high, const char *unit)
 	return (struct axis){ floor(low / step) * step, ceil(high / step) * step, step, unit };
 }
 
-struct axis axis_for_time(double span_ns, double width_px)
+struct axis axis_for_time(double from_ns, double to_ns, double width_px)
 {
 	double steps = fmin(width_px / TIME_STEP_PX, MAX_TIME_STEPS);
-	return (struct axis){ 0, span_ns, round_step(fmax(span_ns / steps, 1)), "ns" };
+	return (struct axis){ from_ns, to_ns, round_step(fmax((to_ns - from_ns) / steps, 1)), "ns" };
 }
 
 void axis_format_tick(struct buffer *text, const struct axis *axis, double value)

@@ -1,4 +1,4 @@
-/* Round ticks. axis.js does the same after a zoom. */
+/* Round ticks. page/axis.js does the same after a zoom. */
 #ifndef FG_RENDER_PLOT_AXIS_H
 #define FG_RENDER_PLOT_AXIS_H
 
@@ -12,7 +12,7 @@ struct axis {
 
 /* From zero or below, in round steps, to cover `low` and `high`. */
 struct axis axis_for_values(double low, double high, const char *unit);
-struct axis axis_for_time(double span_ns, double width_px);
+struct axis axis_for_time(double from_ns, double to_ns, double width_px);
 
 /* Where `value` lies: 0 at the low end and 1 at the high one. */
 static inline double axis_fraction(const struct axis *axis, double value)

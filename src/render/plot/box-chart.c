@@ -1,4 +1,4 @@
-/* A chart of lanes with labelled boxes. boxes.js draws the same after a zoom. */
+/* A chart of lanes with labelled boxes, and its data for lane.js. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -13,6 +13,7 @@
 #define MIN_CUT_LABEL 10
 #define WARM_COUNT 11 /* the classes warm0 and up in plot.css */
 #define COOL_COUNT 4  /* cool0 and up */
+#define MAIN_TAG ", main thread"
 
 /* Labels are numbered as they first appear, so neighbours seldom share a colour. */
 static void write_colour(struct output *out, const struct box_lane *lane, const struct box *box)
@@ -24,15 +25,29 @@ static void write_colour(struct output *out, const struct box_lane *lane, const 
 		              lane->labels.items[box->label] % (box->is_waiting ? COOL_COUNT : WARM_COUNT));
 }
 
-/* The rest of the lane's start tag, and its labels. */
-static void write_data(struct canvas *canvas, const struct box_lane *lane, double top)
+static void write_desc(struct canvas *canvas, struct slice text)
+{
+	canvas_add_name(canvas, text, PLOT_NAME_MAX);
+	canvas_flush_text(canvas);
+	output_string(canvas->xml.out, "</desc>");
+}
+
+/* The rest of the lane's start tag, and its labels and notes. */
+static void write_data(struct canvas *canvas, const struct box_lane *lane)
 {
 	struct output *out = canvas->xml.out;
-	output_printf(out, " data-y=\"%g\" data-rows=\"%zu\" data-boxes=\"", top, lane->rows);
+	if (lane->lane->process.len) {
+		output_printf(out, " data-pid=\"%" PRId64 "\"%s data-process=\"", lane->lane->pid,
+		              lane->lane->is_main ? " data-main=\"\"" : "");
+		canvas_add_name(canvas, lane->lane->process, PLOT_NAME_MAX);
+		canvas_flush_text(canvas);
+		output_byte(out, '"');
+	}
+	output_string(out, " data-boxes=\"");
 	for (size_t i = 0; i < lane->boxes.count; i++) {
 		const struct box *box = &lane->boxes.items[i];
-		output_printf(out, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d,%d,",
-		              box->start_ns - canvas->charts->origin_ns, box->length_ns, box->count, box->row,
+		canvas_write_time(canvas, box->start_ns);
+		output_printf(out, ",%" PRIu64 ",%" PRIu64 ",%d,%d,", box->length_ns, box->count, box->row,
 		              box->label == BOX_MIXED ? -1 : (int)box->label);
 		write_colour(out, lane, box);
 		output_byte(out, ' ');
@@ -40,9 +55,13 @@ static void write_data(struct canvas *canvas, const struct box_lane *lane, doubl
 	output_string(out, "\">\n<metadata>");
 	for (size_t i = 0; i < lane->labels.count; i++) {
 		output_string(out, "<desc>");
-		canvas_add_name(canvas, strtab_get(canvas->charts->boxes.labels, lane->labels.items[i]), PLOT_NAME_MAX);
-		canvas_flush_text(canvas);
-		output_string(out, "</desc>");
+		write_desc(canvas, strtab_get(canvas->charts->boxes.labels, lane->labels.items[i]));
+	}
+	for (size_t i = 0; i < lane->boxes.count; i++) {
+		if (!lane->boxes.items[i].note)
+			continue;
+		output_printf(out, "<desc data-box=\"%zu\">", i);
+		write_desc(canvas, strtab_get(canvas->charts->boxes.notes, lane->boxes.items[i].note - 1));
 	}
 	output_string(out, "</metadata>\n");
 }
@@ -91,10 +110,11 @@ static void write_lane(struct canvas *canvas, const struct box_lane *lane, doubl
 {
 	canvas_begin_series(canvas, lane->lane->name);
 	if (canvas->has_script)
-		write_data(canvas, lane, top + NAME_HEIGHT);
+		write_data(canvas, lane);
 	else
 		output_string(canvas->xml.out, ">\n");
 	canvas_add_name(canvas, lane->lane->name, (size_t)((canvas->right - canvas->left) / CANVAS_CHAR_WIDTH));
+	buffer_add_string(&canvas->text, lane->lane->is_main ? MAIN_TAG : "");
 	canvas_text(canvas, "ink", canvas->left + PADDING, top + NAME_HEIGHT - 5);
 	write_boxes(canvas, lane, top + NAME_HEIGHT);
 	output_string(canvas->xml.out, "</g>\n");

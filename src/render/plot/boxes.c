@@ -2,27 +2,32 @@
 
 #include <stdlib.h>
 
-#define MAX_LANES_PER_CHART 64
+#define MAX_LANES_PER_CHART 200
 /* The most that each takes in the file; a label's own text comes on top. */
-#define LANE_BYTES 1800
+#define LANE_BYTES 2600
 #define BOX_BYTES 100
 #define LABEL_BYTES 14
 #define TEXT_BYTES 56
+#define NOTE_BYTES 32
 #define ESCAPED_CHAR_BYTES 6
 /* With less, a lane would show too little to be worth its room. */
 #define LEAST_LANE_SHARE 12000
 
 /* In the order of the picture. The last takes all other kinds. */
 static const struct {
-	const char *kind, *title;
+	const char *kind, *title, *legend;
 } lane_kinds[] = {
-	{ "gpu", "GPU batches" }, { "render-stage", "Render stages" },
-	{ "slice", "Slices" },    { "async", "Async slices" },
-	{ NULL, "Other lanes" },
+	{ "gpu", "GPU batches",
+	  "queue is the driver's stage, before it submits a batch; in the ring it waits for the GPU, and in hardware "
+	  "it runs" },
+	{ "render-stage", "Render stages", NULL },
+	{ "slice", "Slices", NULL },
+	{ "async", "Async slices", NULL },
+	{ NULL, "Other lanes", NULL },
 };
 
 struct layout {
-	const struct strtab *labels;
+	const struct strtab *labels, *notes;
 	uint32_t *places; /* for each of `labels`: where the current lane lists it, if it does */
 	uint64_t span_ns;
 	double least_labelled_ns;
@@ -47,9 +52,9 @@ static double busy_time(const struct lane *lane)
 
 void box_charts_init(struct box_charts *charts, const struct trace *trace)
 {
-	*charts = (struct box_charts){ .labels = &trace->labels };
+	*charts = (struct box_charts){ .labels = &trace->labels, &trace->notes };
 	for (size_t kind = 0; kind < ARRAY_LEN(lane_kinds); kind++) {
-		struct box_chart chart = { .title = lane_kinds[kind].title };
+		struct box_chart chart = { .title = lane_kinds[kind].title, lane_kinds[kind].legend };
 		for (size_t i = 0; i < trace->lanes.count; i++) {
 			const struct lane *lane = trace->lanes.items[i];
 			if (lane->is_hidden || !lane->spans.count || find_kind(lane->kind) != kind)
@@ -83,6 +88,8 @@ static size_t list_labels(struct layout *layout, struct box_lane *lane)
 		size_t size = box->label == BOX_MIXED ? 0 : escaped_size(strtab_get(layout->labels, box->label));
 		if ((double)box->length_ns >= layout->least_labelled_ns)
 			bytes += TEXT_BYTES + LABEL_BYTES + size;
+		if (box->note)
+			bytes += NOTE_BYTES + escaped_size(strtab_get(layout->notes, box->note - 1));
 		if (box->label == BOX_MIXED)
 			continue;
 		uint32_t *place = &layout->places[box->label];
@@ -100,6 +107,7 @@ static void join(struct box *box, const struct box *next)
 {
 	box->length_ns = next->start_ns + next->length_ns - box->start_ns;
 	box->count++;
+	box->note = 0;
 	box->is_waiting &= next->is_waiting;
 	if (box->label != next->label)
 		box->label = BOX_MIXED;
@@ -123,7 +131,8 @@ static bool fill_rows(struct box_lane *lane, uint64_t grain_ns, size_t limit)
 			continue;
 		}
 		ends_ns[row] = end_ns;
-		struct box box = { start_ns, end_ns - start_ns, 1, span->label, row, span->role == SPAN_WAITING };
+		struct box box = { start_ns, end_ns - start_ns,         1, span->label, span->note,
+			           row,      span->role == SPAN_WAITING };
 		if (row < lane->rows && end_ns - lane->boxes.items[last[row]].start_ns < grain_ns) {
 			join(&lane->boxes.items[last[row]], &box);
 			continue;
@@ -174,6 +183,30 @@ static int compare_length(const void *left, const void *right)
 	return order ? order : compare_order(a, b);
 }
 
+static bool is_same_process(const struct lane *a, const struct lane *b)
+{
+	return a->process.len && b->process.len && a->pid == b->pid && slice_equal(a->process, b->process);
+}
+
+/* Threads stand by process, the busiest first, and behind their main thread. */
+static int compare_places(const void *left, const void *right)
+{
+	const struct box_lane *a = left, *b = right;
+	int order = COMPARE(b->process_busy_ns, a->process_busy_ns);
+	order = order ? order : COMPARE(a->lane->pid, b->lane->pid);
+	order = order ? order : COMPARE(b->lane->is_main, a->lane->is_main);
+	return order ? order : compare_order(a, b);
+}
+
+static void place_lanes(struct box_lane *lanes, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < count; j++)
+			lanes[i].process_busy_ns +=
+				is_same_process(lanes[i].lane, lanes[j].lane) ? lanes[j].busy_ns : 0;
+	qsort(lanes, count, sizeof(*lanes), compare_places);
+}
+
 static void release_lane(struct box_lane *lane)
 {
 	mem_free(lane->boxes.items);
@@ -196,7 +229,7 @@ static size_t lay_out_chart(struct layout *layout, struct box_chart *chart, size
 		else
 			release_lane(&lanes[i]);
 	}
-	qsort(lanes, kept, sizeof(*lanes), compare_order);
+	place_lanes(lanes, kept);
 	chart->lanes_left_out = chart->lanes.count - kept;
 	chart->lanes.count = kept;
 	return used;
@@ -218,8 +251,8 @@ size_t box_charts_lay_out(struct box_charts *charts, uint64_t span_ns, double wi
 {
 	if (!charts->list.count)
 		return 0;
-	struct layout layout = { charts->labels, mem_alloc(charts->labels->count, sizeof(uint32_t)), span_ns,
-		                 (double)span_ns * BOX_LABEL_MIN_PX / width_px };
+	struct layout layout = { charts->labels, charts->notes, mem_alloc(charts->labels->count, sizeof(uint32_t)),
+		                 span_ns, (double)span_ns * BOX_LABEL_MIN_PX / width_px };
 	size_t left = budget;
 	for (size_t i = 0; i < charts->list.count; i++) {
 		size_t for_later = bytes_wanted(charts, i + 1);

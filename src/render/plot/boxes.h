@@ -16,6 +16,7 @@
 struct box {
 	uint64_t start_ns, length_ns, count;
 	uint32_t label; /* in its lane's `labels`; BOX_MIXED if the spans' labels differ */
+	uint32_t note;  /* as a lane_span's */
 	uint8_t row;
 	bool is_waiting;
 };
@@ -23,7 +24,7 @@ struct box {
 struct box_lane {
 	const struct lane *lane;
 	size_t order; /* in the trace */
-	double busy_ns;
+	double busy_ns, process_busy_ns;
 	VECTOR(struct box) boxes; /* by start */
 	VECTOR(uint32_t) labels;  /* in `trace.labels` */
 	size_t rows, spans_too_deep;
@@ -32,13 +33,13 @@ struct box_lane {
 
 /* The lanes of one kind. */
 struct box_chart {
-	const char *title;
+	const char *title, *legend; /* the second may be NULL */
 	VECTOR(struct box_lane) lanes;
 	size_t lanes_left_out;
 };
 
 struct box_charts {
-	const struct strtab *labels;
+	const struct strtab *labels, *notes;
 	VECTOR(struct box_chart) list;
 };
 

@@ -78,6 +78,6 @@ void budget_fit(struct charts *charts, double width_px)
 	charts_set_time_axis(charts);
 	size_t points = count_points(charts, MAX_POINTS);
 	size_t for_boxes = (MAX_POINTS - MIN_OF(points, RESERVED_POINTS)) * POINT_BYTES;
-	size_t taken = box_charts_lay_out(&charts->boxes, charts->span_ns, width_px, for_boxes);
+	size_t taken = box_charts_lay_out(&charts->boxes, charts->to_ns - charts->from_ns, width_px, for_boxes);
 	charts->max_points = fair_limit(charts, count_points, MAX_POINTS - taken / POINT_BYTES);
 }

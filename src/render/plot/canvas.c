@@ -1,5 +1,7 @@
 #include "render/plot/canvas.h"
 
+#include <math.h>
+
 #include "base/utf8.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
@@ -57,23 +59,33 @@ void canvas_begin_series(struct canvas *canvas, struct slice name)
 
 double canvas_x(const struct canvas *canvas, uint64_t time_ns)
 {
-	double fraction = axis_fraction(&canvas->time, (double)(time_ns - canvas->charts->origin_ns));
-	return canvas->left + fraction * (canvas->right - canvas->left);
+	double fraction = axis_fraction(&canvas->time, (double)(time_ns - MIN_OF(time_ns, canvas->charts->origin_ns)));
+	return canvas->left + fmin(fmax(fraction, 0), 1) * (canvas->right - canvas->left);
+}
+
+void canvas_write_time(struct canvas *canvas, uint64_t time_ns)
+{
+	uint64_t origin_ns = canvas->charts->origin_ns;
+	if (time_ns < origin_ns)
+		output_byte(canvas->xml.out, '-');
+	output_u64(canvas->xml.out, MAX_OF(time_ns, origin_ns) - MIN_OF(time_ns, origin_ns));
 }
 
 void canvas_grid(struct canvas *canvas, const struct axis *axis, double height)
 {
-	for (int tick = 0; tick * axis->step <= axis->high; tick++) {
-		double x = canvas->left + axis_fraction(axis, tick * axis->step) * (canvas->right - canvas->left);
+	double first = ceil(axis->low / axis->step);
+	for (int tick = 0; tick <= floor(axis->high / axis->step) - first; tick++) {
+		double value = (first + tick) * axis->step;
+		double x = canvas->left + axis_fraction(axis, value) * (canvas->right - canvas->left);
 		output_printf(canvas->xml.out, "<path class=\"grid\" d=\"M%.1f 0v%g\"/>", x, height + 4);
-		axis_format_tick(&canvas->text, axis, tick * axis->step);
+		axis_format_tick(&canvas->text, axis, value);
 		canvas_text(canvas, "muted middle", x, height + 17);
 	}
 }
 
 void canvas_time_axis(struct canvas *canvas, double height)
 {
-	output_printf(canvas->xml.out, "<g class=\"time-axis\" data-height=\"%g\">\n", height);
+	output_string(canvas->xml.out, "<g class=\"time-axis\">\n");
 	canvas_grid(canvas, &canvas->time, height);
 	output_string(canvas->xml.out, "</g>\n");
 }

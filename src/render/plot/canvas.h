@@ -32,10 +32,12 @@ void canvas_flush_text(struct canvas *canvas);
 /* Open a series' group, and leave its start tag open for more attributes. */
 void canvas_begin_series(struct canvas *canvas, struct slice name);
 
+/* A time beyond the axis is at its end. */
 double canvas_x(const struct canvas *canvas, uint64_t time_ns);
+/* For the script: counted from the origin, with a sign if it is earlier. */
+void canvas_write_time(struct canvas *canvas, uint64_t time_ns);
 /* Grid lines from 0 down to `height`, and the labels below. */
 void canvas_grid(struct canvas *canvas, const struct axis *axis, double height);
-/* That of time, which the script redraws. */
 void canvas_time_axis(struct canvas *canvas, double height);
 
 /* Each draws a chart from y = 0 down, and returns the height that it took. */

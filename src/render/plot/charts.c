@@ -7,6 +7,8 @@
 
 #define MAX_TICK_UNIT 7
 #define MAX_CHARTS 40
+#define MAX_CHARTS_BY_SIZE 40
+#define SIZE_RATIO_MAX 20
 
 /* In the order of the picture. Other kinds follow, under their own names. */
 static const struct {
@@ -136,49 +138,81 @@ static int compare_charts(const void *left, const void *right)
 	order = order ? order : strcmp(a->kind, b->kind);
 	order = order ? order : (int)a->type - (int)b->type;
 	order = order ? order : strcmp(a->qualifier, b->qualifier);
-	return order ? order : strcmp(a->units[0], b->units[0]);
+	order = order ? order : strcmp(a->units[0], b->units[0]);
+	return order ? order : COMPARE(b->peak, a->peak);
 }
 
-static void widen_range(const struct track *track, uint64_t *first_ns, uint64_t *last_ns)
+/* The latest time that anything is drawn at; false if nothing has one. */
+static bool find_end(const struct charts *charts, uint64_t *end_ns)
 {
-	for (size_t i = 0; i < track_length(track); i++) {
-		uint64_t start_ns = track_point(track, i).time_ns;
-		uint64_t duration_ns = track->spans ? track->spans->spans.items[i].duration_ns : 0;
-		*first_ns = MIN_OF(*first_ns, start_ns);
-		*last_ns = MAX_OF(*last_ns, plot_span_end((struct span){ start_ns, duration_ns }));
-	}
-}
-
-static void widen_range_for_lanes(const struct box_chart *chart, uint64_t *first_ns, uint64_t *last_ns)
-{
-	for (size_t i = 0; i < chart->lanes.count; i++) {
-		const struct lane *lane = chart->lanes.items[i].lane;
-		for (size_t j = 0; j < lane->spans.count; j++) {
-			*first_ns = MIN_OF(*first_ns, lane->spans.items[j].span.start_ns);
-			*last_ns = MAX_OF(*last_ns, plot_span_end(lane->spans.items[j].span));
+	bool has_any = false;
+	for (const struct box_chart *chart = charts->boxes.list.items;
+	     chart && chart < charts->boxes.list.items + charts->boxes.list.count; chart++) {
+		for (size_t i = 0; i < chart->lanes.count; i++) {
+			const struct lane *lane = chart->lanes.items[i].lane;
+			for (size_t j = 0; j < lane->spans.count; j++, has_any = true)
+				*end_ns = MAX_OF(*end_ns, plot_span_end(lane->spans.items[j].span));
 		}
 	}
+	for (size_t i = 0; i < charts->list.count; i++) {
+		const struct chart *chart = &charts->list.items[i];
+		for (const struct track *track = chart->tracks.items; track < chart->tracks.items + chart->tracks.count;
+		     track++) {
+			for (size_t j = 0; j < track_length(track); j++, has_any = true)
+				*end_ns = MAX_OF(*end_ns, track_point(track, j).time_ns);
+			if (track->counter && track->counter->has_edge[1])
+				*end_ns = MAX_OF(*end_ns, track->counter->edges[1].time_ns);
+		}
+	}
+	return has_any;
 }
 
 void charts_set_time_axis(struct charts *charts)
 {
-	uint64_t first_ns = UINT64_MAX, last_ns = 0;
-	for (size_t i = 0; i < charts->boxes.list.count; i++)
-		widen_range_for_lanes(&charts->boxes.list.items[i], &first_ns, &last_ns);
-	for (size_t i = 0; i < charts->list.count; i++)
-		for (size_t j = 0; j < charts->list.items[i].tracks.count; j++)
-			widen_range(&charts->list.items[i].tracks.items[j], &first_ns, &last_ns);
-	if (first_ns > last_ns)
+	uint64_t end_ns = charts->origin_ns;
+	if (!find_end(charts, &end_ns))
 		return;
-	/* A clock that starts with the run keeps its zero, so that times can be looked up in the log. */
-	charts->origin_ns = first_ns > (last_ns - first_ns) / 2 ? first_ns : 0;
-	charts->span_ns = MAX_OF(last_ns - charts->origin_ns, 1);
+	struct time_range range = charts->range.given ? charts->range : (struct time_range){ .end_ns = UINT64_MAX };
+	charts->from_ns = range.begin_ns;
+	charts->to_ns = MIN_OF(end_ns - charts->origin_ns, range.end_ns);
+	if (charts->to_ns <= charts->from_ns)
+		charts->to_ns = range.end_ns == UINT64_MAX ? charts->from_ns + 1 : range.end_ns;
+}
+
+/* Beside a large counter, a small one would be a flat line. The small move to a chart at the end of the list. */
+static void part_by_size(struct charts *charts, size_t index)
+{
+	struct chart *chart = &charts->list.items[index], small = *chart;
+	if (!chart->tracks.items[0].counter || chart->units[1] || strcmp(chart->units[0], "percent") == 0)
+		return;
+	double least = INFINITY;
+	for (size_t i = 0; i < chart->tracks.count; i++) {
+		double rank = chart->tracks.items[i].rank;
+		chart->peak = isfinite(rank) ? fmax(chart->peak, rank) : chart->peak;
+		least = rank > 0 ? fmin(least, rank) : least;
+	}
+	if (least * SIZE_RATIO_MAX >= chart->peak || charts->list.count >= MAX_CHARTS + MAX_CHARTS_BY_SIZE)
+		return;
+	size_t count = chart->tracks.count;
+	memset(&small.tracks, 0, sizeof(small.tracks));
+	chart->tracks.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct track track = chart->tracks.items[i];
+		if (track.rank * SIZE_RATIO_MAX < chart->peak)
+			VECTOR_PUSH(small.tracks, track);
+		else
+			chart->tracks.items[chart->tracks.count++] = track;
+	}
+	chart->is_by_size = small.is_by_size = true;
+	VECTOR_PUSH(charts->list, small);
 }
 
 static void arrange(struct charts *charts)
 {
 	if (!charts->list.count)
 		return;
+	for (size_t i = 0; i < charts->list.count; i++)
+		part_by_size(charts, i);
 	qsort(charts->list.items, charts->list.count, sizeof(struct chart), compare_charts);
 	for (size_t i = 0; i < charts->list.count; i++) {
 		struct chart *chart = &charts->list.items[i];
@@ -191,9 +225,9 @@ static void arrange(struct charts *charts)
 	}
 }
 
-void charts_init(struct charts *charts, const struct trace *trace)
+void charts_init(struct charts *charts, const struct trace *trace, struct time_range range)
 {
-	*charts = (struct charts){ 0 };
+	*charts = (struct charts){ .range = range, .origin_ns = trace->start_ns };
 	box_charts_init(&charts->boxes, trace);
 	for (size_t i = 0; i < trace->series.count; i++) {
 		const struct span_series *series = trace->series.items[i];

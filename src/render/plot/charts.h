@@ -2,6 +2,7 @@
 #ifndef FG_RENDER_PLOT_CHARTS_H
 #define FG_RENDER_PLOT_CHARTS_H
 
+#include "model/sample-choice.h"
 #include "render/plot/boxes.h"
 
 enum chart_type {
@@ -17,6 +18,7 @@ struct track {
 	double rank;  /* the lowest are left out first */
 	size_t order; /* in the trace */
 	bool on_right_axis;
+	unsigned colour, dashes; /* see strokes.h */
 };
 
 struct chart {
@@ -27,18 +29,22 @@ struct chart {
 	const char *long_unit; /* too long for the ticks, so it follows the title; may be NULL */
 	VECTOR(struct track) tracks;
 	size_t tracks_left_out;
+	bool is_by_size; /* it has those of its kind that are within a factor of `peak` */
+	double peak;
 };
 
 struct charts {
 	struct box_charts boxes; /* drawn above the others */
 	VECTOR(struct chart) list;
-	size_t tracks_left_out;      /* with the charts for which there was no room */
-	size_t max_points;           /* that one track may draw */
-	uint64_t origin_ns, span_ns; /* the time axis; `span_ns` is 0 if nothing has a time */
+	size_t tracks_left_out; /* with the charts for which there was no room */
+	size_t max_points;      /* that one track may draw */
+	struct time_range range;
+	uint64_t origin_ns;      /* on the trace's clock */
+	uint64_t from_ns, to_ns; /* the time axis, from the origin; both are 0 if nothing has a time */
 };
 
 /* `charts` borrows from `trace`. */
-void charts_init(struct charts *charts, const struct trace *trace);
+void charts_init(struct charts *charts, const struct trace *trace, struct time_range range);
 /* To span the tracks that it has now. */
 void charts_set_time_axis(struct charts *charts);
 void charts_release(struct charts *charts);
@@ -53,13 +59,13 @@ static inline size_t track_length(const struct track *track)
 	return track->spans ? track->spans->spans.count : track->counter->points.count;
 }
 
-/* A span counts as its duration, at its start. */
+/* A span counts as its duration at its end, which is when a tracer reports it and where --time-range finds it. */
 static inline struct counter_point track_point(const struct track *track, size_t index)
 {
 	if (!track->spans)
 		return track->counter->points.items[index];
 	struct span span = track->spans->spans.items[index];
-	return (struct counter_point){ span.start_ns, (double)span.duration_ns };
+	return (struct counter_point){ plot_span_end(span), (double)span.duration_ns };
 }
 
 static inline bool track_is_waiting(const struct track *track)

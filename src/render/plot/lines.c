@@ -1,16 +1,16 @@
 /* A chart of values over time, with its legend. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "render/plot/canvas.h"
 #include "render/plot/reduce.h"
+#include "render/plot/strokes.h"
 
 #define HEIGHT 170
 #define LEGEND_ROW 19
 #define SWATCH_WIDTH 18
 #define LEGEND_GAP 16
 #define MAX_LABEL 72
-#define COLOUR_COUNT 12 /* the classes c0 and up in plot.css */
-#define COLD_COUNT 6    /* cold0 and up */
 #define RIGHT_AXIS_TAG " (right)"
 
 struct lines {
@@ -57,59 +57,49 @@ static void write_value_axis(struct canvas *canvas, const struct axis *axis, boo
 	output_string(out, "</g>\n");
 }
 
-/* These are reported only when they change, so the last value lasts to the end of the trace. */
-static bool is_held(const struct track *track)
+static enum counter_shape shape_of(const struct track *track)
 {
-	return track->counter &&
-	       (slice_is(track->counter->kind, "gpu-frequency") || slice_is(track->counter->kind, "gpu-memory") ||
-	        slice_is(track->counter->kind, "atrace"));
+	return track->counter ? counter_series_shape(track->counter) : COUNTER_SAMPLED;
 }
 
-static struct line reduce_track(const struct charts *charts, const struct track *track, size_t limit)
+/* How far back a point of a covering counter reaches. Those that are left of a reduced line stand for more. */
+static uint64_t reach_of(const struct track *track, struct line line)
 {
-	struct line line = reduce_line(track, limit);
-	if (!is_held(track) || !line.count)
-		return line;
-	struct line held = { mem_alloc(line.count + 1, sizeof(*line.items)), line.count + 1 };
-	memcpy(held.items, line.items, line.count * sizeof(*line.items));
-	double last = track_point(track, track_length(track) - 1).value;
-	held.items[line.count] = (struct counter_point){ charts->origin_ns + charts->span_ns,
-		                                         isfinite(last) ? last : line.items[line.count - 1].value };
-	mem_free(line.items);
-	return held;
-}
-
-/* A level or a clock keeps its value until the next sample. */
-static bool is_stepped(const struct track *track)
-{
-	return track->counter && (is_held(track) || slice_starts_with(track->counter->kind, "queuelevel") ||
-	                          slice_ends_with(slice_from(track->counter->unit), "Hz"));
-}
-
-/* Dashes tell the right axis from the left, and a colour's later uses from its first. */
-static void write_stroke_classes(struct output *out, const struct track *track, size_t index)
-{
-	size_t colours = track_is_waiting(track) ? COLD_COUNT : COLOUR_COUNT;
-	if (track_is_average(track))
-		output_string(out, "average");
-	else
-		output_printf(out, "%s%zu", track_is_waiting(track) ? "cold" : "c", index % colours);
-	if (track->on_right_axis)
-		output_string(out, " dashed");
-	else if (index / colours % 2)
-		output_string(out, " dotted");
+	return line.count < track_length(track) ? UINT64_MAX : COUNTER_COVERS_MAX_NS;
 }
 
 static void write_data(struct canvas *canvas, const struct track *track, struct line line)
 {
+	static const char *const shapes[] = { "sampled", "stepped", "held", "covering" };
 	struct output *out = canvas->xml.out;
-	output_printf(out, " data-axis=\"%d\"%s data-points=\"", track->on_right_axis,
-	              is_stepped(track) ? " data-stepped=\"\"" : "");
+	output_printf(out, " data-axis=\"%d\" data-shape=\"%s\"", track->on_right_axis, shapes[shape_of(track)]);
+	if (shape_of(track) == COUNTER_COVERING)
+		output_printf(out, " data-reach=\"%" PRIu64 "\"", reach_of(track, line));
+	output_string(out, " data-points=\"");
 	for (size_t i = 0; i < line.count; i++) {
-		output_u64(out, line.items[i].time_ns - canvas->charts->origin_ns);
+		canvas_write_time(canvas, line.items[i].time_ns);
 		output_printf(out, ",%.10g ", line.items[i].value);
 	}
 	output_byte(out, '"');
+}
+
+static void write_move(const struct lines *lines, const struct track *track, struct line line, size_t index)
+{
+	struct output *out = lines->canvas->xml.out;
+	struct counter_point point = line.items[index];
+	double x = canvas_x(lines->canvas, point.time_ns), y = y_of(&lines->axes[track->on_right_axis], point.value);
+	uint64_t start_ns = point.time_ns - MIN_OF(point.time_ns, reach_of(track, line));
+	enum counter_shape shape = shape_of(track);
+	if (shape == COUNTER_COVERING && index && line.items[index - 1].time_ns >= start_ns)
+		output_printf(out, "V%.1fH%.1f", y, x);
+	else if (shape == COUNTER_COVERING)
+		output_printf(out, "M%.1f %.1fH%.1f", canvas_x(lines->canvas, start_ns), y, x);
+	else
+		output_printf(out,
+		              !index                     ? "M%.1f %.1fh0.01"
+		              : shape == COUNTER_SAMPLED ? "L%.1f %.1f"
+		                                         : "H%.1fV%.1f",
+		              x, y);
 }
 
 static void write_path(const struct lines *lines, size_t index)
@@ -118,18 +108,15 @@ static void write_path(const struct lines *lines, size_t index)
 	struct output *out = lines->canvas->xml.out;
 	/* More than a min and a max for each pixel would only slow the drawing. */
 	size_t visible = 2 * (size_t)(lines->canvas->right - lines->canvas->left);
-	struct line line =
-		reduce_track(lines->canvas->charts, track, MIN_OF(lines->canvas->charts->max_points, visible));
-	output_printf(out, "<path class=\"line %s", line.count == 1 ? "dot " : "");
-	write_stroke_classes(out, track, index);
+	struct line line = reduce_line(track, MIN_OF(lines->canvas->charts->max_points, visible));
+	bool is_dot = line.count == 1 && shape_of(track) <= COUNTER_STEPPED;
+	output_printf(out, "<path class=\"line %s", is_dot ? "dot " : "");
+	strokes_write(out, track);
 	output_string(out, "\" d=\"");
 	for (size_t i = 0; i < line.count; i++)
-		output_printf(out,
-		              i == 0              ? "M%.1f %.1fh0.01"
-		              : is_stepped(track) ? "H%.1fV%.1f"
-		                                  : "L%.1f %.1f",
-		              canvas_x(lines->canvas, line.items[i].time_ns),
-		              y_of(&lines->axes[track->on_right_axis], line.items[i].value));
+		write_move(lines, track, line, i);
+	if (line.count && shape_of(track) == COUNTER_HELD)
+		output_printf(out, "H%g", lines->canvas->right);
 	output_string(out, "\"/>\n");
 	mem_free(line.items);
 }
@@ -154,7 +141,7 @@ static void write_legend_entry(struct lines *lines, size_t index)
 	              "<g class=\"entry\"><rect class=\"target\" x=\"%.0f\" y=\"%g\" width=\"%.0f\" height=\"%d\"/>"
 	              "<path d=\"M%.0f %gh%d\" class=\"swatch ",
 	              x, y, width, LEGEND_ROW, x, y + 10, SWATCH_WIDTH);
-	write_stroke_classes(canvas->xml.out, track, index);
+	strokes_write(canvas->xml.out, track);
 	output_string(canvas->xml.out, "\"/>");
 	canvas_text(canvas, "ink", x + SWATCH_WIDTH + 5, y + 14);
 	output_string(canvas->xml.out, "</g>");
@@ -166,7 +153,7 @@ double plot_lines_write(struct canvas *canvas, const struct chart *chart)
 	struct lines lines = { canvas, chart, mem_alloc(chart->tracks.count, sizeof(struct line)),
 		               .legend_x = canvas->left, .legend_y = HEIGHT + CANVAS_TIME_AXIS_HEIGHT };
 	for (size_t i = 0; i < chart->tracks.count; i++)
-		lines.reduced[i] = reduce_track(canvas->charts, &chart->tracks.items[i], canvas->charts->max_points);
+		lines.reduced[i] = reduce_line(&chart->tracks.items[i], canvas->charts->max_points);
 	canvas_time_axis(canvas, HEIGHT);
 	for (int side = 0; side < 2 && chart->units[side]; side++) {
 		lines.axes[side] = fit_axis(&lines, side);

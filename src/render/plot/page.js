@@ -1,110 +1,212 @@
-/* global PlotAxis, PlotChart, PlotTooltip, Theme, svgAll, svgButton, svgNode, svgOne, svgPoint */
+/* global Address, Axis, Help, Intervals, LaneChart, LineChart, Patterns, PlotFinder, PlotPointer, Ruler, TIME_KEYS_HELP,
+   Theme, button, figureOf, html, intervalAfterKey, setText */
+/* exported PlotPage */
 
-/** A shorter drag is a click. */
-const PLOT_LEAST_DRAG_PX = 4;
+/** Charts that are out of sight are drawn once the view has stood still for this long. */
+const SETTLE_MS = 150;
+const PLOT_INTRODUCTION =
+	"All charts share the time axis at the top, which counts as --time-range does. The address holds the view, so it " +
+	"can be shared, and Back undoes a step.";
+const PLOT_HELP = {
+	Pointer: [
+		{ key: "drag", label: "Zoom to a range" },
+		{ key: "Shift-drag", label: "Pan; so does dragging the axis" },
+		{ key: "Ctrl-wheel", label: "Zoom; so does the wheel on the axis" },
+		{ key: "Shift-wheel", label: "Pan" },
+		{ key: "double click", label: "Show all of the time" },
+	],
+	Keys: [
+		...TIME_KEYS_HELP,
+		{ key: "\u2190 \u2192", label: "Earlier, later" },
+		{ key: "Backspace", label: "Step back" },
+		{ key: "Esc", label: "Undo zoom, then search" },
+		{ key: "/", label: "Search slices and lanes" },
+		{ key: "n N", label: "Next, previous match" },
+		{ key: "d", label: "Light or dark" },
+	],
+};
 
-/** The whole picture: one range of time for all charts, and the pointer and the keys that change it. */
+/**
+ * All that a link holds. A key is a chart's number, and perhaps a dot and that of a series or process in it.
+ * @typedef {Search & {range: Interval | null, hidden: string[], folded: string[]}} PlotState
+ */
+
+/** The timeline: one range of time for all charts. */
 class PlotPage {
-	/** @param {SVGSVGElement} root */
-	constructor(root) {
-		this.root = root;
-		const { span, left, right } = root.dataset;
-		this.whole = PlotAxis.forTime(0, Number(span), Number(left), Number(right));
-		this.time = this.whole;
-		/** @type {number | undefined} */
-		this.dragStart = undefined;
-		this.charts = svgAll(root, '.chart:not([data-type="bars"])').map((group) => new PlotChart(group, this.time));
-		this.theme = new Theme(root, () => {});
-		this.toolbar = root.appendChild(svgNode("g"));
-		this.resetButton = this.addButton("Reset zoom", 170, 88, () => this.show(this.whole));
-		this.addButton("Theme", 76, 60, () => this.theme.set(!this.theme.isDark));
-		this.tooltip = new PlotTooltip(root);
-
-		for (const chart of this.charts) this.listen(chart);
-		addEventListener("keydown", (event) => event.key === "Escape" && this.escape());
-		addEventListener("scroll", () => this.followScroll());
-		if (this.charts.length) svgOne(root, ".summary").append("Drag to zoom. Click a legend entry to hide it.");
-		this.show(this.whole);
+	/** @param {HTMLElement} element an empty one in the document @param {SVGSVGElement} picture @param {boolean} ownsUrl */
+	constructor(element, picture, ownsUrl) {
+		this.element = element;
+		/** @type {Interval} */
+		this.whole = [Number(picture.dataset.from), Number(picture.dataset.to)];
+		this.address = new Address(ownsUrl, () => this.show(this.read()));
+		this.state = this.read();
+		/** The ranges to step back to. @type {(Interval | null)[]} */
+		this.earlier = [];
+		this.gesture = "";
+		this.timer = 0;
+		this.time = Axis.forTime(0, 1, 1);
+		this.theme = new Theme(element, () => {});
+		this.help = new Help(PLOT_INTRODUCTION, () => PLOT_HELP, () => this.takeFocus());
+		this.finder = new PlotFinder(this);
+		this.pointer = new PlotPointer(this);
+		this.ruler = new Ruler();
+		this.axis = html("div", { id: "axis", class: "track" }, this.ruler.element);
+		this.main = html("main", { tabindex: "0" });
+		this.back = button("Step back", { class: "chip", title: "The range before (Backspace)" }, () => this.stepBack());
+		this.reset = button("Reset zoom", { class: "chip" }, () => this.change({ range: null }));
+		this.status = html("div", { id: "details", class: "muted" });
+		/** @type {(LineChart | LaneChart)[]} */
+		this.charts = [];
+		this.addParts(picture);
 	}
 
-	/** @param {string} label @param {number} fromRight @param {number} width @param {() => void} action */
-	addButton(label, fromRight, width, action) {
-		const button = svgNode(
-			"g",
-			{ class: "button", transform: `translate(${this.root.viewBox.baseVal.width - fromRight} 10)` },
-			svgNode("rect", { width, height: 24, rx: 5 }),
-			svgNode("text", { class: "ink middle", x: width / 2, y: 16 }, label),
-		);
-		return this.toolbar.appendChild(svgButton(button, action));
-	}
-
-	followScroll() {
-		this.toolbar.setAttribute("transform", `translate(0 ${Math.max(svgPoint(this.root, 0, 0).y, 0)})`);
-	}
-
-	/** @param {PlotChart} chart */
-	listen(chart) {
-		const { surface } = chart;
-		surface.addEventListener("pointerdown", (event) => {
-			if (event.button !== 0) return;
-			this.dragStart = this.pointer(chart, event).x;
-			surface.setPointerCapture(event.pointerId);
+	/** @param {SVGSVGElement} picture */
+	addParts(picture) {
+		/** @type {SVGElement[]} */
+		const groups = Array.from(picture.querySelectorAll(":scope > g[data-top]"));
+		const [width, height] = ["width", "data-height"].map((name) => Number(picture.getAttribute(name)));
+		const summary = picture.querySelector(".summary")?.textContent ?? "";
+		this.main.append(html("p", { class: "note summary" }, summary));
+		groups.forEach((group, index) => {
+			const Chart = { lines: LineChart, lanes: LaneChart, boxes: LaneChart }[group.dataset.type ?? ""];
+			const chart = Chart && new Chart(this, group, this.charts.length);
+			this.main.append(chart ? chart.element : figureOf(group, width, Number(groups[index + 1]?.dataset.top ?? height)));
+			if (chart) this.charts.push(chart);
+			for (const track of chart?.tracks ?? []) this.pointer.listen(track, chart ?? null);
 		});
-		surface.addEventListener("pointermove", (event) => this.move(chart, event));
-		surface.addEventListener("pointerup", (event) => this.endDrag(this.pointer(chart, event).x));
-		surface.addEventListener("pointerleave", () => this.clearPointer());
-		surface.addEventListener("dblclick", () => this.show(this.whole));
 	}
 
-	/** @param {PlotChart} chart @param {MouseEvent} event */
-	pointer(chart, event) {
-		const { x, y } = svgPoint(chart.area, event.clientX, event.clientY);
-		return { x: Math.max(this.time.from, Math.min(x, this.time.to)), y };
+	/** @param {string} title */
+	start(title) {
+		const { element, axis, main, pointer } = this;
+		const headings = html("div", { class: "headings" }, html("h1", { title }, title));
+		const extras = html("div", { class: "extras" }, this.theme.button, this.help.button);
+		const axisBand = html("div", { class: "top" }, axis);
+		axisBand.hidden = this.finder.box.element.hidden = !this.charts.length;
+		element.classList.add("fg-timeline");
+		element.append(
+			html("header", {}, headings, this.back, this.reset, this.finder.box.element, extras),
+			html("div", { class: "charts" }, axisBand, main, pointer.overlay),
+			html("footer", {}, this.status),
+			pointer.tooltip,
+			this.help.element,
+		);
+		pointer.listen(axis, null);
+		main.addEventListener("scroll", () => this.draw(false));
+		(this.address.ownsUrl ? document : element).addEventListener("keydown", (event) => {
+			if (event instanceof KeyboardEvent && this.press(event)) event.preventDefault();
+		});
+		this.show(this.state);
+		this.draw(true);
+		new ResizeObserver(() => axis.clientWidth === this.time.to || this.show(this.state)).observe(axis);
+		if (window === top && this.address.ownsUrl) this.takeFocus();
 	}
 
-	/** @param {PlotChart} chart @param {MouseEvent} event */
-	move(chart, event) {
-		const { x, y } = this.pointer(chart, event);
-		if (this.dragStart === undefined) {
-			const readings = chart.read(x, y);
-			for (const other of this.charts) other.showCrosshair(x, other === chart ? readings : []);
-			this.tooltip.show(event, this.time.label(this.time.value(x)), readings, y);
-		} else {
-			for (const other of this.charts) other.showSelection(this.dragStart, x);
-			const length = Math.abs(this.time.value(x) - this.time.value(this.dragStart));
-			this.tooltip.show(event, PlotAxis.format(length, "ns"), [], y);
+	takeFocus() {
+		this.main.focus();
+	}
+
+	get interval() {
+		return this.state.range ?? this.whole;
+	}
+
+	/** @returns {PlotState} */
+	read() {
+		const { fields } = this.address;
+		const [hidden, folded] = ["hide", "fold"].map((key) => fields.get(key)?.[0].split(",") ?? []);
+		const search = { search: "", isLiteral: false, ignoreCase: fields.get("ic")?.[0] === "1", ...Patterns.fromFields(fields) };
+		return { ...search, range: Intervals.parse(fields.get("t")?.[0], this.whole), hidden, folded };
+	}
+
+	/** @param {Partial<PlotState>} part @param {string} gesture what it is a part of, if a step back is to undo more at once */
+	change(part, gesture = "") {
+		const state = { ...this.state, ...part };
+		const { range, search, ignoreCase, hidden, folded } = state;
+		if (String(range) !== String(this.state.range)) {
+			if (!gesture || gesture !== this.gesture) this.earlier.push(this.state.range);
+			this.gesture = gesture;
 		}
+		this.show(state);
+		const fields = [
+			range && `t=${Intervals.text(range)}`,
+			search && Patterns.field(state),
+			ignoreCase && "ic=1",
+			hidden.length && `hide=${hidden}`,
+			folded.length && `fold=${folded}`,
+		];
+		this.address.write(fields.filter(Boolean).map(String), gesture);
 	}
 
-	/** @param {number} x */
-	endDrag(x) {
-		const start = this.dragStart ?? x;
-		this.dragStart = undefined;
-		if (Math.abs(x - start) < PLOT_LEAST_DRAG_PX) return;
-		const [low, high] = [Math.min(start, x), Math.max(start, x)].map((pixel) => this.time.value(pixel));
-		// Times are whole nanoseconds, and ticks have 14 digits.
-		const isDistinct = high - low >= Math.max(10, high * 1e-11);
-		this.show(isDistinct ? PlotAxis.forTime(low, high, this.time.from, this.time.to) : this.time);
+	endGesture() {
+		this.gesture = "";
+		this.address.settle();
 	}
 
-	escape() {
-		if (this.dragStart === undefined) this.show(this.whole);
-		else this.clearPointer();
+	/** @param {Interval} range @param {string} [gesture] */
+	zoom(range, gesture) {
+		this.change({ range: Intervals.unlessWhole(range, this.whole) }, gesture);
 	}
 
-	clearPointer() {
-		this.dragStart = undefined;
-		this.tooltip.hide();
-		for (const chart of this.charts) chart.overlay.replaceChildren();
+	/** @param {"hidden" | "folded"} list @param {string} key */
+	toggle(list, key) {
+		const others = this.state[list].filter((each) => each !== key);
+		this.change({ [list]: others.length < this.state[list].length ? others : [...others, key] });
 	}
 
-	/** @param {PlotAxis} time */
-	show(time) {
-		this.time = time;
-		this.clearPointer();
-		this.resetButton.style.display = time === this.whole ? "none" : "";
-		for (const chart of this.charts) chart.draw(time);
+	stepBack() {
+		const rest = this.earlier.slice(0, -1);
+		this.change({ range: this.earlier.at(-1) ?? null });
+		this.earlier = rest;
+		this.back.hidden = !rest.length;
+	}
+
+	/** @param {PlotState} state */
+	show(state) {
+		const { range } = (this.state = state);
+		this.back.hidden = !this.earlier.length;
+		this.reset.hidden = !range;
+		this.pointer.clear();
+		this.finder.update();
+		for (const chart of this.charts) chart.update();
+		const hint = this.charts.length ? "Drag to zoom, Shift-drag to pan; ? has more." : "";
+		setText(this.status, range ? `${Intervals.label(range)}: --time-range ${Intervals.text(range)}` : hint);
+		if (!this.charts.length) return;
+		const width = this.axis.clientWidth;
+		this.time = Axis.forTime(...this.interval, width);
+		this.pointer.overlay.style.width = `${width}px`;
+		this.ruler.draw(this.interval, width);
+		this.draw(false);
+		clearTimeout(this.timer);
+		this.timer = setTimeout(() => this.draw(true), SETTLE_MS);
+	}
+
+	/** @param {boolean} isForAll or only for the charts in sight */
+	draw(isForAll) {
+		const stale = this.charts.filter(({ isStale, element }) => {
+			const { top, bottom } = element.getBoundingClientRect();
+			return isStale && (isForAll || (bottom > 0 && top < innerHeight));
+		});
+		for (const chart of stale) chart.draw(this.time);
+	}
+
+	/** Returns whether the key meant something. @param {KeyboardEvent} event */
+	press(event) {
+		const { finder, state } = this;
+		if (finder.box.handleKey(event)) return true;
+		const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+		if (isChord || event.target instanceof HTMLInputElement) return false;
+		const range = this.charts.length && intervalAfterKey(event.key, this.interval, this.whole);
+		const action = {
+			Backspace: () => this.stepBack(),
+			Escape: () => this.change(state.range ? { range: null } : { search: "", isLiteral: false }),
+			"/": () => finder.box.focus(),
+			"?": () => this.help.toggle(),
+			n: () => finder.stepMatch(1),
+			N: () => finder.stepMatch(-1),
+			d: () => this.theme.set(!this.theme.isDark),
+		}[event.key];
+		if (range) this.zoom(range, "keys");
+		else action?.();
+		return Boolean(range || action);
 	}
 }
-
-new PlotPage(/** @type {SVGSVGElement} */ (document.currentScript?.closest("svg")));

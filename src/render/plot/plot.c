@@ -8,6 +8,8 @@
 #include "render/plot/budget.h"
 #include "render/plot/canvas.h"
 #include "render/plot/diagram.h"
+#include "render/plot/strokes.h"
+#include "render/quantity.h"
 
 #define FORMAT_VERSION "1"
 #define DEFAULT_TITLE "Timeline"
@@ -15,7 +17,6 @@
 #define MIN_WIDTH 480
 #define LEFT_MARGIN 96
 #define RIGHT_MARGIN 64
-#define TOOLBAR_WIDTH 200
 #define HEADER_HEIGHT 58
 #define HEADING_BASELINE 20
 #define AREA_GAP 16
@@ -35,7 +36,7 @@ static void write_header(struct canvas *canvas, const char *title)
 {
 	const struct charts *charts = canvas->charts;
 	canvas_add_name(canvas, slice_from(title),
-	                (size_t)((canvas->width - TOOLBAR_WIDTH) / (1.5 * CANVAS_CHAR_WIDTH)));
+	                (size_t)((canvas->width - 2 * CANVAS_MARGIN) / (1.5 * CANVAS_CHAR_WIDTH)));
 	canvas_text(canvas, "ink title", CANVAS_MARGIN, 28);
 	if (!charts->list.count && !charts->boxes.list.count)
 		buffer_add_string(&canvas->text, "No spans or counters to plot. ");
@@ -80,7 +81,7 @@ static double write_notes(struct canvas *canvas, const struct chart *chart, doub
 /* The heading is what the canvas's text holds. Returns its baseline. */
 static double begin_chart(struct canvas *canvas, const char *type, double top)
 {
-	output_printf(canvas->xml.out, "<g class=\"chart\" data-type=\"%s\">\n", type);
+	output_printf(canvas->xml.out, "<g class=\"chart\" data-type=\"%s\" data-top=\"%g\">\n", type, top);
 	canvas_text(canvas, "ink heading", CANVAS_MARGIN, top + HEADING_BASELINE);
 	return top + HEADING_BASELINE;
 }
@@ -107,6 +108,10 @@ static double write_chart(struct canvas *canvas, const struct chart *chart, doub
 		buffer_add_string(&canvas->text, ": ");
 		canvas_add_name(canvas, slice_from(chart->long_unit), PLOT_NAME_MAX);
 	}
+	if (chart->is_by_size) {
+		buffer_add_string(&canvas->text, ", up to ");
+		quantity_add(&canvas->text, chart->peak, chart->units[0]);
+	}
 	double baseline = begin_chart(canvas, chart_types[chart->type].name, top);
 	top = begin_area(canvas, write_notes(canvas, chart, baseline));
 	return end_chart(canvas, top + chart_types[chart->type].write(canvas, chart));
@@ -115,6 +120,10 @@ static double write_chart(struct canvas *canvas, const struct chart *chart, doub
 static double write_box_notes(struct canvas *canvas, const struct box_chart *chart, double baseline)
 {
 	size_t reduced = 0, too_deep = 0;
+	if (chart->legend) {
+		buffer_add_string(&canvas->text, chart->legend);
+		baseline = write_note(canvas, baseline);
+	}
 	for (size_t i = 0; i < chart->lanes.count; i++) {
 		const struct box_lane *lane = &chart->lanes.items[i];
 		reduced += lane->is_reduced ? lane->lane->spans.count : 0;
@@ -150,8 +159,11 @@ static double write_body(struct canvas *canvas, const struct pipeline *pipeline,
 {
 	double top = HEADER_HEIGHT;
 	write_header(canvas, title);
-	if (pipeline->links.count)
+	if (pipeline->links.count) {
+		output_printf(canvas->xml.out, "<g class=\"figure\" data-top=\"%g\">\n", top);
 		top += plot_diagram_write(&canvas->xml, pipeline, top, canvas->width);
+		output_string(canvas->xml.out, "</g>\n");
+	}
 	for (size_t i = 0; i < canvas->charts->boxes.list.count; i++)
 		top = write_box_chart(canvas, &canvas->charts->boxes.list.items[i], top);
 	for (size_t i = 0; i < canvas->charts->list.count; i++)
@@ -159,44 +171,49 @@ static double write_body(struct canvas *canvas, const struct pipeline *pipeline,
 	return top + CHART_GAP;
 }
 
-static void write_root(struct canvas *canvas, double height)
+static void write_root(struct canvas *canvas, double height, const char *title)
 {
 	struct output *out = canvas->xml.out;
-	output_printf(
-		out,
-		"<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"fg-theme fg-plot\" width=\"%.0f\" height=\"%.0f\" "
-		"viewBox=\"0 0 %.0f %.0f\" data-fg-plot-version=\"" FORMAT_VERSION "\" data-left=\"%g\" "
-		"data-right=\"%g\" data-span=\"%" PRIu64 "\">\n",
-		canvas->width, height, canvas->width, height, canvas->left, canvas->right, canvas->charts->span_ns);
+	output_printf(out,
+	              "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"fg-plot\" width=\"%.0f\" height=\"%.0f\" "
+	              "viewBox=\"0 0 %.0f %.0f\" data-fg-plot-version=\"" FORMAT_VERSION "\" data-from=\"%" PRIu64
+	              "\" data-to=\"%" PRIu64 "\"",
+	              canvas->width, height, canvas->width, height, canvas->charts->from_ns, canvas->charts->to_ns);
+	xml_attr(&canvas->xml, "aria-label", title);
+	output_string(out, ">\n");
 	xml_code(&canvas->xml, "style", asset_plot_style);
+	if (canvas->has_script)
+		xml_code(&canvas->xml, "style", asset_plot_page_style);
 	output_string(out, "<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
 }
 
-void plot_write(struct output *out, const struct model *model, const struct plot_opts *opts)
+void plot_write(struct output *out, const struct model *model, struct time_range range, const struct plot_opts *opts)
 {
+	const char *title = opts->title ? opts->title : DEFAULT_TITLE;
 	struct charts charts;
 	double width = opts->width_px ? MAX_OF(opts->width_px, MIN_WIDTH) : DEFAULT_WIDTH;
-	charts_init(&charts, &model->trace);
+	charts_init(&charts, &model->trace, range);
 	budget_fit(&charts, width - LEFT_MARGIN - RIGHT_MARGIN);
+	strokes_choose(&charts, &model->pipeline);
 	struct canvas canvas = {
 		.charts = &charts,
 		.width = width,
 		.left = LEFT_MARGIN,
 		.right = width - RIGHT_MARGIN,
-		.time = axis_for_time((double)charts.span_ns, width - LEFT_MARGIN - RIGHT_MARGIN),
+		.time = axis_for_time((double)charts.from_ns, (double)charts.to_ns, width - LEFT_MARGIN - RIGHT_MARGIN),
 		.has_script = !opts->no_script,
 	};
 
 	/* The root states the height, which is known only once the legends have been wrapped. */
 	struct buffer body = { 0 };
 	canvas.xml.out = output_to_buffer(&body);
-	double height = write_body(&canvas, &model->pipeline, opts->title ? opts->title : DEFAULT_TITLE);
+	double height = write_body(&canvas, &model->pipeline, title);
 	output_flush(canvas.xml.out);
 	output_free(canvas.xml.out);
 	xml_release(&canvas.xml);
 
 	xml_begin(&canvas.xml, out, NULL);
-	write_root(&canvas, height);
+	write_root(&canvas, height, title);
 	output_write(out, buffer_slice(&body));
 	if (canvas.has_script)
 		xml_code(&canvas.xml, "script", asset_plot_script);

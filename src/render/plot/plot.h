@@ -4,6 +4,7 @@
 
 #include "io/output.h"
 #include "model/model.h"
+#include "model/sample-choice.h"
 
 /* Zero means the default. */
 struct plot_opts {
@@ -12,7 +13,8 @@ struct plot_opts {
 	bool no_script;
 };
 
-/* Draws the series that are not hidden. With nothing to draw, it writes an SVG that says so. */
-void plot_write(struct output *out, const struct model *model, const struct plot_opts *opts);
+/* Draws the series that are not hidden. The time axis counts as --time-range does, and shows no more than `range`.
+ * With nothing to draw, it writes an SVG that says so. */
+void plot_write(struct output *out, const struct model *model, struct time_range range, const struct plot_opts *opts);
 
 #endif

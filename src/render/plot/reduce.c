@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Equal intervals over the time that a track covers. */
 struct buckets {
@@ -16,7 +17,7 @@ struct extremes {
 static struct buckets make_buckets(const struct track *track, size_t count)
 {
 	assert(count >= 2);
-	uint64_t first_ns = UINT64_MAX, last_ns = 0;
+	uint64_t first_ns = track->spans ? track->spans->spans.items[0].start_ns : UINT64_MAX, last_ns = 0;
 	for (size_t i = 0; i < track_length(track); i++) {
 		first_ns = MIN_OF(first_ns, track_point(track, i).time_ns);
 		last_ns = MAX_OF(last_ns, track_point(track, i).time_ns);
@@ -54,17 +55,29 @@ static void add_extremes(struct line *line, const struct track *track, size_t bu
 	mem_free(all);
 }
 
+static int compare_points(const void *left, const void *right)
+{
+	return COMPARE(((const struct counter_point *)left)->time_ns, ((const struct counter_point *)right)->time_ns);
+}
+
 struct line reduce_line(const struct track *track, size_t limit)
 {
 	size_t length = track_length(track);
-	struct line line = { mem_alloc(MIN_OF(length, limit), sizeof(*line.items)), 0 };
+	struct line line = { mem_alloc(MIN_OF(length, limit) + 1, sizeof(*line.items)), 0 };
 	if (length > limit) {
 		add_extremes(&line, track, limit / 2);
-		return line;
+		/* A value that is held to the end must be the last one. */
+		struct counter_point last = track_point(track, length - 1);
+		if (line.count && track->counter && isfinite(last.value) &&
+		    line.items[line.count - 1].time_ns != last.time_ns)
+			line.items[line.count++] = last;
 	}
-	for (size_t i = 0; i < length; i++)
+	for (size_t i = 0; i < length && length <= limit; i++)
 		if (isfinite(track_point(track, i).value))
 			line.items[line.count++] = track_point(track, i);
+	/* Spans are in the order of their starts. */
+	if (track->spans)
+		qsort(line.items, line.count, sizeof(*line.items), compare_points);
 	return line;
 }
 

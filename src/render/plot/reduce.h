@@ -20,7 +20,8 @@ struct series_lane {
 	size_t count;
 };
 
-/* Keeps the lowest and the highest point of each interval, so that no spike is lost. */
+/* Keeps the lowest and the highest point of each interval, so that no spike is lost, and beyond the limit a
+ * counter's last. */
 struct line reduce_line(const struct track *track, size_t limit);
 
 /* Joins the spans that start in the same interval. */

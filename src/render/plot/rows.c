@@ -33,18 +33,18 @@ static void write_lane(struct canvas *canvas, const struct track *track, double 
 	struct series_lane lane = reduce_lane(track, canvas->charts->max_points);
 	canvas_begin_series(canvas, track_name(track));
 	if (canvas->has_script) {
-		output_printf(out, " data-y=\"%g\" data-points=\"", top + MARK_Y);
-		for (const struct block *block = lane.items; block < lane.items + lane.count; block++)
-			output_printf(out, "%" PRIu64 ",%.10g,%" PRIu64 " ",
-			              block->start_ns - canvas->charts->origin_ns, (double)block->length_ns,
-			              block->count);
+		output_string(out, " data-points=\"");
+		for (const struct block *block = lane.items; block < lane.items + lane.count; block++) {
+			canvas_write_time(canvas, block->start_ns);
+			output_printf(out, ",%.10g,%" PRIu64 " ", (double)block->length_ns, block->count);
+		}
 		output_byte(out, '"');
 	}
-	output_printf(out, ">\n<path class=\"lane %s\" d=\"", role_class(track));
+	output_printf(out, ">\n<path class=\"lane %s c%u\" d=\"", role_class(track), track->colour);
 	for (const struct block *block = lane.items; block < lane.items + lane.count; block++) {
-		double width = (double)block->length_ns / canvas->time.high * (canvas->right - canvas->left);
-		output_printf(out, "M%.1f %gh%.1f", canvas_x(canvas, block->start_ns), top + MARK_Y,
-		              fmax(width, MIN_MARK_WIDTH));
+		double x = canvas_x(canvas, block->start_ns);
+		double width = canvas_x(canvas, plot_span_end((struct span){ block->start_ns, block->length_ns })) - x;
+		output_printf(out, "M%.1f %gh%.1f", x, top + MARK_Y, fmax(width, MIN_MARK_WIDTH));
 	}
 	output_string(out, "\"/>\n");
 	write_label(canvas, track, top, 0);

@@ -52,6 +52,11 @@ class RowBitmap {
 		for (let x = left; x < right; x++) this.near[x] ||= pixel;
 	}
 
+	/** Put pale stripes into the far half of a box. @param {number} left @param {number} right @param {number} unit a CSS pixel */
+	hatch(left, right, unit) {
+		for (let x = left; x < right; x++) if (Math.floor(x / (4 * unit)) % 2) this.far[x] &= 0x9fffffff;
+	}
+
 	/** Copy the row into the image, and start an empty one. @param {number} row from the top @param {boolean} isRootAbove */
 	finishRow(row, isRootAbove) {
 		this.pixels.set(isRootAbove ? this.near : this.far, 2 * row * this.near.length);

@@ -1,4 +1,4 @@
-/* global Memo */
+/* global Memo, differenceOf */
 /* exported Colours, isDarkFill */
 
 /** The fill of each frame: from fg-svg's palette, or in a differential by its change. */
@@ -28,12 +28,13 @@ class Colours {
 
 	/** A function from a box to its fill, valid until the state or theme changes. @returns {(box: Box) => string} */
 	filler() {
-		const { model, view, state, theme } = this.viewer;
-		if (!model.isDiff) return (box) => this.ofName(box.frame.name, box.isWaker);
+		const { weighing, view, state, theme } = this.viewer;
+		if (!weighing.isDiff)
+			return ({ frame, isWaker }) => (frame.title ? theme.colour("control") : this.ofName(frame.name, isWaker));
 		// From the leaves, all of a frame's weight is self weight.
 		const measure = state.colourBySelf && !view.reverse ? "self" : "total";
 		/** @param {Frame} frame */
-		const change = (frame) => view[measure](frame, model.after) - view[measure](frame, model.before);
+		const change = (frame) => differenceOf(view[measure](frame, weighing.before), view[measure](frame, weighing.after));
 		const largest = this.largest.get([view, measure], () => {
 			const [first, second] = view.stacks[measure];
 			const inTree = first.reduce((most, weight, node) => Math.max(most, Math.abs(weight - second[node])), 0);

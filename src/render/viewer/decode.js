@@ -1,5 +1,5 @@
-/* global Names, Stacks, Tree, unescapeBytes */
-/* exported LOW_PART, childText, decodeProfile, newLanes */
+/* global Names, Samples, Stacks, ThreadOrder, Tree, unescapeBytes */
+/* exported LOW_PART, NumberReader, childText, decodeProfile, newLanes */
 
 /**
  * Weights come in lanes: one for each column, the second being a differential's "before". Where a sum passes 2^53, two
@@ -10,7 +10,8 @@
  * @property {Stacks} stacks
  * @property {number} columns
  * @property {string} unit
- * @property {boolean} isChart whether the stacks are runs in input order
+ * @property {boolean} isChart whether the stacks are runs in input order; otherwise they are the nodes of the tree
+ * @property {Samples | null} samples
  */
 
 const LOW_PART = 2 ** 25;
@@ -42,6 +43,26 @@ class NumberReader {
 		this.high = high;
 		this.low = low;
 		return high ? high * LOW_PART + low : low;
+	}
+
+	get isDone() {
+		return this.at >= this.bytes.length;
+	}
+
+	nextSigned() {
+		const number = this.next();
+		return this.low & 1 ? -(number + 1) / 2 : number / 2;
+	}
+
+	nextWeight() {
+		return this.next() + (this.fractions ? this.next() / 1e9 : 0);
+	}
+
+	/** All that is left. @param {number} length the numbers in each */
+	records(length) {
+		const records = [];
+		while (!this.isDone) records.push(Array.from({ length }, () => this.next()));
+		return records;
 	}
 
 	/** @param {Float64Array[]} lanes @param {number} index */
@@ -87,7 +108,7 @@ function decodeRuns(reader, tree, laneCount) {
 	const nodes = new Int32Array(most);
 	const weights = newLanes(laneCount, most);
 	let count = 0;
-	for (; reader.at < reader.bytes.length; count++) {
+	for (; !reader.isDone; count++) {
 		nodes[count] = reader.next();
 		reader.readWeights(weights, count);
 	}
@@ -100,24 +121,26 @@ function childText(element, tag) {
 	return Array.from(element.getElementsByTagName(tag), (child) => child.textContent).join("");
 }
 
-/** @param {Element} element a profile element @param {boolean} isChart @returns {Profile} */
-function decodeProfile(element, isChart) {
+/** @param {Element} element a profile element @param {Settings} settings @returns {Profile} */
+function decodeProfile(element, { flamechart, reverse }) {
 	const columns = Number(element.getAttribute("columns"));
 	const fractions = element.getAttribute("fractions") === "1";
 	/** @param {string} tag */
 	const reader = (tag) => new NumberReader(childText(element, tag), columns, fractions);
 	/** @param {number} laneCount */
-	const decode = (laneCount) => {
-		const merged = decodeTree(reader("tree"), Number(element.getAttribute("nodes")), laneCount);
-		return isChart ? decodeRuns(reader("runs"), merged.tree, laneCount) : merged;
-	};
-	const stacks = decode(columns);
-	const isExact = stacks.total.every((lane) => lane[0] <= Number.MAX_SAFE_INTEGER);
+	const decode = (laneCount) => decodeTree(reader("tree"), Number(element.getAttribute("nodes")), laneCount);
+	let stacks = decode(columns);
+	if (stacks.total.some((lane) => lane[0] > Number.MAX_SAFE_INTEGER)) stacks = decode(3 * columns);
+	const names = new Names(childText(element, "names"));
+	const samples = element.getElementsByTagName("samples").length ? new Samples(element, stacks.tree, names) : null;
+	// A flame chart that cannot have a time axis keeps the order of its input.
+	const isChart = flamechart && (reverse || !samples || !ThreadOrder.canDraw(samples));
 	return {
-		names: new Names(childText(element, "names")),
-		stacks: isExact ? stacks : decode(3 * columns),
+		names,
+		stacks: isChart ? decodeRuns(reader("runs"), stacks.tree, stacks.weights.length) : stacks,
 		columns,
 		unit: unescapeBytes(element.getAttribute("unit") ?? ""),
 		isChart,
+		samples: isChart ? null : samples,
 	};
 }

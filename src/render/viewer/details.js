@@ -1,5 +1,5 @@
-/* global Memo, formatGrowth, formatShare, html, placeNear */
-/* exported Details, changeSpan, tableRow */
+/* global Intervals, Memo, formatDuration, formatGrowth, formatShare, html, placeNear, tableRow */
+/* exported Details, changeSpan, placeOfLine */
 
 /** What is said about one frame: the tooltip and the status line. */
 class Details {
@@ -12,17 +12,23 @@ class Details {
 		this.filledFor = new Memo();
 	}
 
+	/** In lanes, a range is only what is in sight, and a frame may reach beyond it. */
+	get whole() {
+		const { view, graph, whole } = this.viewer;
+		return graph.interval ? view.weight(view.root) : whole;
+	}
+
 	/** @param {Frame} frame */
 	showStatus(frame) {
-		const { view, model, amounts, names, settings } = this.viewer;
+		const { view, weighing, amounts, names, settings } = this.viewer;
 		if (this.status.contains(document.activeElement)) return;
 		const total = this.totalOf(frame);
-		let figures = `${amounts.text(total, view.column)}, ${formatShare(frame.width, model.whole(view.column))}`;
-		if (model.isDiff) figures += `; ${amounts.withUnit(amounts.change(total, model.before, model.after))}`;
+		let figures = `${amounts.text(total, view.column)}, ${formatShare(view.weight(frame), this.whole)}`;
+		if (weighing.isDiff) figures += `; ${amounts.withUnit(amounts.change(total, weighing.before, weighing.after))}`;
 		const title = settings.nameattr(frame.name, "title");
 		this.status.replaceChildren(
-			html("span", { class: "muted" }, `${settings.nameType} `),
-			html("span", { class: "name" }, title || names.shown(frame.name)),
+			html("span", { class: "muted" }, `${frame.title ? "Thread:" : settings.nameType} `),
+			html("span", { class: "name" }, title || frame.title || names.shown(frame.name)),
 			title ? "" : html("span", {}, ` (${figures})`),
 		);
 	}
@@ -35,7 +41,7 @@ class Details {
 	/** Show selected text, for the user to copy. @param {string} message @param {string} text */
 	offer(message, text) {
 		const field = html("input", { readonly: "", value: text, "aria-label": message });
-		field.addEventListener("keydown", (event) => event.key === "Escape" && this.viewer.graph.element.focus());
+		field.addEventListener("keydown", (event) => event.key === "Escape" && this.viewer.takeFocus());
 		field.addEventListener("blur", () => field.setAttribute("disabled", ""));
 		this.status.replaceChildren(message, field);
 		field.focus();
@@ -44,9 +50,10 @@ class Details {
 
 	/** Under --total the root stands for more than was sampled. @param {Frame} frame @returns {Lanes} */
 	totalOf(frame) {
-		const { view, model } = this.viewer;
-		const extra = frame.parent ? 0 : frame.width - view.stacks.total[view.column][0];
-		return (lane) => view.total(frame, lane) + (lane < model.profile.columns ? extra : 0);
+		const { view, weighing } = this.viewer;
+		const extra = frame.parent ? 0 : view.weight(frame) - view.total(frame, view.column);
+		const isExtra = extra > 1e-9 * view.weight(frame);
+		return (lane) => view.total(frame, lane) + (isExtra && lane < weighing.columns ? extra : 0);
 	}
 
 	hideTooltip() {
@@ -55,58 +62,77 @@ class Details {
 
 	/** @param {Frame} frame @param {{clientX: number, clientY: number}} point */
 	showTooltip(frame, point) {
-		this.filledFor.get([frame, this.viewer.zoom], () => this.fill(frame));
+		this.filledFor.get([frame, this.viewer.zoom, this.viewer.weighing], () => this.fill(frame));
 		placeNear(this.tooltip, point.clientX, point.clientY, 14);
 	}
 
 	/** @param {Frame} frame */
 	fill(frame) {
-		const { view, model, names, settings, zoom } = this.viewer;
+		const { view, weighing, names, settings, zoom } = this.viewer;
 		/** @type {[string, Lanes][]} */
 		const measures = [["Total", this.totalOf(frame)]];
-		if (!view.reverse) measures.push(["Self", (lane) => view.self(frame, lane)]);
-		const rows = model.isDiff ? this.changeRows(measures) : this.weightRows(measures);
+		if (!view.reverse && !frame.title) measures.push(["Self", (lane) => view.self(frame, lane)]);
+		const rows = weighing.isDiff ? this.changeRows(measures) : this.weightRows(measures);
 
-		const shares = [`${formatShare(frame.width, model.whole(view.column))} of all`];
-		if (zoom.parent && frame.depth >= zoom.depth) shares.push(`${formatShare(frame.width, zoom.width)} of zoom`);
-		if (frame.parent) shares.push(`${formatShare(frame.width, frame.parent.width)} of parent`);
+		const weight = view.weight(frame);
+		const shares = [`${formatShare(weight, this.whole)} of all`];
+		if (zoom.parent && frame.depth >= zoom.depth) shares.push(`${formatShare(weight, view.weight(zoom))} of zoom`);
+		if (frame.parent) shares.push(`${formatShare(weight, view.weight(frame.parent))} of parent`);
 		const notes = [
 			names.kind(frame.name),
 			settings.nameattr(frame.name, "title"),
 			settings.nameattr(frame.name, "link"),
+			this.timeNote(frame),
 		];
 		this.tooltip.replaceChildren(
-			html("div", { class: "name" }, names.shown(frame.name)),
+			html("div", { class: "name" }, frame.title || names.shown(frame.name)),
 			...notes.filter(Boolean).map((note) => html("div", { class: "muted" }, note)),
 			html("table", {}, ...rows),
 			html("div", { class: "shares muted" }, shares.join(" \u00b7 ")),
+			...this.lineNotes(frame),
 		);
+	}
+
+	/** @param {Frame} frame */
+	timeNote({ name, start, width }) {
+		if (name < 0 || !this.viewer.graph.interval) return "";
+		const grain = Math.max(1, Math.min(10 ** Math.floor(Math.log10(width / 100)), 1e6));
+		return `From ${Intervals.seconds(Math.floor(start / grain) * grain)} s, for ${formatDuration(width)}`;
+	}
+
+	/** @param {Frame} frame */
+	lineNotes({ name }) {
+		const { model, state, zoom } = this.viewer;
+		const lines = name < 0 ? [] : model.linesOf(state, zoom, name);
+		const own = lines.reduce((sum, { self }) => sum + self, 0);
+		const hottest = lines.find(({ line, self }) => line && self);
+		if (!hottest) return [];
+		const share = html("span", { class: "muted" }, `, ${formatShare(hottest.self, own)} of the function's own`);
+		return [html("div", { id: "hottest" }, `Hottest line: ${placeOfLine(hottest)}`, share)];
 	}
 
 	/** @param {[string, Lanes][]} measures */
 	weightRows(measures) {
-		const { amounts, model } = this.viewer;
-		return measures.map(([label, lanes]) =>
-			tableRow("td", label, amounts.text(lanes, 0), formatShare(lanes(0), model.whole(0))),
-		);
+		const { amounts } = this.viewer;
+		return measures.map(([label, lanes]) => tableRow("td", label, amounts.text(lanes, 0), formatShare(lanes(0), this.whole)));
 	}
 
 	/** @param {[string, Lanes][]} measures */
 	changeRows(measures) {
-		const { amounts, model } = this.viewer;
-		const { before, after } = model;
+		const { amounts, weighing } = this.viewer;
+		const { before, after, titles } = weighing;
 		const rows = measures.map(([label, lanes]) => {
 			const [from, to] = [before, after].map((column) => amounts.bare(amounts.value(lanes, column)));
 			const change = `${amounts.change(lanes, before, after)} (${formatGrowth(lanes(before), lanes(after))})`;
 			return tableRow("td", label, from, to, changeSpan(change));
 		});
-		return [tableRow("th", amounts.isTime ? "" : amounts.unit, "Before", "After", "Change"), ...rows];
+		return [tableRow("th", amounts.isTime ? "" : amounts.unit, titles[before], titles[after], "Change"), ...rows];
 	}
 }
 
-/** @param {"td" | "th"} tag @param {(Node | string)[]} cells */
-function tableRow(tag, ...cells) {
-	return html("tr", {}, ...cells.map((cell) => html(tag, {}, cell)));
+/** Such as "parse.c:12". @param {LineWeights} weights */
+function placeOfLine({ file, line }) {
+	return line ? `${file.replace(/.*[/\\]/, "")}:${line}` : "No line";
 }
 
 /** Coloured by its sign. @param {string} text */

@@ -1,17 +1,18 @@
 /* global LOW_PART */
-/* exported Amounts, formatGrowth, formatShare, groupDigits */
+/* exported Amounts, differenceOf, formatDuration, formatGrowth, formatShare, groupDigits */
 
 /** A weight, given as a function from lane to number. @typedef {(lane: number) => number} Lanes */
 
 /** Writes weights as the static picture does. */
 class Amounts {
-	/** @param {Profile} profile @param {Settings} settings */
-	constructor(profile, settings) {
-		this.columns = profile.columns;
-		this.hasParts = profile.stacks.weights.length > profile.columns;
-		this.factor = settings.factor;
-		this.isTime = profile.unit === "ns" && settings.countName === null;
-		this.unit = settings.countName ?? (profile.unit || "samples");
+	/** @param {Weighing} weighing @param {Settings} settings they speak of the measure that was drawn */
+	constructor({ columns, weights, unit, choice }, settings) {
+		const countName = choice.measure ? null : settings.countName;
+		this.columns = columns;
+		this.hasParts = weights.length > columns;
+		this.factor = choice.measure ? 1 : settings.factor;
+		this.isTime = unit === "ns" && countName === null;
+		this.unit = countName ?? (unit || "samples");
 	}
 
 	/** @param {Lanes} lanes @param {number} column @returns {number | bigint} */
@@ -46,9 +47,15 @@ class Amounts {
 		const [from, to] = [this.value(lanes, before), this.value(lanes, after)];
 		/** @param {number | bigint} value */
 		const whole = (value) => (typeof value === "bigint" ? value : BigInt(Math.round(value)));
-		const change = typeof from === "number" && typeof to === "number" ? to - from : whole(to) - whole(from);
+		const change = typeof from === "number" && typeof to === "number" ? differenceOf(from, to) : whole(to) - whole(from);
 		return signOf(Number(change)) + this.bare(change < 0 ? -change : change);
 	}
+}
+
+/** Without the dust that scaling leaves. @param {number} before @param {number} after */
+function differenceOf(before, after) {
+	const isDust = !Number.isInteger(before - after) && Math.abs(after - before) < 1e-12 * after;
+	return isDust ? 0 : after - before;
 }
 
 /** @param {number} value */
@@ -79,7 +86,7 @@ function formatShare(part, whole) {
 
 /** How much something grew, measured against itself. @param {number} before @param {number} after */
 function formatGrowth(before, after) {
-	if (before === after) return "0.00%";
-	if (!before || !after) return before ? "gone" : "new";
+	if (!differenceOf(before, after)) return "0.00%";
+	if (!before || !after) return before ? "vanished" : "new";
 	return signOf(after - before) + formatShare(Math.abs(after - before), before);
 }

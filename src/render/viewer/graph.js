@@ -1,10 +1,12 @@
-/* global Layout, Memo, Painter, html */
+/* global LaneLayout, LaneView, Memo, Painter, TreeLayout, html, intervalAfterWheel */
 /* exported Graph */
 
 /** Rows drawn beyond each edge, so that scrolling shows no gap. */
 const SPARE_ROWS = 6;
 /** Ancestors kept in view beside the zoomed frame. */
 const CONTEXT_ROWS = 2;
+/** Several lanes share the window's rows, but each gets this many. */
+const LANE_ROWS_MIN = 7;
 
 /** The scrolling picture, and the pointer on it. Scrolling is measured from the root's edge. */
 class Graph {
@@ -23,6 +25,8 @@ class Graph {
 		this.width = 0;
 		this.height = 0;
 		this.offset = 0;
+		/** The titles of the lanes that show all of their rows. @type {Set<string>} */
+		this.opened = new Set();
 		this.listen();
 	}
 
@@ -45,9 +49,24 @@ class Graph {
 			const box = this.boxUnder(event);
 			if (!box) return;
 			event.preventDefault();
-			viewer.menu.open(box.frame, event.clientX, event.clientY);
+			viewer.openMenu(box.frame, event.clientX, event.clientY);
 		});
+		element.addEventListener("wheel", (event) => this.turn(event), { passive: false });
 		new ResizeObserver(() => this.measure() && this.draw()).observe(element);
+	}
+
+	/** @param {WheelEvent} event */
+	turn(event) {
+		const { viewer, interval } = this;
+		const { whole } = viewer.model;
+		const range = interval && whole && intervalAfterWheel(event, this.sheet, interval, whole, true);
+		if (range) viewer.pickRange(range, "wheel");
+	}
+
+	/** The time that spans the width, if it shows lanes. */
+	get interval() {
+		const { view, state, model } = this.viewer;
+		return view instanceof LaneView ? (state.range ?? model.whole) : null;
 	}
 
 	/** Returns whether the size changed. */
@@ -60,17 +79,32 @@ class Graph {
 
 	get layout() {
 		const { view, zoom, settings, colours } = this.viewer;
-		const make = () => new Layout(view, zoom, this.width, settings.minWidthPx(this.width), colours.wakerMark);
-		return this.layouts.get([zoom, this.width], make);
+		const { interval, width } = this;
+		const rest = /** @type {const} */ ([width, settings.minWidthPx(width), colours.wakerMark]);
+		if (!interval) return this.layouts.get([zoom, width], () => new TreeLayout(view, zoom, ...rest));
+		const lanes = view.children(view.root).length;
+		const rows = lanes > 1 ? Math.max(LANE_ROWS_MIN, Math.floor(this.height / this.rowHeight / lanes)) : Infinity;
+		const make = () => new LaneLayout(view, interval, ...rest, { rows, opened: this.opened });
+		return this.layouts.get([zoom, width, String(interval), rows, this.opened], make);
+	}
+
+	/** Show all of a lane's rows, or no more than its share. @param {Frame} lane @param {boolean} isOpen */
+	openLane({ title }, isOpen = !this.opened.has(title)) {
+		this.opened = new Set([...this.opened, title].filter((each) => isOpen || each !== title));
+		this.draw();
 	}
 
 	draw() {
 		const { state, zoom } = this.viewer;
+		this.viewer.laneRuler.element.hidden = !this.interval;
 		if (!this.width) this.measure();
 		this.element.className = state.icicle ? "icicle" : "flame";
 		this.sheet.style.height = `${this.layout.rowCount * this.rowHeight}px`;
-		this.scrolledFor.get([zoom, state.icicle], () => this.scrollTo((zoom.depth - CONTEXT_ROWS) * this.rowHeight));
+		// Another range of time leaves the rows where they are.
+		const keys = [String(zoom.names()), state.icicle, state.reverse, state.focus, this.interval !== null];
+		this.scrolledFor.get(keys, () => this.scrollTo((zoom.depth - CONTEXT_ROWS) * this.rowHeight));
 		this.paint();
+		this.viewer.laneRuler.update();
 	}
 
 	paint() {
@@ -100,8 +134,9 @@ class Graph {
 		this.paint();
 	}
 
-	/** Scroll until a row is in view. @param {number} depth */
-	showRow(depth) {
+	/** Scroll until a frame's row is in view. @param {Frame} frame */
+	showRowOf(frame) {
+		const depth = this.layout.rowOf(frame);
 		const nearest = (depth + 1 + CONTEXT_ROWS) * this.rowHeight - this.height;
 		const offset = Math.min(Math.max(this.offset, nearest), (depth - CONTEXT_ROWS) * this.rowHeight);
 		if (Math.max(offset, 0) === this.offset) return;
@@ -119,7 +154,7 @@ class Graph {
 	/** A point on a frame, in the window. @param {Frame} frame */
 	pointOf(frame) {
 		const { left, top, bottom } = this.sheet.getBoundingClientRect();
-		const distance = (frame.depth + 0.5) * this.rowHeight;
+		const distance = (this.layout.rowOf(frame) + 0.5) * this.rowHeight;
 		return {
 			clientX: left + (this.layout.boxOf(frame)?.x ?? 0),
 			clientY: this.viewer.state.icicle ? top + distance : bottom - distance,

@@ -1,11 +1,11 @@
-/* global FRAME_COMMANDS, Names, viewCommandsOf */
-/* exported NAVIGATION_HELP, handleKey */
+/* global Frame, MIN_CHOSEN_PX, Names, TIME_KEYS_HELP, frameCommandsOf, toggleLines, viewCommandsOf */
+/* exported handleKey, helpSections */
 
 const NAVIGATION_HELP = [
 	{ key: "\u2190 \u2191 \u2193 \u2192", label: "Choose a frame" },
 	{ key: "Enter", label: "Zoom to it" },
 	{ key: "Backspace", label: "Zoom out a level" },
-	{ key: "Esc", label: "Undo zoom, then search" },
+	{ key: "Esc", label: "Undo zoom, search, then range" },
 	{ key: "m", label: "The frame's menu" },
 	{ key: "/", label: "Search" },
 	{ key: "n N", label: "Next, previous match" },
@@ -13,21 +13,37 @@ const NAVIGATION_HELP = [
 	{ key: "?", label: "This help" },
 ];
 
+const STRIP_HELP = [
+	{ key: "drag", label: "Pick, move or resize a range" },
+	{ key: "click", label: "Pick a burst" },
+	{ key: "Shift-drag", label: "Compare with a second range" },
+	{ key: "wheel", label: "Zoom the strip; Shift pans" },
+];
+
+/** @param {Viewer} viewer @returns {HelpSections} */
+function helpSections(viewer) {
+	const time = viewer.model.whole && { Time: [...STRIP_HELP, ...TIME_KEYS_HELP] };
+	return { Move: NAVIGATION_HELP, Frame: frameCommandsOf(viewer), View: viewCommandsOf(viewer), ...time };
+}
+
 /** Returns whether the key meant something. @param {Viewer} viewer @param {KeyboardEvent} event */
 function handleKey(viewer, event) {
 	const { key, target } = event;
-	const isControl = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
-	if (key === "F3" || (isControl && key === "f")) viewer.searchBox.focus();
-	else if (isControl && key === "i") viewer.toggle("ignoreCase");
-	else if (event.ctrlKey || event.metaKey || event.altKey || target instanceof HTMLInputElement) return false;
-	else if (key === "Enter" && target instanceof HTMLButtonElement) return false;
-	else if (key.startsWith("Arrow") && target instanceof Element && target.closest("#table, #help")) return false;
-	else {
-		const action = actionOfKey(viewer, key);
-		action?.();
-		return action !== undefined;
+	if (viewer.finder.box.handleKey(event)) return true;
+	const within = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector) !== null;
+	// Brackets need AltGr on many keyboards.
+	const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+	if (isChord || within("input:not([type]), textarea, select") || (key === "Enter" && within("button, a"))) return false;
+	if (key.startsWith("Arrow")) {
+		if (within(".dialog, #lines, #lanes")) return false;
+		if (within("#table")) viewer.table.moveFocus(key);
+		else if (!(within("#strip") && viewer.timePanel.press(key))) moveCursor(viewer, key);
+		return true;
 	}
-	return true;
+	if (viewer.timePanel.press(key === "Enter" && !within("#strip") ? "" : key)) return true;
+	const action = actionOfKey(viewer, key);
+	action?.();
+	return action !== undefined;
 }
 
 /** @param {Viewer} viewer @param {string} key @returns {(() => void) | undefined} */
@@ -35,51 +51,69 @@ function actionOfKey(viewer, key) {
 	const frame = viewer.subject;
 	const viewCommand = viewCommandsOf(viewer).find((command) => command.key === key);
 	if (viewCommand) return () => viewCommand.run(viewer);
-	const frameCommand = FRAME_COMMANDS.find((command) => command.key === key);
-	if (frameCommand)
-		return () => (frame.parent ? frameCommand.run(viewer, frame) : viewer.details.say("Choose a frame first"));
-	if (key.startsWith("Arrow")) return () => moveCursor(viewer, key);
+	const frameCommand = frameCommandsOf(viewer).find((command) => command.key === key);
+	if (frameCommand) {
+		const row = viewer.hovered || frameCommand.ofPath ? Names.NONE : viewer.table.subject;
+		const subject = row < 0 ? frame : new Frame(null, row, 0);
+		if (key === "l" && (subject.name < 0 || subject.name === viewer.state.lines)) return () => toggleLines(viewer);
+		return () => (subject.name < 0 ? viewer.details.say("Choose a frame first") : frameCommand.run(viewer, subject));
+	}
 
 	const openMenu = () => {
 		const { clientX, clientY } = viewer.graph.pointOf(frame);
-		viewer.menu.open(frame, clientX, clientY);
+		viewer.openMenu(frame, clientX, clientY);
 	};
 	return {
 		Enter: () => viewer.zoomTo(frame),
 		Backspace: () => viewer.zoomTo(viewer.zoom.parent ?? viewer.zoom),
 		Escape: () => stepBack(viewer),
-		"/": () => viewer.searchBox.focus(),
+		"/": () => viewer.finder.box.focus(),
 		"?": () => viewer.help.toggle(),
-		n: () => viewer.stepMatch(1),
-		N: () => viewer.stepMatch(-1),
+		n: () => viewer.finder.stepMatch(1),
+		N: () => viewer.finder.stepMatch(-1),
 		m: openMenu,
 	}[key];
 }
 
 /** @param {Viewer} viewer */
 function stepBack(viewer) {
-	if (viewer.help.isOpen) viewer.help.close();
-	else if (viewer.zoom.parent) viewer.zoomTo(viewer.view.root);
-	else if (viewer.state.search) viewer.change({ search: "" });
-	else if (viewer.state.focus >= 0) viewer.change({ focus: Names.NONE, reverse: viewer.settings.reverse });
+	const { state, timePanel } = viewer;
+	if (timePanel.picksSecond) timePanel.askForSecond(false);
+	else if (state.zoom.length) viewer.change({ zoom: [] });
+	else if (state.search) viewer.change({ search: "", isLiteral: false });
+	else if (state.focus >= 0) viewer.change({ focus: Names.NONE, reverse: viewer.settings.reverse });
+	else if (state.versus) viewer.change({ versus: null });
+	else if (state.range) viewer.change({ range: null });
+	else if (state.window) viewer.change({ window: null });
 	viewer.select(null);
+}
+
+/** The next frame in the row that is wide enough to see; at the zoomed frame, its sibling. @param {Viewer} viewer @param {Frame} from @param {number} step */
+function frameBeside({ graph, zoom, view }, from, step) {
+	if (from.parent && zoom.isWithin(from)) return view.children(from.parent)[from.index + step];
+	const row = graph.layout.row(graph.layout.rowOf(from));
+	const wide = row.filter((box) => !box.count && (box.width >= MIN_CHOSEN_PX || box.frame === from));
+	return wide[wide.findIndex((box) => box.frame === from) + step]?.frame;
+}
+
+/** The child that takes most of the screen, or else the widest. @param {Viewer} viewer @param {Frame} from */
+function frameBeyond({ graph, view }, from) {
+	const row = graph.layout.row(graph.layout.rowOf(from) + 1).filter((box) => !box.count && box.frame.parent === from);
+	if (row.length) return row.reduce((best, box) => (box.width > best.width ? box : best)).frame;
+	let widest;
+	for (const child of view.children(from)) if (!widest || child.width > widest.width) widest = child;
+	return widest;
 }
 
 /** Sideways along the row, or to the parent or the widest child. @param {Viewer} viewer @param {string} key */
 function moveCursor(viewer, key) {
-	const { view, graph, state } = viewer;
 	const from = viewer.cursor ?? viewer.zoom;
+	const isSideways = key === "ArrowLeft" || key === "ArrowRight";
+	const step = key === "ArrowLeft" ? -1 : 1;
 	let to;
-	if (key === "ArrowLeft" || key === "ArrowRight") {
-		const row = graph.layout.row(from.depth).filter((box) => !box.count);
-		to = row[row.findIndex((box) => box.frame === from) + (key === "ArrowLeft" ? -1 : 1)]?.frame;
-	} else if ((key === "ArrowUp") === state.icicle) {
-		to = from.parent;
-	} else if (from.depth < viewer.zoom.depth) {
-		to = graph.layout.row(from.depth + 1)[0].frame;
-	} else {
-		for (const child of view.children(from)) if (!to || child.width > to.width) to = child;
-	}
-	graph.element.focus();
+	if (isSideways) to = from.title ? from.parent?.children?.[from.index + step] : frameBeside(viewer, from, step);
+	else to = (key === "ArrowUp") === viewer.state.icicle ? from.parent : frameBeyond(viewer, from);
+	viewer.takeFocus();
+	if (to && isSideways && viewer.zoom.isWithin(from)) viewer.zoomTo(to);
 	viewer.select(to ?? from);
 }

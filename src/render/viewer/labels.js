@@ -1,9 +1,7 @@
-/* global context2d, html */
-/* exported ELLIPSIS, Labels */
+/* global context2d, html, shorterForms */
+/* exported Labels */
 
-const ELLIPSIS = "\u2026";
-
-/** Shortens names to fit, giving up first what says least: arguments, then templates, then outer scopes. */
+/** Shortens names to fit. */
 class Labels {
 	/** @param {Names} names @param {string} font */
 	constructor(names, font) {
@@ -33,41 +31,4 @@ class Labels {
 		}
 		return (forms.find((form) => form.width <= room) ?? forms[forms.length - 1]).text;
 	}
-}
-
-/** Put an ellipsis in place of what is between outermost brackets. @param {string} name @param {string} pair */
-function emptyBrackets(name, pair) {
-	let result = "";
-	let depth = 0;
-	let copied = 0;
-	for (const { 0: token, index = 0 } of name.matchAll(/operator(?:<=>|[<>]+=?|\(\))|->|[<>()]/g)) {
-		if (token === pair[0] && !depth++) {
-			result += name.slice(copied, index + 1);
-			copied = index + 1;
-		} else if (token === pair[1] && depth && !--depth && index > copied && /[\w>)]/.test(name[copied - 2] ?? "")) {
-			result += ELLIPSIS;
-			copied = index;
-		}
-	}
-	return result + name.slice(copied);
-}
-
-/** The name, and then ever shorter forms of it. @param {string} name */
-function shorterForms(name) {
-	const withoutArguments = emptyBrackets(name, "()");
-	const withoutTemplates = emptyBrackets(withoutArguments, "<>");
-	const bare = withoutTemplates
-		.replace(/<\u2026>|\(\u2026\)( const)?/g, "")
-		.replaceAll("(anonymous namespace)::", "");
-	const forms = [name, withoutArguments, withoutTemplates, bare];
-	// In "function path/file.js:12" the place goes, and in "outer::inner" or "a/b/Class.method" the scopes go.
-	const place = /^(.*\S) \(?(\S*[/.]\S*|node:\S+)$/.exec(bare.slice(0, 1000));
-	if (place) {
-		forms.push(`${place[1]} ${place[2].replace(/.*\/|\)$/g, "")}`, place[1]);
-	} else if (!/^\[.*\]$/.test(bare)) {
-		const scopes = /:{2,3}|[/`]|\.(?!(?:\d|(?:so|js|py|cold|part|isra|constprop|llvm)\b))/g;
-		for (const { 0: separator, index = 0 } of [...bare.matchAll(scopes)].slice(-4))
-			if (index && index + separator.length < bare.length) forms.push(bare.slice(index + separator.length));
-	}
-	return [...new Set(forms)];
 }

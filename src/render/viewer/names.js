@@ -1,4 +1,5 @@
-/* exported Names, unescapeBytes */
+/* global unescapeBytes */
+/* exported Names */
 
 /** The profile's names. They are numbered in byte order, and decoded when first needed. */
 class Names {
@@ -26,6 +27,10 @@ class Names {
 		return full.endsWith("]") ? full.replace(/_\[[kjiw]\]$/, "") : full;
 	}
 
+	*allFull() {
+		for (let name = 0; name < this.count; name++) yield this.full(name);
+	}
+
 	/** What the mark says, or "". @param {number} name */
 	kind(name) {
 		const letter = /_\[([kjiw])\]$/.exec(this.full(name))?.[1];
@@ -51,17 +56,4 @@ class Names {
 /** @param {string} character */
 function escapeByte(character) {
 	return "%" + character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0");
-}
-
-/** Decode %XX as UTF-8, with U+FFFD for bytes that are not. @param {string} text */
-function unescapeBytes(text) {
-	if (!text.includes("%")) return text;
-	try {
-		return decodeURIComponent(text);
-	} catch {
-		return text.replace(/(%[0-9a-f]{2})+/gi, (run) => {
-			const bytes = Uint8Array.from(run.slice(1).split("%"), (hex) => parseInt(hex, 16));
-			return new TextDecoder().decode(bytes);
-		});
-	}
 }

@@ -45,7 +45,7 @@ class Painter {
 		this.labelCount = 0;
 		for (let depth = first; depth < end; depth++) {
 			const row = layout.row(depth);
-			this.paintRow(row, fillOf, depth < layout.zoom.depth);
+			this.paintRow(row, depth, fillOf, depth < layout.zoomRow);
 			if (matches) this.paintHiddenMatches(row, matches);
 			bitmap.finishRow(state.icicle ? depth - first : end - 1 - depth, state.icicle);
 		}
@@ -53,9 +53,9 @@ class Painter {
 		for (let i = this.labelCount; i < shownLabels; i++) this.pool[i].hidden = true;
 	}
 
-	/** A low bar stands for frames too narrow to draw. @param {Box[]} row @param {(box: Box) => string} fillOf @param {boolean} isAncestor */
-	paintRow(row, fillOf, isAncestor) {
-		const { settings, matches, theme } = this.viewer;
+	/** A low bar stands for frames too narrow to draw. @param {Box[]} row @param {number} index @param {(box: Box) => string} fillOf @param {boolean} isAncestor */
+	paintRow(row, index, fillOf, isAncestor) {
+		const { settings, matches, theme, weighing, view } = this.viewer;
 		const { bitmap } = this;
 		const ratio = devicePixelRatio;
 		const hint = bitmap.pixel(theme.colour("hint"));
@@ -75,8 +75,11 @@ class Painter {
 				box.width > 3 ? right - Math.round(ratio) : right,
 				bitmap.pixel(fill, isFaded ? FADED_ALPHA : 255),
 			);
-			if (box.width >= labelWidth)
-				this.addLabel(box, isFaded ? "faded" : isDarkFill(fill) ? "on-dark" : "on-light");
+			const isOneSided = weighing.isDiff && !view.total(box.frame, 1 - view.column);
+			if (isOneSided) bitmap.hatch(left, right, ratio);
+			if (box.width < labelWidth) continue;
+			const look = isFaded ? "faded" : isDarkFill(fill) ? "on-dark" : "on-light";
+			this.addLabel(box, index, isOneSided ? `${look} ${view.column === weighing.after ? "new" : "vanished"}` : look);
 		}
 	}
 
@@ -94,16 +97,16 @@ class Painter {
 		}
 	}
 
-	/** @param {Box} box @param {string} look */
-	addLabel({ frame, x, width }, look) {
-		const { labels, names, settings } = this.viewer;
+	/** @param {Box} box @param {number} row @param {string} look */
+	addLabel({ frame, x, width }, row, look) {
+		const { labels, names, settings, graph } = this.viewer;
 		const label = (this.pool[this.labelCount++] ??= this.labelLayer.appendChild(html("div", { role: "treeitem" })));
 		label.hidden = false;
-		label.className = `frame ${look}${settings.nameattr(frame.name, "link") ? " link" : ""}`;
-		label.style.cssText = this.position(frame.depth, Math.round(x), Math.floor(width));
-		label.setAttribute("aria-label", names.shown(frame.name));
-		label.setAttribute("aria-level", String(frame.depth + 1));
-		setText(label, labels.fit(frame.name, width - 2 * LABEL_PADDING_PX));
+		label.className = `frame ${look}${settings.nameattr(frame.name, "link") ? " link" : ""}${frame.title && " lane"}`;
+		label.style.cssText = this.position(row, Math.round(x), Math.floor(width));
+		label.setAttribute("aria-label", frame.title || names.shown(frame.name));
+		label.setAttribute("aria-level", String(row + 1));
+		setText(label, frame.title ? graph.layout.titleOf(frame) : labels.fit(frame.name, width - 2 * LABEL_PADDING_PX));
 	}
 
 	/** Outline the cursor, and each frame of one function. @param {Layout} layout @param {number} name @param {Frame | null} cursor */

@@ -1,7 +1,7 @@
-/* global childText */
+/* global childText, unescapeBytes */
 /* exported Settings */
 
-/** What fg-svg's flags ask for, read from the element that flame-viewer.c writes. */
+/** What fg-svg's flags ask for, read from the element that flame/viewer.c writes. */
 class Settings {
 	/** @param {Element} element */
 	constructor(element) {
@@ -25,6 +25,13 @@ class Settings {
 		this.rowHeight =
 			this.givenRowHeight || Math.round(this.fontSize * (matchMedia("(pointer: coarse)").matches ? 2 : 1.5));
 		this.background = text("background");
+		this.sourceUrl = text("source-url");
+		/** Links name a file from this folder on. */
+		this.sourceFolder = text("source-folder");
+		/** By path, the elements that hold the text of --source. */
+		this.sources = new Map(
+			Array.from(element.getElementsByTagName("file"), (file) => [unescapeBytes(file.getAttribute("path") ?? ""), file]),
+		);
 
 		/** Six hexadecimal digits for the root, and then for each name. */
 		this.colours = childText(element, "colours");
@@ -46,6 +53,19 @@ class Settings {
 	minWidthPx(graphWidth) {
 		const amount = parseFloat(this.minWidth) || 0;
 		return Math.max(0.5, this.minWidth.endsWith("%") ? (amount * graphWidth) / 100 : amount);
+	}
+
+	/** The embedded lines of a file, by number and in order. @param {string} path */
+	sourceOf(path) {
+		const lines = this.sources.get(path)?.getElementsByTagName("code") ?? [];
+		return new Map(Array.from(lines, (line) => [Number(line.getAttribute("n")), line.textContent ?? ""]));
+	}
+
+	/** Empty without --source-url. A file's name cannot choose the scheme or the host. @param {string} path @param {number} line */
+	linkTo(path, line) {
+		const file = path.startsWith(this.sourceFolder) ? path.slice(this.sourceFolder.length) : path;
+		const escaped = file.replace(/\/+/g, "/").split("/").map(encodeURIComponent).join("/");
+		return this.sourceUrl.replace(/\{(file|line)\}/g, (_, part) => (part === "file" ? escaped : String(line)));
 	}
 
 	/** @param {number} name @param {"title" | "link" | "target"} key */

@@ -24,6 +24,11 @@ class Stacks {
 		});
 	}
 
+	/** @param {Float64Array[]} weights */
+	weighed(weights) {
+		return weights === this.weights ? this : new Stacks(this.tree, this.nodes, weights);
+	}
+
 	/** @param {Tree} tree @param {Int32Array} destination by node, or DROPPED */
 	moved(tree, destination) {
 		const nodes = this.nodes.map((node) => (node < 0 ? DROPPED : destination[node]));
@@ -68,15 +73,11 @@ class Stacks {
 		);
 	}
 
-	/** The stacks that hold `focus`, up to its outermost call. @param {number} focus */
+	/** The stacks that hold `focus`, up to its innermost call, so that none of its callers is lost. @param {number} focus */
 	endingAt(focus) {
-		const { name, end, count } = this.tree;
+		const { name, parent, count } = this.tree;
 		const destination = new Int32Array(count).fill(DROPPED);
-		for (let node = 1; node < count; node++) {
-			if (name[node] !== focus) continue;
-			destination.fill(node, node, end[node]);
-			node = end[node] - 1;
-		}
+		for (let node = 1; node < count; node++) destination[node] = name[node] === focus ? node : destination[parent[node]];
 		return this.moved(this.tree, destination);
 	}
 

@@ -1,5 +1,5 @@
 /* global Names */
-/* exported GroupedView, TreeView */
+/* exported Frame, GroupedView, TreeView */
 
 /** A box in a view. Frames are made only when they are looked at, so a huge profile costs no more than a small one. */
 class Frame {
@@ -12,13 +12,20 @@ class Frame {
 		this.depth = parent ? parent.depth + 1 : 0;
 		/** Its place among its siblings. */
 		this.index = 0;
-		/** Both in weight. The start counts from the parent's. */
+		/** Both in weight, with the start counted from the parent's; in lanes, both are times. */
 		this.start = 0;
 		this.width = 0;
+		/** For one that is no function. */
+		this.title = "";
 		/** In a GroupedView: pairs of a stack and the node that it has reached. @type {number[] | null} */
 		this.members = null;
 		/** @type {Frame[] | null} */
 		this.children = null;
+	}
+
+	/** The names of the functions from the root on. */
+	names() {
+		return this.path().flatMap(({ name }) => (name < 0 ? [] : [name]));
 	}
 
 	/** The frames from the root's child to this one. */
@@ -85,6 +92,11 @@ class TreeView {
 		}
 	}
 
+	/** That of the column that gives widths. @param {Frame} frame */
+	weight(frame) {
+		return frame.width;
+	}
+
 	/** @param {Frame} frame @param {number} lane */
 	total(frame, lane) {
 		return this.stacks.total[lane][frame.node];
@@ -115,7 +127,7 @@ class TreeView {
 	 */
 	find(names, at = 0) {
 		let frame = this.root;
-		for (const name of names) {
+		for (const name of at < 0 ? [] : names) {
 			const named = this.children(frame).filter((child) => child.name === name);
 			if (!named.length) break;
 			frame = named.find((child) => child.start + child.width > at) ?? named[0];

@@ -1,5 +1,5 @@
 /* global html, svgNode */
-/* exported button, context2d, icon, placeNear, setText */
+/* exported button, context2d, icon, placeNear, setPressed, setText, tableRow */
 
 /** @param {Node | string} label @param {Record<string, string>} attributes @param {() => void} action */
 function button(label, attributes, action) {
@@ -31,4 +31,14 @@ function placeNear(element, x, y, gap) {
 	const left = Math.max(4, Math.min(x + gap, innerWidth - width - 4));
 	const top = y + gap + height < innerHeight - 28 ? y + gap : Math.max(4, y - gap - height);
 	element.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
+}
+
+/** @param {Element} element @param {boolean} isPressed */
+function setPressed(element, isPressed) {
+	if (element.getAttribute("aria-pressed") !== String(isPressed)) element.setAttribute("aria-pressed", String(isPressed));
+}
+
+/** @param {"td" | "th"} tag @param {(Node | string)[]} cells */
+function tableRow(tag, ...cells) {
+	return html("tr", {}, ...cells.map((cell) => html(tag, {}, cell)));
 }

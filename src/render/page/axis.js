@@ -1,7 +1,7 @@
-/* exported PlotAxis */
+/* exported Axis */
 
 /** Each name stands for a thousand of the one before, as in quantity.c. */
-const PLOT_UNITS = new Map([
+const AXIS_UNITS = new Map([
 	["ns", ["ns", "\u00b5s", "ms", "s"]],
 	["bytes", ["B", "kB", "MB", "GB"]],
 	["bit/s", ["bit/s", "kbit/s", "Mbit/s", "Gbit/s"]],
@@ -12,8 +12,8 @@ const PLOT_UNITS = new Map([
 	["percent", ["%"]],
 ]);
 
-/** A range of values laid over a range of pixels. Its ticks are those of axis.c. */
-class PlotAxis {
+/** A range of values laid over a range of pixels. Its ticks are those of plot/axis.c. */
+class Axis {
 	/** @param {number[]} values @param {number[]} pixels @param {number} step @param {string} unit */
 	constructor([low, high], [from, to], step, unit) {
 		this.low = low;
@@ -35,22 +35,22 @@ class PlotAxis {
 		[low, high] = [Math.max(low, -1e300), Math.min(high, 1e300)];
 		if (high - low < 1e-300) high = 1;
 		const leastStep = ["ns", "bytes", "buffers"].includes(unit) ? 1 : 0;
-		const step = Math.max(PlotAxis.roundStep((high - low) / 5), leastStep);
-		return new PlotAxis([Math.floor(low / step) * step, Math.ceil(high / step) * step], [height, 0], step, unit);
+		const step = Math.max(Axis.roundStep((high - low) / 5), leastStep);
+		return new Axis([Math.floor(low / step) * step, Math.ceil(high / step) * step], [height, 0], step, unit);
 	}
 
-	/** @param {number} low @param {number} high @param {number} left @param {number} right */
-	static forTime(low, high, left, right) {
-		const step = PlotAxis.roundStep(Math.max((high - low) / Math.min((right - left) / 90, 50), 1));
-		return new PlotAxis([low, high], [left, right], step, "ns");
+	/** @param {number} low @param {number} high @param {number} width */
+	static forTime(low, high, width) {
+		const step = Axis.roundStep(Math.max((high - low) / Math.min(Math.max(width, 90) / 90, 50), 1));
+		return new Axis([low, high], [0, width], step, "ns");
 	}
 
 	/** Such as "2.5 ms". @param {number} value @param {string} unit @param {number} magnitude picks the prefix */
 	static format(value, unit, magnitude = Math.abs(value), digits = 4) {
-		const names = PLOT_UNITS.get(unit) ?? [unit];
+		const names = AXIS_UNITS.get(unit) ?? [unit];
 		let prefix = 0;
 		while (prefix + 1 < names.length && magnitude >= 1000 ** (prefix + 1)) prefix++;
-		const scale = PLOT_UNITS.has(unit) ? 0 : [1e6, 1e9, 1e12].filter((least) => magnitude >= least).length;
+		const scale = AXIS_UNITS.has(unit) ? 0 : [1e6, 1e9, 1e12].filter((least) => magnitude >= least).length;
 		const scaled = value / 1000 ** (scale ? scale + 1 : prefix);
 		const rounded = Number(scaled.toPrecision(Math.abs(scaled) < 1000 ? digits : Math.max(digits, 12)));
 		return `${rounded}${["", "M", "G", "T"][scale]} ${names[prefix]}`.trim();
@@ -70,7 +70,7 @@ class PlotAxis {
 	/** `value` to about a pixel's precision. @param {number} value */
 	label(value) {
 		const grain = 10 ** Math.floor(Math.log10(this.step / 100));
-		return PlotAxis.format(Math.round(value / grain) * grain, this.unit, Math.max(-this.low, this.high), 14);
+		return Axis.format(Math.round(value / grain) * grain, this.unit, Math.max(-this.low, this.high), 14);
 	}
 
 	ticks() {
