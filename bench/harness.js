@@ -25,6 +25,15 @@ export function isOnPath(name) {
 	return (process.env.PATH ?? "").split(path.delimiter).some((folder) => fs.existsSync(path.join(folder, name)));
 }
 
+/** The folder on PATH that has the programs of release 1.0. */
+export function findRelease() {
+	return (process.env.PATH ?? "").split(path.delimiter).find((folder) => {
+		const program = path.resolve(folder, "fg-svg");
+		if (program === tool("fg-svg") || !fs.existsSync(program)) return false;
+		return / 1\.0\.\d+$/m.test(execFileSync(program, ["--version"], { encoding: "utf8" }));
+	});
+}
+
 /** Run a command with its output in `file`, which is returned. @param {string[]} command @param {string} file */
 export function writeOutput(command, file) {
 	const fd = fs.openSync(file, "w");

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { prepareCaptures } from "../captures.js";
-import { measure, printTable, tool, verdict, writeOutput } from "../harness.js";
+import { findRelease, measure, printTable, tool, verdict, writeOutput } from "../harness.js";
 
 /** Differences of a few percent need more rounds than a race does. */
 const ROUNDS = 21;
@@ -13,15 +13,6 @@ const LIMITS = [
 	{ name: "fg-svg", cpuMs: 15, bytes: 25 },
 ];
 const LONG_RUN = { seconds: 36_000, samples: 36_000 * 16 * 99, pictureMb: 30, peakMb: 500 };
-
-/** The folder on PATH that has the programs of release 1.0. */
-function findRelease() {
-	return (process.env.PATH ?? "").split(path.delimiter).find((folder) => {
-		const program = path.resolve(folder, "fg-svg");
-		if (program === tool("fg-svg") || !fs.existsSync(program)) return false;
-		return / 1\.0\.\d+$/m.test(execFileSync(program, ["--version"], { encoding: "utf8" }));
-	});
-}
 
 /** Each program's best figures; they take turns. @param {string[]} programs @param {string} file */
 function figuresOf(programs, file) {

@@ -1,11 +1,12 @@
-// The viewer in Chromium: load, zoom, search and file size, beside flamegraph.pl's SVG and on a million nodes.
+// The viewer in Chromium: load, zoom, search and file size, beside flamegraph.pl's SVG and on a million nodes; the same
+// and dragging a range on pictures that have times; and what the viewer itself weighs.
 /* global document, getComputedStyle, location, scrollTo */
 import fs from "node:fs";
 import path from "node:path";
 import { VIEWPORT, launch, timeInput, timeLoad } from "../browser.js";
 import { prepareCaptures } from "../captures.js";
 import { writeLargeProfile } from "../large-profile.js";
-import { isOnPath, printTable, tool, verdict, writeOutput } from "../harness.js";
+import { findRelease, isOnPath, printTable, tool, verdict, writeOutput } from "../harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {{load: number, zoom: number, search: number, size: number}} Figures */
@@ -27,6 +28,8 @@ const FIGURES = /** @type {(keyof Figures)[]} */ (Object.keys(MUST));
 const FRAME_MS = 16;
 /** A new window keeps the browser's other processes busy for a while. */
 const SETTLE_MS = 1500;
+const TIMED = { mustMs: 50, millionMustMs: 150, millionSeconds: 632 };
+const ONE_STACK = { mustKb: 160, rounds: 9, noise: 1.1 };
 const LARGE = { nodes: 1e6, mustWithin: 10 };
 /** It matches frames all over any profile. */
 const PATTERN = "[a-z]e[a-z]";
@@ -122,6 +125,71 @@ async function measureViewer(browser, viewer, folded, target) {
 	return best;
 }
 
+/** The median of the steps of a drag over the strip. @param {Page} page */
+async function timeDrag(page) {
+	const strip = await page.locator("#strip").boundingBox();
+	if (!strip) throw new Error("the picture has no strip");
+	const moveTo = (/** @type {number} */ share) => page.mouse.move(strip.x + share * strip.width, strip.y + strip.height / 2);
+	await moveTo(0.1);
+	await page.mouse.down();
+	const steps = [];
+	for (let share = 0.2; share < 0.95; share += 0.1)
+		steps.push(await timeInput(page, { type: "pointermove", selector: "#range", text: "" }, () => moveTo(share)));
+	await page.mouse.up();
+	return steps.sort((a, b) => a - b)[steps.length >> 1];
+}
+
+/** @param {import("playwright-core").Browser} browser @param {string} name @param {string} perf @param {number} mustMs */
+async function timedRow(browser, name, perf, mustMs) {
+	const { load, zoom, search } = await measureViewer(browser, OURS, perf, chooseTarget(perf));
+	let drag = Infinity;
+	for (let round = 0; round < OURS.rounds; round++) {
+		const page = await browser.newPage({ viewport: VIEWPORT });
+		await timeLoad(page, `${perf}.svg`, OURS.ready);
+		await page.waitForTimeout(SETTLE_MS);
+		drag = Math.min(drag, await timeDrag(page));
+		await page.close();
+	}
+	const slowest = Math.max(drag, zoom, search);
+	const figures = [load, drag, zoom, search].map((ms) => ms.toFixed(0));
+	return [name, ...figures, `${mustMs} ms ${verdict(slowest <= mustMs)}`, `${FRAME_MS} ms ${verdict(slowest <= FRAME_MS)}`];
+}
+
+/** @param {import("playwright-core").Browser} browser @param {import("../captures.js").Capture[]} captures @param {string} scratch */
+async function measureTimed(browser, captures, scratch) {
+	const rows = [["Input", "Load", "Drag", "Zoom", "Search", "Must", "Aim"]];
+	for (const { name, perf } of captures) rows.push(await timedRow(browser, name, perf, TIMED.mustMs));
+	const million = writeOutput([tool("bench-long-run"), String(TIMED.millionSeconds)], path.join(scratch, "million.perf"));
+	rows.push(await timedRow(browser, "a million samples", million, TIMED.millionMustMs));
+	printTable("Pictures of perf script text, with times and threads, in ms", rows, 1);
+}
+
+/** @param {import("playwright-core").Browser} browser @param {string} scratch */
+async function measureOneStack(browser, scratch) {
+	const [release, input] = [findRelease(), path.join(scratch, "one.folded")];
+	fs.writeFileSync(input, "main 1\n");
+	const programs = [tool("fg-svg"), ...(release ? [path.join(release, "fg-svg")] : [])];
+	const files = programs.map((program, i) => writeOutput([program, input], `${input}.${i}.svg`));
+	const loads = files.map(() => Infinity);
+	for (let round = 0; round < ONE_STACK.rounds * files.length; round++) {
+		const page = await browser.newPage({ viewport: VIEWPORT });
+		const at = round % files.length;
+		loads[at] = Math.min(loads[at], await timeLoad(page, files[at], OURS.ready));
+		await page.close();
+	}
+	const sizes = files.map((file) => fs.statSync(file).size / 1000);
+	const asFast = release ? `as 1.0 ${verdict(loads[0] <= loads[1] * ONE_STACK.noise)}` : "not judged";
+	printTable(
+		`A picture of one stack, best of ${ONE_STACK.rounds}`,
+		[
+			["Figure", "Now", "1.0", "Must"],
+			["size, kB", sizes[0].toFixed(0), sizes[1]?.toFixed(0) ?? "-", `${ONE_STACK.mustKb} ${verdict(sizes[0] < ONE_STACK.mustKb)}`],
+			["load, ms", loads[0].toFixed(0), loads[1]?.toFixed(0) ?? "-", asFast],
+		],
+		1,
+	);
+}
+
 /** @param {keyof Figures} figure */
 function label(figure) {
 	return `${figure}, ${figure === "size" ? "kB" : "ms"}`;
@@ -152,10 +220,10 @@ function scaleRows(large, base) {
 	});
 }
 
-/** @param {import("playwright-core").Browser} browser @param {string} scratch */
-async function measureAll(browser, scratch) {
+/** @param {import("playwright-core").Browser} browser @param {import("../captures.js").Capture[]} captures @param {string} scratch */
+async function measureFolded(browser, captures, scratch) {
 	const results = [];
-	for (const { name, folded } of prepareCaptures(scratch)) {
+	for (const { name, folded } of captures) {
 		const target = chooseTarget(folded);
 		const ours = await measureViewer(browser, OURS, folded, target);
 		const perl = isOnPath(PERL.command[0]) ? await measureViewer(browser, PERL, folded, target) : undefined;
@@ -183,7 +251,10 @@ async function measureAll(browser, scratch) {
 export async function run(scratch) {
 	const browser = await launch();
 	try {
-		await measureAll(browser, scratch);
+		const captures = prepareCaptures(scratch);
+		await measureFolded(browser, captures, scratch);
+		await measureTimed(browser, captures, scratch);
+		await measureOneStack(browser, scratch);
 	} finally {
 		await browser.close();
 	}

@@ -15,7 +15,7 @@ const QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-ne
 export const PROFILE = "main;parse;lex 30\nmain;parse 10\nmain;emit;lex 15\nmain;emit;write 45\n";
 export const PROFILE_ROWS = ["all", "main", "emit parse", "lex write lex"];
 
-export const IS_FIREFOX = process.env.FG_BROWSER === "firefox";
+const IS_FIREFOX = process.env.FG_BROWSER === "firefox";
 
 function findProgram(...names) {
 	const folders = process.env.PATH.split(delimiter);
@@ -49,8 +49,24 @@ class Bench {
 	}
 
 	async open(input, ...flags) {
-		await this.page.goto(this.draw(input, ...flags));
+		await this.visit(this.draw(input, ...flags));
+	}
+
+	/** Load a page afresh, with the pointer out of the way. */
+	async visit(url) {
+		if (this.page.url().startsWith("file:")) await this.page.goto("about:blank");
+		await this.page.goto(url);
+		await this.page.mouse.move(0, 0);
 		await this.settle();
+	}
+
+	/** Firefox's driver does not see the end of a navigation within a page, so these leave the waiting to the caller. */
+	go(steps) {
+		return this.page.evaluate((count) => history.go(count), steps);
+	}
+
+	follow(hash) {
+		return this.page.evaluate((text) => void (location.hash = text), hash);
 	}
 
 	/** Wait until the page has been laid out and painted. */
@@ -119,6 +135,10 @@ class Bench {
 		});
 	}
 
+	background() {
+		return this.page.locator(".fg-page").evaluate((page) => getComputedStyle(page).backgroundColor);
+	}
+
 	/** The cells of each row of the table in the element `id`, joined by "|". */
 	cells(id) {
 		const rows = this.page.locator(`#${id} tr`);
@@ -144,6 +164,8 @@ class Bench {
 
 /** Run `tests`, which maps names to functions of a Bench, in one browser context with these options. */
 export function browserSuite(title, tests, options = {}) {
+	// Firefox's driver cannot pretend to have a touch screen, or a system in dark mode.
+	if (IS_FIREFOX && (options.hasTouch || options.colorScheme)) return;
 	describe(title, () => {
 		let browser, context;
 		before(async () => {

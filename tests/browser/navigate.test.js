@@ -13,16 +13,16 @@ browserSuite("navigation", {
 		assert.match(t.page.url(), /#zoom=main;parse$/);
 		await t.click("main");
 		await t.expectRows(...PROFILE_ROWS);
-		await t.page.goBack();
+		await t.go(-1);
 		await t.expectRows(...PARSE_ROWS);
-		await t.page.goBack();
+		await t.go(-1);
 		await t.expectRows(...PROFILE_ROWS);
 	},
 
 	async "zooming reveals what was too narrow"(t) {
 		await t.open("big 10000000\nsmall;hidden 1\n");
 		await t.expectRows("all", "big");
-		await t.page.goto(t.page.url() + "#zoom=small;nowhere");
+		await t.follow("#zoom=small;nowhere");
 		await t.expectRows("all", "small", "hidden");
 	},
 
@@ -52,7 +52,7 @@ browserSuite("navigation", {
 	},
 
 	async "flamegraph.pl's links zoom and search"(t) {
-		await t.page.goto(t.draw(PROFILE) + "?x=718.0&y=53&s=%5Elex");
+		await t.visit(t.draw(PROFILE) + "?x=718.0&y=53&s=%5Elex");
 		await t.expectRows(...PARSE_ROWS);
 		assert.equal(await t.text("matched"), "45.00%");
 	},
@@ -67,7 +67,7 @@ browserSuite("navigation", {
 		await t.page.locator("#next").click();
 		await t.expectRows("all", "f", "f", "Tiny");
 		await t.search("(");
-		assert.match(await t.text("matched"), /^Bad pattern: Unterminated group/);
+		assert.match(await t.text("matched"), /^Bad pattern: unterminated/i);
 	},
 
 	async "a name can be typed as it is shown, and a link keeps what it meant"(t) {
@@ -90,7 +90,7 @@ browserSuite("navigation", {
 		await t.frame("parse").click();
 		await t.press("/", "l", "e", "x");
 		await t.expectHash("#s=lex&zoom=main;parse");
-		await t.page.goBack();
+		await t.go(-1);
 		await t.expectHash("#zoom=main;parse");
 		await t.expect(() => t.text("matched"), "");
 		await t.expectRows(...PARSE_ROWS);
@@ -106,7 +106,7 @@ browserSuite("navigation", {
 	},
 
 	async "a + in a typed link is part of the pattern"(t) {
-		await t.page.goto(t.draw("aab 1\na b 3\n") + "?s=^a+b");
+		await t.visit(t.draw("aab 1\na b 3\n") + "?s=^a+b");
 		assert.equal(await t.text("matched"), "25.00%");
 	},
 

@@ -28,7 +28,7 @@ browserSuite("what is not plainly in view", {
 	},
 
 	async "a link to a frame that does not exist says so"(t) {
-		await t.page.goto(`${t.draw(PROFILE)}#zoom=main;absent`);
+		await t.visit(`${t.draw(PROFILE)}#zoom=main;absent`);
 		assert.match(await t.text("details"), /not in this profile/);
 	},
 });

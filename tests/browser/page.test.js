@@ -80,7 +80,7 @@ browserSuite("page", {
 	async "at 390 pixels the path, Actions and Help's button are in sight"(t) {
 		await t.page.setViewportSize({ width: 390, height: 700 });
 		const names = ["org.example.shop.Basket.total", "org.example.shop.Basket.addEverything", "org.example.Item.price"];
-		await t.page.goto(`${t.draw(`${names.join(";")} 2\n${names[0]};a 1\n${names[0]};b 1\n`)}#focus=${names[0]}&hide=,${names[0]};a&zoom=${names.join(";")}`);
+		await t.visit(`${t.draw(`${names.join(";")} 2\n${names[0]};a 1\n${names[0]};b 1\n`)}#focus=${names[0]}&hide=,${names[0]};a&zoom=${names.join(";")}`);
 		const last = t.page.locator(".crumbs button").last();
 		assert.ok(await last.evaluate((crumb) => crumb.scrollWidth <= crumb.clientWidth && crumb.textContent.endsWith("price")));
 		const { x, width } = await t.page.locator("#actions").boundingBox();
@@ -94,16 +94,11 @@ browserSuite("page", {
 		assert.ok(readFileSync(new URL(t.draw("app 1 1.0: 1 cycles:\n\t1 main (app)\n\n"))).length < 160000);
 	},
 
-	async "the theme follows the system, and a switch outlasts a reload"(t) {
-		const background = () =>
-			t.page.locator(".fg-viewer").evaluate((page) => getComputedStyle(page).backgroundColor);
-		await t.page.emulateMedia({ colorScheme: "dark" });
+	async "a switch of the theme outlasts a reload"(t) {
 		await t.open(PROFILE);
-		assert.equal(await background(), "rgb(20, 22, 27)");
 		await t.page.locator("#theme").click();
-		assert.equal(await background(), "rgb(255, 255, 255)");
 		await t.page.reload();
-		assert.equal(await background(), "rgb(255, 255, 255)");
+		assert.equal(await t.background(), "rgb(20, 22, 27)");
 	},
 
 	async "it works in objects and frames"(t) {
@@ -116,20 +111,22 @@ browserSuite("page", {
 			`<iframe ${size} sandbox="allow-scripts" src="graph.svg"></iframe>`,
 			`<iframe ${size} src="${data}"></iframe>`,
 		]) {
-			await t.page.goto(t.write("host.html", `<!doctype html>${tag}`));
+			await t.visit(t.write("host.html", `<!doctype html>${tag}`));
 			const inner = t.page.frames()[1];
-			await inner.getByRole("treeitem", { name: "parse" }).click();
+			// Firefox's driver cannot aim the mouse into an object.
+			await inner.getByRole("treeitem", { name: "parse" }).evaluate((label) => {
+				const { x, y } = label.getBoundingClientRect();
+				label.dispatchEvent(new MouseEvent("click", { bubbles: true, clientX: x + 5, clientY: y + 5 }));
+			});
 			await inner.getByRole("treeitem", { name: "emit" }).waitFor({ state: "hidden" });
-			assert.ok(
-				(await inner.getByRole("treeitem", { name: "parse" }).boundingBox()).width > 800,
-				tag.slice(0, 60),
-			);
+			const width = await inner.getByRole("treeitem", { name: "parse" }).evaluate((label) => label.offsetWidth);
+			assert.ok(width > 800, tag.slice(0, 60));
 		}
 	},
 
 	async "an img shows the static picture"(t) {
 		const data = readFileSync(new URL(t.draw("main 1\n", "--hash"))).toString("base64");
-		await t.page.goto(t.write("host.html", `<img src="data:image/svg+xml;base64,${data}">`));
+		await t.visit(t.write("host.html", `<img src="data:image/svg+xml;base64,${data}">`));
 		const pixel = await t.page.locator("img").evaluate((image) => {
 			const context = new OffscreenCanvas(1200, 100).getContext("2d");
 			context.drawImage(image, 0, 0);
@@ -154,4 +151,17 @@ browserSuite(
 		},
 	},
 	{ hasTouch: true, isMobile: true, viewport: { width: 400, height: 800 } },
+);
+
+browserSuite(
+	"dark system",
+	{
+		async "the theme follows it until it is switched"(t) {
+			await t.open(PROFILE);
+			assert.equal(await t.background(), "rgb(20, 22, 27)");
+			await t.page.locator("#theme").click();
+			assert.equal(await t.background(), "rgb(255, 255, 255)");
+		},
+	},
+	{ colorScheme: "dark" },
 );

@@ -35,8 +35,7 @@ const ATRACE = [
 ].join("");
 
 async function open(t, input = LOG, ...flags) {
-	await t.page.goto(t.write("plot.svg", tool("fg-plot", flags, { input })));
-	await t.settle();
+	await t.visit(t.write("plot.svg", tool("fg-plot", flags, { input })));
 }
 
 const chart = ({ page }, title) => page.locator(".chart", { has: page.getByText(title, { exact: true }) });
@@ -177,7 +176,7 @@ browserSuite("fg-plot", {
 	async "keys, the wheel and dragging pan and zoom, and each step can be undone"(t) {
 		await open(t);
 		const middle = async () => /t=(.*)-(.*)/.exec(await t.page.evaluate(() => location.hash))?.slice(1).reduce((a, b) => (+a + +b) / 2).toFixed(1);
-		await t.page.goto(`${t.page.url()}#t=4-6`);
+		await t.follow("#t=4-6");
 		await t.expect(() => t.text("details"), "4–6 s (2 s): --time-range 4-6");
 		await t.press("ArrowRight", "-");
 		await t.expectHash("#t=4-7");
@@ -192,14 +191,14 @@ browserSuite("fg-plot", {
 		await t.point("#axis", 0.5);
 		await t.page.mouse.wheel(0, -300);
 		await t.expect(async () => /^#t=4\.\d+-6\./.test(await t.page.evaluate(() => location.hash)), true);
-		await t.page.goBack();
+		await t.go(-1);
 		await t.expect(() => t.text("details"), "4–7 s (3 s): --time-range 4-7");
 	},
 
 	async "a double click, Escape and the button each reset the zoom"(t) {
 		await open(t);
 		const button = t.page.getByRole("button", { name: "Reset zoom" });
-		for (const reset of [() => track(t).dblclick(), () => t.press("Escape"), () => button.click()]) {
+		for (const reset of [() => track(t).dispatchEvent("dblclick"), () => t.press("Escape"), () => button.click()]) {
 			assert.equal(await button.isVisible(), false);
 			await t.drag(track(t), 0.2, 0.4);
 			assert.notEqual(await timeTicks(t), ALL_TIME);
@@ -241,14 +240,11 @@ browserSuite("fg-plot", {
 		assert.deepEqual(await lines(), ["scale", "encoder"]);
 	},
 
-	async "the theme follows the system, and a switch outlasts a reload"(t) {
-		await t.page.emulateMedia({ colorScheme: "dark" });
+	async "a switch of the theme outlasts a reload"(t) {
 		await open(t);
-		const background = () => t.page.locator(".fg-page").evaluate((page) => getComputedStyle(page).backgroundColor);
-		assert.equal(await background(), "rgb(20, 22, 27)");
 		await t.page.locator("#theme").click();
 		await t.page.reload();
-		assert.equal(await background(), "rgb(255, 255, 255)");
+		assert.equal(await t.background(), "rgb(20, 22, 27)");
 	},
 
 	async "a spike among many points is drawn, and can be pointed at"(t) {

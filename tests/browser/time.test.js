@@ -31,7 +31,7 @@ function litSeconds(t, id, variable) {
 		const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 		const lit = new Set();
 		for (let i = 0; i < data.length; i += 4)
-			if (((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === colour) lit.add(Math.floor((((i / 4) % canvas.width) / canvas.width) * 30));
+			if (data[i + 3] === 255 && ((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === colour) lit.add(Math.floor(((((i / 4) % canvas.width) + 0.5) / canvas.width) * 30));
 		return [...lit].sort((a, b) => a - b);
 	}, variable);
 }
@@ -80,9 +80,10 @@ browserSuite("time", {
 		const range = ["--time-range", await field(t, "t")];
 		const rebuild = report("flat", SPIKE, ...range).find((row) => row.function === "rebuild");
 		assert.equal(await t.text("matched"), `${rebuild.total_percent}%`);
-		await t.page.goBack();
+		await t.go(-1);
 		await t.expectHash("#table=1&s=rebuild");
-		await t.page.goForward();
+		await t.go(1);
+		await t.page.locator("#range").waitFor();
 		await t.search("");
 		await t.page.reload();
 		await expectReport(t, ...range);
@@ -128,7 +129,7 @@ browserSuite("time", {
 		await t.open(SPIKE);
 		await t.search("rebuild");
 		assert.deepEqual(await litSeconds(t, "strip", "--match"), [17]);
-		await t.page.goto(`${t.page.url().split("#")[0]}#zoom=cron`);
+		await t.visit(`${t.page.url().split("#")[0]}#zoom=cron`);
 		await t.frame("wake").hover();
 		assert.deepEqual(await litSeconds(t, "strip", "--accent"), [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
 	},
@@ -180,7 +181,7 @@ browserSuite("time", {
 	},
 
 	async "a range is compared with the rest, or with a second one, as fg-diff -n does"(t) {
-		await t.page.goto(`${t.draw(SPIKE)}#t=17.3-17.45&table=1`);
+		await t.visit(`${t.draw(SPIKE)}#t=17.3-17.45&table=1`);
 		await t.click("Compare");
 		await t.page.getByRole("menuitem", { name: "The rest of the run" }).click();
 		assert.deepEqual((await t.cells("table")).slice(0, 2), ["Function|Rest|Range|Change|Self change", "rebuild|0 ns|150 ms|+150 ms|+150 ms"]);
@@ -199,12 +200,12 @@ browserSuite("time", {
 
 	async "the command draws the selection"(t) {
 		const url = t.draw(SPIKE);
-		await t.page.goto(`${url}#t=17.3-17.4&threads=12`);
+		await t.visit(`${url}#t=17.3-17.4&threads=12`);
 		assert.deepEqual(await runCommand(t), [
 			"fg-svg --time-range 17.3-17.4 --thread 12 graph.svg -o selection.svg",
 			"janitor;sweep;rebuild 100000000\n",
 		]);
-		await t.page.goto(`${url}#t=17.3-17.4&threads=10&weight=samples&focus=main`);
+		await t.visit(`${url}#t=17.3-17.4&threads=10&weight=samples&focus=main`);
 		assert.equal((await runCommand(t))[1], "main;parse 3\nmain;render 7\n");
 	},
 
@@ -222,7 +223,7 @@ browserSuite("time", {
 		const shown = async () => (await t.cells("line-weights")).slice(1).map((row) => row.replace(/\|[^|]* /g, " "));
 		const url = t.draw(SPIKE);
 		assert.doesNotMatch(readFileSync(new URL(url), "utf8"), /text 6/);
-		await t.page.goto(`${url}#t=17-18`);
+		await t.visit(`${url}#t=17-18`);
 		await t.frame("rebuild").hover();
 		await t.press("l");
 		assert.deepEqual(await shown(), printed.map((row) => `${row.file}:${row.line} ${row.self_percent}% ${row.total_percent}%`));
@@ -232,8 +233,7 @@ browserSuite("time", {
 
 		t.draw(SPIKE, "--source", "--source-url", "https://example.org/{file}#L{line}");
 		assert.doesNotMatch(readFileSync(new URL(url), "utf8"), /text 10/);
-		await t.page.goto(`${url}#t=17.3-17.45`);
-		await t.page.reload();
+		await t.visit(`${url}#t=17.3-17.45`);
 		await t.click("Lines");
 		assert.match((await shown())[0], /^index.c:6<b>text 6<\/b> 40.00%/);
 		assert.equal(await t.page.locator("#lines a").first().getAttribute("href"), "https://example.org/index.c#L6");

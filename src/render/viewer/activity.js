@@ -75,9 +75,11 @@ class ActivityChart {
 			this.work = bySlot[1] ?? this.work;
 			const [top] = [this.work, drawn[0].sums].map((sums) => sums.reduce((a, b) => Math.max(a, b), 0)).filter(Boolean);
 			const ratio = Math.min(devicePixelRatio, 2);
-			Object.assign(this.canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
+			const [across, down] = [width, height].map((length) => Math.round(length * ratio));
+			if (across !== this.canvas.width || down !== this.canvas.height) Object.assign(this.canvas, { width: across, height: down });
 			this.canvas.style.height = `${height}px`;
 			const context = context2d(this.canvas);
+			context.clearRect(0, 0, across, down);
 			for (const { slot, colour, sums } of top ? drawn : []) {
 				context.fillStyle = theme.colour(colour);
 				paintLayer(context, sums, top, slot);

@@ -52,7 +52,8 @@ const RAMP_STEPS = 32;
 
 /** @param {string} colour #rrggbb */
 function channelsOf(colour) {
-	return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+	const rgb = parseInt(colour.slice(1), 16);
+	return [rgb >> 16, (rgb >> 8) & 255, rgb & 255];
 }
 
 /** From most shrunk to most grown. The smallest change is already distinct from none. @param {Theme} theme */

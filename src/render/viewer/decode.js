@@ -87,7 +87,6 @@ function newLanes(laneCount, length) {
 function decodeTree(reader, count, laneCount) {
 	const name = new Int32Array(count).fill(Names.NONE);
 	const parent = new Int32Array(count);
-	const nodes = new Int32Array(count);
 	const weights = newLanes(laneCount, count);
 	reader.readWeights(weights, 0);
 	for (let node = 1; node < count; node++) {
@@ -96,10 +95,10 @@ function decodeTree(reader, count, laneCount) {
 		for (let levels = head & 2 ? reader.next() : 0; levels > 0; levels--) above = parent[above];
 		name[node] = head >>> 2;
 		parent[node] = above;
-		nodes[node] = node;
 		if (head & 1) reader.readWeights(weights, node);
 	}
-	return new Stacks(new Tree(name, parent), nodes, weights);
+	const tree = new Tree(name, parent);
+	return new Stacks(tree, tree.all, weights);
 }
 
 /** @param {NumberReader} reader @param {Tree} tree @param {number} laneCount */

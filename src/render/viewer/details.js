@@ -1,4 +1,4 @@
-/* global Intervals, Memo, formatDuration, formatGrowth, formatShare, html, placeNear, tableRow */
+/* global Intervals, LaneView, Memo, formatDuration, formatGrowth, formatShare, html, placeNear, tableRow */
 /* exported Details, changeSpan, placeOfLine */
 
 /** What is said about one frame: the tooltip and the status line. */
@@ -14,16 +14,17 @@ class Details {
 
 	/** In lanes, a range is only what is in sight, and a frame may reach beyond it. */
 	get whole() {
-		const { view, graph, whole } = this.viewer;
-		return graph.interval ? view.weight(view.root) : whole;
+		const { view, whole } = this.viewer;
+		return view instanceof LaneView ? view.runWeight : whole;
 	}
 
 	/** @param {Frame} frame */
 	showStatus(frame) {
-		const { view, weighing, amounts, names, settings } = this.viewer;
+		const { view, weighing, amounts, names, settings, graph, state } = this.viewer;
 		if (this.status.contains(document.activeElement)) return;
-		const total = this.totalOf(frame);
-		let figures = `${amounts.text(total, view.column)}, ${formatShare(view.weight(frame), this.whole)}`;
+		const isRange = graph.interval !== null && !frame.parent && !state.hidden.length && state.focus < 0;
+		const total = isRange ? () => weighing.wholes[0] : this.totalOf(frame);
+		let figures = `${amounts.text(total, view.column)}, ${isRange ? formatShare(1, 1) : formatShare(view.weight(frame), this.whole)}`;
 		if (weighing.isDiff) figures += `; ${amounts.withUnit(amounts.change(total, weighing.before, weighing.after))}`;
 		const title = settings.nameattr(frame.name, "title");
 		this.status.replaceChildren(
@@ -75,7 +76,7 @@ class Details {
 		const rows = weighing.isDiff ? this.changeRows(measures) : this.weightRows(measures);
 
 		const weight = view.weight(frame);
-		const shares = [`${formatShare(weight, this.whole)} of all`];
+		const shares = [`${formatShare(weight, this.whole)} of ${this.viewer.graph.interval ? "the run" : "all"}`];
 		if (zoom.parent && frame.depth >= zoom.depth) shares.push(`${formatShare(weight, view.weight(zoom))} of zoom`);
 		if (frame.parent) shares.push(`${formatShare(weight, view.weight(frame.parent))} of parent`);
 		const notes = [

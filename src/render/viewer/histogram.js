@@ -16,7 +16,8 @@ function histogram(samples, measure, [from, to], bins, { rowOf, count }, mask) {
 		const left = (time[i] - from) * scale;
 		const right = left + length[i] * scale;
 		if (!(right > 0 && left < bins)) continue;
-		const [row, first] = [rowOf[thread[i]] * bins, left < 0 ? 0 : left | 0];
+		const row = rowOf[thread[i]] * bins;
+		const first = left < 0 ? 0 : left | 0;
 		if (left >= 0 && right <= first + 1) {
 			sums[row + first] += weights[i];
 			continue;

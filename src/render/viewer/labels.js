@@ -10,25 +10,23 @@ class Labels {
 		this.context.font = font;
 		/** @type {number[]} */
 		this.glyphWidths = [];
-		/** @type {Map<number, {text: string, width: number}[]>} */
+		/** @type {Map<number, string[]>} */
 		this.forms = new Map();
 	}
 
-	/** @param {string} text */
-	measure(text) {
-		let width = 0;
-		for (let i = 0; i < text.length; i++)
-			width += this.glyphWidths[text.charCodeAt(i)] ??= this.context.measureText(text[i]).width;
-		return width;
+	/** @param {string} text @param {number} room */
+	fits(text, room) {
+		for (let i = 0; i < text.length && room >= 0; i++)
+			room -= this.glyphWidths[text.charCodeAt(i)] ??= this.context.measureText(text[i]).width;
+		return room >= 0;
 	}
 
 	/** The longest form that fits, or else the shortest, for the style sheet to cut. @param {number} name @param {number} room */
 	fit(name, room) {
-		let forms = this.forms.get(name);
-		if (!forms) {
-			forms = shorterForms(this.names.shown(name)).map((text) => ({ text, width: this.measure(text) }));
-			this.forms.set(name, forms);
-		}
-		return (forms.find((form) => form.width <= room) ?? forms[forms.length - 1]).text;
+		const whole = this.names.shown(name);
+		if (this.fits(whole, room)) return whole;
+		const forms = this.forms.get(name) ?? shorterForms(whole);
+		this.forms.set(name, forms);
+		return forms.find((form) => this.fits(form, room)) ?? forms[forms.length - 1];
 	}
 }

@@ -28,6 +28,8 @@ class LaneView extends TreeView {
 		this.starts = new Float64Array(samples.count);
 		this.ends = new Float64Array(samples.count);
 		this.count = 0;
+		/** With what is hidden. */
+		this.runWeight = weights.reduce((sum, weight, sample) => sum + weight * picked[samples.thread[sample]], 0);
 		this.root.width = to - from;
 		/** @type {TimedFrame[]} */
 		this.root.children = [];

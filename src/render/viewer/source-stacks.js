@@ -45,13 +45,6 @@ class SourceStacks {
 		}
 	}
 
-	/** @param {Float64Array} weights by stack */
-	byNode(weights) {
-		const sums = new Float64Array(this.tree.count);
-		for (let stack = 0; stack < this.count; stack++) sums[this.node[stack]] += weights[stack];
-		return sums;
-	}
-
 	/**
 	 * A function's lines, as fg-report orders them. One that is in a stack twice counts once.
 	 * @param {number} name @param {Float64Array} weights by stack @param {Int32Array} kept by node; negative if left out

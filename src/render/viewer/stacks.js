@@ -11,17 +11,8 @@ class Stacks {
 		this.nodes = nodes;
 		this.weights = weights;
 		/** By lane and node. */
-		this.self = weights.map((lane) => {
-			const self = new Float64Array(tree.count);
-			for (let stack = 0; stack < nodes.length; stack++) if (nodes[stack] >= 0) self[nodes[stack]] += lane[stack];
-			return self;
-		});
-		this.total = this.self.map((self) => {
-			const total = self.slice();
-			const parent = tree.parent;
-			for (let node = tree.count - 1; node > 0; node--) total[parent[node]] += total[node];
-			return total;
-		});
+		this.self = nodes === tree.all ? weights : weights.map((lane) => sumsByNode(lane, nodes, tree.count));
+		this.total = this.self.map((self) => withDescendants(self, tree.parent));
 	}
 
 	/** @param {Float64Array[]} weights */
@@ -97,4 +88,18 @@ class Stacks {
 		}
 		return { self, total };
 	}
+}
+
+/** @param {Float64Array} weights @param {Int32Array} nodes @param {number} count */
+function sumsByNode(weights, nodes, count) {
+	const sums = new Float64Array(count);
+	for (let stack = 0; stack < nodes.length; stack++) if (nodes[stack] >= 0) sums[nodes[stack]] += weights[stack];
+	return sums;
+}
+
+/** @param {Float64Array} self @param {Int32Array} parent */
+function withDescendants(self, parent) {
+	const total = self.slice();
+	for (let node = total.length - 1; node > 0; node--) total[parent[node]] += total[node];
+	return total;
 }

@@ -9,9 +9,12 @@ class Tree {
 		this.parent = parent;
 		this.count = name.length;
 		this.end = subtreeSizes(parent);
+		/** Each node's own number: the nodes of stacks that are numbered as the tree is. */
+		this.all = new Int32Array(this.count);
 		const depth = new Int32Array(this.count);
 		let height = 0;
 		for (let node = 1; node < this.count; node++) {
+			this.all[node] = node;
 			this.end[node] += node;
 			depth[node] = depth[parent[node]] + 1;
 			if (depth[node] > height) height = depth[node];

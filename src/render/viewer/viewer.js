@@ -1,6 +1,6 @@
 /* global Address, Amounts, Breadcrumb, Colours, CommandDialog, Details, Finder, FunctionTable, Graph, Help, Intervals,
    Labels, LaneLayout, LaneRuler, LinePanel, Menu, Names, States, Theme, TimePanel, Toolbar, frameCommandsOf, frameOfScriptLink,
-   handleKey, helpSections, html, legendEntries */
+   handleKey, helpSections, html, legendEntries, rehearse */
 /* exported MIN_CHOSEN_PX, Viewer */
 
 /** A chosen frame narrower than this is zoomed towards. */
@@ -84,6 +84,7 @@ class Viewer {
 		this.follow(linked && this.zoomState(linked));
 		if (linked) this.address.put("replaceState", this.states.toFields(this.state).join("&"));
 		if (window === top && this.address.ownsUrl) this.takeFocus();
+		rehearse(this);
 	}
 
 	takeFocus() {

@@ -31,7 +31,7 @@ class Weighing {
 		this.titles = this.after ? ["Before", "After"] : ["After", "Before"];
 
 		if (samples && (measure || range || threads.length)) {
-			this.weights = [samples.source.byNode(this.bySourceStack(samples))];
+			this.weights = [samples.addUp(new Float64Array(samples.tree.count), samples.node, measure, range, threads)];
 			this.wholes = [sumOf(this.weights[0])];
 			if (range && versus) this.compare(samples, range, versus);
 		}
