@@ -10,7 +10,7 @@ static const struct filter_description description = {
 	.text = "Draw profiles as one interactive flame graph. It reads folded stacks and every\n"
 		"other format of fg-collapse. With no FILE, or -, read standard input.\n"
 		"\n"
-		"  perf script | fg-collapse | fg-svg > out.svg\n",
+		"  perf script | fg-svg > out.svg\n",
 	.replaces = &stand_in_flamegraph,
 };
 
