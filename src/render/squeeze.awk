@@ -13,10 +13,15 @@ function needs_blank(next_character) {
 		(last == "]" && next_character == ">")
 }
 
+# A semicolon or a comma waits for the next token, since a closing bracket makes it needless.
 function put(text) {
+	if (held != "" && text != "}" && (held == ";" || text !~ /^[])]$/))
+		printf "%s", held
+	held = text ~ /^[;,]$/ ? text : ""
 	if (is_after_blank && last != "" && needs_blank(substr(text, 1, 1)))
 		printf " "
-	printf "%s", text
+	if (held == "")
+		printf "%s", text
 	last = substr(text, length(text))
 	last_token = text
 	is_after_blank = 0
@@ -79,5 +84,5 @@ function take_token(first) {
 }
 
 END {
-	print ""
+	print held
 }

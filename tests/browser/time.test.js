@@ -58,6 +58,14 @@ browserSuite("time", {
 		assert.match(await t.text("hottest"), /^Hottest line: index.c:6, [789]\d\.\d\d%/);
 	},
 
+	async "a spike shows in a thread that is always busy"(t) {
+		const frames = (tick) => ["main", tick >= 1220 && tick < 1235 ? "stall" : `work${tick % 7}`];
+		await t.open(Array.from({ length: 3000 }, (_, tick) => sample("a 1/1", tick / 100, 1e7, "cpu-clock", frames(tick))).join(""));
+		assert.deepEqual(await litSeconds(t, "strip", "--burst"), [12]);
+		await t.drag("#strip", 12.3 / 30, 12.3 / 30);
+		await expectNear(t, "t", 12.2, 12.35);
+	},
+
 	async "input without times has no strip, and no control for what it lacks"(t) {
 		await t.open(PROFILE);
 		assert.ok(await t.page.locator("#when").isHidden());
@@ -138,7 +146,7 @@ browserSuite("time", {
 		await t.open(SPIKE);
 		await t.press("t");
 		await t.click("Heat map");
-		assert.deepEqual(await litSeconds(t, "heat", "--activity"), [17]);
+		assert.deepEqual(await litSeconds(t, "heat", "--burst"), [17]);
 		await t.drag("#heat", [17.5 / 30, 0.79], [18.5 / 30, 0.51]);
 		await t.expectHash("#table=1&open=heat&t=17.2-18.5");
 		await expectReport(t, "--time-range", "17.2-18.5");

@@ -1,4 +1,4 @@
-/* global Axis, Memo, context2d, histogram, html, nodesThrough, nodesUnder */
+/* global Axis, Memo, context2d, histogram, html, nodesInBursts, nodesThrough, nodesUnder */
 /* exported Bars, HeatMap, Layers */
 
 const BAR_WIDTH_PX = 2;
@@ -18,6 +18,7 @@ class Layers {
 		this.tree = tree;
 		/** By node; null if nothing waits. */
 		this.work = waitingName < 0 ? null : Uint8Array.from(tree.name, (name) => Number(name !== waitingName));
+		this.bursts = samples.whole && nodesInBursts(samples, samples.whole, this.work);
 		/** @type {Memo<Uint8Array | null>} */
 		this.matched = new Memo();
 		/** @type {Memo<Uint8Array | null>} */
@@ -35,10 +36,11 @@ class Layers {
 			return frame?.name === highlighted ? nodesThrough(this.tree, view, frame) : nodesUnder(this.tree, (name) => name === highlighted);
 		});
 		return [
-			...(this.work ? [{ slot: 0, colour: "hint", mask: null }] : []),
-			{ slot: 1, colour: "activity", mask: this.work },
-			...(pointed ? [{ slot: 2, colour: "accent", mask: pointed }] : []),
-			...(matched ? [{ slot: 3, colour: "match", mask: matched }] : []),
+			...(this.work ? [{ colour: "hint", mask: null }] : []),
+			{ colour: "activity", mask: this.work },
+			{ colour: "burst", mask: this.bursts },
+			...(pointed ? [{ colour: "accent", mask: pointed }] : []),
+			...(matched ? [{ colour: "match", mask: matched }] : []),
 		];
 	}
 }
@@ -51,38 +53,37 @@ class ActivityChart {
 		this.samples = samples;
 		this.canvas = html("canvas", { role: "img", "aria-label": label });
 		this.element = html("div", { id, class: "track" }, this.canvas);
-		/** @type {Memo<Float64Array>[]} */
-		this.sums = [0, 1, 2, 3].map(() => new Memo());
+		/** By colour. @type {Record<string, Memo<Float64Array>>} */
+		this.memos = {};
 		/** @type {Memo<void>} */
 		this.paintedFor = new Memo();
-		/** The sums of the work, as last drawn. @type {Float64Array} */
-		this.work = new Float64Array(0);
+		/** By colour, as last drawn. @type {Record<string, Float64Array>} */
+		this.sums = {};
 	}
 
 	/**
 	 * @param {Layers} layers @param {Interval} interval @param {number} bins @param {Rows} rows @param {number[]} size in CSS pixels
-	 * @param {(context: CanvasRenderingContext2D, sums: Float64Array, top: number, slot: number) => void} paintLayer
+	 * @param {(context: CanvasRenderingContext2D, sums: Float64Array, top: number, colour: string) => void} paintLayer
 	 */
 	paint(layers, interval, bins, rows, [width, height], paintLayer) {
 		const { theme, state } = this.viewer;
 		const keys = [state.measure, String(interval), bins, rows];
-		const drawn = layers.list.map(({ slot, colour, mask }) => {
+		const drawn = layers.list.map(({ colour, mask }) => {
 			const make = () => histogram(this.samples, state.measure, interval, bins, rows, mask);
-			return { slot, colour, sums: this.sums[slot].get([...keys, mask], make) };
+			return /** @type {const} */ ([colour, (this.memos[colour] ??= new Memo()).get([...keys, mask], make)]);
 		});
-		const bySlot = [0, 1, 2, 3].map((slot) => drawn.find((layer) => layer.slot === slot)?.sums);
-		this.paintedFor.get([...bySlot, width, height, theme.isDark, String(state.window)], () => {
-			this.work = bySlot[1] ?? this.work;
-			const [top] = [this.work, drawn[0].sums].map((sums) => sums.reduce((a, b) => Math.max(a, b), 0)).filter(Boolean);
+		const { activity, hint = activity, accent, match } = (this.sums = Object.fromEntries(drawn));
+		this.paintedFor.get([activity, accent, match, width, height, theme.isDark, String(state.window)], () => {
+			const [top] = [activity, hint].map((sums) => sums.reduce((a, b) => Math.max(a, b), 0)).filter(Boolean);
 			const ratio = Math.min(devicePixelRatio, 2);
 			const [across, down] = [width, height].map((length) => Math.round(length * ratio));
 			if (across !== this.canvas.width || down !== this.canvas.height) Object.assign(this.canvas, { width: across, height: down });
 			this.canvas.style.height = `${height}px`;
 			const context = context2d(this.canvas);
 			context.clearRect(0, 0, across, down);
-			for (const { slot, colour, sums } of top ? drawn : []) {
+			for (const [colour, sums] of top ? drawn : []) {
 				context.fillStyle = theme.colour(colour);
-				paintLayer(context, sums, top, slot);
+				paintLayer(context, sums, top, colour);
 			}
 		});
 	}
@@ -90,9 +91,14 @@ class ActivityChart {
 
 /** A row of bars for all threads together, or for each. */
 class Bars extends ActivityChart {
+	/** @param {number} width */
+	static countIn(width) {
+		return Math.max(1, Math.round(width / BAR_WIDTH_PX));
+	}
+
 	/** @param {Layers} layers @param {Interval} interval @param {Rows} rows @param {number} width @param {number} rowHeight */
 	draw(layers, interval, rows, width, rowHeight) {
-		const bins = Math.max(1, Math.round(width / BAR_WIDTH_PX));
+		const bins = Bars.countIn(width);
 		this.paint(layers, interval, bins, rows, [width, rows.count * rowHeight], (context, sums, top) => {
 			const [step, height] = [this.canvas.width / bins, this.canvas.height / rows.count];
 			context.beginPath();
@@ -123,9 +129,9 @@ class HeatMap extends ActivityChart {
 		const step = (this.step = Axis.roundStep(Math.max(isShort ? (to - from) / 20 : 1e9, least, HEAT_ROWS)));
 		const [first, end] = [Math.floor(from / step), Math.ceil(to / step)];
 		const size = [width, HEAT_ROWS * HEAT_ROW_PX];
-		this.paint(layers, [first * step, end * step], (end - first) * HEAT_ROWS, rows, size, (context, sums, top, slot) => {
+		this.paint(layers, [first * step, end * step], (end - first) * HEAT_ROWS, rows, size, (context, sums, top, colour) => {
 			const [scale, height] = [this.canvas.width / (to - from), this.canvas.height / HEAT_ROWS];
-			for (let i = 0; i < sums.length && slot > 0; i++) {
+			for (let i = 0; i < sums.length && colour !== "hint"; i++) {
 				if (!sums[i]) continue;
 				const start = (first + Math.floor(i / HEAT_ROWS)) * step - from;
 				const [left, right] = [start, start + step].map((time) => Math.round(time * scale));

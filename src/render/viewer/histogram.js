@@ -1,4 +1,7 @@
-/* exported burstAround, histogram, nodesThrough, nodesUnder */
+/* exported burstAround, histogram, nodesInBursts, nodesThrough, nodesUnder */
+
+/** A burst has its samples in no more than `parts` of the run's 32, with at least so many and such a share for each. */
+const BURST = { parts: 3, samples: 6, share: 0.001 };
 
 /**
  * Weights over equal parts of an interval, in rows. A sample is spread over the time that it lasts.
@@ -33,6 +36,33 @@ function histogram(samples, measure, [from, to], bins, { rowOf, count }, mask) {
 function nodesUnder({ name, parent, count }, isNamed) {
 	const mask = new Uint8Array(count);
 	for (let node = 1; node < count; node++) mask[node] = mask[parent[node]] || Number(isNamed(name[node]));
+	return mask;
+}
+
+/**
+ * By node, whether its stack passes through a call that was made only now and then. A thread that is always busy has no
+ * peak to show for those.
+ * @param {Samples} samples @param {Interval} whole @param {Uint8Array | null} work
+ */
+function nodesInBursts({ tree, node, time, count }, [from, to], work) {
+	const [parts, tally] = [new Int32Array(tree.count), new Int32Array(tree.count)];
+	for (let i = 0; i < count; i++) {
+		parts[node[i]] |= 1 << (((time[i] - from) * 32) / (to - from));
+		tally[node[i]]++;
+	}
+	for (let each = tree.count - 1; each > 0; each--) {
+		parts[tree.parent[each]] |= parts[each];
+		tally[tree.parent[each]] += tally[each];
+	}
+	const least = Math.max(BURST.samples, BURST.share * count);
+	const mask = new Uint8Array(tree.count);
+	for (let each = 1; each < tree.count; each++) {
+		let used = 0;
+		for (let bits = parts[each]; bits && used <= BURST.parts; bits &= bits - 1) used++;
+		// One burst may straddle two parts.
+		const isBurst = used <= BURST.parts && tally[each] >= least * Math.max(used - 1, 1);
+		mask[each] = (work?.[each] ?? 1) && (mask[tree.parent[each]] || Number(isBurst));
+	}
 	return mask;
 }
 

@@ -1,8 +1,7 @@
-/* global Intervals, burstAround, html, intervalAfterWheel, onDrag, shareAcross, svgNode */
+/* global Bars, Intervals, html, intervalAfterWheel, onDrag, shareAcross, svgNode */
 /* exported RangePicker */
 
 const EDGE_REACH_PX = 5;
-const BURST_REACH_BINS = 2;
 /** A click where nothing stands out picks this share of what is in sight. */
 const CLICKED_SHARE = 0.02;
 
@@ -93,7 +92,7 @@ class RangePicker {
 		const [time, end] = this.timeAt(event);
 		const when = end > time ? Intervals.label([time, end]) : `${Intervals.seconds(Math.max(Math.round(time / grain), 0) * grain)} s`;
 		this.element.style.cursor = !grip ? "" : grip.end < 0 ? "grab" : "ew-resize";
-		this.viewer.details.say(`${when}. Drag to pick a range, or click a burst.`);
+		this.viewer.details.say(`${when}. Drag to pick a range, or click a burst. Red is code that ran only now and then.`);
 	}
 
 	/** @param {PointerEvent} down @returns {Drag} */
@@ -125,15 +124,15 @@ class RangePicker {
 	clicked(event) {
 		const [from, to] = this.panel.window;
 		const [time, end] = this.timeAt(event);
-		const sums = this.panel.sumsUnder(this.chart, event);
 		if (this.heatMap) {
 			const first = Math.floor(from / this.heatMap.step) * this.heatMap.step;
-			const cells = burstAround(sums, Math.round((time - first) / (end - time)), BURST_REACH_BINS);
+			const cells = this.panel.burstAt(this.chart, event, Math.round((time - first) / (end - time)));
 			const [start, stop] = cells?.map((cell) => first + cell * (end - time)) ?? [time, end];
 			return Intervals.between(start, stop, this.whole);
 		}
-		const bins = burstAround(sums, Math.floor(this.shareOf(time) * sums.length), BURST_REACH_BINS);
-		const shares = bins?.map((bin) => bin / sums.length) ?? [-1, 1].map((side) => this.shareOf(time) + (side * CLICKED_SHARE) / 2);
+		const count = Bars.countIn(this.panel.width);
+		const bins = this.panel.burstAt(this.chart, event, Math.floor(this.shareOf(time) * count));
+		const shares = bins?.map((bin) => bin / count) ?? [-1, 1].map((side) => this.shareOf(time) + (side * CLICKED_SHARE) / 2);
 		return Intervals.between(from + shares[0] * (to - from), from + shares[1] * (to - from), this.whole);
 	}
 }

@@ -1,8 +1,9 @@
-/* global Axis, Bars, HeatMap, Intervals, LANE_HEIGHT_PX, Layers, Memo, RangePicker, Ruler, ThreadList, button, html,
-   intervalAfterKey, setPressed, setText */
+/* global Axis, Bars, HeatMap, Intervals, LANE_HEIGHT_PX, Layers, Memo, RangePicker, Ruler, ThreadList, burstAround,
+   button, html, intervalAfterKey, setPressed, setText */
 /* exported TimePanel */
 
 const STRIP_HEIGHT_PX = 34;
+const BURST_REACH_BINS = 2;
 /** A range that is made by a key starts as this share of what is in sight. */
 const FIRST_RANGE_SHARE = 0.2;
 
@@ -90,12 +91,14 @@ class TimePanel {
 		for (const picker of pickers) picker.update();
 	}
 
-	/** The row of sums that the pointer is on. @param {Bars | HeatMap} chart @param {MouseEvent} event */
-	sumsUnder(chart, event) {
-		if (!this.parts || chart !== this.parts.lanes) return chart.work;
-		const bins = this.parts.strip.work.length;
-		const row = Math.floor((event.clientY - chart.canvas.getBoundingClientRect().top) / LANE_HEIGHT_PX);
-		return chart.work.subarray(row * bins, (row + 1) * bins);
+	/** The burst or else the peak near a bin, in the row that the pointer is on. @param {Bars | HeatMap} chart @param {MouseEvent} event @param {number} bin */
+	burstAt(chart, event, bin) {
+		const isLanes = chart === this.parts?.lanes;
+		const bins = isLanes ? Bars.countIn(this.width) : chart.sums.activity.length;
+		const row = isLanes ? Math.floor((event.clientY - chart.canvas.getBoundingClientRect().top) / LANE_HEIGHT_PX) : 0;
+		/** @param {Float64Array} sums */
+		const around = (sums) => burstAround(sums.subarray(row * bins, (row + 1) * bins), bin, BURST_REACH_BINS);
+		return around(chart.sums.burst) ?? around(chart.sums.activity);
 	}
 
 	/** @param {"threads" | "heat"} part */
