@@ -129,10 +129,15 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 	return 1;
 }
 
+static bool is_wait(const struct profile *profile, node_id stack)
+{
+	return stack != PROFILE_ROOT &&
+	       slice_is(profile_frame_name(profile, profile->nodes[stack].frame), PROFILE_WAITING);
+}
+
 int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample)
 {
-	if (fold->wants_times && sample->sample.has_time &&
-	    profile_is_wait(sink_profile(fold->sink), sample->sample.stack))
+	if (fold->wants_times && sample->sample.has_time && is_wait(sink_profile(fold->sink), sample->sample.stack))
 		sample->sample.span_ns = sample->sample.weight.whole;
 	if (sink_shows(fold->sink, sample->sample.metric) || sink_shows(fold->sink, sample->sum)) {
 		fold->samples++;

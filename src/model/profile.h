@@ -67,12 +67,6 @@ static inline struct slice profile_frame_name(const struct profile *profile, fra
 	return frames_name(profile->frames, frame);
 }
 
-static inline bool profile_is_wait(const struct profile *profile, node_id stack)
-{
-	return stack != PROFILE_ROOT &&
-	       slice_is(profile_frame_name(profile, profile->nodes[stack].frame), PROFILE_WAITING);
-}
-
 /* Functions are numbered below this. */
 static inline size_t profile_function_count(const struct profile *profile)
 {

@@ -17,7 +17,8 @@ struct sample {
 	struct weight weight;
 	uint64_t count;   /* how many samples it stands for; 0 if that is not known */
 	uint64_t time_ns; /* with `has_time`; in the log, since the start of its input */
-	uint64_t span_ns; /* how long it lasted, if a range of time keeps it for any overlap */
+	uint64_t span_ns; /* how long it lasted; a range of time keeps it for any overlap, and cuts it if that is its
+	                     weight */
 	node_id stack;
 	thread_id thread;
 	labels_id labels;

@@ -110,16 +110,15 @@ bool sink_keeps(struct sink *sink, const struct sample *sample)
 	return true;
 }
 
-bool sink_clip_wait(const struct sink *sink, struct sample *sample)
+bool sink_clip(const struct sink *sink, struct sample *sample)
 {
 	const struct time_range *range = &sink->opts.choice.time_range;
-	if (!range->given || !sample->span_ns || !profile_is_wait(sink->model.profile, sample->stack))
+	if (!range->given || !sample->span_ns || weight_compare(sample->weight, weight_of(sample->span_ns)))
 		return true;
 	uint64_t begin_ns = sample->time_ns - MIN_OF(sample->time_ns, sink->input.start_ns);
 	uint64_t early_ns = range->begin_ns - MIN_OF(begin_ns, range->begin_ns);
 	uint64_t span_ns = MIN_OF(sample->span_ns, range->end_ns - begin_ns) - early_ns;
-	sample->weight =
-		weight_of(weight_round(weight_share(sample->weight, weight_of(span_ns), weight_of(sample->span_ns))));
+	sample->weight = weight_of(span_ns);
 	sample->time_ns += early_ns;
 	sample->span_ns = span_ns;
 	return span_ns > 0;

@@ -36,8 +36,8 @@ struct sink {
 
 /* Each part's share of sink_end_input. */
 int sink_check_weight(struct sink *sink);
-/* Cut a wait that is kept to --time-range. False if nothing is left of it. */
-bool sink_clip_wait(const struct sink *sink, struct sample *sample);
+/* Cut a sample that is kept to --time-range, if it weighs its own length. False if nothing is left of it. */
+bool sink_clip(const struct sink *sink, struct sample *sample);
 int sink_check_choice(struct sink *sink);
 
 #endif

@@ -252,7 +252,7 @@ static NOINLINE bool log_what_is_kept(struct sink *sink, struct sample sample)
 
 static inline int add(struct sink *sink, struct sample sample)
 {
-	if (unlikely(sink->chooses) && !(sink_keeps(sink, &sample) && sink_clip_wait(sink, &sample)))
+	if (unlikely(sink->chooses) && !(sink_keeps(sink, &sample) && sink_clip(sink, &sample)))
 		return 0;
 	if (sink_check_depth(sink, sink_depth(sink, sample.stack)) < 0)
 		return -1;

@@ -29,9 +29,9 @@ function litSeconds(t, id, variable) {
 	return t.page.locator(`#${id} canvas`).evaluate((canvas, name) => {
 		const colour = parseInt(getComputedStyle(canvas).getPropertyValue(name).trim().slice(1), 16);
 		const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-		const lit = new Set();
+		const [lit, tolerance] = [new Set(), canvas.closest("#heat") ? 70 : 1]; // cells are blended
 		for (let i = 0; i < data.length; i += 4)
-			if (data[i + 3] === 255 && ((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === colour) lit.add(Math.floor(((((i / 4) % canvas.width) + 0.5) / canvas.width) * 30));
+			if (data[i + 3] && [16, 8, 0].every((shift, at) => Math.abs(((colour >> shift) & 255) - data[i + at]) < tolerance)) lit.add(Math.floor(((((i / 4) % canvas.width) + 0.5) / canvas.width) * 30));
 		return [...lit].sort((a, b) => a - b);
 	}, variable);
 }
@@ -146,7 +146,9 @@ browserSuite("time", {
 		await t.open(SPIKE);
 		await t.press("t");
 		await t.click("Heat map");
-		assert.deepEqual(await litSeconds(t, "heat", "--burst"), [17]);
+		await t.search("rebuild");
+		assert.deepEqual(await litSeconds(t, "heat", "--match"), [17]);
+		await t.search("");
 		await t.drag("#heat", [17.5 / 30, 0.79], [18.5 / 30, 0.51]);
 		await t.expectHash("#table=1&open=heat&t=17.2-18.5");
 		await expectReport(t, "--time-range", "17.2-18.5");
@@ -260,6 +262,11 @@ browserSuite("time", {
 		assert.ok(Math.abs(from + ((box.x - sheet.x) / sheet.width) * (to - from) - 17.3) < 0.005);
 		await t.frame("rebuild").click();
 		await t.expectHash("#t=17.3-17.45");
+		assert.deepEqual(await t.page.locator(".frame.lane:not([hidden])").allTextContents(), ["shop (10)", "janitor (12)"]);
+		await t.follow("#t=17.3-17.45&focus=main");
+		await t.page.mouse.move(0, 0);
+		await t.expect(() => t.text("details"), "Function: all (150 ms, 50.00%)");
+		await t.follow("#t=17.3-17.45");
 		await t.search("wake");
 		await t.press("Enter");
 		assert.equal(await t.text("place"), "1 of 10");

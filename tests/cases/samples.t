@@ -54,6 +54,16 @@ $ printf 'app 1 %s cpu-clock:\n\t0 %s ([unknown])\n\t1 main (app)\n\n' '5.0: 100
 > for input in w w.svg w.pb.gz; do for range in 0-0.3 0.4-0.5 0.85- 0.9-; do fg-collapse -q --plain --time-range $range $input; done | xargs; done | uniq
 app;main;[waiting] 200000000 app;main;work 1000 app;main;[waiting] 100000000 app;main;[waiting] 50000000
 
+# So is a slice, which has only the time in the range that no inner one has.
+$ mark() { printf 'app-7 (7) [000] ...1 5.%s00000: tracing_mark_write: %s\n' "$@"; }
+> { mark 0 'B|7|outer' 2 'B|7|inner' 6 'E|7' 8 'E|7' 8 'B|7|unended'; } >slices; fg-svg -q -o slices.svg slices
+> echo '[{"ph":"X","name":"outer","ts":0,"dur":8e5,"pid":7,"tid":7},{"ph":"X","name":"inner","ts":2e5,"dur":4e5,"pid":7,"tid":7}]' >chrome
+> for input in slices slices.svg chrome; do
+>   for range in 0.3-0.4 0.1-0.7; do fg-collapse -q --plain --base outer --time-range $range $input; done | xargs
+> done | uniq; fg-report -q --table spans --format tsv --time-range 0.3-0.4 slices | cut -f 2,4 | xargs
+outer;inner 100000000 outer 200000000 outer;inner 400000000
+name total_ns outer 800000000 inner 400000000
+
 # A saved form's frames have their names already.
 $ fg-collapse --plain --event-filter page-faults --thread cron p.svg
 cron;main;parse 4000

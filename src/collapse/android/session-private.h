@@ -38,6 +38,7 @@ struct open_slice {
 	android_name name;
 	node_id stack;
 	uint64_t start_ns, inner_ns;
+	size_t first_inner; /* in its thread's `inner` */
 };
 
 struct android_thread {
@@ -45,8 +46,9 @@ struct android_thread {
 	struct slice name, process_name; /* the second only for a main thread; empty if unknown */
 	bool is_named_by_table;
 	VECTOR(struct open_slice) open;
-	node_id stack; /* 0 until it has a slice */
-	thread_id id;  /* once it has */
+	VECTOR(struct span) inner; /* the ended slices directly within the open ones; only where times matter */
+	node_id stack;             /* 0 until it has a slice */
+	thread_id id;              /* once it has */
 	struct lane *lane;
 	struct slice batch_thread, batch_process; /* its names in the model, once it has queued a batch */
 };

@@ -26,8 +26,10 @@ void android_forget_input(struct android_session *session)
 	mem_free(session->records.items);
 	mem_free(session->batch_events.items);
 	mem_free(session->stages.items);
-	for (size_t i = 0; i < session->threads.count; i++)
+	for (size_t i = 0; i < session->threads.count; i++) {
 		mem_free(session->threads.items[i].open.items);
+		mem_free(session->threads.items[i].inner.items);
+	}
 	mem_free(session->threads.items);
 	intmap_release(&session->thread_by_tid);
 	mem_free(session->name_uses);

@@ -49,8 +49,30 @@ static int begin_slice(struct android_session *session, const struct android_rec
 	}
 	node_id outer = thread->open.count ? thread->open.items[thread->open.count - 1].stack : thread->stack;
 	node_id stack = android_child(session, outer, record->subject);
-	VECTOR_PUSH(thread->open, (struct open_slice){ record->subject, stack, record->time_ns, 0 });
+	VECTOR_PUSH(thread->open,
+	            (struct open_slice){ record->subject, stack, record->time_ns, 0, thread->inner.count });
 	return sink_check_depth(sink, thread->open.count);
+}
+
+/* A slice's own time. Where times matter, each stretch between its inner slices is a sample. */
+static int add_own_time(struct sink *sink, struct android_thread *thread, struct open_slice slice, struct sample whole)
+{
+	if (!sink_wants(sink)->keeps_times && !sink_wants(sink)->choice.time_range.given)
+		return sink_add(sink, &whole);
+	struct sample part = whole;
+	for (size_t i = slice.first_inner; i <= thread->inner.count; i++) {
+		struct span next = i < thread->inner.count ? thread->inner.items[i]
+		                                           : (struct span){ whole.time_ns + whole.span_ns, 0 };
+		part.span_ns = next.start_ns - part.time_ns;
+		part.weight = weight_of(part.span_ns);
+		if (part.span_ns && sink_add(sink, &part) < 0)
+			return -1;
+		part.time_ns = next.start_ns + next.duration_ns;
+	}
+	thread->inner.count = slice.first_inner;
+	if (thread->open.count)
+		VECTOR_PUSH(thread->inner, (struct span){ whole.time_ns, whole.span_ns });
+	return 0;
 }
 
 static int end_slice(struct android_session *session, const struct android_record *record)
@@ -67,11 +89,9 @@ static int end_slice(struct android_session *session, const struct android_recor
 		                 .stack = slice.stack,
 		                 .thread = thread->id,
 		                 .has_time = true };
-	if (!sink_keeps_interval(sink, span.start_ns, record->time_ns))
-		return 0;
-	if (sink_add(sink, &sample) < 0)
+	if (add_own_time(sink, thread, slice, sample) < 0)
 		return -1;
-	if (!sink_wants(sink)->keeps_trace)
+	if (!sink_wants(sink)->keeps_trace || !sink_keeps_interval(sink, span.start_ns, record->time_ns))
 		return 0;
 
 	bool waits = waits_for_fence(session, slice.name);

@@ -11,7 +11,8 @@ function swatchOf(stroke) {
 /** A part of the static picture that has no time axis. @param {SVGElement} group @param {number} width @param {number} bottom */
 function figureOf(group, width, bottom) {
 	const top = Number(group.dataset.top);
-	return svgNode("svg", { class: "figure", width, viewBox: `0 ${top} ${width} ${bottom - top}` }, group.cloneNode(true));
+	const figure = svgNode("svg", { width, viewBox: `0 ${top} ${width} ${bottom - top}` }, group.cloneNode(true));
+	return html("div", { class: "figure" }, figure);
 }
 
 /** What all charts over time have: a heading that folds them, notes, and a track for the pointer. */

@@ -135,7 +135,8 @@ class HeatMap extends ActivityChart {
 				if (!sums[i]) continue;
 				const start = (first + Math.floor(i / HEAT_ROWS)) * step - from;
 				const [left, right] = [start, start + step].map((time) => Math.round(time * scale));
-				context.globalAlpha = 0.08 + 0.92 * Math.min(sums[i] / top, 1) ** 1.5;
+				const faintest = colour === "activity" || colour === "burst" ? 0.08 : 0.6;
+				context.globalAlpha = faintest + (1 - faintest) * Math.min(sums[i] / top, 1) ** 1.5;
 				context.fillRect(left, (HEAT_ROWS - 1 - (i % HEAT_ROWS)) * height, right - left - Number(right - left > 8), height);
 			}
 		});

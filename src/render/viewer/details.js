@@ -20,11 +20,12 @@ class Details {
 
 	/** @param {Frame} frame */
 	showStatus(frame) {
-		const { view, weighing, amounts, names, settings, graph, state } = this.viewer;
+		const { view, weighing, amounts, names, settings, graph, state, model } = this.viewer;
 		if (this.status.contains(document.activeElement)) return;
-		const isRange = graph.interval !== null && !frame.parent && !state.hidden.length && state.focus < 0;
-		const total = isRange ? () => weighing.wholes[0] : this.totalOf(frame);
-		let figures = `${amounts.text(total, view.column)}, ${isRange ? formatShare(1, 1) : formatShare(view.weight(frame), this.whole)}`;
+		const isRange = graph.interval !== null && !frame.parent;
+		const total = isRange ? () => model.weighed(state).total[0][0] : this.totalOf(frame);
+		const share = isRange ? formatShare(total(0), weighing.wholes[0]) : formatShare(view.weight(frame), this.whole);
+		let figures = `${amounts.text(total, view.column)}, ${share}`;
 		if (weighing.isDiff) figures += `; ${amounts.withUnit(amounts.change(total, weighing.before, weighing.after))}`;
 		const title = settings.nameattr(frame.name, "title");
 		this.status.replaceChildren(

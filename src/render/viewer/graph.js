@@ -5,8 +5,6 @@
 const SPARE_ROWS = 6;
 /** Ancestors kept in view beside the zoomed frame. */
 const CONTEXT_ROWS = 2;
-/** Several lanes share the window's rows, but each gets this many. */
-const LANE_ROWS_MIN = 7;
 
 /** The scrolling picture, and the pointer on it. Scrolling is measured from the root's edge. */
 class Graph {
@@ -82,8 +80,8 @@ class Graph {
 		const { interval, width } = this;
 		const rest = /** @type {const} */ ([width, settings.minWidthPx(width), colours.wakerMark]);
 		if (!interval) return this.layouts.get([zoom, width], () => new TreeLayout(view, zoom, ...rest));
-		const lanes = view.children(view.root).length;
-		const rows = lanes > 1 ? Math.max(LANE_ROWS_MIN, Math.floor(this.height / this.rowHeight / lanes)) : Infinity;
+		// No match is to be cut off.
+		const rows = this.viewer.matches ? Infinity : Math.floor(this.height / this.rowHeight);
 		const make = () => new LaneLayout(view, interval, ...rest, { rows, opened: this.opened });
 		return this.layouts.get([zoom, width, String(interval), rows, this.opened], make);
 	}

@@ -1,4 +1,4 @@
-/* global Frame, MIN_CHOSEN_PX, Names, TIME_KEYS_HELP, frameCommandsOf, toggleLines, viewCommandsOf */
+/* global Frame, LaneLayout, MIN_CHOSEN_PX, Names, TIME_KEYS_HELP, frameCommandsOf, toggleLines, viewCommandsOf */
 /* exported handleKey, helpSections */
 
 const NAVIGATION_HELP = [
@@ -108,10 +108,11 @@ function frameBeyond({ graph, view }, from) {
 /** Sideways along the row, or to the parent or the widest child. @param {Viewer} viewer @param {string} key */
 function moveCursor(viewer, key) {
 	const from = viewer.cursor ?? viewer.zoom;
+	const { layout } = viewer.graph;
 	const isSideways = key === "ArrowLeft" || key === "ArrowRight";
 	const step = key === "ArrowLeft" ? -1 : 1;
 	let to;
-	if (isSideways) to = from.title ? from.parent?.children?.[from.index + step] : frameBeside(viewer, from, step);
+	if (isSideways) to = layout instanceof LaneLayout && from.title ? layout.lanes[layout.lanes.indexOf(from) + step] : frameBeside(viewer, from, step);
 	else to = (key === "ArrowUp") === viewer.state.icicle ? from.parent : frameBeyond(viewer, from);
 	viewer.takeFocus();
 	if (to && isSideways && viewer.zoom.isWithin(from)) viewer.zoomTo(to);

@@ -8,6 +8,7 @@
 
 /** How many boxes are placed at once; further rows wait until they are scrolled to. */
 const EAGER_BOXES = 30000;
+const LANE_ROWS_MIN = 7;
 
 /** Boxes by row, and from left to right. */
 class Layout {
@@ -116,58 +117,69 @@ class TreeLayout extends Layout {
 	}
 }
 
-/** An interval of time fills the width. Each thread has a row for its name, and more for the frames that it shows. */
+/** An interval of time fills the width. Each thread that ran in it has a row for its name, and more for its frames. */
 class LaneLayout extends Layout {
-	/** @param {TreeView} view @param {Interval} interval @param {number} width @param {number} minWidth @param {number} wakerMark
-	 * @param {{rows: number, opened: Set<string>}} room the rows of a lane whose title is not among the opened */
+	/**
+	 * @param {TreeView} view @param {Interval} interval @param {number} width @param {number} minWidth @param {number} wakerMark
+	 * @param {{rows: number, opened: Set<string>}} room the rows that the lanes share, but for those with these titles
+	 */
 	constructor(view, interval, width, minWidth, wakerMark, room) {
 		super(view, width / (interval[1] - interval[0]), minWidth, wakerMark);
 		this.interval = interval;
 		this.width = width;
+		this.lanes = view.children(view.root).filter((lane) => this.inSight(view.children(lane)).reduce((first, end) => end - first));
+		this.opened = room.opened;
+		this.laneRows = this.lanes.length > 1 ? Math.max(LANE_ROWS_MIN, Math.floor(room.rows / this.lanes.length) - 1) : Infinity;
 		/** By lane, as far as they are placed. @type {number[]} */
 		this.firstRows = [];
-		this.room = room;
 		/** The lanes that have more rows than they show. @type {Set<Frame>} */
 		this.cut = new Set();
 		this.addFirstRows();
 	}
 
 	get rowCount() {
-		return super.rowCount + 2 * (this.view.children(this.view.root).length - this.firstRows.length);
+		return super.rowCount + 3 * (this.lanes.length - this.firstRows.length);
 	}
 
 	/** @param {Frame} frame */
 	rowOf(frame) {
-		const lane = frame.path()[0]?.index ?? 0;
+		const lane = this.lanes.indexOf(frame.path()[0]);
 		while (lane >= this.firstRows.length && !this.isComplete) this.addRow();
-		return this.firstRows[lane] + Math.max(frame.depth - 1, 0);
+		return lane < 0 ? 0 : this.firstRows[lane] + frame.depth - 1;
 	}
 
 	/** @param {Frame} lane */
 	titleOf(lane) {
-		this.row(this.rowOf(lane) + this.room.rows);
-		if (this.room.opened.has(lane.title)) return `\u25be ${lane.title}`;
+		this.row(this.rowOf(lane) + this.laneRows);
+		if (this.opened.has(lane.title)) return `\u25be ${lane.title}`;
 		return this.cut.has(lane) ? `\u25b8 ${lane.title}: click for its deeper frames` : lane.title;
 	}
 
 	nextRow() {
 		const row = super.nextRow();
-		const [current, lane] = [-1, 0].map((next) => this.view.children(this.view.root)[this.firstRows.length + next]);
-		if (row.length && (row[0].frame.depth <= this.room.rows || this.room.opened.has(current.title))) return row;
+		const [current, lane] = [-1, 0].map((next) => this.lanes[this.firstRows.length + next]);
+		if (row.length && (row[0].frame.depth <= this.laneRows || this.opened.has(current.title))) return row;
 		if (row.length) this.cut.add(current);
 		if (!lane) return [];
+		// An empty row parts the lanes.
+		if (current) this.rows.push([]);
 		this.firstRows.push(this.rows.length);
 		return [{ frame: lane, x: 0, width: this.width, count: 0, isWaker: false }];
 	}
 
+	/** The first of the siblings that reach into the interval, and their end. @param {Frame[]} siblings */
+	inSight(siblings) {
+		const [from, to] = this.interval;
+		const next = firstStartingAt(siblings, 0, from);
+		const first = next && siblings[next - 1].start + siblings[next - 1].width > from ? next - 1 : next;
+		return [first, firstStartingAt(siblings, next, to)];
+	}
+
 	/** @param {Box[]} row @param {Box} parent */
 	addChildren(row, parent) {
-		const [from, to] = this.interval;
-		const children = this.view.children(parent.frame);
-		const next = firstStartingAt(children, 0, from);
-		const first = next && children[next - 1].start + children[next - 1].width > from ? next - 1 : next;
+		const [first, end] = this.inSight(this.view.children(parent.frame));
 		const added = row.length;
-		this.addSiblings(row, parent, -from * this.scale, first, firstStartingAt(children, next, to));
+		this.addSiblings(row, parent, -this.interval[0] * this.scale, first, end);
 		for (const box of row.length > added ? [row[added], row[row.length - 1]] : []) {
 			const right = Math.min(box.x + box.width, this.width);
 			box.x = Math.max(box.x, 0);

@@ -64,7 +64,8 @@ class Painter {
 			const left = Math.round(box.x * ratio);
 			const right = Math.round((box.x + box.width) * ratio);
 			if (box.count) {
-				bitmap.fillLow(left, right, hint);
+				// A lone short call in a lane would leave no trace.
+				bitmap.fillLow(left, this.viewer.graph.interval ? Math.max(right, left + 1) : right, hint);
 				continue;
 			}
 			const isMatch = matches?.named[box.frame.name];

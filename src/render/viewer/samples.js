@@ -138,16 +138,16 @@ class Samples {
 	 * @param {number} measure @param {Interval | null} range @param {number[]} threads
 	 */
 	addUp(sums, keys, measure, range, threads) {
-		const { time, span, thread, node, count } = this;
+		const { time, span, thread, count } = this;
 		const [from, to] = range ?? [-Infinity, Infinity];
 		const [weights, picked] = [this.weightsOf(measure), this.picked(threads)];
 		const isTime = this.measures[measure].unit === "ns";
 		for (let i = 0; i < count; i++) {
 			if (time[i] >= to || time[i] + span[i] < from || !picked[thread[i]]) continue;
 			let weight = weights[i];
-			if (span[i] && node[i] && this.tree.name[node[i]] === this.waitingName) {
+			if (span[i] && span[i] === this.weight[i]) {
 				const overlap = Math.min(time[i] + span[i], to) - Math.max(time[i], from);
-				if (isTime || !overlap) weight = Math.round(weight * (overlap / span[i]));
+				if (weight && (isTime || !overlap)) weight = overlap;
 			}
 			sums[keys[i]] += weight;
 		}

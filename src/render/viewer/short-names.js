@@ -4,7 +4,7 @@ const ELLIPSIS = "\u2026";
 /** Nothing longer fits anywhere, and the patterns below would be slow on it. */
 const PARSED_NAME_MAX = 2000;
 /** After a function: "(work.py:12)", "/srv/app.js:3:9", "- lib/a.rb:7" or "node:fs:40". */
-const PLACE = / (?:- )?(?:\(([^\s()]*(?:\.\w+|:\d+))\)|([^\s()]*(?::\d+|\.(?:[cm]?js|ts|py|rb|php|lua))|\/\S+))$/;
+const PLACE = / (?:- )?(?:\(([^\s()]*\.\w+|[^()]*\S:\d+)\)|([^\s()]*(?::\d+|\.(?:[cm]?js|ts|py|rb|php|lua))|\/\S+))$/;
 const SCOPE_END = /:{2,3}|->|[/`!]|#(?!\d)|\.(?!(?:\d|(?:so|js|py|cold|part|isra|constprop|llvm)\b))/g;
 /** They say nothing without the function that holds them. */
 const NAMELESS = /^(?:\{.*\}|func\d+(?:\.\d+)*|operator\(\)|<(?:cl)?init>|<lambda>|\$_\d+|\d+)$/;
@@ -42,8 +42,9 @@ function formsOfFunction(name) {
 	const bare = withoutTemplates
 		.replace(/<\u2026>|\[\u2026\]|(?:\(\u2026\)|(?<!operator)\(\))(?: const)?/g, "")
 		.replaceAll("(anonymous namespace)::", "");
-	const own = withoutType(bare, bare !== name);
-	const forms = [name, withoutArguments, withoutTemplates, bare, own];
+	const [plain, marked] = [bare, withoutTemplates].map((form) => form.replace(/(?<=\w|\S[)>])(?: \([^()]*\)| \[[^[\]]*\])+$/, ""));
+	const own = withoutType(plain, plain !== marked && /[)>]( const)?$/.test(marked));
+	const forms = [name, withoutArguments, withoutTemplates, bare, plain, own];
 	if (/^[-+]?\[.*\]$/.test(own)) return forms;
 	const operator = own.search(/\boperator\b/);
 	const scoped = own.slice(0, operator < 0 ? Infinity : operator);

@@ -187,6 +187,7 @@ class FunctionTable {
 		row.classList.toggle("chosen", isFocus);
 		row.addEventListener("pointermove", () => this.pointed === name || this.point(name));
 		row.addEventListener("click", () => {
+			row.querySelector("button")?.focus();
 			// A function that vanished, or is new, has a width on one side only.
 			const { state } = viewer;
 			const column = this.functions.total[state.column][name] ? state.column : 1 - state.column;

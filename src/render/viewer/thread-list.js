@@ -66,9 +66,10 @@ class ThreadList {
 			viewer.change({ threads: (box.checked ? [...others, ...members] : others).sort((a, b) => a - b) });
 		});
 		const share = html("span", { class: "muted" });
+		const [name, id = ""] = label.split(/(?= \(\d+\)$)/);
 		const { names } = samples.threads[members[0]];
 		const title = look !== "process" && names.length > 1 ? `${label}, also called ${names.slice(0, -1).join(", ")}` : label;
-		this.element.append(html("label", { class: look, title }, box, html("span", { class: "name" }, label), share));
+		this.element.append(html("label", { class: look, title }, box, html("span", { class: "name" }, name), id, share));
 		this.entries.push({ members, box, share });
 	}
 }

@@ -231,7 +231,7 @@ class Viewer {
 		const room = Math.max(ROOMY_PX, this.settings.minWidthPx(width));
 		if (interval && this.model.whole) {
 			const { layout } = this.graph;
-			if (layout instanceof LaneLayout && frame.depth > layout.room.rows) this.graph.openLane(frame.path()[0], true);
+			if (layout instanceof LaneLayout && frame.depth > layout.laneRows) this.graph.openLane(frame.path()[0], true);
 			if ((this.graph.layout.boxOf(frame)?.width ?? 0) >= MIN_CHOSEN_PX) return;
 			const reach = Math.max(frame.width, Math.min(interval[1] - interval[0], (frame.width * width) / room)) / 2;
 			const middle = frame.start + frame.width / 2;
