@@ -43,10 +43,43 @@ static bool holds_in_any_case(struct slice text, const char *word)
 	return false;
 }
 
+static bool is_called(const struct element *element, const char *word)
+{
+	return holds_in_any_case(element->class_name.len ? element->class_name : element->name, word);
+}
+
 bool element_is_queue(const struct element *element)
 {
-	struct slice evidence = element->class_name.len ? element->class_name : element->name;
-	return element->has_queue_level || holds_in_any_case(evidence, "jitterbuffer") ||
-	       (holds_in_any_case(evidence, "queue") && !holds_in_any_case(evidence, "dequeue") &&
-	        !holds_in_any_case(evidence, "enqueue"));
+	return element->has_queue_level || element->only_holds || is_called(element, "jitterbuffer") ||
+	       (is_called(element, "queue") && !is_called(element, "dequeue") && !is_called(element, "enqueue"));
+}
+
+static bool waits_for_clock(const struct element *element)
+{
+	return element->follows_clock || is_called(element, "clocksync");
+}
+
+uint64_t element_busy_ns(const struct element *element)
+{
+	return element_is_queue(element) || waits_for_clock(element) ? 0 : element->own_ns;
+}
+
+/* An encoder both holds frames and works on them. */
+enum element_role element_role(const struct pipeline *pipeline, const struct element *element)
+{
+	if (!element->buffers)
+		return ELEMENT_UNTIMED;
+	if (element_is_queue(element))
+		return ELEMENT_HOLDS;
+	if (waits_for_clock(element))
+		return ELEMENT_WAITS;
+	bool mostly_holds = element->own_ns < element->time_ns / 2 && element->own_ns < pipeline->run_ns / 4;
+	return mostly_holds ? ELEMENT_HOLDS : ELEMENT_WORKS;
+}
+
+double pipeline_load(const struct pipeline *pipeline, element_id element)
+{
+	if (pipeline->verdict.limit == LIMIT_SOURCE && pipeline->verdict.element == element)
+		return pipeline->verdict.share;
+	return pipeline_share(pipeline, element_busy_ns(&pipeline->elements.items[element]));
 }

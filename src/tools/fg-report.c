@@ -68,7 +68,8 @@ static void list_columns(struct buffer *names)
 
 static const struct cli_option options[] = {
 	{ CLI_OPTION("table", "NAME", cli_string, struct report_opts, table_name), .choices = list_tables,
-	  .help = "print only this table: flat, lines, threads, graph, tree, spans, counters or batches" },
+	  .help = "print only this table: flat, lines, threads, graph, tree, spans, counters, batches, elements or "
+	          "frames" },
 	{ CLI_OPTION("source", NULL, cli_flag, struct report_opts, shows_source),
 	  .help = "for lines: show the source of the hot functions" },
 	{ CLI_OPTION("reverse", NULL, cli_flag, struct report_opts, shows_callers),

@@ -143,7 +143,7 @@ $ ./build off cc c++ -DFG_SCOPE_DISABLE; FG_SCOPE_OUTPUT=off.out ./off returns e
 > test ! -e off.out && ! grep -q FG_SCOPE_OUTPUT off
 
 $ cc -O2 -pthread -I "$SRCDIR/include" "$SAMPLES/scope/primes.c" -o primes
-> FG_SCOPE_OUTPUT=primes.scope ./primes | awk 'NR <= 2 { print $(NF - 2), $NF }'; fg-svg primes.scope | grep -q count_by_sieve
+> FG_SCOPE_OUTPUT=primes.scope ./primes | awk 'NR <= 2 { print $(NF - 2), $NF }'; fg-svg -o primes.svg primes.scope && grep -q count_by_sieve primes.svg
 cnt tag
 10 round
 

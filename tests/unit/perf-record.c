@@ -17,6 +17,7 @@ static struct raw_sample sample_of(struct event_layout layout, enum arch arch, s
                                    struct sample_room *room)
 {
 	struct perf_record record;
+	layout.name = "cycles";
 	CU_ASSERT(parse(&layout, bytes, &record));
 	return sample_from_record(&record, &layout, arch, room);
 }

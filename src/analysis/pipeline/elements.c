@@ -43,32 +43,43 @@ static node_id place(struct sink *sink, const struct pipeline *pipeline, struct 
 	return placings[wanted].stack;
 }
 
-int elements_add_stacks(struct sink *sink)
+/* `stacks` is numbered by timing_stack. */
+static int add_timings(struct sink *sink, struct pipeline *pipeline, const node_id *stacks)
 {
-	struct pipeline *pipeline = sink_pipeline(sink);
-	const sample_list *timings = &pipeline->timings.samples;
-	CLEANUP(mem_freep) struct placing *placings = find_feeders(pipeline);
-	CLEANUP(mem_freep) node_id *stacks = mem_alloc(pipeline->elements.count, sizeof(*stacks));
-	for (element_id id = 0; id < pipeline->elements.count; id++) {
-		const struct element *element = &pipeline->elements.items[id];
-		if (!element->time_ns)
-			continue;
-		stacks[id] = place(sink, pipeline, placings, id);
-		if (element_is_queue(element))
-			stacks[id] = sink_child(sink, stacks[id], sink_frame(sink, slice_from(PROFILE_WAITING)));
-		if (!timings->count && sink_sample(sink, stacks[id], weight_of(element->time_ns)) < 0)
-			return -1;
-	}
 	sink_take_buckets(sink, &pipeline->timings);
-	for (size_t i = 0; i < timings->count; i++) {
-		struct sample timing = timings->items[i];
+	for (size_t i = 0; i < pipeline->timings.samples.count; i++) {
+		struct sample timing = pipeline->timings.samples.items[i];
 		struct sample sample = { .weight = timing.weight,
 			                 .time_ns = timing.time_ns,
 			                 .stack = stacks[timing.stack],
 			                 .has_time = true };
-		if (pipeline->elements.items[timing.stack].timers >> timing.metric & 1 && sink_add(sink, &sample) < 0)
+		if (pipeline->elements.items[timing_element(timing.stack)].timers >> timing.metric & 1 &&
+		    sink_add(sink, &sample) < 0)
 			return -1;
 	}
 	sample_log_release(&pipeline->timings);
 	return 0;
+}
+
+int elements_add_stacks(struct sink *sink)
+{
+	struct pipeline *pipeline = sink_pipeline(sink);
+	CLEANUP(mem_freep) struct placing *placings = find_feeders(pipeline);
+	CLEANUP(mem_freep) node_id *stacks = mem_alloc(pipeline->elements.count, 2 * sizeof(*stacks));
+	for (element_id id = 0; id < pipeline->elements.count; id++) {
+		const struct element *element = &pipeline->elements.items[id];
+		if (!element->time_ns)
+			continue;
+		uint64_t busy_ns = element_busy_ns(element), waiting_ns = element->time_ns - busy_ns;
+		node_id own = place(sink, pipeline, placings, id);
+		node_id waiting =
+			waiting_ns ? sink_child(sink, own, sink_frame(sink, slice_from(PROFILE_WAITING))) : own;
+		stacks[timing_stack(id, true)] = busy_ns ? own : waiting;
+		stacks[timing_stack(id, false)] = waiting;
+		if (!pipeline->timings.samples.count &&
+		    ((busy_ns && sink_sample(sink, own, weight_of(busy_ns)) < 0) ||
+		     (waiting_ns && sink_sample(sink, waiting, weight_of(waiting_ns)) < 0)))
+			return -1;
+	}
+	return add_timings(sink, pipeline, stacks);
 }

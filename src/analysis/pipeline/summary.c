@@ -1,46 +1,13 @@
 #include "analysis/pipeline/summary.h"
 
 #include "analysis/android/steps.h"
+#include "analysis/pipeline/verdict.h"
 #include "analysis/sentence.h"
 
 #define LISTED_MAX 6
 /* Shares of a queue's samples. */
 #define FULL_SHARE 0.5
 #define EMPTY_SHARE 0.9
-/* Less of all work than this is a slow start, say, and holds nothing back. */
-#define WORK_SHARE_MIN 0.02
-
-static void describe_slowest(struct buffer *text, const struct pipeline *pipeline)
-{
-	const struct element *slowest = NULL;
-	double slowest_ns = 0, work_ns = 0;
-	bool knows_queues = pipeline->is_described;
-	for (size_t id = 0; id < pipeline->elements.count; id++) {
-		const struct element *element = &pipeline->elements.items[id];
-		work_ns += element_is_queue(element) ? 0 : (double)element->time_ns;
-		knows_queues |= element->has_queue_level;
-	}
-	double least_ns = work_ns * MIN_OF(WORK_SHARE_MIN, 1 / (2.0 * (double)pipeline->elements.count + 1));
-	for (size_t id = 0; id < pipeline->elements.count; id++) {
-		const struct element *element = &pipeline->elements.items[id];
-		double mean_ns = element->buffers ? (double)element->time_ns / (double)element->buffers : 0;
-		if (mean_ns > slowest_ns && !element_is_queue(element) && (double)element->time_ns >= least_ns) {
-			slowest = element;
-			slowest_ns = mean_ns;
-		}
-	}
-	if (!slowest)
-		return;
-	buffer_add_string(text, "Slowest element: ");
-	sentence_add_name(text, slowest->name);
-	buffer_add_string(text, ", ");
-	sentence_add_duration(text, slowest_ns);
-	buffer_printf(text, " a buffer, which allows at most %.1f frames a second.\n", 1e9 / slowest_ns);
-	if (!knows_queues)
-		buffer_add_string(
-			text,
-			"Queues are known only by their names; to be sure, add the queuelevel tracer or --pipeline.\n");
-}
 
 /* interlatency has a series for each pad on the way; only a sink's pads are sink pads. */
 static bool is_end_to_end(const struct span_series *series)
@@ -95,7 +62,7 @@ static void describe_queues(struct buffer *text, const struct trace *trace, bool
 
 void summary_describe(struct buffer *text, const struct model *model)
 {
-	describe_slowest(text, &model->pipeline);
+	verdict_describe(text, &model->pipeline);
 	describe_latency(text, &model->trace);
 	describe_queues(text, &model->trace, true);
 	describe_queues(text, &model->trace, false);

@@ -33,12 +33,7 @@ static uint32_t witness_of(struct link_prover *prover, struct slice name)
 /* The element of ELEMENT_src or ELEMENT_src_N, or STRTAB_NONE for a pad of any other name. */
 static uint32_t owner_of(struct link_prover *prover, struct slice pad)
 {
-	struct slice rest = pad;
-	while (is_digit(slice_last(rest)))
-		rest.len--;
-	if (rest.len < pad.len)
-		slice_chop(&rest, "_");
-	return slice_chop(&rest, "_src") ? witness_of(prover, rest) : STRTAB_NONE;
+	return gst_chop_pad(&pad, "_src") ? witness_of(prover, pad) : STRTAB_NONE;
 }
 
 static uint32_t find_feeder(const struct link_prover *prover, const struct link_witness *witness, uint32_t pid)

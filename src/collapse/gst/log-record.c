@@ -14,6 +14,7 @@ enum field_kind {
 	FIELD_REAL,
 	FIELD_CORE,
 	FIELD_NUMBER, /* an integer or a time, stored at `offset` */
+	FIELD_REST,   /* any further fields, which differ between releases */
 };
 
 struct field {
@@ -35,6 +36,10 @@ struct layout {
 #define FIELD(key, kind) { LITERAL(", " key "=("), FIELD_##kind, 0 }
 #define NUMBER(key, member) { LITERAL(", " key "=("), FIELD_NUMBER, offsetof(struct gst_record, member) }
 #define DURATION NUMBER("time", duration_ns)
+#define THREAD FIELD("thread-id", OTHER_NUMBER)
+#define REST { LITERAL(""), FIELD_REST, 0 }
+#define USAGE FIELD("ts", OTHER_NUMBER), NUMBER("average-cpuload", usage.average), \
+	NUMBER("current-cpuload", usage.current), NUMBER("time", usage.time_ns)
 
 /* The most frequent first. Those that differ only in older releases come last. */
 static const struct layout layouts[] = {
@@ -60,6 +65,18 @@ static const struct layout layouts[] = {
 	{ LITERAL("framerate"), GST_FRAMERATE, { FIELD("pad", NAME), FIELD("fps", REAL) } },
 	{ LITERAL("bitrate"), GST_BITRATE, { FIELD("pad", NAME), FIELD("bitrate", REAL) } },
 	{ LITERAL("cpuusage"), GST_CPUUSAGE, { FIELD("number", CORE), FIELD("load", REAL) } },
+	{ LITERAL("thread-rusage"), GST_THREAD_RUSAGE, { NUMBER("thread-id", usage.id), USAGE } },
+	{ LITERAL("proc-rusage"), GST_PROCESS_RUSAGE, { NUMBER("process-id", usage.id), USAGE } },
+	{ LITERAL("buffer"), GST_STATS_BUFFER,
+	  { THREAD, NUMBER("ts", stats.time_ns), NUMBER("pad-ix", stats.index), NUMBER("element-ix", stats.element),
+	    NUMBER("peer-pad-ix", stats.peer_pad), NUMBER("peer-element-ix", stats.peer),
+	    NUMBER("buffer-size", size_bytes), REST } },
+	{ LITERAL("new-element"), GST_STATS_ELEMENT,
+	  { THREAD, FIELD("ts", OTHER_NUMBER), NUMBER("ix", stats.index), FIELD("parent-ix", OTHER_NUMBER),
+	    FIELD("name", NAME), FIELD("type", NAME), NUMBER("is-bin", stats.is_bin) } },
+	{ LITERAL("new-pad"), GST_STATS_PAD,
+	  { THREAD, NUMBER("ix", stats.index), FIELD("parent-ix", OTHER_NUMBER), FIELD("name", NAME),
+	    FIELD("type", NAME), FIELD("is-ghostpad", OTHER_NUMBER), NUMBER("pad-direction", stats.direction) } },
 
 	{ LITERAL("proc_time"), GST_PROCTIME, { FIELD("element", NAME), DURATION } },
 	{ LITERAL("queuelevel"), GST_QUEUELEVEL,
@@ -190,6 +207,16 @@ static bool eat_value(struct slice *text, const struct field *field, struct gst_
 	}
 }
 
+/* These hold only numbers, so a colon is of a line that the record ran on into. */
+static bool eat_rest(struct slice *text)
+{
+	const char *end = slice_find_byte(*text, ';');
+	if (!end || slice_find_byte(slice_between(text->ptr, end), ':'))
+		return false;
+	*text = slice_between(end, slice_end(*text));
+	return true;
+}
+
 static bool eat_fields(struct slice *text, const struct layout *layout, struct gst_record *record,
                        struct gst_names *names)
 {
@@ -197,7 +224,9 @@ static bool eat_fields(struct slice *text, const struct layout *layout, struct g
 	size_t count = 0;
 	memset(record->level, 0, sizeof(record->level));
 	for (const struct field *field = layout->fields; field->kind != FIELD_END; field++) {
-		if (!eat_key(text, field->key) || !eat_value(text, field, record, &found[count]))
+		if (unlikely(field->kind == FIELD_REST)
+		            ? !eat_rest(text)
+		            : !eat_key(text, field->key) || !eat_value(text, field, record, &found[count]))
 			return false;
 		count += field->kind == FIELD_NAME;
 	}

@@ -39,6 +39,7 @@ FLATTEN bool gst_eat_stamp(struct slice *text, struct gst_record *record)
 		return false;
 	record->time_ns = time_ns;
 	record->pid = (uint32_t)pid;
+	record->thread = *text;
 	return true;
 }
 
@@ -63,5 +64,8 @@ bool gst_parse_columns(struct slice columns, struct gst_record *record)
 			hours--;
 	}
 	struct slice stamp = slice_between(hours, slice_end(pid));
-	return gst_eat_stamp(&stamp, record) && !stamp.len;
+	if (!gst_eat_stamp(&stamp, record) || stamp.len)
+		return false;
+	record->thread = thread;
+	return true;
 }

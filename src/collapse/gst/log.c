@@ -1,5 +1,5 @@
-/* GStreamer's debug log: the records of GstShark and of the latency tracer, and gst-perf's reports, among any other
- * output. */
+/* GStreamer's debug log: the records of GstShark's tracers and of GStreamer's own, and gst-perf's reports, among any
+ * other output. */
 #include "collapse/format.h"
 #include "collapse/gst/log-perf.h"
 #include "collapse/gst/log-record.h"
@@ -194,7 +194,7 @@ static int log_finish(void *self)
 
 const struct format gst_log_format = {
 	.name = "gst-log",
-	.description = "GStreamer debug log with GstShark's tracers, the latency tracer or gst-perf",
+	.description = "GStreamer debug log with GstShark's tracers, latency, stats, rusage or gst-perf",
 	.probe = log_probe,
 	.options = gst_options,
 	.opts_size = sizeof(struct gst_opts),

@@ -1,5 +1,6 @@
 #include "collapse/gst/series.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* The log prints a load with six decimals and CTF stores a float; both must give the same. */
@@ -18,7 +19,9 @@ static const struct {
 	[GST_BITRATE] = { "bitrate", "bit/s" },         [GST_CPUUSAGE] = { "cpuusage", "percent" },
 	[GST_QUEUELEVEL] = { "queuelevel", "buffers" }, [GST_BUFFER] = { "buffer-size", "bytes" },
 	[GST_PERF_FPS] = { "perf-framerate", "fps" },   [GST_PERF_BPS] = { "perf-bitrate", "bit/s" },
-	[GST_PERF_CPU] = { "perf-cpu", "percent" },
+	[GST_PERF_CPU] = { "perf-cpu", "percent" },     [GST_STATS_TIME] = { "stats", NULL },
+	[GST_STATS_BUFFER] = { "stats", "bytes" },      [GST_THREAD_RUSAGE] = { "rusage", "percent" },
+	[GST_PROCESS_RUSAGE] = { "rusage", "percent" },
 };
 
 void gst_series_release(struct gst_series *series)
@@ -39,6 +42,13 @@ static struct slice name_of(struct gst_series *series, const struct gst_record *
 	case GST_CPUUSAGE:
 		buffer_printf(&series->name, "cpu%u", record->core);
 		return buffer_slice(&series->name);
+	case GST_THREAD_RUSAGE:
+		buffer_printf(&series->name, "thread 0x%" PRIx64, record->usage.id);
+		return buffer_slice(&series->name);
+	case GST_PROCESS_RUSAGE:
+		buffer_printf(&series->name, "process %" PRIu64, record->usage.id);
+		return buffer_slice(&series->name);
+	case GST_STATS_BUFFER:
 	case GST_SCHEDULETIME:
 	case GST_FRAMERATE:
 	case GST_BITRATE:
@@ -97,13 +107,35 @@ static void add_load(struct gst_series *series, struct sink *sink, struct counte
 	sink_counter(sink, core, load);
 }
 
+/* `name` says whose it is. */
+static void add_usage(struct buffer *name, struct sink *sink, const struct gst_record *record)
+{
+	const struct {
+		const char *suffix, *unit;
+		double value;
+	} values[] = {
+		{ " load", "percent", (double)record->usage.current / 10 },
+		{ " average load", "percent", (double)record->usage.average / 10 },
+		{ " CPU time", "ns", (double)record->usage.time_ns },
+	};
+	size_t len = name->len;
+	for (size_t i = 0; i < ARRAY_LEN(values); i++) {
+		name->len = len;
+		buffer_add_string(name, values[i].suffix);
+		sink_counter(sink,
+		             trace_counter(sink_trace(sink), tracers[record->tracer].kind, buffer_slice(name),
+		                           values[i].unit),
+		             (struct counter_point){ record->time_ns, values[i].value });
+	}
+}
+
 int gst_series_add(struct gst_series *series, struct sink *sink, const struct gst_record *record)
 {
 	const char *kind = tracers[record->tracer].kind, *unit = tracers[record->tracer].unit;
 	struct slice name = name_of(series, record);
 	if (!unit) {
 		struct span_series *spans = trace_series(sink_trace(sink), kind, name);
-		spans->role = record->tracer <= GST_ELEMENT_LATENCY ? SPAN_WORK : SPAN_LATENCY;
+		spans->role = record->tracer < GST_TIMERS ? SPAN_WORK : SPAN_LATENCY;
 		uint64_t start_ns = record->time_ns - MIN_OF(record->time_ns, record->duration_ns);
 		return sink_span(sink, spans, (struct span){ start_ns, record->duration_ns });
 	}
@@ -114,6 +146,10 @@ int gst_series_add(struct gst_series *series, struct sink *sink, const struct gs
 		          record->pts_ns == GST_NONE || record->pts_ns < ENCODER_OFFSET_NS
 		                  ? record->pts_ns
 		                  : record->pts_ns - ENCODER_OFFSET_NS);
+	} else if (record->tracer == GST_STATS_BUFFER) {
+		add_other(sink, kind, unit, name, record->time_ns, record->size_bytes);
+	} else if (record->tracer == GST_THREAD_RUSAGE || record->tracer == GST_PROCESS_RUSAGE) {
+		add_usage(&series->name, sink, record);
 	} else if (record->tracer == GST_QUEUELEVEL) {
 		add_queue_level(sink, trace_counter(sink_trace(sink), kind, name, unit), record);
 	} else if (!isfinite(record->value)) {
@@ -133,10 +169,11 @@ void gst_series_finish(struct gst_series *series, struct sink *sink)
 	for (size_t i = 0; i < sink_trace(sink)->series.count; i++) {
 		struct span_series *spans = sink_trace(sink)->series.items[i];
 		element_id element = strtab_find(&sink_pipeline(sink)->names, spans->name);
-		bool is_timing = slice_is(spans->kind, tracers[GST_PROCTIME].kind) ||
-		                 slice_is(spans->kind, tracers[GST_ELEMENT_LATENCY].kind);
+		bool is_timing = false;
+		for (enum gst_tracer timer = 0; timer < GST_TIMERS; timer++)
+			is_timing |= slice_is(spans->kind, tracers[timer].kind);
 		if (is_timing && element != STRTAB_NONE &&
-		    element_is_queue(&sink_pipeline(sink)->elements.items[element]))
+		    element_role(sink_pipeline(sink), &sink_pipeline(sink)->elements.items[element]) > ELEMENT_WORKS)
 			spans->role = SPAN_WAITING;
 	}
 }

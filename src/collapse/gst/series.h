@@ -17,7 +17,7 @@ void gst_series_release(struct gst_series *series);
 /* Returns -1 after reporting. */
 int gst_series_add(struct gst_series *series, struct sink *sink, const struct gst_record *record);
 
-/* Once the sink's pipeline is complete, and so tells which elements are queues. */
+/* Once the sink's pipeline is complete, and so tells which elements only hold buffers or wait. */
 void gst_series_finish(struct gst_series *series, struct sink *sink);
 
 #endif

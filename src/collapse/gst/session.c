@@ -3,24 +3,25 @@
 #include "collapse/gst/dot.h"
 #include "collapse/gst/links.h"
 #include "collapse/gst/series.h"
+#include "collapse/gst/stats.h"
+#include "collapse/gst/timings.h"
 
-/* Two tracers measure the same thing, so they are summed apart. */
-struct element_times {
-	struct {
-		uint64_t buffers, time_ns;
-	} by_tracer[GST_ELEMENT_LATENCY + 1];
-	uint32_t pid; /* of the latest record */
-};
+/* Stacks need of scheduletime only which thread each pad is on, and the first records tell that. */
+#define THREAD_RECORDS 20000
 
 struct gst_session {
 	const struct gst_opts *opts;
 	struct sink *sink;
 	char *suggested_pipeline;
-	VECTOR(struct element_times) times; /* by element */
-	unsigned first_timer;
+	struct gst_timings timings;
 	struct link_prover prover;
 	struct gst_series series;
-	bool has_records, has_several_processes;
+	struct gst_sources sources, stats_sources;
+	struct gst_stats stats;
+	struct intmap threads;
+	uint64_t first_ns, last_ns; /* of the flow of buffers in the current input */
+	unsigned input;
+	bool has_records;
 };
 
 const struct cli_option gst_options[] = {
@@ -34,8 +35,7 @@ void *gst_session_new(const void *opts, struct sink *sink)
 	struct gst_session *session = mem_alloc(1, sizeof(*session));
 	session->opts = opts;
 	session->sink = sink;
-	session->first_timer = sink_pipeline(sink)->timer_count;
-	sink_pipeline(sink)->timer_count += GST_ELEMENT_LATENCY + 1;
+	gst_timings_init(&session->timings, sink);
 	return session;
 }
 
@@ -43,7 +43,11 @@ void gst_session_free(void *self)
 {
 	struct gst_session *session = self;
 	mem_free(session->suggested_pipeline);
-	mem_free(session->times.items);
+	gst_timings_release(&session->timings);
+	gst_sources_release(&session->sources);
+	gst_sources_release(&session->stats_sources);
+	gst_stats_release(&session->stats);
+	intmap_release(&session->threads);
 	link_prover_release(&session->prover);
 	gst_series_release(&session->series);
 	mem_free(session);
@@ -55,37 +59,104 @@ void gst_session_suggest_pipeline(struct gst_session *session, const char *path)
 	session->suggested_pipeline = mem_copy_string(path, strlen(path));
 }
 
-static int add_time(struct gst_session *session, const struct gst_record *record)
+/* Its number in the pipeline. */
+static uint32_t thread_of(struct gst_session *session, const struct gst_record *record)
 {
-	element_id element = pipeline_element(sink_pipeline(session->sink), record->element);
-	while (session->times.count <= element)
-		VECTOR_PUSH(session->times, (struct element_times){ 0 });
-	struct element_times *times = &session->times.items[element];
-	session->has_several_processes |= times->pid && record->pid && times->pid != record->pid;
-	times->pid = record->pid;
-	times->by_tracer[record->tracer].buffers++;
-	uint64_t *sum_ns = &times->by_tracer[record->tracer].time_ns;
-	if (__builtin_add_overflow(*sum_ns, record->duration_ns, sum_ns))
-		return input_error(sink_input(session->sink), "the times add up to more than the limit of 2^64 - 1");
-	if (sink_wants(session->sink)->keeps_times)
-		sample_log_add(&sink_pipeline(session->sink)->timings,
-		               (struct sample){ .weight = weight_of(record->duration_ns),
-		                                .time_ns = record->time_ns -
-		                                           MIN_OF(record->time_ns, sink_start(session->sink)),
-		                                .stack = element,
-		                                .metric = (metric_id)(session->first_timer + record->tracer),
-		                                .has_time = true });
+	struct slice text = slice_trim_left(record->thread);
+	if (!text.len)
+		return 0;
+	uint64_t key = record->pid;
+	for (size_t i = 0; i < text.len && text.ptr[i] != ' '; i++)
+		key = key * 131 + (unsigned char)text.ptr[i];
+	uint32_t *thread = intmap_put(&session->threads, key);
+	if (!*thread)
+		*thread = ++sink_pipeline(session->sink)->thread_count;
+	return *thread;
+}
+
+static void end_run(struct gst_session *session)
+{
+	uint64_t *run_ns = &sink_pipeline(session->sink)->run_ns;
+	*run_ns += MIN_OF(session->last_ns - MIN_OF(session->first_ns, session->last_ns), UINT64_MAX - *run_ns);
+	session->first_ns = UINT64_MAX;
+	session->last_ns = 0;
+}
+
+/* Each input is a run of its own, on its own clock. */
+static COLD int begin_input(struct gst_session *session)
+{
+	end_run(session);
+	intmap_release(&session->threads);
+	gst_timings_restart(&session->timings);
+	gst_stats_release(&session->stats);
+	session->input = sink_input_number(session->sink);
+	session->has_records = sink_pipeline(session->sink)->is_traced = true;
+	return sink_has_unit(session->sink) ? 0 : sink_unit(session->sink, slice_from(METRIC_UNIT_NS));
+}
+
+static void extend_run(struct gst_session *session, uint64_t end_ns, uint64_t duration_ns)
+{
+	session->first_ns = MIN_OF(session->first_ns, end_ns - MIN_OF(end_ns, duration_ns));
+	session->last_ns = MAX_OF(session->last_ns, end_ns);
+}
+
+static int add_time(struct gst_session *session, const struct gst_record *record, bool in_range)
+{
+	uint64_t own_ns;
+	if (gst_timings_add(&session->timings, record, thread_of(session, record), in_range, &own_ns) < 0)
+		return -1;
+	if (in_range)
+		extend_run(session, record->time_ns,
+		           sink_wants(session->sink)->choice.time_range.given ? own_ns : record->duration_ns);
 	return 0;
+}
+
+static int add_to_trace(struct gst_session *session, const struct gst_record *record)
+{
+	bool keeps_trace = sink_wants(session->sink)->keeps_trace;
+	if (record->tracer == GST_INTERLATENCY && keeps_trace) {
+		gst_sources_add_delay(&session->sources, record->from, record->pad, record->duration_ns);
+	} else if (record->tracer == GST_SCHEDULETIME &&
+	           (keeps_trace || sink_records(session->sink) < THREAD_RECORDS)) {
+		struct span gap = { record->time_ns - MIN_OF(record->time_ns, record->duration_ns),
+			            record->duration_ns };
+		gst_sources_add_gap(&session->sources, record->pad, thread_of(session, record), gap);
+	}
+	return keeps_trace ? gst_series_add(&session->series, session->sink, record) : 0;
+}
+
+static NOINLINE int add_stats(struct gst_session *session, const struct gst_record *record, bool in_range)
+{
+	struct pipeline *pipeline = sink_pipeline(session->sink);
+	if (record->tracer != GST_STATS_BUFFER) {
+		gst_stats_declare(&session->stats, record);
+		return 0;
+	}
+	struct gst_record push = *record;
+	push.time_ns = record->stats.time_ns;
+	if (!gst_stats_push(&session->stats, &push, thread_of(session, record), pipeline,
+	                    in_range ? &session->stats_sources : NULL))
+		return 0;
+	pipeline->has_pushes = true;
+	if (in_range)
+		extend_run(session, push.time_ns, 0);
+	if (in_range && add_to_trace(session, &push) < 0)
+		return -1;
+	if (push.duration_ns == GST_NONE)
+		return 0;
+	push.tracer = GST_STATS_TIME;
+	return add_time(session, &push, in_range) < 0 ? -1 : in_range ? add_to_trace(session, &push) : 0;
 }
 
 int gst_session_add(struct gst_session *session, const struct gst_record *record)
 {
 	struct sink *sink = session->sink;
 	sink_count_records(sink, 1);
-	session->has_records = true;
-	if (unlikely(!sink_has_unit(sink)) && sink_unit(sink, slice_from(METRIC_UNIT_NS)) < 0)
+	if (unlikely(session->input != sink_input_number(sink)) && begin_input(session) < 0)
 		return -1;
 	bool in_range = sink_keeps_time(sink, record->time_ns);
+	if (unlikely(record->tracer >= GST_STATS_ELEMENT))
+		return add_stats(session, record, in_range);
 	if (record->tracer <= GST_SCHEDULETIME && record->duration_ns == GST_NONE)
 		return 0;
 
@@ -96,27 +167,27 @@ int gst_session_add(struct gst_session *session, const struct gst_record *record
 		element_id queue = pipeline_element(sink_pipeline(sink), record->element);
 		sink_pipeline(sink)->elements.items[queue].has_queue_level = true;
 	}
+	if (record->tracer < GST_TIMERS) {
+		if (add_time(session, record, in_range) < 0)
+			return -1;
+	} else if (in_range && record->tracer <= GST_SCHEDULETIME) {
+		extend_run(session, record->time_ns, 0);
+	}
 	/* On a timeline, a level from before the range still holds within it. */
 	if (!in_range && !(record->tracer == GST_QUEUELEVEL && sink_wants(sink)->keeps_timeline))
 		return 0;
-	if (record->tracer <= GST_ELEMENT_LATENCY && add_time(session, record) < 0)
-		return -1;
-	return sink_wants(sink)->keeps_trace ? gst_series_add(&session->series, sink, record) : 0;
+	return add_to_trace(session, record);
 }
 
-static int settle_times(struct gst_session *session)
+/* An element that its only feeder hands buffers to on another thread is a queue, whatever its name. */
+static void find_thread_changes(struct pipeline *pipeline)
 {
-	for (size_t id = 0; id < session->times.count; id++) {
-		const struct element_times *times = &session->times.items[id];
-		struct element *element = &sink_pipeline(session->sink)->elements.items[id];
-		enum gst_tracer tracer = times->by_tracer[GST_PROCTIME].buffers ? GST_PROCTIME : GST_ELEMENT_LATENCY;
-		element->timers |= 1U << (session->first_timer + tracer);
-		element->buffers += times->by_tracer[tracer].buffers;
-		if (__builtin_add_overflow(element->time_ns, times->by_tracer[tracer].time_ns, &element->time_ns))
-			return diag_error(sink_diag(session->sink),
-			                  "the times add up to more than the limit of 2^64 - 1");
+	for (size_t i = 0; i < pipeline->links.count; i++) {
+		const struct element *from = &pipeline->elements.items[pipeline->links.items[i].from];
+		struct element *to = &pipeline->elements.items[pipeline->links.items[i].to];
+		if (from->thread && to->thread && !from->has_several_threads && !to->has_several_threads)
+			to->only_holds |= from->thread != to->thread && !to->follows_timed;
 	}
-	return 0;
 }
 
 static int describe_pipeline(struct pipeline *pipeline, const char *path, struct diag *diag)
@@ -140,21 +211,26 @@ int gst_session_finish(void *self)
 	struct gst_session *session = self;
 	struct sink *sink = session->sink;
 	const char *path = session->opts->pipeline_path ? session->opts->pipeline_path : session->suggested_pipeline;
-	if (settle_times(session) < 0)
+	end_run(session);
+	if (gst_timings_conclude(&session->timings) < 0)
 		return -1;
 	if (path && !sink_pipeline(sink)->is_described &&
 	    describe_pipeline(sink_pipeline(sink), path, sink_diag(sink)) < 0)
 		return -1;
 	if (!sink_pipeline(sink)->is_described)
 		link_prover_conclude(&session->prover, sink_pipeline(sink));
+	gst_sources_find_threads(&session->sources, sink_pipeline(sink));
+	find_thread_changes(sink_pipeline(sink));
+	gst_sources_conclude(session->stats_sources.pads.count ? &session->stats_sources : &session->sources,
+	                     sink_pipeline(sink));
 	gst_series_finish(&session->series, sink);
 
-	if (session->has_several_processes)
+	if (session->timings.has_several_processes)
 		diag_warn(sink_diag(sink),
 		          "several processes have elements of one name, whose figures are merged; to keep "
 		          "them apart, put %%p in GST_DEBUG_FILE");
 
-	if (session->has_records && !session->times.count && !sink_wants(sink)->keeps_trace &&
+	if (session->has_records && !session->timings.has_any && !sink_wants(sink)->keeps_trace &&
 	    !sink_wants(sink)->choice.time_range.given)
 		diag_note(sink_diag(sink),
 		          "no element was timed: stacks need GST_TRACERS=proctime; fg-report and fg-plot "

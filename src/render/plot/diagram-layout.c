@@ -7,11 +7,6 @@
 #define BOX_WIDTH_MAX 168
 #define NONE UINT_MAX
 
-uint64_t diagram_cost_ns(const struct element *element)
-{
-	return element->buffers && !element_is_queue(element) ? element->time_ns / element->buffers : 0;
-}
-
 static int compare_falling(const void *a, const void *b)
 {
 	return COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
@@ -26,7 +21,7 @@ static uint64_t find_cutoff(const struct pipeline *pipeline, size_t *ties)
 		return 0;
 	CLEANUP(mem_freep) uint64_t *costs = mem_alloc(count, sizeof(*costs));
 	for (size_t id = 0; id < count; id++)
-		costs[id] = diagram_cost_ns(&pipeline->elements.items[id]);
+		costs[id] = element_busy_ns(&pipeline->elements.items[id]);
 	qsort(costs, count, sizeof(*costs), compare_falling);
 	uint64_t cutoff = costs[DIAGRAM_BOXES_MAX - 1];
 	for (size_t i = 0; costs[i] > cutoff; i++)
@@ -40,7 +35,7 @@ static void choose_boxes(struct diagram_layout *layout, const struct pipeline *p
 	uint64_t cutoff = find_cutoff(pipeline, &ties);
 	CLEANUP(mem_freep) unsigned *box_of = mem_alloc(pipeline->elements.count + 1, sizeof(*box_of));
 	for (element_id id = 0; id < pipeline->elements.count; id++) {
-		uint64_t cost = diagram_cost_ns(&pipeline->elements.items[id]);
+		uint64_t cost = element_busy_ns(&pipeline->elements.items[id]);
 		box_of[id] = NONE;
 		if (cost < cutoff || (cost == cutoff && !ties))
 			continue;

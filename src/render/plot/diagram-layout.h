@@ -27,7 +27,4 @@ struct diagram_layout {
 void diagram_layout_init(struct diagram_layout *layout, const struct pipeline *pipeline, double width);
 void diagram_layout_release(struct diagram_layout *layout);
 
-/* The mean time that it works on a buffer: 0 for a queue, or if it was not timed. */
-uint64_t diagram_cost_ns(const struct element *element);
-
 #endif

@@ -22,7 +22,7 @@ static const struct {
 } key[] = {
 	{ "slowest", COSTLY_COLOUR },
 	{ "little work", CHEAP_COLOUR },
-	{ "queue: waiting", QUEUE_COLOUR },
+	{ "holds or waits", QUEUE_COLOUR },
 	{ "not timed", UNTIMED_COLOUR },
 };
 
@@ -36,13 +36,17 @@ static const struct text_style name_style = { 16, 7.6, "font-size=\"12\" font-we
 static const struct text_style class_style = { 30, 5.8, "font-size=\"10\"" };
 static const struct text_style time_style = { 45, 6, "font-size=\"11\"" };
 
-static unsigned element_colour(const struct element *element, uint64_t highest_cost_ns)
+static unsigned element_colour(const struct pipeline *pipeline, element_id id)
 {
-	if (element_is_queue(element))
+	enum element_role role = element_role(pipeline, &pipeline->elements.items[id]);
+	double load = pipeline_load(pipeline, id);
+	if (role == ELEMENT_HOLDS || role == ELEMENT_WAITS)
 		return QUEUE_COLOUR;
-	if (!element->buffers)
+	if (role == ELEMENT_UNTIMED && !(load > 0))
 		return UNTIMED_COLOUR;
-	double share = highest_cost_ns ? (double)diagram_cost_ns(element) / (double)highest_cost_ns : 0;
+	/* Full red is for the element that the verdict names. */
+	double most = pipeline->verdict.limit == LIMIT_UNKNOWN ? 1 : pipeline->verdict.share;
+	double share = load < most ? load / most : load > 0;
 	unsigned colour = 0;
 	for (unsigned shift = 0; shift < 24; shift += 8) {
 		double cheap = CHEAP_COLOUR >> shift & 0xff;
@@ -72,14 +76,21 @@ static void write_label(struct xml *xml, struct slice text, const struct text_st
 	output_string(xml->out, "</text>");
 }
 
-static void describe_time(struct buffer *text, const struct element *element)
+static void describe_time(struct buffer *text, const struct pipeline *pipeline, element_id id)
 {
-	if (!element->buffers)
-		return;
-	char mean[NUMBER_TEXT_MAX];
-	if (element_is_queue(element))
-		buffer_add_string(text, "waits ");
-	buffer_add(text, (struct slice){ mean, number_format_duration(mean, element->time_ns / element->buffers) });
+	const struct element *element = &pipeline->elements.items[id];
+	enum element_role role = element_role(pipeline, element);
+	double percent = 100 * pipeline_load(pipeline, id);
+	char mean[NUMBER_TEXT_MAX] = "";
+	if (role == ELEMENT_HOLDS || role == ELEMENT_WAITS) {
+		number_format_duration(mean, element->time_ns / element->buffers);
+		buffer_printf(text, "%s %s", role == ELEMENT_HOLDS ? "holds" : "waits", mean);
+	} else if (role == ELEMENT_WORKS) {
+		number_format_duration(mean, element_busy_ns(element) / element->buffers);
+		buffer_printf(text, "%.*f%% busy, %s", percent < 10, percent, mean);
+	} else if (percent > 0) {
+		buffer_printf(text, "about %.0f%% busy", percent);
+	}
 }
 
 static void write_title(struct xml *xml, const struct element *element, struct slice time)
@@ -105,23 +116,17 @@ static void write_title(struct xml *xml, const struct element *element, struct s
 
 static void write_boxes(struct xml *xml, const struct diagram_layout *layout, const struct pipeline *pipeline)
 {
-	uint64_t highest_cost_ns = 0;
-	for (size_t i = 0; i < layout->box_count; i++) {
-		uint64_t cost_ns = diagram_cost_ns(&pipeline->elements.items[layout->boxes[i].element]);
-		if (highest_cost_ns < cost_ns)
-			highest_cost_ns = cost_ns;
-	}
 	for (const struct diagram_box *box = layout->boxes; box < layout->boxes + layout->box_count; box++) {
 		const struct element *element = &pipeline->elements.items[box->element];
 		CLEANUP(buffer_release) struct buffer time = { 0 };
-		describe_time(&time, element);
+		describe_time(&time, pipeline, box->element);
 		output_printf(xml->out, "<g class=\"element\" transform=\"translate(%d %d)\" text-anchor=\"middle\">",
 		              box->x, box->y);
 		write_title(xml, element, buffer_slice(&time));
 		output_printf(xml->out,
 		              "<rect width=\"%d\" height=\"%d\" rx=\"6\" fill=\"#%06x\" stroke=\"" INK
 		              "\" stroke-opacity=\"0.25\"/>",
-		              layout->box_width, DIAGRAM_BOX_HEIGHT, element_colour(element, highest_cost_ns));
+		              layout->box_width, DIAGRAM_BOX_HEIGHT, element_colour(pipeline, box->element));
 		write_label(xml, element->name, &name_style, layout->box_width);
 		write_label(xml, element->class_name, &class_style, layout->box_width);
 		write_label(xml, buffer_slice(&time), &time_style, layout->box_width);
