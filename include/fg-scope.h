@@ -7,7 +7,8 @@
  *   fg_scope_print(stdout);  prints a table in microseconds, from any thread at any time
  *
  * -DFG_SCOPE_DISABLE compiles it all away. With FG_SCOPE_OUTPUT=FILE in the environment, the program writes at exit a
- * file for fg-svg and fg-report. Nothing may be used in a signal handler. All other names in this file are private. */
+ * file for fg-svg and fg-report, which with FG_SCOPE_TIMELINE=N also has each thread's last N calls. Nothing may be
+ * used in a signal handler. All other names in this file are private. */
 #ifndef FG_SCOPE_H
 #define FG_SCOPE_H
 
@@ -73,6 +74,7 @@ int clock_gettime(int clock, struct timespec *now);
 
 /* A histogram has 8 buckets for each power of two, in rows that are allocated when first hit. */
 enum { FG_SCOPE_ROWS = 16, FG_SCOPE_ROW_SIZE = 32, FG_SCOPE_CACHE_BITS = 8 };
+enum { FG_SCOPE_TIMELINE_MAX = 100000000 };
 
 /* A tag under one chain of outer scopes. Times are in clock ticks. */
 struct fg_scope_path {
@@ -87,7 +89,10 @@ struct fg_scope_path {
 
 	/* Only for reports. */
 	struct fg_scope_path *merged;
-	uint64_t count;
+	union {
+		uint64_t count;
+		uint64_t name_len; /* in a thread's tree: of a C++ function's tag without its parameters; else 0 */
+	};
 	union {
 		uint64_t children_total;
 		/* In a sum by tag: of the calls inside another of the tag, which `total` lacks. */
@@ -126,11 +131,36 @@ struct fg_scope_process {
 	struct fg_scope_thread *threads, *idle;
 };
 
+struct fg_scope_call {
+	struct fg_scope_path *path;
+	uint64_t start, end;
+};
+
+/* One thread's last calls, in a ring with one to spare, which is the one that may be changing. */
+struct fg_scope_ring {
+	struct fg_scope_call *calls;
+	uint64_t count; /* ever */
+	size_t next_slot;
+	long tid;
+	char name[16];
+	struct fg_scope_thread *thread; /* NULL once it has ended */
+	struct fg_scope_ring *next;
+};
+
+struct fg_scope_timeline {
+	size_t size; /* of each ring, less the spare; 0 if there are none */
+	struct fg_scope_ring *rings;
+};
+
 /* The linker keeps one of each. The number changes with the layout, so that different releases do not share them. */
 extern struct fg_scope_process fg_scope_process_1;
 extern pthread_once_t fg_scope_once_1;
 extern pthread_mutex_t fg_scope_lock_1; /* guards the lists of threads and the shape of their trees */
 extern __thread struct fg_scope_thread *fg_scope_thread_1;
+extern struct fg_scope_timeline fg_scope_timeline_1;
+extern __thread struct fg_scope_ring *fg_scope_ring_1;
+FG_SCOPE_SHARED struct fg_scope_timeline fg_scope_timeline_1;
+FG_SCOPE_SHARED __thread struct fg_scope_ring *fg_scope_ring_1;
 FG_SCOPE_SHARED struct fg_scope_process fg_scope_process_1;
 FG_SCOPE_SHARED pthread_once_t fg_scope_once_1 = PTHREAD_ONCE_INIT;
 FG_SCOPE_SHARED pthread_mutex_t fg_scope_lock_1 = PTHREAD_MUTEX_INITIALIZER;
@@ -292,6 +322,55 @@ FG_SCOPE_HOT void fg_scope_add_call(struct fg_scope_path *path, uint64_t start, 
 	fg_scope_count(path, fg_scope_bucket(ticks), 1);
 }
 
+/* The calling thread's id and name, where the system tells them. */
+FG_SCOPE_COLD void fg_scope_identify(struct fg_scope_ring *ring)
+{
+	int saved_errno = errno;
+	char line[64] = "";
+	FILE *in = fopen("/proc/thread-self/stat", "re");
+	if (in && !fgets(line, sizeof(line), in))
+		line[0] = '\0';
+	if (in)
+		fclose(in);
+	const char *begin = strchr(line, '('), *end = strrchr(line, ')');
+	ring->tid = strtol(line, NULL, 10);
+	if (begin && end && end > begin + 1)
+		snprintf(ring->name, sizeof(ring->name), "%.*s", (int)(end - begin - 1), begin + 1);
+	else
+		snprintf(ring->name, sizeof(ring->name), "thread");
+	errno = saved_errno;
+}
+
+FG_SCOPE_COLD void fg_scope_start_ring(struct fg_scope_thread *thread)
+{
+	struct fg_scope_ring *ring = (struct fg_scope_ring *)fg_scope_allocate(sizeof(*ring));
+	if (!ring)
+		return;
+	ring->calls = (struct fg_scope_call *)fg_scope_allocate((fg_scope_timeline_1.size + 1) * sizeof(*ring->calls));
+	ring->thread = thread;
+	fg_scope_identify(ring);
+	pthread_mutex_lock(&fg_scope_lock_1);
+	ring->next = fg_scope_timeline_1.rings;
+	if (!ring->tid)
+		ring->tid = ring->next ? ring->next->tid + 1 : 1;
+	fg_scope_timeline_1.rings = ring;
+	pthread_mutex_unlock(&fg_scope_lock_1);
+	fg_scope_ring_1 = ring;
+}
+
+FG_SCOPE_COLD void fg_scope_keep_call(struct fg_scope_path *path, uint64_t start, uint64_t end)
+{
+	struct fg_scope_ring *ring = fg_scope_ring_1;
+	if (!ring || !ring->calls)
+		return;
+	struct fg_scope_call *call = &ring->calls[ring->next_slot];
+	FG_SCOPE_SET(call->path, path);
+	FG_SCOPE_SET(call->start, start);
+	FG_SCOPE_SET(call->end, end);
+	ring->next_slot = ring->next_slot < fg_scope_timeline_1.size ? ring->next_slot + 1 : 0;
+	FG_SCOPE_SET(ring->count, ring->count + 1);
+}
+
 /* A report reads in the opposite order, so that it never sees one call as both open and ended. */
 FG_SCOPE_HOT void fg_scope_close_innermost(struct fg_scope_thread *thread, uint64_t now)
 {
@@ -300,6 +379,8 @@ FG_SCOPE_HOT void fg_scope_close_innermost(struct fg_scope_thread *thread, uint6
 	FG_SCOPE_SET(path->start, 0);
 	fg_scope_add_call(path, start, now);
 	thread->current = path->parent;
+	if (__builtin_expect(fg_scope_timeline_1.size != 0, 0))
+		fg_scope_keep_call(path, start, now);
 }
 
 /* Close the scopes inside `outer` that longjmp or pthread_exit left open. False if `outer` is not open here. */
@@ -349,26 +430,53 @@ FG_SCOPE_COLD void fg_scope_merge(struct fg_scope_path *sum, const struct fg_sco
 	}
 }
 
-FG_SCOPE_COLD void fg_scope_merge_tree(struct fg_scope_tree *sum, struct fg_scope_tree *tree, uint64_t now)
+/* In `names`, each C++ function's name has its signatures as children. */
+FG_SCOPE_COLD void fg_scope_list_signatures(struct fg_scope_tree *names, const struct fg_scope_tree *tree)
 {
-	tree->root.merged = &sum->root;
 	for (size_t i = 0; i < tree->count; i++) {
-		struct fg_scope_path *path = tree->paths[i], *parent = path->parent->merged;
-		path->merged = parent ? fg_scope_child(sum, parent, path->tag, strlen(path->tag)) : NULL;
-		if (path->merged)
-			fg_scope_merge(path->merged, path, now);
+		const struct fg_scope_path *path = tree->paths[i];
+		struct fg_scope_path *name =
+			path->name_len ? fg_scope_child(names, &names->root, path->tag, (size_t)path->name_len) : NULL;
+		if (name)
+			fg_scope_child(names, name, path->tag, strlen(path->tag));
 	}
 }
 
-/* Fill `sum` from all threads. Its times are in nanoseconds; its buckets stay in ticks, whose length is returned. */
+/* A function keeps its parameters only if they tell it from another that ran. */
+FG_SCOPE_COLD size_t fg_scope_shown_len(struct fg_scope_tree *names, const struct fg_scope_path *path)
+{
+	const struct fg_scope_path *name =
+		path->name_len ? *fg_scope_link(&names->root, path->tag, (size_t)path->name_len) : NULL;
+	bool is_alone = name && name->children && !name->children->siblings[0] && !name->children->siblings[1];
+	return is_alone ? (size_t)path->name_len : strlen(path->tag);
+}
+
+FG_SCOPE_COLD void fg_scope_merge_threads(struct fg_scope_tree *sum)
+{
+	struct fg_scope_tree names;
+	memset(&names, 0, sizeof(names));
+	for (struct fg_scope_thread *thread = fg_scope_process_1.threads; thread; thread = thread->next)
+		fg_scope_list_signatures(&names, &thread->tree);
+	for (struct fg_scope_thread *thread = fg_scope_process_1.threads; thread; thread = thread->next) {
+		uint64_t now = fg_scope_ticks();
+		thread->tree.root.merged = &sum->root;
+		for (size_t i = 0; i < thread->tree.count; i++) {
+			struct fg_scope_path *path = thread->tree.paths[i], *parent = path->parent->merged;
+			path->merged = parent ? fg_scope_child(sum, parent, path->tag, fg_scope_shown_len(&names, path))
+			                      : NULL;
+			if (path->merged)
+				fg_scope_merge(path->merged, path, now);
+		}
+	}
+	fg_scope_release(&names);
+}
+
+/* Fill `sum` from all threads, under the lock. Its times are in nanoseconds; its buckets stay in ticks, whose length is
+ * returned. */
 FG_SCOPE_COLD double fg_scope_snapshot(struct fg_scope_tree *sum)
 {
 	memset(sum, 0, sizeof(*sum));
-	pthread_mutex_lock(&fg_scope_lock_1);
-	for (struct fg_scope_thread *thread = fg_scope_process_1.threads; thread; thread = thread->next)
-		fg_scope_merge_tree(sum, &thread->tree, fg_scope_ticks());
-	pthread_mutex_unlock(&fg_scope_lock_1);
-
+	fg_scope_merge_threads(sum);
 	double ns_per_tick = fg_scope_ns_per_tick();
 	for (size_t i = sum->count; i-- > 0;) {
 		struct fg_scope_path *path = sum->paths[i];
@@ -474,16 +582,54 @@ FG_SCOPE_COLD void fg_scope_put_path(FILE *out, const struct fg_scope_path *path
 	fputs("\"\n", out);
 }
 
+FG_SCOPE_COLD void fg_scope_put_call(FILE *out, struct fg_scope_call call, double ns_per_tick)
+{
+	struct fg_scope_instant origin = fg_scope_process_1.origin;
+	uint64_t start_ns = fg_scope_to_ns(call.start > origin.ticks ? call.start - origin.ticks : 0, ns_per_tick);
+	uint64_t end_ns = fg_scope_to_ns(call.end > origin.ticks ? call.end - origin.ticks : 0, ns_per_tick);
+	if (call.path->merged && end_ns >= start_ns)
+		fprintf(out, "#call %zu %" PRIu64 " %" PRIu64 "\n", call.path->merged->id, origin.ns + start_ns,
+		        end_ns - start_ns);
+}
+
+/* Its thread may be running on. `now` is when the scopes that are open count as ending. */
+FG_SCOPE_COLD void fg_scope_put_ring(FILE *out, const struct fg_scope_ring *ring, uint64_t now, double ns_per_tick)
+{
+	uint64_t size = fg_scope_timeline_1.size, count = FG_SCOPE_GET(ring->count),
+		 first = count > size ? count - size : 0;
+	fprintf(out, "#thread %ld %ld %" PRIu64 " \"", (long)getpid(), ring->tid, first);
+	fg_scope_put_tag(out, ring->name, true);
+	fputs("\"\n", out);
+	for (uint64_t i = first; i < count; i++) {
+		const struct fg_scope_call *kept = &ring->calls[i % (size + 1)];
+		struct fg_scope_call call = { FG_SCOPE_GET(kept->path), FG_SCOPE_GET(kept->start),
+			                      FG_SCOPE_GET(kept->end) };
+		if (FG_SCOPE_GET(ring->count) - i <= size)
+			fg_scope_put_call(out, call, ns_per_tick);
+	}
+	for (size_t i = ring->thread ? ring->thread->tree.count : 0; i-- > 0;) {
+		struct fg_scope_call call = { ring->thread->tree.paths[i],
+			                      FG_SCOPE_GET(ring->thread->tree.paths[i]->start), now };
+		if (call.start)
+			fg_scope_put_call(out, call, ns_per_tick);
+	}
+}
+
 /* It closes `out`, which may be NULL. */
 FG_SCOPE_COLD bool fg_scope_put_file(FILE *out)
 {
 	if (!out)
 		return false;
 	struct fg_scope_tree tree;
+	pthread_mutex_lock(&fg_scope_lock_1);
+	uint64_t now = fg_scope_ticks();
 	double ns_per_tick = fg_scope_snapshot(&tree);
 	fputs("# fg-scope version=1\n# id parent calls total_ns min_ns max_ns ns:calls... tag\n", out);
 	for (size_t i = 0; i < tree.count; i++)
 		fg_scope_put_path(out, tree.paths[i], ns_per_tick);
+	for (const struct fg_scope_ring *ring = fg_scope_timeline_1.rings; ring; ring = ring->next)
+		fg_scope_put_ring(out, ring, now, ns_per_tick);
+	pthread_mutex_unlock(&fg_scope_lock_1);
 	fputs("# end\n", out);
 	fg_scope_release(&tree);
 	bool failed = ferror(out) != 0;
@@ -555,12 +701,26 @@ FG_SCOPE_COLD void fg_scope_make_idle(struct fg_scope_thread *thread)
 	fg_scope_process_1.idle = thread;
 }
 
+/* Under the lock. A ring that is not full gives back the rest of its room. */
+FG_SCOPE_COLD void fg_scope_end_ring(struct fg_scope_ring *ring)
+{
+	ring->thread = NULL;
+	if (!ring->calls || ring->count > fg_scope_timeline_1.size)
+		return;
+	void *fitted = realloc(ring->calls, ((size_t)ring->count + 1) * sizeof(*ring->calls));
+	if (fitted)
+		ring->calls = (struct fg_scope_call *)fitted;
+}
+
 FG_SCOPE_COLD void fg_scope_at_thread_exit(void *state)
 {
 	struct fg_scope_thread *thread = (struct fg_scope_thread *)state;
 	fg_scope_close_inside(thread, &thread->tree.root, fg_scope_ticks());
 	fg_scope_thread_1 = NULL;
 	fg_scope_lock();
+	if (fg_scope_ring_1)
+		fg_scope_end_ring(fg_scope_ring_1);
+	fg_scope_ring_1 = NULL;
 	fg_scope_make_idle(thread);
 	fg_scope_unlock();
 }
@@ -584,7 +744,14 @@ FG_SCOPE_COLD void fg_scope_after_fork(void)
 		if (thread != fg_scope_thread_1)
 			fg_scope_make_idle(thread);
 	}
+	for (struct fg_scope_ring *ring; (ring = fg_scope_timeline_1.rings); free(ring)) {
+		fg_scope_timeline_1.rings = ring->next;
+		free(ring->calls);
+	}
+	fg_scope_ring_1 = NULL;
 	fg_scope_unlock();
+	if (fg_scope_timeline_1.size && fg_scope_thread_1)
+		fg_scope_start_ring(fg_scope_thread_1);
 }
 
 /* The name is made absolute now, since the program may change its directory. */
@@ -600,6 +767,17 @@ FG_SCOPE_COLD void fg_scope_plan_output(const char *name)
 	atexit(fg_scope_at_exit);
 }
 
+FG_SCOPE_COLD void fg_scope_plan_timeline(const char *text)
+{
+	char *end;
+	unsigned long size = strtoul(text, &end, 10);
+	if (*end || *text == '-' || size > FG_SCOPE_TIMELINE_MAX)
+		fprintf(stderr, "fg-scope: FG_SCOPE_TIMELINE must be a number of calls, at most %d\n",
+		        FG_SCOPE_TIMELINE_MAX);
+	else
+		fg_scope_timeline_1.size = size;
+}
+
 FG_SCOPE_COLD void fg_scope_start_once(void)
 {
 	const char *clock_name = getenv("FG_SCOPE_CLOCK"), *output = getenv("FG_SCOPE_OUTPUT");
@@ -610,6 +788,9 @@ FG_SCOPE_COLD void fg_scope_start_once(void)
 	pthread_atfork(fg_scope_lock, fg_scope_unlock, fg_scope_after_fork);
 	if (output && *output && getuid() == geteuid() && getgid() == getegid())
 		fg_scope_plan_output(output);
+	const char *timeline = getenv("FG_SCOPE_TIMELINE");
+	if (timeline && fg_scope_process_1.output)
+		fg_scope_plan_timeline(timeline);
 }
 
 /* It runs before the program's constructors, so that the file is written after their destructors. */
@@ -636,39 +817,42 @@ FG_SCOPE_COLD struct fg_scope_thread *fg_scope_start_thread(void)
 	fg_scope_unlock();
 	if (thread && fg_scope_process_1.has_key)
 		pthread_setspecific(fg_scope_process_1.key, thread);
+	if (thread && fg_scope_timeline_1.size)
+		fg_scope_start_ring(thread);
 	fg_scope_thread_1 = thread;
 	return thread;
 }
 
 /* Entering and leaving */
 
-/* Narrow "int ns::Type::run(int)" to "ns::Type::run", given "run". What has another shape stays whole. */
-FG_SCOPE_COLD void fg_scope_qualified_name(const char **signature, size_t *len, const char *function)
+/* Narrow "int ns::Type::run(int)" to "ns::Type::run(int)", given "run", and return the length up to the parameters.
+ * What has another shape stays whole, with 0. */
+FG_SCOPE_COLD size_t fg_scope_qualified_name(const char **signature, const char *function)
 {
 	size_t name_len = strlen(function);
 	const char *begin = strstr(*signature, function);
 	while (begin && name_len && begin[name_len] != '(')
 		begin = strstr(begin + 1, function);
 	if (!begin || !name_len)
-		return;
+		return 0;
 	const char *end = begin + name_len;
 	for (int depth = 0; begin > *signature && (depth || !strchr(" *&", begin[-1])); begin--)
 		depth += (begin[-1] == '>' || begin[-1] == ')') - (begin[-1] == '<' || begin[-1] == '(');
 	*signature = begin;
-	*len = (size_t)(end - begin);
+	return (size_t)(end - begin);
 }
 
 FG_SCOPE_COLD struct fg_scope_path *fg_scope_find(struct fg_scope_thread *thread, const char *tag, const char *function)
 {
 	if (!tag || !*tag)
 		tag = "[unnamed]";
-	size_t len = strlen(tag);
-	if (function)
-		fg_scope_qualified_name(&tag, &len, function);
+	size_t name_len = function ? fg_scope_qualified_name(&tag, function) : 0, len = strlen(tag);
 	struct fg_scope_path *path = *fg_scope_link(thread->current, tag, len);
 	if (!path) {
 		fg_scope_lock();
 		path = fg_scope_child(&thread->tree, thread->current, tag, len);
+		if (path)
+			path->name_len = name_len;
 		fg_scope_unlock();
 	}
 	return path;
@@ -709,7 +893,9 @@ FG_SCOPE_COLD void fg_scope_print(FILE *out)
 {
 	struct fg_scope_tree tree, tags;
 	fg_scope_start();
+	fg_scope_lock();
 	fg_scope_snapshot(&tree);
+	fg_scope_unlock();
 	fg_scope_sum_by_tag(&tags, &tree);
 	if (tags.count)
 		qsort((void *)tags.paths, tags.count, sizeof(void *), fg_scope_compare_totals);

@@ -61,8 +61,8 @@ export function run(scratch) {
 		console.log("\nThe verdicts need gst-launch-1.0, and GstShark on GST_PLUGIN_PATH.");
 		return;
 	}
-	const movie = path.join(scratch, "movie.mp4");
-	launch(`${V} ! x264enc ! mp4mux ! filesink location=${movie}`);
+	const movie = path.join(scratch, "movie.mov");
+	launch(`${V} ! jpegenc ! qtmux ! filesink location=${movie}`);
 	const rows = SHAPES.map(([name, shape], i) => {
 		const planted = (/** @type {string} */ delay) =>
 			shape.replace("MOVIE", movie).replace(/SLOW\((\d+)\)/, `identity name=slow sleep-time=${delay}`);

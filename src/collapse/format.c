@@ -7,7 +7,7 @@ extern const struct format aix_format, elfutils_format, faulthandler_format, gdb
 extern const struct format ibmjava_format, java_exceptions_format, jstack_format;
 extern const struct format callgrind_format, perf_sched_format, xctrace_format, xdebug_format;
 extern const struct format gmon_format, gprof_format;
-extern const struct format perfetto_format;
+extern const struct format perfetto_format, simpleperf_text_format, simpleperf_proto_format;
 extern const struct format chrome_format, cpuprofile_format, speedscope_format;
 extern const struct format pprof_format, go_format;
 extern const struct format bcc_format, bpftrace_format, dtrace_format, ljp_format, stap_format;
@@ -18,14 +18,48 @@ extern const struct format vsprof_format, pmc_format, ghc_format;
 extern const struct format perf_data_format, svg_format, perf_text_format, folded_format;
 
 const struct format *const formats[] = {
-	&perf_data_format,   &gst_ctf_format,      &gmon_format,        &pprof_format,      &go_format,
-	&perfetto_format,    &speedscope_format,   &chrome_format,      &cpuprofile_format, &atrace_format,
-	&svg_format,         &scope_format,        &scope_table_format, &gst_log_format,    &macos_sample_format,
-	&instruments_format, &vtune_format,        &vtune_mc_format,    &vsprof_format,     &pmc_format,
-	&ghc_format,         &perf_text_format,    &gprof_format,       &xctrace_format,    &callgrind_format,
-	&xdebug_format,      &perf_sched_format,   &bpftrace_format,    &bcc_format,        &stap_format,
-	&dtrace_format,      &ljp_format,          &jstack_format,      &ibmjava_format,    &elfutils_format,
-	&gdb_format,         &faulthandler_format, &aix_format,         &wcp_format,        &java_exceptions_format,
+	&perf_data_format,
+	&gst_ctf_format,
+	&gmon_format,
+	&pprof_format,
+	&go_format,
+	&simpleperf_proto_format,
+	&simpleperf_text_format,
+	&perfetto_format,
+	&speedscope_format,
+	&chrome_format,
+	&cpuprofile_format,
+	&atrace_format,
+	&svg_format,
+	&scope_format,
+	&scope_table_format,
+	&gst_log_format,
+	&macos_sample_format,
+	&instruments_format,
+	&vtune_format,
+	&vtune_mc_format,
+	&vsprof_format,
+	&pmc_format,
+	&ghc_format,
+	&perf_text_format,
+	&gprof_format,
+	&xctrace_format,
+	&callgrind_format,
+	&xdebug_format,
+	&perf_sched_format,
+	&bpftrace_format,
+	&bcc_format,
+	&stap_format,
+	&dtrace_format,
+	&ljp_format,
+	&jstack_format,
+	&ibmjava_format,
+	&elfutils_format,
+	&gdb_format,
+	&faulthandler_format,
+	&aix_format,
+	&wcp_format,
+	&java_exceptions_format,
 	&folded_format, /* the loosest syntax goes last */
 };
 

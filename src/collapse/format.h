@@ -33,6 +33,9 @@ struct format {
 	const struct cli_option *options;
 	size_t opts_size;
 
+	/* If its inputs need the program that wrote them, which may be named before them: take that path. */
+	void (*take_program)(void *opts, const char *path);
+
 	/* A reader lives from its format's first input to the end of the run, so several files read as one stream.
 	 * If nothing has to last, this and `reader_free` are NULL, and `read` gets the sink as its reader. */
 	void *(*reader_new)(const void *opts, struct sink *sink);

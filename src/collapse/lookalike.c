@@ -103,7 +103,7 @@ static bool is_jfr_print(struct slice line, struct slice next)
 
 static const struct lookalike lookalikes[] = {
 	{ is_elf, NULL,
-	  "a program, not a profile; record it with `fg-record -- PROGRAM`, or name it with --exe beside its "
+	  "a program, not a profile; record it with `fg-record -- PROGRAM`, or name it before its "
 	  "gmon.out" },
 	{ is_jfr, NULL, "a Java Flight Recorder file; convert it " USE_JFRCONV },
 	{ is_perf_report, NULL,

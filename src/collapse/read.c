@@ -1,10 +1,16 @@
 #include "collapse/read.h"
 
+#include <elf.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "collapse/detect.h"
+#include "io/file.h"
 
 struct read_run {
 	const struct read_opts *opts;
 	struct sink *sink;
+	const char *program;
 	struct input *latest; /* kept for the messages of readers that finish late */
 	void *readers[];      /* for each row of the format table; NULL until it is needed */
 };
@@ -47,6 +53,22 @@ void read_run_freep(struct read_run **run)
 	read_run_free(*run);
 }
 
+bool read_run_take_program(struct read_run *run, const char *path)
+{
+	struct stat status;
+	char magic[SELFMAG];
+	int fd = regular_file_open(AT_FDCWD, path, &status);
+	if (fd < 0)
+		return false;
+	if (read(fd, magic, SELFMAG) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0)
+		run->program = path;
+	close(fd);
+	for (size_t i = 0; i < format_count && run->program; i++)
+		if (formats[i]->take_program)
+			formats[i]->take_program(run->opts->format_opts[i], path);
+	return run->program != NULL;
+}
+
 int read_run_add(struct read_run *run, struct input *in)
 {
 	input_free(run->latest);
@@ -57,6 +79,11 @@ int read_run_add(struct read_run *run, struct input *in)
 	if (index < 0)
 		return -1;
 	const struct format *format = formats[index];
+	if (run->program && !format->take_program)
+		return diag_error(
+			in->diag,
+			"%s is a program, which goes only before a gmon.out; %s is in the format '%s', and needs none",
+			run->program, in->name, format->name);
 	if (!run->readers[index])
 		run->readers[index] =
 			format->reader_new ? format->reader_new(run->opts->format_opts[index], run->sink) : run->sink;

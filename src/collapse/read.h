@@ -20,6 +20,9 @@ struct read_run *read_run_new(const struct read_opts *opts, struct sink *sink);
 void read_run_free(struct read_run *run);
 void read_run_freep(struct read_run **run);
 
+/* If the file is a program, it is taken as the one that wrote the inputs, as in "gprof PROGRAM gmon.out". */
+bool read_run_take_program(struct read_run *run, const char *path);
+
 /* Takes ownership of `in`, whose name must outlive the sink. All return -1 after reporting. */
 int read_run_add(struct read_run *run, struct input *in);
 /* After the last input. */

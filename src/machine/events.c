@@ -174,8 +174,9 @@ void perf_events_report(const struct perf_events *events)
 	CLEANUP(buffer_release) struct buffer shown = { 0 };
 	CLEANUP(buffer_release) struct buffer others = { 0 };
 	if (strtab_find(&events->names, slice_from("sched:sched_switch")) != STRTAB_NONE)
-		diag_note(diag, "scheduler events are only counted; for time off the CPU, read the text of perf script "
-		                "with --from perf-sched");
+		diag_note(diag, "scheduler events are only counted; for time off the CPU, %s",
+		          events->is_of_simpleperf ? "record with simpleperf's --trace-offcpu"
+		                                   : "read the text of perf script with --from perf-sched");
 	if (!list_events(&others, events, false))
 		return;
 	if (!list_events(&shown, events, true) && events->wanted)

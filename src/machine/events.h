@@ -32,7 +32,7 @@ struct perf_events {
 	VECTOR(struct perf_group) groups; /* and to `group_names` */
 	struct perf_group sum;
 	uint32_t latest;
-	bool has_usual, has_shown;
+	bool has_usual, has_shown, is_of_simpleperf;
 };
 
 /* Where a sample goes. Either may be SINK_NO_METRIC. */

@@ -154,23 +154,32 @@ int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample)
 	return sink_add(fold->sink, &summed);
 }
 
+void perf_fold_expect_simpleperf(struct perf_fold *fold)
+{
+	fold->events.is_of_simpleperf = true;
+}
+
 void perf_fold_report(const struct perf_fold *fold)
 {
+	static const struct {
+		const char *shallow, *unknown;
+	} advice[] = {
+		{ "record with `perf record -g` and build with -fno-omit-frame-pointer, or use `perf record "
+		  "--call-graph dwarf` or fg-record",
+		  "install debug symbols or keep binaries unstripped, have a JIT write /tmp/perf-PID.map (node "
+		  "--perf-basic-prof), and without frame pointers use `perf record --call-graph dwarf`" },
+		{ "record with `simpleperf record -g`, and give report-sample --show-callchain",
+		  "record as root for the kernel's names, and name stripped libraries with `simpleperf report-sample "
+		  "--show-callchain --symdir DIR`" },
+	};
 	struct diag *diag = sink_diag(fold->sink);
 	perf_events_report(&fold->events);
 	if (fold->samples < ADVICE_MIN_SAMPLES)
 		return;
 	if (fold->shallow_samples * 2 > fold->samples)
-		diag_warn(diag,
-		          "%" PRIu64
-		          "%% of the stacks are one frame deep at most; record with `perf record -g` and build "
-		          "with -fno-omit-frame-pointer, or use `perf record --call-graph dwarf` or fg-record",
-		          fold->shallow_samples * 100 / fold->samples);
+		diag_warn(diag, "%" PRIu64 "%% of the stacks are one frame deep at most; %s",
+		          fold->shallow_samples * 100 / fold->samples, advice[fold->events.is_of_simpleperf].shallow);
 	if (fold->unknown_frames * 2 > fold->frames)
-		diag_warn(diag,
-		          "%" PRIu64
-		          "%% of the frames are [unknown]; install debug symbols or keep binaries unstripped, "
-		          "have a JIT write /tmp/perf-PID.map (node --perf-basic-prof), and without frame pointers use "
-		          "`perf record --call-graph dwarf`",
-		          fold->unknown_frames * 100 / fold->frames);
+		diag_warn(diag, "%" PRIu64 "%% of the frames are [unknown]; %s",
+		          fold->unknown_frames * 100 / fold->frames, advice[fold->events.is_of_simpleperf].unknown);
 }

@@ -27,6 +27,8 @@ bool perf_fold_needs_ids(const struct perf_fold *fold);
 int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, struct perf_sample *sample);
 int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample);
 
+/* Advice is to speak of simpleperf. */
+void perf_fold_expect_simpleperf(struct perf_fold *fold);
 /* The closing warnings. */
 void perf_fold_report(const struct perf_fold *fold);
 

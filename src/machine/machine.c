@@ -23,6 +23,8 @@ struct machine {
 	struct unwinder *unwinder;
 	struct places *places;
 	struct tasks tasks;
+	struct carried_names carried;
+	bool carries_names;
 	struct machine_counts counts;
 	uint64_t weight_without_jit_map;
 	VECTOR(struct location) locations;
@@ -57,6 +59,7 @@ void machine_free(struct machine *machine)
 	places_free(machine->places);
 	unwinder_free(machine->unwinder);
 	binary_set_free(machine->binaries);
+	carried_release(&machine->carried);
 	mem_free(machine);
 }
 
@@ -73,6 +76,14 @@ void machine_expect_kernel_build(struct machine *machine, struct build_id build_
 void machine_expect_kernel_symbol(struct machine *machine, const char *name, uint64_t address)
 {
 	places_expect_kernel_symbol(machine->places, name, address);
+}
+
+struct carried_names *machine_carried_names(struct machine *machine)
+{
+	machine->carries_names = true;
+	binary_set_carry(machine->binaries, &machine->carried);
+	places_carry(machine->places, &machine->carried);
+	return &machine->carried;
 }
 
 void machine_fork(struct machine *machine, pid_t pid, pid_t tid, pid_t parent_pid, pid_t parent_tid)
@@ -121,6 +132,18 @@ static bool is_anonymous(struct slice path)
 	return !slice_starts_with(path, "/") && !slice_is(path, "[vdso]");
 }
 
+/* A JIT that is not ART names its code in a map, which the recording carries as perf-PID.map. */
+static const char *carried_path(struct machine *machine, pid_t pid, const char *path)
+{
+	char name[sizeof("perf--2147483648.map")];
+	snprintf(name, sizeof(name), "perf-%d.map", (int)pid);
+	struct carried_file *map = carried_find_file(&machine->carried, slice_from(name));
+	if (!map || !is_anonymous(slice_from(path)) || carried_find_file(&machine->carried, slice_from(path)))
+		return path;
+	map->is_jit = true;
+	return map->path.ptr;
+}
+
 void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file, uint64_t file_offset)
 {
 	struct process *process = tasks_find_process(&machine->tasks, pid);
@@ -128,10 +151,14 @@ void machine_map(struct machine *machine, pid_t pid, const struct binary_key *fi
 		process = tasks_thread(&machine->tasks, pid, pid)->process;
 
 	struct mapping mapping = { file->start, file->end, file_offset, NULL };
-	if (!is_anonymous(slice_from(file->path))) {
+	if (machine->carries_names || !is_anonymous(slice_from(file->path))) {
 		struct binary_key key = *file;
 		key.pid = machine->opts.is_live ? pid : 0;
+		key.path = machine->carries_names ? carried_path(machine, pid, file->path) : file->path;
 		mapping.binary = binary_set_get(machine->binaries, &key);
+		if (binary_carried(mapping.binary))
+			mapping.file_offset =
+				carried_address_of(binary_carried(mapping.binary), file->start, file_offset);
 	}
 	space_map(&process->space, mapping);
 }
@@ -364,6 +391,32 @@ int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns)
 {
 	struct thread *thread = tasks_find_thread(&machine->tasks, tid);
 	return thread ? unblock(machine, thread, time_ns) : 0;
+}
+
+int machine_replace_sample(struct machine *machine, const struct raw_sample *sample)
+{
+	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
+	if (unblock(machine, thread, sample->head.time_ns) < 0)
+		return -1;
+	struct located_sample located = locate(machine, thread, sample, sample->is_waiting);
+	thread->blocked = located_sample_copy(&located);
+	return 0;
+}
+
+int machine_resume(struct machine *machine, pid_t tid, uint64_t time_ns)
+{
+	struct thread *thread = tasks_find_thread(&machine->tasks, tid);
+	const struct located_sample *blocked = thread ? thread->blocked : NULL;
+	if (!blocked || !blocked->location_count || blocked->locations[0].kind != MARK_WAITING)
+		return 0;
+	struct located_sample rest = *blocked;
+	rest.head.time_ns = MAX_OF(time_ns, rest.head.time_ns);
+	rest.locations++;
+	rest.location_count--;
+	struct located_sample *running = located_sample_copy(&rest);
+	int status = unblock(machine, thread, time_ns);
+	thread->blocked = running;
+	return status;
 }
 
 int machine_unblock_all(struct machine *machine, uint64_t time_ns)

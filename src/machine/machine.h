@@ -4,6 +4,7 @@
 #define FG_MACHINE_MACHINE_H
 
 #include "machine/stacks.h"
+#include "symbols/carried.h"
 #include "unwind/unwind.h"
 
 struct machine_opts {
@@ -65,6 +66,10 @@ void machine_rescan(struct machine *machine);
 void machine_expect_kernel_build(struct machine *machine, struct build_id build_id);
 void machine_expect_kernel_symbol(struct machine *machine, const char *name, uint64_t address);
 
+/* For one that carries its own names, before any mapping: where to put those. Nothing of this machine's is then used,
+ * unless it has the same build id. */
+struct carried_names *machine_carried_names(struct machine *machine);
+
 /* These return -1 when the consumer has failed and reported. */
 int machine_sample(struct machine *machine, const struct raw_sample *sample);
 
@@ -74,6 +79,11 @@ int machine_sample(struct machine *machine, const struct raw_sample *sample);
 enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample);
 int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns);
 int machine_unblock_all(struct machine *machine, uint64_t time_ns);
+
+/* For samples that each last until the thread's next: pass on the one before, and keep this. When the thread runs
+ * again, the rest of a sample that was waiting counts as not. */
+int machine_replace_sample(struct machine *machine, const struct raw_sample *sample);
+int machine_resume(struct machine *machine, pid_t tid, uint64_t time_ns);
 
 /* Samples in a live JIT's code are held for up to a second, until its map has been read again. Call this several times
  * a second to pass them on and flush the consumer. */

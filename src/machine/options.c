@@ -22,6 +22,17 @@ const struct cli_option perf_options[] = {
 
 const struct cli_option *const perf_naming_options = perf_options + 2;
 
+const struct cli_option perf_unlisted_options[] = {
+	{ CLI_OPTION("event-filter", "EVENT", cli_string, struct perf_opts, event_filter), .from_perl = true },
+	FLAG("pid", pid, NULL),
+	FLAG("tid", tid, NULL),
+	FLAG("kernel", kernel, NULL),
+	FLAG("jit", jit, NULL),
+	FLAG("all", all, NULL),
+	FLAG("addrs", addrs, NULL),
+	{ 0 },
+};
+
 struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, bool keeps_lines)
 {
 	bool has_context = opts->inlines && opts->context && inlined_frames;

@@ -17,6 +17,9 @@ extern const struct cli_option perf_options[];
 /* Those that mean something to a recorder: all but --pid and --event-filter. Each sets a bool. */
 extern const struct cli_option *const perf_naming_options;
 
+/* For other formats: the flags that need no binary, which --help lists only for the text of perf script. */
+extern const struct cli_option perf_unlisted_options[];
+
 /* How binaries are to be read for these flags, where the tool `keeps_lines`. */
 struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, bool keeps_lines);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/profile.h"
+#include "symbols/carried.h"
 #include "symbols/jit-map.h"
 #include "symbols/kallsyms.h"
 
@@ -42,6 +43,7 @@ struct places {
 	uint64_t kernel_symbol_address;
 	bool has_tried_kernel;
 	struct kallsyms *kernel; /* NULL if it is not the recording's */
+	const struct carried_names *carried;
 };
 
 struct jit_code *jit_code_new(pid_t pid, bool is_live, struct diag *diag)
@@ -153,6 +155,12 @@ void places_expect_kernel_symbol(struct places *places, const char *name, uint64
 	places->kernel_symbol_address = address;
 }
 
+void places_carry(struct places *places, const struct carried_names *carried)
+{
+	places->carried = carried;
+	places->has_tried_kernel = true;
+}
+
 static COLD void load_kernel(struct places *places)
 {
 	places->has_tried_kernel = true;
@@ -226,6 +234,9 @@ static struct place *name_location(struct places *places, struct location locati
 		code.binary = location.binary;
 		code.module = slice_from(binary_path(location.binary));
 		code.kind = kind_of_file(code.module);
+		if (places->carried && !slice_is(code.module, "[vdso]"))
+			code.kind = binary_carried(code.binary) && binary_carried(code.binary)->is_jit ? FRAME_JIT
+			                                                                               : FRAME_NATIVE;
 		if (binary_address_of(location.binary, location.address, &code.address))
 			count = binary_symbols(location.binary, code.address, &symbols);
 	} else if (location.kind == IN_KERNEL) {
@@ -233,7 +244,9 @@ static struct place *name_location(struct places *places, struct location locati
 			load_kernel(places);
 		code.module = slice_from(KERNEL_MODULE);
 		code.kind = FRAME_KERNEL;
-		count = places->kernel && kallsyms_find(places->kernel, code.address, &symbol, &code.module);
+		count = places->carried
+		                ? carried_find_in_kernel(places->carried, code.address, &symbol, &code.module)
+		                : places->kernel && kallsyms_find(places->kernel, code.address, &symbol, &code.module);
 	} else if (location.kind == IN_JIT && jit) {
 		code.module = slice_from(jit_map_path(jit->map));
 		code.kind = FRAME_JIT;

@@ -46,6 +46,8 @@ void places_free(struct places *places);
 void places_expect_kernel_build(struct places *places, struct build_id build_id);
 void places_expect_kernel_symbol(struct places *places, const char *name, uint64_t address);
 
+void places_carry(struct places *places, const struct carried_names *carried);
+
 /* Say which programs had no source lines, if that matters to the profile. */
 void places_report_missing_lines(const struct places *places);
 

@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "base/strtab.h"
+#include "model/metric.h"
 #include "model/thread.h"
 #include "model/trace.h"
 
@@ -27,7 +28,9 @@ struct gpu_batch {
 	int32_t pid, tid;             /* of the thread that queued it; 0 if unknown */
 	struct slice process, thread; /* their names, in `gpu.names`; empty if unknown */
 	thread_id queuer;
-	struct span life; /* from its first event to its last, counted from the start of its input */
+	metric_id metric;   /* that its time counts in */
+	uint64_t budget_ns; /* of a frame at that time */
+	struct span life;   /* from its first event to its last, counted from the start of its input */
 
 	/* Worked out. The hardware's interval is on the trace's clock, and includes the time lost to preemption. */
 	uint64_t queue_ns, ring_ns, hardware_ns, total_ns;

@@ -3,6 +3,7 @@
 #define FG_MODEL_MODEL_H
 
 #include "model/callgraph.h"
+#include "model/display.h"
 #include "model/gpu.h"
 #include "model/pipeline.h"
 #include "model/trace.h"
@@ -13,6 +14,7 @@ struct model {
 	struct trace trace;
 	struct pipeline pipeline; /* `profile` has its elements' time as stacks */
 	struct gpu gpu;
+	struct display display;
 };
 
 static inline void model_release(struct model *model)
@@ -22,6 +24,7 @@ static inline void model_release(struct model *model)
 	callgraph_release(&model->graph);
 	trace_release(&model->trace);
 	gpu_release(&model->gpu);
+	display_release(&model->display);
 	pipeline_release(&model->pipeline);
 }
 

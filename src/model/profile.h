@@ -18,6 +18,8 @@
 #define PROFILE_DEPTH_MAX 100000
 /* The name of a frame that marks time which is not work. */
 #define PROFILE_WAITING "[waiting]"
+/* The same for time in which a thread was ready to run, but had no core. */
+#define PROFILE_RUNNABLE "[runnable]"
 /* And of one under which the functions of many small estimated paths stand side by side. */
 #define PROFILE_OTHER_PATHS "[other paths]"
 

@@ -307,6 +307,11 @@ struct gpu *sink_gpu(struct sink *sink)
 	return &sink->model.gpu;
 }
 
+struct display *sink_display(struct sink *sink)
+{
+	return &sink->model.display;
+}
+
 struct trace *sink_trace(struct sink *sink)
 {
 	return &sink->model.trace;

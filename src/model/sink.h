@@ -133,6 +133,7 @@ int sink_sample_pair(struct sink *sink, node_id stack, struct weight before, str
 struct callgraph *sink_graph(struct sink *sink);
 struct pipeline *sink_pipeline(struct sink *sink);
 struct gpu *sink_gpu(struct sink *sink);
+struct display *sink_display(struct sink *sink);
 struct trace *sink_trace(struct sink *sink);
 
 /* For a series of the trace. */

@@ -26,6 +26,7 @@ void trace_release(struct trace *trace)
 	strtab_release(&trace->labels);
 	strtab_release(&trace->notes);
 	buffer_release(&trace->scratch);
+	buffer_release(&trace->numbered_example);
 	buffer_release(&trace->source_text);
 	mem_free((void *)trace->series.items);
 	strtab_release(&trace->keys);
@@ -76,13 +77,13 @@ void counter_series_add(struct counter_series *counter, double value)
 
 enum counter_shape counter_series_shape(const struct counter_series *counter)
 {
-	if (slice_is(counter->kind, GPU_BUSY_KIND))
+	if (counter->looks_back || slice_is(counter->kind, GPU_BUSY_KIND))
 		return COUNTER_COVERING;
-	if (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, "gpu-memory") ||
-	    slice_is(counter->kind, "atrace"))
+	if (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, CPU_FREQUENCY_KIND) ||
+	    slice_is(counter->kind, "gpu-memory") || slice_is(counter->kind, "atrace"))
 		return COUNTER_HELD;
-	bool is_level =
-		slice_starts_with(counter->kind, "queuelevel") || slice_ends_with(slice_from(counter->unit), "Hz");
+	bool is_level = slice_starts_with(counter->kind, "queuelevel") || slice_is(counter->kind, "gpu-counter") ||
+	                slice_ends_with(slice_from(counter->unit), "Hz");
 	return is_level ? COUNTER_STEPPED : COUNTER_SAMPLED;
 }
 
@@ -104,6 +105,17 @@ void counter_series_take_edges(struct counter_series *counter)
 	}
 }
 
+void counter_series_look_forward(struct counter_series *counter, uint64_t start_ns)
+{
+	struct counter_point *points = counter->points.items;
+	size_t count = counter->points.count;
+	for (size_t i = 0; i < count; i++) {
+		points[i].time_ns = MAX_OF(points[i].time_ns, start_ns);
+		if (counter->looks_back)
+			points[i].value = i + 1 < count ? points[i + 1].value : 0;
+	}
+}
+
 struct lane *trace_lane(struct trace *trace, const char *kind, struct slice name)
 {
 	uint32_t id = intern_key(&trace->lane_keys, &trace->scratch, kind, name);
@@ -122,6 +134,13 @@ void trace_set_process(struct trace *trace, struct lane *lane, struct slice proc
 	lane->process = strtab_get(&trace->notes, id);
 	lane->pid = pid;
 	lane->is_main = is_main;
+}
+
+void trace_set_thread(struct trace *trace, struct lane *lane, struct slice thread, int64_t tid)
+{
+	uint32_t id = strtab_intern(&trace->notes, thread);
+	lane->thread = strtab_get(&trace->notes, id);
+	lane->tid = tid;
 }
 
 unsigned trace_note(struct trace *trace, struct slice text)

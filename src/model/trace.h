@@ -9,10 +9,11 @@
 /* In the name of a latency, between where it starts and where it ends. */
 #define TRACE_PATH_ARROW " -> "
 
-/* The kinds of counter that tell the GPU's state: in Hz, and in percent of the window that ends at the point. They keep
- * their points whenever there is a trace. */
+/* The kinds of counter that tell the GPU's state: in Hz, and in percent of the window that ends at the point. In a
+ * trace that is no timeline they keep all of their points, whatever --time-range says. */
 #define GPU_FREQUENCY_KIND "gpu-frequency"
 #define GPU_BUSY_KIND "gpu-busy"
+#define CPU_FREQUENCY_KIND "cpu-frequency"
 
 struct span_totals {
 	uint64_t count, total_ns, min_ns, max_ns;
@@ -27,10 +28,23 @@ struct span {
 	uint64_t start_ns, duration_ns;
 };
 
+static inline uint64_t span_end_ns(struct span span)
+{
+	return span.start_ns + MIN_OF(span.duration_ns, UINT64_MAX - span.start_ns);
+}
+
+static inline uint64_t span_overlap_ns(struct span a, struct span b)
+{
+	uint64_t start_ns = MAX_OF(a.start_ns, b.start_ns), end_ns = MIN_OF(span_end_ns(a), span_end_ns(b));
+	return end_ns > start_ns ? end_ns - start_ns : 0;
+}
+
 enum span_role {
 	SPAN_WORK,
 	SPAN_WAITING, /* in a queue */
 	SPAN_LATENCY, /* a delay or a gap, which overlaps the work */
+	SPAN_ON_TIME, /* a frame */
+	SPAN_LATE,
 };
 
 /* All spans of one kind and name. */
@@ -73,7 +87,9 @@ struct counter_series {
 	VECTOR(struct counter_point) points; /* only on a timeline */
 	struct counter_point edges[2];       /* the nearest points before and after --time-range */
 	bool has_edge[2];
-	bool is_hidden;
+	bool looks_back; /* each value is of the time since the point before */
+	int64_t pid;     /* of the process that it belongs to; 0 if none */
+	bool is_hidden;  /* from plots and tables */
 };
 
 struct lane_span {
@@ -87,9 +103,9 @@ struct lane_span {
 struct lane {
 	struct slice kind, name;        /* the group of lanes, and this one; each is followed by a NUL */
 	VECTOR(struct lane_span) spans; /* once sorted: by start, and the longer first */
-	struct slice process;           /* of a thread's lane; else empty. It is followed by a NUL. */
-	int64_t pid;
-	bool is_main; /* the process's main thread */
+	struct slice process, thread;   /* of a thread's lane; else empty. Each is followed by a NUL. */
+	int64_t pid, tid;               /* unknown unless above 0 */
+	bool is_main;                   /* the process's main thread */
 	bool is_hidden;
 	bool is_in_text; /* an ftrace text's own markers already show it */
 };
@@ -105,6 +121,9 @@ struct trace {
 	struct buffer scratch;
 	uint64_t start_ns; /* where --time-range counts from; with several inputs, the earliest */
 	bool has_start;
+	/* The most names of slices that differ only in their numbers, and one of those. */
+	size_t numbered_count;
+	struct buffer numbered_example;
 };
 
 void trace_release(struct trace *trace);
@@ -118,10 +137,14 @@ void counter_series_add(struct counter_series *counter, double value);
 enum counter_shape counter_series_shape(const struct counter_series *counter);
 /* Add to its points those outside --time-range that say something of the time within. */
 void counter_series_take_edges(struct counter_series *counter);
+/* For formats in which a value holds from its point on: move each to where it starts to hold, but not before
+ * `start_ns`. */
+void counter_series_look_forward(struct counter_series *counter, uint64_t start_ns);
 
 /* And for a lane. */
 struct lane *trace_lane(struct trace *trace, const char *kind, struct slice name);
 void trace_set_process(struct trace *trace, struct lane *lane, struct slice process, int64_t pid, bool is_main);
+void trace_set_thread(struct trace *trace, struct lane *lane, struct slice thread, int64_t tid);
 /* For a lane_span. */
 unsigned trace_note(struct trace *trace, struct slice text);
 void trace_add_to_lane(struct trace *trace, struct lane *lane, struct span span, struct slice label,

@@ -1,6 +1,9 @@
 /* What each kind of record does to the machine. */
 #include "perf/decoder-private.h"
 
+/* simpleperf's mark on a mapping of compiled Java methods. */
+#define PROTECTION_JIT 0x4000
+
 static const char *path_string(struct decoder *decoder, struct slice path)
 {
 	decoder->path.len = 0;
@@ -20,8 +23,12 @@ struct build_id *decoder_build_id_of(struct decoder *decoder, struct slice path)
 static void map_kernel(struct decoder *decoder, const struct perf_record *record)
 {
 	struct slice symbol = record->parts[PART_TEXT];
-	if (!slice_eat(&symbol, DECODER_KERNEL_PATH))
+	if (!slice_eat(&symbol, DECODER_KERNEL_PATH)) {
+		if (decoder->carried)
+			carried_map_module(decoder->carried, symbol, record->map.start,
+			                   record->map.start + record->map.length);
 		return;
+	}
 	if (record->map.build_id.len)
 		machine_expect_kernel_build(decoder->machine, record->map.build_id);
 	if (symbol.len && record->map.file_offset)
@@ -40,6 +47,11 @@ static void map_user(struct decoder *decoder, const struct perf_record *record)
 	};
 	if (!file.build_id.len && decoder->build_ids.count)
 		file.build_id = *decoder_build_id_of(decoder, record->parts[PART_TEXT]);
+	if (decoder->carried && record->map.protection & PROTECTION_JIT) {
+		struct carried_file *code = carried_add_file(decoder->carried, record->parts[PART_TEXT]);
+		code->base = CARRIED_FROM_ZERO;
+		code->is_jit = true;
+	}
 	if (file.start < file.end)
 		machine_map(decoder->machine, record->pid, &file, record->map.file_offset);
 }
@@ -47,7 +59,9 @@ static void map_user(struct decoder *decoder, const struct perf_record *record)
 static void apply_map(struct decoder *decoder, const struct perf_record *record)
 {
 	unsigned mode = record->misc & MISC_MODE_MASK;
-	if (record->misc & MISC_MMAP_DATA || mode == MISC_MODE_GUEST_KERNEL || mode == MISC_MODE_GUEST_USER)
+	/* Interpreted Java is known by its place in a dex file, which is data. */
+	if ((record->misc & MISC_MMAP_DATA && !decoder->carried) || mode == MISC_MODE_GUEST_KERNEL ||
+	    mode == MISC_MODE_GUEST_USER)
 		return;
 	if (mode == MISC_MODE_KERNEL)
 		map_kernel(decoder, record);
@@ -75,11 +89,13 @@ static int apply_sample(struct decoder *decoder, const struct perf_record *recor
 		return -1;
 	const struct event_layout *layout = &decoder->events.items[record->event];
 	struct raw_sample sample = sample_from_record(record, layout, decoder->arch, &decoder->sample_room);
+	sample.is_waiting = layout->marks_waits;
+	if (layout->lasts_until_next)
+		return machine_replace_sample(decoder->machine, &sample);
 	if (!layout->marks_waits)
 		return machine_sample(decoder->machine, &sample);
 
 	/* The idle task, 0, waits for nothing, nor does a thread that is so far gone that its id is -1. */
-	sample.is_waiting = true;
 	if (sample.head.tid > 0)
 		machine_block(decoder->machine, &sample);
 	return 0;
@@ -88,6 +104,9 @@ static int apply_sample(struct decoder *decoder, const struct perf_record *recor
 /* The sample of a switch comes before the record that says why. A wait that ends at time 0 is dropped. */
 static int apply_switch(struct decoder *decoder, const struct perf_record *record)
 {
+	if (decoder->events.items[record->event].lasts_until_next)
+		return record->misc & MISC_SWITCH_OUT ? 0
+		                                      : machine_resume(decoder->machine, record->tid, record->time_ns);
 	if (!(record->misc & MISC_SWITCH_OUT))
 		return end_wait(decoder, record);
 	return record->misc & MISC_SWITCH_PREEMPTED ? machine_unblock(decoder->machine, record->tid, 0) : 0;

@@ -13,6 +13,7 @@
 struct decoder {
 	enum arch arch;
 	struct machine *machine;
+	struct carried_names *carried; /* NULL unless the recording is simpleperf's */
 	struct decoder_counts counts;
 
 	VECTOR(struct event_layout) events;

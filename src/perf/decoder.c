@@ -45,6 +45,32 @@ void decoder_name_event(struct decoder *decoder, size_t event, struct slice name
 	decoder->events.items[event].name = arena_copy(&decoder->event_names, name).ptr;
 }
 
+size_t decoder_event_count(const struct decoder *decoder)
+{
+	return decoder->events.count;
+}
+
+struct event_layout *decoder_event(struct decoder *decoder, size_t event)
+{
+	return &decoder->events.items[event];
+}
+
+struct carried_names *decoder_expect_simpleperf(struct decoder *decoder)
+{
+	for (size_t event = 0; event < decoder->events.count; event++) {
+		decoder->events.items[event].is_of_simpleperf = true;
+		decoder->events.items[event].chain_depth_max = 0;
+		decoder->events.items[event].ignores_period = false;
+	}
+	decoder->carried = machine_carried_names(decoder->machine);
+	return decoder->carried;
+}
+
+bool decoder_is_of_simpleperf(const struct decoder *decoder)
+{
+	return decoder->carried != NULL;
+}
+
 void decoder_add_id(struct decoder *decoder, size_t event, uint64_t id)
 {
 	*intmap_put(&decoder->event_of_id, id) = (uint32_t)event + 1;

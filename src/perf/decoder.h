@@ -29,6 +29,13 @@ size_t decoder_add_event(struct decoder *decoder, const struct event_layout *lay
 void decoder_add_id(struct decoder *decoder, size_t event, uint64_t id);
 bool decoder_find_event(const struct decoder *decoder, uint64_t id, size_t *event);
 
+size_t decoder_event_count(const struct decoder *decoder);
+struct event_layout *decoder_event(struct decoder *decoder, size_t event);
+
+/* Once the events are added: the recording is simpleperf's. Returns where to put the names that it carries. */
+struct carried_names *decoder_expect_simpleperf(struct decoder *decoder);
+bool decoder_is_of_simpleperf(const struct decoder *decoder);
+
 /* What a recording tells apart from its records. It holds for those that are not yet applied. */
 void decoder_set_arch(struct decoder *decoder, enum arch arch);
 void decoder_name_event(struct decoder *decoder, size_t event, struct slice name);

@@ -16,6 +16,9 @@ struct event_layout {
 	/* Its samples are context switches: each starts a wait, which lasts until the thread is switched in again,
 	 * unless it was preempted. The wait is added under `name`. */
 	bool marks_waits;
+	bool lasts_until_next; /* each sample does, of any event on its thread; a wait then includes preemption */
+	bool is_of_simpleperf; /* its chains hold the addresses of calls, and may lack the sample's own */
+	uint64_t type, config;
 };
 
 #endif

@@ -118,7 +118,8 @@ static void read_file_identity(struct cursor *cursor, struct perf_record *record
 		record->map.inode = cursor_u64(cursor);
 		record->map.inode_generation = cursor_u64(cursor);
 	}
-	cursor_u64(cursor); /* protection and flags */
+	record->map.protection = cursor_u32(cursor);
+	cursor_u32(cursor); /* flags */
 }
 
 static void read_map(struct cursor *cursor, struct perf_record *record)

@@ -27,6 +27,7 @@ struct perf_record {
 		} sample;
 		struct {
 			uint64_t start, length, file_offset, inode, inode_generation;
+			uint32_t protection;
 			struct build_id build_id;
 		} map;
 		struct {

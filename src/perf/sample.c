@@ -84,6 +84,21 @@ static void take_snapshot(const struct perf_record *record, const struct event_l
 	}
 }
 
+/* The sample's own address comes first, once. simpleperf puts markers in place of addresses that it has dropped. */
+static void split_simpleperf_chain(const struct perf_record *record, uint64_t owner, struct sample_room *room)
+{
+	add_address(room, owner, record->sample.ip);
+	bool is_first = true;
+	for (struct cursor cursor = { .rest = record->parts[PART_CHAIN] }; cursor.rest.len;) {
+		uint64_t address = cursor_u64(&cursor);
+		if (address >= CHAIN_MARKER_MIN)
+			owner = address == CHAIN_KERNEL || address == CHAIN_USER ? address : owner;
+		else if (!is_first || address != record->sample.ip)
+			add_address(room, owner, address);
+		is_first &= address >= CHAIN_MARKER_MIN;
+	}
+}
+
 struct raw_sample sample_from_record(const struct perf_record *record, const struct event_layout *layout,
                                      enum arch arch, struct sample_room *room)
 {
@@ -99,7 +114,10 @@ struct raw_sample sample_from_record(const struct perf_record *record, const str
 	};
 	uint64_t owner = (record->misc & MISC_MODE_MASK) == MISC_MODE_KERNEL ? CHAIN_KERNEL : CHAIN_USER;
 	room->kernel.count = room->user.count = 0;
-	sample.user_is_truncated = !split_chain(record->parts[PART_CHAIN], owner, room);
+	if (layout->is_of_simpleperf)
+		split_simpleperf_chain(record, owner, room);
+	else
+		sample.user_is_truncated = !split_chain(record->parts[PART_CHAIN], owner, room);
 	if (layout->chain_depth_max && room->user.count)
 		sample.user_is_truncated |= room->kernel.count + room->user.count == layout->chain_depth_max;
 	if (layout->sample_type & SAMPLE_STACK_USER && record->sample.register_abi != REGISTER_ABI_NONE)

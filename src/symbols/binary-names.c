@@ -114,6 +114,13 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 	struct binary_set *set = binary->set;
 	struct binary_names *names = &binary->names;
 	*symbols = NULL;
+	struct symbol carried;
+	if (binary->carried && carried_find(binary->carried, address, &carried)) {
+		set->answer.count = 0;
+		VECTOR_PUSH(set->answer, carried);
+		*symbols = set->answer.items;
+		return 1;
+	}
 	if (!load_names(binary))
 		return 0;
 

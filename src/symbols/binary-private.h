@@ -6,6 +6,7 @@
 #include "base/intmap.h"
 #include "base/strtab.h"
 #include "symbols/binary.h"
+#include "symbols/carried.h"
 #include "symbols/debug-file.h"
 #include "symbols/inlines.h"
 #include "symbols/symtab.h"
@@ -25,6 +26,7 @@ struct binary {
 	struct binary_key key; /* its path lacks " (deleted)" */
 	bool is_used;
 	const char *problem; /* why the file at the path does not serve, or NULL */
+	struct carried_file *carried;
 	Elf *elf;
 	void *vdso_image;
 	VECTOR(GElf_Phdr) segments; /* the loaded ones, executable first */
@@ -35,6 +37,7 @@ struct binary {
 struct binary_set {
 	struct binary_opts opts;
 	struct diag *diag;
+	const struct carried_names *carried;
 	VECTOR(struct binary *) binaries;
 	struct strtab identities;
 	VECTOR(struct binary *) by_identity;

@@ -53,8 +53,14 @@ static struct binary *add_binary(struct binary_set *set, const struct binary_key
 {
 	struct binary *binary = mem_alloc(1, sizeof(*binary));
 	*binary = (struct binary){ .set = set, .id = (uint32_t)set->binaries.count, .key = *key };
+	binary->carried = set->carried ? carried_find_file(set->carried, slice_from(key->path)) : NULL;
 	VECTOR_PUSH(set->binaries, binary);
 	return binary;
+}
+
+void binary_set_carry(struct binary_set *set, const struct carried_names *carried)
+{
+	set->carried = carried;
 }
 
 static bool is_vdso(const struct binary_key *key)
@@ -248,11 +254,13 @@ static void add_segments(struct binary *binary, uint32_t executable_flag)
 static COLD void first_use(struct binary *binary)
 {
 	binary->is_used = true;
+	if (binary->carried || (binary->set->carried && !binary->key.build_id.len))
+		return;
 	if (is_vdso(&binary->key))
 		seek_vdso(binary);
 	else if (!binary->elf && binary->key.path[0] != '[') /* [vsyscall] and its like have no file */
 		seek_file(binary);
-	if (binary->problem)
+	if (binary->problem && !binary->set->carried)
 		report_problem(binary);
 	if (!binary->elf)
 		return;
@@ -271,6 +279,11 @@ const char *binary_path(const struct binary *binary)
 	return binary->key.path;
 }
 
+struct carried_file *binary_carried(const struct binary *binary)
+{
+	return binary->carried;
+}
+
 Elf *binary_elf(struct binary *binary)
 {
 	if (unlikely(!binary->is_used))
@@ -285,8 +298,10 @@ Dwarf *binary_dwarf(struct binary *binary)
 
 bool binary_address_of(struct binary *binary, uint64_t file_offset, uint64_t *address)
 {
+	if (binary->carried)
+		*address = file_offset;
 	if (!binary_elf(binary))
-		return false;
+		return binary->carried != NULL;
 	for (size_t i = 0; i < binary->segments.count; i++) {
 		const GElf_Phdr *segment = &binary->segments.items[i];
 		if (file_offset - segment->p_offset < segment->p_filesz) {

@@ -29,6 +29,7 @@ struct symbol {
 
 struct binary;
 struct binary_set;
+struct carried_names;
 
 struct binary_opts {
 	/* Without these, names come from the symbol tables alone, which is faster. */
@@ -41,6 +42,10 @@ struct binary_opts {
 struct binary_set *binary_set_new(const struct binary_opts *opts, struct diag *diag);
 void binary_set_free(struct binary_set *set);
 
+/* The files are on another machine. Those that `carried` names are not sought here, and their offsets are their
+ * addresses. Others serve only by their build ids. */
+void binary_set_carry(struct binary_set *set, const struct carried_names *carried);
+
 /* Equal files give the same result, which belongs to the set. Under a `pid` the file is opened at once, through the
  * process's own root, since it may soon be gone; nothing is parsed until it is needed. Only regular files are read. If
  * the file is missing or has changed, the result has no ELF and no names, and its first use warns. */
@@ -49,6 +54,8 @@ struct binary *binary_set_get(struct binary_set *set, const struct binary_key *k
 /* Numbers the binaries of a set from 0. */
 uint32_t binary_id(const struct binary *binary);
 const char *binary_path(const struct binary *binary);
+/* NULL unless a recording carries its names. */
+struct carried_file *binary_carried(const struct binary *binary);
 
 /* The mapped file, and its debug information wherever that is kept. Either may be NULL. */
 Elf *binary_elf(struct binary *binary);

@@ -3,6 +3,7 @@
 #include "base/demangle.h"
 
 #define MANGLED_PERCENT_MIN 5
+#define NUMBERED_NAMES_MIN 10
 
 static void list_weights(struct buffer *names)
 {
@@ -71,6 +72,14 @@ void choices_hint(const struct choices *choices, const struct profile *profile, 
 		diag_note(diag,
 		          "%.0f%% of the profile is under mangled C++ or Rust names; --demangle makes them readable",
 		          percent);
+}
+
+void choices_hint_at_numbers(const struct choices *choices, const struct trace *trace, struct diag *diag)
+{
+	if (trace->numbered_count >= NUMBERED_NAMES_MIN && !choices->selection.renaming.rules.count &&
+	    !choices->sink.keeps_timeline)
+		diag_note(diag, "%zu names such as '%s' differ only in a number; --rename '[0-9]+=N' merges them",
+		          trace->numbered_count, DIAG_EXCERPT(buffer_slice(&trace->numbered_example)));
 }
 
 const char *choices_explain_emptiness(const struct choices *choices, const struct profile *profile)

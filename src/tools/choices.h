@@ -20,6 +20,8 @@ struct sink *choices_new_sink(struct choices *choices, struct diag *diag);
 
 /* Say that --demangle would help, if much of the profile is in mangled names. */
 void choices_hint(const struct choices *choices, const struct profile *profile, struct diag *diag);
+/* The same for --rename. */
+void choices_hint_at_numbers(const struct choices *choices, const struct trace *trace, struct diag *diag);
 
 /* What leaves `profile`, which has yet to pass the selection, empty after it; it follows the input's name. */
 const char *choices_explain_emptiness(const struct choices *choices, const struct profile *profile);

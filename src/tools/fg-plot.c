@@ -61,7 +61,8 @@ static bool is_left_out(const struct pattern_set *tracks, struct slice kind, str
 }
 
 /* Returns how many series are left. Those that the format cannot show go too. */
-static size_t choose_tracks(struct trace *trace, const struct pattern_set *tracks, enum output_format format)
+static size_t choose_tracks(struct trace *trace, const struct pattern_set *tracks, enum output_format format,
+                            struct time_range range)
 {
 	size_t shown = 0;
 	for (size_t i = 0; i < trace->series.count; i++) {
@@ -72,8 +73,9 @@ static size_t choose_tracks(struct trace *trace, const struct pattern_set *track
 	}
 	for (size_t i = 0; i < trace->counters.count; i++) {
 		struct counter_series *counter = trace->counters.items[i];
-		if (format == OUTPUT_SVG)
-			counter_series_take_edges(counter);
+		counter_series_take_edges(counter);
+		if (format != OUTPUT_SVG)
+			counter_series_look_forward(counter, range.given ? trace->start_ns + range.begin_ns : 0);
 		counter->is_hidden = is_left_out(tracks, counter->kind, counter->name) || !counter->samples;
 		shown += !counter->is_hidden;
 	}
@@ -106,7 +108,7 @@ static int plot(struct filter *filter, const struct tool_opts *opts)
 	filter->choices.sink.keeps_source = format == OUTPUT_ATRACE;
 	if (filter_load_model(filter, &model) < 0)
 		return -1;
-	size_t shown = choose_tracks(&model.trace, &opts->tracks, format);
+	size_t shown = choose_tracks(&model.trace, &opts->tracks, format, filter->choices.sink.choice.time_range);
 
 	CLEANUP(output_freep) struct output *out = destination_open(&filter->output, !shown, &filter->diag);
 	if (!out)

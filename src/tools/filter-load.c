@@ -24,7 +24,8 @@ static int read_files(struct filter *filter, const char *const *paths, size_t co
 	CLEANUP(sink_freep) struct sink *sink = choices_new_sink(&filter->choices, &filter->diag);
 	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&filter->read, sink);
 
-	struct input_paths files = folder_resolve(paths, count, &filter->strings);
+	size_t first = count > 1 && !filter->stand_in && read_run_take_program(run, paths[0]);
+	struct input_paths files = folder_resolve(paths + first, count - first, &filter->strings);
 	filter->input_name = NULL;
 	filter->has_records = false;
 	for (size_t i = 0; i < files.count; i++)
@@ -42,8 +43,10 @@ static int load(struct filter *filter, const char *const *paths, size_t count, s
 	filter->why_empty =
 		filter->has_records ? choices_explain_emptiness(&filter->choices, model->profile) : "has no samples";
 	selection_apply(&filter->choices.selection, model);
-	if (!filter->stand_in)
+	if (!filter->stand_in) {
 		choices_hint(&filter->choices, model->profile, &filter->diag);
+		choices_hint_at_numbers(&filter->choices, &model->trace, &filter->diag);
+	}
 	return 0;
 }
 

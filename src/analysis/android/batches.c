@@ -1,5 +1,6 @@
 #include "analysis/android/batches.h"
 
+#include "analysis/android/frames.h"
 #include "analysis/android/steps.h"
 
 /* A context belongs to one process, so a batch with no queued event has that of its neighbour in the context. */
@@ -64,12 +65,13 @@ static void keep_chosen_threads(struct sink *sink)
 int batches_analyse(struct sink *sink)
 {
 	struct gpu *gpu = sink_gpu(sink);
-	if (!gpu->batches.count)
-		return 0;
-	inherit_processes(gpu, false);
-	inherit_processes(gpu, true);
-	batches_find_stages(gpu);
-	batches_find_preemptions(gpu);
+	if (gpu->batches.count) {
+		inherit_processes(gpu, false);
+		inherit_processes(gpu, true);
+		batches_find_stages(gpu);
+		batches_find_preemptions(gpu);
+	}
+	drawn_frames_analyse(sink);
 	keep_in_range(gpu);
 	if (!gpu->batches.count)
 		return 0;

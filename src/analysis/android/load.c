@@ -99,7 +99,8 @@ void batches_find_load(struct gpu *gpu, const struct trace *trace)
 	CLEANUP(curve_release) struct curve frequency = { 0 };
 	CLEANUP(curve_release) struct curve busy = { 0 };
 	const struct counter_series *clock = finest_counter(trace, GPU_FREQUENCY_KIND);
-	gpu->highest_hz = clock->max;
+	for (size_t i = 0; i < clock->points.count; i++)
+		gpu->highest_hz = fmax(gpu->highest_hz, clock->points.items[i].value);
 	trace_frequency(&frequency, clock);
 	trace_busy(&busy, finest_counter(trace, GPU_BUSY_KIND));
 

@@ -25,6 +25,7 @@ static bool add_batch(struct sink *sink, node_id context, const struct gpu_batch
 		                 .span_ns = batch->life.duration_ns,
 		                 .stack = context,
 		                 .thread = batch->queuer,
+		                 .metric = batch->metric,
 		                 .has_time = true };
 	if (!add_stage(sink, sample, SPAN_WAITING, "queue", batch->queue_ns))
 		return false;

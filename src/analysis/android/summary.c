@@ -69,25 +69,18 @@ static bool add_waker(struct buffer *text, const char *before, const struct gpu 
 	return false;
 }
 
-static uint64_t overlap_ns(struct span a, struct span b)
-{
-	uint64_t start_ns = MAX_OF(a.start_ns, b.start_ns);
-	uint64_t end_ns = MIN_OF(a.start_ns + a.duration_ns, b.start_ns + b.duration_ns);
-	return end_ns > start_ns ? end_ns - start_ns : 0;
-}
-
 /* Returns how many overlap `time`; `longest` gets those that do so most. */
 static size_t find_fence_waits(const struct gpu *gpu, struct span time, const struct fence_wait *longest[FENCES_MAX])
 {
 	size_t count = 0;
 	for (size_t i = 0; i < gpu->fence_waits.count; i++) {
 		const struct fence_wait *wait = &gpu->fence_waits.items[i];
-		if (!overlap_ns(wait->span, time))
+		if (!span_overlap_ns(wait->span, time))
 			continue;
 		count++;
 		for (size_t place = 0; place < FENCES_MAX && wait; place++) {
 			const struct fence_wait *held = longest[place];
-			if (!held || overlap_ns(wait->span, time) > overlap_ns(held->span, time)) {
+			if (!held || span_overlap_ns(wait->span, time) > span_overlap_ns(held->span, time)) {
 				longest[place] = wait;
 				wait = held;
 			}
@@ -106,7 +99,7 @@ static void describe_queue_wait(struct buffer *text, const struct gpu *gpu, cons
 		sentence_add_name(text, longest[i]->name);
 		buffer_add_string(text, " on ");
 		sentence_add_name(text, longest[i]->thread);
-		add_time(text, ", overlapping for ", overlap_ns(longest[i]->span, queued));
+		add_time(text, ", overlapping for ", span_overlap_ns(longest[i]->span, queued));
 		add_waker(text, ", woken by ", gpu, longest[i]->tid, longest[i]->span);
 		buffer_add_string(text, ".\n");
 	}

@@ -3,7 +3,6 @@
 
 #include "analysis/android/steps.h"
 
-#define FRAME_NS 16700000
 /* Far above what is usual: this many times the median of a context with enough batches, and noticeably longer. */
 #define UNUSUAL_FACTOR 3
 #define UNUSUAL_EXCESS_NS 2000000
@@ -52,13 +51,11 @@ static const char *verdict_of(const struct gpu *gpu, const struct gpu_batch *bat
 
 static void judge_context(const struct gpu *gpu, const struct timed_batch *sorted, size_t count)
 {
-	uint64_t limit_ns = FRAME_NS, median_ns = sorted[(count - 1) / 2].elapsed_ns;
-	if (count >= USUAL_BATCHES_MIN && median_ns < FRAME_NS) {
-		uint64_t unusual_ns = MAX_OF(median_ns * UNUSUAL_FACTOR, median_ns + UNUSUAL_EXCESS_NS);
-		limit_ns = MIN_OF(limit_ns, unusual_ns);
-	}
+	uint64_t unusual_ns = UINT64_MAX, median_ns = sorted[(count - 1) / 2].elapsed_ns;
+	if (count >= USUAL_BATCHES_MIN && median_ns < UINT64_MAX / UNUSUAL_FACTOR)
+		unusual_ns = MAX_OF(median_ns * UNUSUAL_FACTOR, median_ns + UNUSUAL_EXCESS_NS);
 	for (size_t i = 0; i < count; i++)
-		if (sorted[i].elapsed_ns > limit_ns)
+		if (sorted[i].elapsed_ns > MIN_OF(sorted[i].batch->budget_ns, unusual_ns))
 			sorted[i].batch->verdict = verdict_of(gpu, sorted[i].batch);
 }
 
@@ -74,7 +71,7 @@ void batches_find_verdicts(struct gpu *gpu)
 		/* One that never retired says nothing of what is usual. */
 		if (is_known(batch->retired_ns))
 			timed[count++] = (struct timed_batch){ batch->context, elapsed_ns, batch->pid, batch };
-		else if (elapsed_ns > FRAME_NS)
+		else if (elapsed_ns > batch->budget_ns)
 			batch->verdict = verdict_of(gpu, batch);
 	}
 	qsort(timed, count, sizeof(*timed), by_context_and_time);

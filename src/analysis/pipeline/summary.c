@@ -1,5 +1,6 @@
 #include "analysis/pipeline/summary.h"
 
+#include "analysis/android/frames.h"
 #include "analysis/android/steps.h"
 #include "analysis/pipeline/verdict.h"
 #include "analysis/sentence.h"
@@ -66,5 +67,6 @@ void summary_describe(struct buffer *text, const struct model *model)
 	describe_latency(text, &model->trace);
 	describe_queues(text, &model->trace, true);
 	describe_queues(text, &model->trace, false);
+	drawn_frames_describe(text, &model->display);
 	batches_describe(text, &model->gpu);
 }

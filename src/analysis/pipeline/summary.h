@@ -4,9 +4,9 @@
 
 #include "model/model.h"
 
-/* Append sentences, each ending in a newline: the slowest element and the rate that it allows, the latency from end to
- * end, and the queues that run full or empty; or each process's slowest GPU batches. Nothing is appended for
- * what the model does not show. */
+/* Append sentences, each ending in a newline: what limits a pipeline, the latency from end to
+ * end, and the queues that run full or empty; or each process's late frames and slowest GPU batches. Nothing is
+ * appended for what the model does not show. */
 void summary_describe(struct buffer *text, const struct model *model);
 
 #endif

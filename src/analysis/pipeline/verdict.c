@@ -6,6 +6,7 @@
 
 /* Shares of the run for which a thread's timed elements are busy. */
 #define EXPLAINS_SHARE 0.5
+#define BUSY_SHARE 0.85
 #define SATURATED_SHARE 0.95
 #define CLOCK_WAIT_SHARE 0.1
 /* Of the time between a source's buffers. If they are held for longer, what follows may be holding the source back. */
@@ -103,7 +104,8 @@ void verdict_find(struct pipeline *pipeline)
 	if (busiest.share > 0 ? keeps_up(pipeline, &elements[busiest.element], busiest.thread_share)
 	                      : is_paced(pipeline))
 		busiest.limit = LIMIT_CLOCK;
-	else if (source.share > busiest.share && source.share + source.thread_share >= EXPLAINS_SHARE)
+	else if (source.share > busiest.share && source.share + source.thread_share >= EXPLAINS_SHARE &&
+	         busiest.thread_share < BUSY_SHARE)
 		busiest = source;
 	else if (busiest.thread_share >= EXPLAINS_SHARE)
 		busiest.limit = LIMIT_ELEMENT;

@@ -18,7 +18,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 	CLEANUP(buffer_release) struct buffer label = { 0 };
 	for (size_t i = 0; i < trace->counters.count; i++) {
 		const struct counter_series *counter = trace->counters.items[i];
-		if (!counter->samples)
+		if (!counter->samples || counter->is_hidden)
 			continue;
 		struct cell *row = table_add_row(table);
 		row[COUNTER] = cell_text(arena_copy(&table->texts, trace_label(&label, counter->kind, counter->name)));

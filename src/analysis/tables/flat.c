@@ -57,7 +57,8 @@ static bool has_weight_per_call(const struct table_source *source)
 	return !selection_drops_stacks(source->selection) && strcmp(profile_unit(source->model->profile), "calls") != 0;
 }
 
-static const char *note_for(struct table *table, const struct profile *profile, bool lacks_arcs, bool has_waiting)
+static const char *note_for(struct table *table, const struct profile *profile, bool lacks_arcs, bool has_waiting,
+                            bool has_runnable)
 {
 	CLEANUP(buffer_release) struct buffer note = { 0 };
 	if (profile->traits.estimated)
@@ -67,7 +68,10 @@ static const char *note_for(struct table *table, const struct profile *profile, 
 	if (has_waiting)
 		buffer_add_string(&note, PROFILE_WAITING
 		                  " is no function: it is time spent blocked or in a queue. "
-		                  "--focus '\\[waiting]' shows who waited, and --ignore leaves it out.");
+		                  "--focus '\\[waiting]' shows who waited, and --ignore leaves it out. ");
+	if (has_runnable)
+		buffer_add_string(&note,
+		                  PROFILE_RUNNABLE " is time in which a thread was ready to run, but had no core.");
 	return note.len ? arena_copy(&table->texts, slice_trim_right(buffer_slice(&note))).ptr : NULL;
 }
 
@@ -80,7 +84,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 	struct function_weights *before = profile->differential ? functions_weigh(profile, METRIC_BEFORE) : NULL;
 	frame_id pool = calls_pool_frame(profile);
 	bool lacks_arcs = source->model->graph.functions.count && !source->model->graph.arcs.count;
-	bool per_call = has_weight_per_call(source), has_waiting = false;
+	bool per_call = has_weight_per_call(source), has_waiting = false, has_runnable = false;
 
 	for (frame_id frame = 0; frame < profile_function_count(profile); frame++) {
 		struct function_weights earlier = before ? before[frame] : (struct function_weights){ 0 };
@@ -90,6 +94,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 		struct cell *row = table_add_row(table);
 		row[FUNCTION] = cell_text(profile_frame_name(profile, frame));
 		has_waiting |= slice_is(row[FUNCTION].text, PROFILE_WAITING);
+		has_runnable |= slice_is(row[FUNCTION].text, PROFILE_RUNNABLE);
 		fill_weights(row, now[frame], earlier, profile_total(profile, METRIC_SHOWN));
 		if (calls[frame].known)
 			row[CALLS] = cell_u64(calls[frame].count);
@@ -98,7 +103,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 		if (per_call && !lacks_arcs)
 			row[TOTAL_PER_CALL] = cell_mean(now[frame].total, calls[frame].count);
 	}
-	table->note = note_for(table, profile, lacks_arcs, has_waiting);
+	table->note = note_for(table, profile, lacks_arcs, has_waiting, has_runnable);
 }
 
 const struct table_kind table_flat = { "flat", "Functions", "stacks", columns, .add_rows = add_rows };

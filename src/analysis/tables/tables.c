@@ -2,7 +2,7 @@
 
 const struct table_kind *const table_kinds[] = {
 	&table_flat,  &table_lines,    &table_threads, &table_graph,    &table_tree,
-	&table_spans, &table_counters, &table_batches, &table_elements,
+	&table_spans, &table_counters, &table_batches, &table_elements, &table_frames,
 };
 
 const size_t table_kind_count = ARRAY_LEN(table_kinds);

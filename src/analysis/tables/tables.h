@@ -30,7 +30,7 @@ struct table_kind {
 };
 
 extern const struct table_kind table_flat, table_lines, table_threads, table_graph, table_tree;
-extern const struct table_kind table_spans, table_counters, table_batches, table_elements;
+extern const struct table_kind table_spans, table_counters, table_batches, table_elements, table_frames;
 
 /* In the order in which they are printed. */
 extern const struct table_kind *const table_kinds[];

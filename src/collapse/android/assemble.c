@@ -82,8 +82,9 @@ static void add_to_batch(struct android_session *session, const struct android_r
 }
 
 /* A batch is kept whole if any of it is within --time-range. */
-static void mark_in_range(struct sink *sink, size_t first)
+static void complete(struct android_session *session, size_t first)
 {
+	struct sink *sink = session->sink;
 	struct gpu *gpu = sink_gpu(sink);
 	for (size_t i = first; i < gpu->batches.count; i++) {
 		struct gpu_batch *batch = &gpu->batches.items[i];
@@ -97,6 +98,8 @@ static void mark_in_range(struct sink *sink, size_t first)
 		}
 		batch->life = (struct span){ begin_ns - MIN_OF(begin_ns, sink_start(sink)),
 			                     end_ns - MIN_OF(begin_ns, end_ns) };
+		batch->budget_ns = android_budget_ns(session, begin_ns);
+		batch->metric = session->slice_metric;
 		batch->is_in_range = sink_keeps_interval(sink, begin_ns, end_ns);
 	}
 }
@@ -115,5 +118,5 @@ void android_replay_batches(struct android_session *session)
 			VECTOR_PUSH(gpu->wakeups, (struct driver_wakeup){ record->time_ns, (int32_t)record->subject,
 			                                                  gpu_keep_name(gpu, writer) });
 	}
-	mark_in_range(session->sink, first);
+	complete(session, first);
 }

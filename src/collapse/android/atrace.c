@@ -13,7 +13,8 @@ static enum probe_answer probe_line(struct slice text)
 	struct ftrace_line line;
 	if (!ftrace_parse_line(text, &line) || slice_find_byte(line.event, ' ') || slice_find_byte(line.writer, ';'))
 		return PROBE_NO;
-	if (ftrace_use_of(line.event) != FTRACE_UNUSED)
+	enum ftrace_use use = ftrace_use_of(line.event);
+	if (use != FTRACE_UNUSED && use != FTRACE_SWITCH)
 		return PROBE_CERTAIN;
 	struct slice writer = slice_trim(line.writer);
 	if (!writer.len || !line.event.len || slice_ends_with(writer, " -1") || slice_ends_with(writer, "/-1"))

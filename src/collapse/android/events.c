@@ -1,8 +1,10 @@
-/* The kernel's events that tell of the GPU. The kernel prints its own labels and Perfetto stores the names of the C
- * fields, so most fields have two spellings. */
+/* The kernel's events that tell of the GPU, the display and the clocks. The kernel prints its own labels and Perfetto
+ * stores the names of the C fields, so most fields have two spellings. */
 #include <inttypes.h>
 
 #include "collapse/android/session-private.h"
+
+#define TYPED_MARKER "tracing_mark_write"
 
 #define FLAG_MARKER 0x2
 #define FLAG_SYNC 0x400
@@ -111,12 +113,45 @@ static void add_memory(struct android_session *session, const struct event *even
 		add_value(session, event, "gpu-memory", name, "bytes", (double)size);
 }
 
-static void add_mediatek_counter(struct android_session *session, const struct event *event)
+static void add_cpu_frequency(struct android_session *session, const struct event *event)
 {
-	const struct android_field *name = find_field(event, "name", NULL), *value = find_field(event, "value", NULL);
-	if (name && value && value->is_number)
-		android_add_process_counter(session, event->origin->time_ns, (int32_t)number_of(event, "pid", NULL),
-		                            name->text, (double)(int64_t)value->number);
+	uint64_t khz = number_of(event, "state", NULL), cpu = number_of(event, "cpu_id", NULL);
+	if (khz != GPU_UNKNOWN && cpu != GPU_UNKNOWN)
+		android_add_cpu_frequency(session, event->origin->time_ns, cpu, khz);
+}
+
+/* Some drivers give a marker's letter, some only whether it begins, and MediaTek's are all counters. */
+static char marker_type(const struct event *event)
+{
+	const struct android_field *letter = find_field(event, "type", "trace_type");
+	if (letter && letter->is_number && letter->number)
+		return (char)letter->number;
+	if (letter && !letter->is_number && letter->text.len)
+		return letter->text.ptr[0];
+	if (find_field(event, "trace_begin", "trace_name"))
+		return number_of(event, "trace_begin", NULL) == 1 ? 'B' : 'E';
+	return find_field(event, "value", NULL) ? 'C' : '\0';
+}
+
+/* A marker that a driver writes as an event of its own. Its pid may be of a process that the thread only works for. */
+static void add_typed_marker(struct android_session *session, const struct event *event)
+{
+	const struct android_field *field = find_field(event, "name", "func_name");
+	field = field ? field : find_field(event, "trace_name", NULL);
+	android_name name = field && field->text.len ? android_intern(session, field->text) : 0;
+	uint64_t pid = number_of(event, "pid", NULL);
+	struct android_origin writer = *event->origin;
+	if (!writer.pid && pid == (uint64_t)writer.tid)
+		writer.pid = writer.tid;
+	const struct android_field *value = find_field(event, "value", NULL);
+	char type = marker_type(event);
+	if (type == 'B' && name)
+		android_begin_slice(session, &writer, name);
+	else if (type == 'E')
+		android_end_slice(session, &writer, name);
+	else if (type == 'C' && name)
+		android_add_process_counter(session, writer.time_ns, (int32_t)pid, field->text,
+		                            value && value->is_number ? (double)(int64_t)value->number : 0);
 }
 
 bool android_is_driver_thread(struct slice name)
@@ -153,8 +188,8 @@ static const struct {
 	{ .name = "kgsl_pwrstats", .add = add_busy },
 	{ .name = "kgsl_gpubusy", .add = add_busy },
 	{ .name = "gpu_mem_total", .add = add_memory },
-	{ .name = "tracing_mark_write", .add = add_mediatek_counter },
-	{ .name = "oplus_tracing_mark_write", .add = add_mediatek_counter },
+	{ .name = "cpu_frequency", .add = add_cpu_frequency },
+	{ .name = TYPED_MARKER, .add = add_typed_marker },
 	{ .name = "sched_waking", .add = add_wakeup },
 	{ .name = "sched_wakeup", .add = add_wakeup },
 };
@@ -163,6 +198,8 @@ android_event android_event_find(struct slice name)
 {
 	struct slice bare = name; /* traceconv puts the group before the names of typed events */
 	slice_eat(&bare, "kgsl_");
+	if (slice_ends_with(name, TYPED_MARKER) || slice_is(name, "panel_write_generic"))
+		bare = slice_from(TYPED_MARKER);
 	for (unsigned i = 0; i < ARRAY_LEN(events); i++) {
 		struct slice known = slice_from(events[i].name);
 		if (slice_equal(name, known) || slice_equal(bare, known))

@@ -187,6 +187,59 @@ size_t ftrace_parse_fields(struct slice body, struct android_field *fields)
 	return count;
 }
 
+/* The scheduler's events are read from their ends, since the names in them may hold anything. */
+
+static inline bool chop_number(struct slice *text, struct slice *digits)
+{
+	*digits = digits_before(text->ptr, slice_end(*text));
+	text->len -= digits->len;
+	return digits->len > 0;
+}
+
+/* "pid=TID prio=N", where `pid` and `prio` are the keys; or else "NAME:TID [N]". */
+static ALWAYS_INLINE bool chop_task(struct slice *text, const char *pid, const char *prio, int32_t *tid)
+{
+	struct slice digits;
+	bool is_short = slice_chop(text, "]");
+	if (!chop_number(text, &digits))
+		return false;
+	slice_chop(text, "-");
+	if (!(is_short ? slice_chop(text, " [") : slice_chop(text, prio)) || !chop_number(text, &digits))
+		return false;
+	*tid = id_of(digits);
+	return is_short ? slice_chop(text, ":") : slice_chop(text, pid);
+}
+
+bool ftrace_parse_switch(struct slice body, struct ftrace_switch *change)
+{
+	if (!chop_task(&body, " next_pid=", " next_prio=", &change->next_tid))
+		return false;
+	for (const char *arrow; (arrow = slice_find_last_byte(body, '>'));) {
+		body = slice_between(body.ptr, arrow);
+		struct slice before = body;
+		if (!slice_chop(&before, " =="))
+			continue;
+		const char *end = slice_end(before);
+		while (before.len && slice_last(before) != '=' && slice_last(before) != ' ')
+			before.len--;
+		change->was_preempted = slice_end(before) < end && *slice_end(before) == 'R';
+		if ((slice_chop(&before, " prev_state=") || slice_chop(&before, " ")) &&
+		    chop_task(&before, " prev_pid=", " prev_prio=", &change->previous_tid))
+			return true;
+	}
+	return false;
+}
+
+int32_t ftrace_parse_woken(struct slice body)
+{
+	struct slice digits;
+	int32_t tid;
+	if (!chop_number(&body, &digits) || !(slice_chop(&body, " target_cpu=") || slice_chop(&body, " CPU:")))
+		return 0;
+	slice_chop(&body, " success=1");
+	return chop_task(&body, " pid=", " prio=", &tid) ? tid : 0;
+}
+
 bool ftrace_parse_loss(struct slice text, uint64_t *count)
 {
 	*count = 0;

@@ -23,6 +23,15 @@ struct android_origin ftrace_origin(const struct ftrace_line *line);
 /* Store the first FTRACE_FIELDS_MAX words of the form KEY=VALUE, and return how many there are. */
 size_t ftrace_parse_fields(struct slice body, struct android_field *fields);
 
+struct ftrace_switch {
+	int32_t previous_tid, next_tid;
+	bool was_preempted;
+};
+
+/* The bodies of the scheduler's events, as the kernel or trace-cmd prints them. The second gives 0 for any other. */
+bool ftrace_parse_switch(struct slice body, struct ftrace_switch *change);
+int32_t ftrace_parse_woken(struct slice body);
+
 /* "CPU:2 [LOST 7 EVENTS]". `count` is 0 if the line has none. */
 bool ftrace_parse_loss(struct slice text, uint64_t *count);
 

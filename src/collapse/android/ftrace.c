@@ -6,8 +6,11 @@
 
 enum ftrace_use ftrace_use_of(struct slice event)
 {
-	if (slice_ends_with(event, "tracing_mark_write") || slice_is(event, "0") || slice_is(event, "print"))
+	if (slice_ends_with(event, "tracing_mark_write") || slice_is(event, "0") || slice_is(event, "print") ||
+	    slice_is(event, "panel_write_generic"))
 		return FTRACE_MARKER;
+	if (slice_is(event, "sched_switch"))
+		return FTRACE_SWITCH;
 	if (!android_event_find(event))
 		return FTRACE_UNUSED;
 	return slice_starts_with(event, "sched_wak") ? FTRACE_WAKEUP : FTRACE_FIELDS;
@@ -23,8 +26,6 @@ static struct ftrace_kind *kind_of(struct ftrace_reader *reader, struct slice na
 		                      .use = ftrace_use_of(name),
 		                      .event = android_event_find(name) };
 	memcpy(kind->name, name.ptr, name.len);
-	if (kind->use == FTRACE_WAKEUP && !sink_wants(reader->sink)->keeps_trace)
-		kind->use = FTRACE_UNUSED;
 	return kind;
 }
 
@@ -44,10 +45,25 @@ static int read_fields(struct ftrace_reader *reader, struct ftrace_kind *kind, c
 	return 0;
 }
 
+static void read_switch(struct android_session *session, const struct ftrace_line *line)
+{
+	struct ftrace_switch change;
+	if (!ftrace_parse_switch(line->body, &change))
+		return;
+	android_change_state(session, line->time_ns, change.previous_tid,
+	                     change.was_preempted ? ANDROID_RUNNABLE : ANDROID_BLOCKED);
+	android_change_state(session, line->time_ns, change.next_tid, ANDROID_RUNNING);
+}
+
 static int read_event(struct ftrace_reader *reader, const struct ftrace_line *line)
 {
 	struct ftrace_kind *kind = kind_of(reader, line->event);
-	if (kind->use != FTRACE_UNUSED) {
+	if (kind->use == FTRACE_SWITCH)
+		read_switch(reader->session, line);
+	else if (kind->use == FTRACE_WAKEUP)
+		android_change_state(reader->session, line->time_ns, ftrace_parse_woken(line->body), ANDROID_WOKEN);
+	if (kind->use == FTRACE_MARKER || kind->use == FTRACE_FIELDS ||
+	    (kind->use == FTRACE_WAKEUP && android_keeps_trace(reader->session))) {
 		struct android_origin origin = ftrace_origin(line);
 		if (kind->use == FTRACE_MARKER) {
 			android_add_marker(reader->session, &origin, line->body);

@@ -7,7 +7,7 @@
 #define FTRACE_KINDS_CACHED 256
 #define FTRACE_NAME_MAX 48
 
-enum ftrace_use { FTRACE_UNUSED, FTRACE_MARKER, FTRACE_WAKEUP, FTRACE_FIELDS };
+enum ftrace_use { FTRACE_UNUSED, FTRACE_MARKER, FTRACE_SWITCH, FTRACE_WAKEUP, FTRACE_FIELDS };
 
 /* What is known of the events of one name. */
 struct ftrace_kind {

@@ -18,6 +18,17 @@ static bool parse_value(struct slice text, double *value)
 	return true;
 }
 
+/* Any process may write it, but there is one GPU. Only the table of counters keeps them apart. */
+static void add_mediatek_value(struct android_session *session, const char *kind, const char *unit, struct slice name,
+                               struct counter_point point)
+{
+	struct counter_series *whole = android_add_counter(session, kind, name, unit, point);
+	if (!whole || sink_wants(session->sink)->keeps_timeline)
+		return;
+	whole->is_hidden = true;
+	android_add_counter(session, kind, buffer_slice(&session->scratch), unit, point);
+}
+
 void android_add_process_counter(struct android_session *session, uint64_t time_ns, int32_t pid, struct slice name,
                                  double value)
 {
@@ -32,15 +43,18 @@ void android_add_process_counter(struct android_session *session, uint64_t time_
 	buffer_add_string(label, " of process ");
 	buffer_add(label, (struct slice){ digits, number_format(digits, (uint32_t)pid) });
 
-	if (slice_is(name, "gpu_freq"))
-		android_add_counter(session, GPU_FREQUENCY_KIND, buffer_slice(label), "Hz",
-		                    (struct counter_point){ time_ns, value * ANDROID_HZ_PER_MHZ });
-	else if (slice_is(name, "gpu_loading"))
-		android_add_counter(session, GPU_BUSY_KIND, buffer_slice(label), "percent",
-		                    (struct counter_point){ time_ns, value });
-	else
-		android_add_counter(session, "atrace", buffer_slice(label), "",
-		                    (struct counter_point){ time_ns, value });
+	if (slice_is(name, "gpu_freq")) {
+		add_mediatek_value(session, GPU_FREQUENCY_KIND, "Hz", name,
+		                   (struct counter_point){ time_ns, value * ANDROID_HZ_PER_MHZ });
+	} else if (slice_is(name, "gpu_loading")) {
+		add_mediatek_value(session, GPU_BUSY_KIND, "percent", name, (struct counter_point){ time_ns, value });
+	} else {
+		struct counter_series *counter = android_add_counter(session, "atrace", buffer_slice(label), "",
+		                                                     (struct counter_point){ time_ns, value });
+		if (counter)
+			counter->pid = pid;
+		android_note_vsync(session, name, time_ns);
+	}
 }
 
 /* NAME|VALUE[|more] */
@@ -103,7 +117,8 @@ void android_add_marker(struct android_session *session, const struct android_or
 	if (type == 'B') {
 		android_begin_slice(session, &writer, android_intern(session, body));
 	} else if (type == 'E') {
-		android_end_slice(session, &writer);
+		struct slice name = slice_trim(slice_next_field(&body, '|'));
+		android_end_slice(session, &writer, name.len ? android_intern(session, name) : 0);
 	} else if (!sink_wants(session->sink)->keeps_trace) {
 		return;
 	} else if (type == 'C') {

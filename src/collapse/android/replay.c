@@ -81,23 +81,75 @@ static void replay_counters(struct android_session *session)
 			continue;
 		struct counter_series *counter = sink_trace(sink)->counters.items[record->subject];
 		struct counter_point point = { record->time_ns, record->value };
-		if (sink_counter(sink, counter, point) && !sink_wants(sink)->keeps_timeline &&
+		sink_counter(sink, counter, point);
+		if (!sink_wants(sink)->keeps_timeline &&
 		    (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, GPU_BUSY_KIND)))
 			VECTOR_PUSH(counter->points, point);
 	}
 }
 
+/* A ring buffer keeps more of an idle processor's past than of a busy one's. A slice that began in that time may have
+ * ended unseen. */
+static void drop_incomplete_start(struct android_session *session)
+{
+	uint64_t *first_ns = &session->first_ns[true];
+	if (*first_ns >= session->kernel_valid_ns)
+		return;
+	size_t kept = 0;
+	for (size_t i = 0; i < session->records.count; i++) {
+		struct android_record record = session->records.items[i];
+		if (!record.is_from_kernel || record.time_ns >= session->kernel_valid_ns)
+			session->records.items[kept++] = record;
+	}
+	session->records.count = kept;
+	char length[NUMBER_TEXT_MAX] = "";
+	number_format_duration(length, session->kernel_valid_ns - *first_ns);
+	diag_note(sink_diag(session->sink),
+	          "%s: the first %s of the kernel's events are left out, since not every CPU's go back so far",
+	          sink_input(session->sink)->name, length);
+	*first_ns = session->kernel_valid_ns;
+}
+
+/* Find the most names that differ only in their numbers. */
+static void count_numbered_names(struct android_session *session, size_t named)
+{
+	struct trace *trace = sink_trace(session->sink);
+	CLEANUP(strtab_release) struct strtab shapes = { 0 };
+	CLEANUP(intmap_release) struct intmap counts = { 0 };
+	for (android_name name = 1; name <= named; name++) {
+		if (!session->name_uses[name].has_frame)
+			continue;
+		session->scratch.len = 0;
+		slice_add_shape(&session->scratch, android_text(session, name));
+		uint32_t count = ++*intmap_put(&counts, strtab_intern(&shapes, buffer_slice(&session->scratch)));
+		if (count > trace->numbered_count) {
+			trace->numbered_count = count;
+			trace->numbered_example.len = 0;
+			buffer_add(&trace->numbered_example, android_text(session, name));
+		}
+	}
+}
+
 static int replay(struct android_session *session)
 {
-	struct sink *sink = session->sink;
-	if (sink_records(sink) && sink_unit(sink, slice_from(METRIC_UNIT_NS)) < 0)
+	drop_incomplete_start(session);
+	if (android_offer_metrics(session) < 0)
 		return -1;
-	sink_set_start(sink, session->first_ns == UINT64_MAX ? 0 : session->first_ns);
-	session->name_uses = mem_alloc(session->names.count + 1, sizeof(*session->name_uses));
+	uint64_t first_ns = MIN_OF(session->first_ns[false], session->first_ns[true]);
+	sink_set_start(session->sink, first_ns == UINT64_MAX ? 0 : first_ns);
+	size_t named = session->names.count; /* labels are added later */
+	session->name_uses = mem_alloc(named + 1, sizeof(*session->name_uses));
 	sort_records(session);
 	replay_counters(session);
+	android_choose_vsyncs(session);
+	if (android_replay_slices(session) < 0)
+		return -1;
+	count_numbered_names(session, named);
+	android_replay_frames(session);
+	for (size_t i = 0; i < session->threads.count; i++)
+		buffer_release(&session->threads.items[i].states.bytes);
 	android_replay_batches(session);
-	return android_replay_slices(session) < 0 ? -1 : android_replay_stages(session);
+	return android_replay_stages(session) < 0 ? -1 : android_replay_samples(session);
 }
 
 int android_end_input(struct android_session *session)

@@ -3,10 +3,12 @@
 #define FG_COLLAPSE_ANDROID_SESSION_PRIVATE_H
 
 #include "collapse/android/session.h"
+#include "collapse/android/slice-names.h"
+#include "collapse/android/states.h"
 
 enum android_record_type {
 	RECORD_BEGIN,       /* subject: the name */
-	RECORD_END,         /* of the thread's innermost slice */
+	RECORD_END,         /* subject: the name, or 0 for the thread's innermost slice */
 	RECORD_ASYNC_BEGIN, /* subject: the name; number: what matches the two */
 	RECORD_ASYNC_END,   /* number */
 	RECORD_COUNTER,     /* subject: the index in the trace; value */
@@ -16,7 +18,8 @@ enum android_record_type {
 
 struct android_record {
 	uint64_t time_ns;
-	uint32_t thread : 29; /* in `threads` */
+	uint32_t thread : 28; /* in `threads` */
+	uint32_t is_from_kernel : 1;
 	enum android_record_type type : 3;
 	uint32_t subject;
 	union {
@@ -37,18 +40,45 @@ struct batch_event {
 struct open_slice {
 	android_name name;
 	node_id stack;
-	uint64_t start_ns, inner_ns;
-	size_t first_inner; /* in its thread's `inner` */
+	enum slice_meaning meaning; /* only with a trace */
+	uint64_t start_ns;
+	uint64_t own_ns[ANDROID_WOKEN]; /* by state */
+	size_t first_stretch;           /* in its thread's `stretches` */
 };
 
+/* A part of a slice's own time. */
+struct stretch {
+	struct span span;
+	enum android_state state;
+};
+
+/* The UI thread's or the render thread's part of a frame. */
+struct frame_slice {
+	struct span span;
+	uint64_t id; /* 0: none */
+	uint32_t thread;
+	bool is_render;
+};
+
+/* The best first. */
+enum vsync_source { VSYNC_APP, VSYNC_COMPOSITOR, VSYNC_HARDWARE, VSYNC_TIMELINE, VSYNC_SOURCES };
+
 struct android_thread {
-	int32_t tid, pid;
+	int32_t tid, pid; /* a track's first is negative */
+	bool is_named_by_table, has_slices;
+	struct state_log states;
 	struct slice name, process_name; /* the second only for a main thread; empty if unknown */
-	bool is_named_by_table;
+
+	/* While the records are replayed. */
+	struct state_cursor cursor;
+	bool draws_frames;
+	enum android_state state;
+	uint64_t now_ns, frame_id;
 	VECTOR(struct open_slice) open;
-	VECTOR(struct span) inner; /* the ended slices directly within the open ones; only where times matter */
-	node_id stack;             /* 0 until it has a slice */
-	thread_id id;              /* once it has */
+	uint32_t open_by_meaning[SLICE_MEANINGS];
+	VECTOR(struct stretch) stretches; /* of the open slices; only where times matter */
+	node_id stack;                    /* 0 until it has a slice */
+	thread_id id;                     /* once it has */
 	struct lane *lane;
 	struct slice batch_thread, batch_process; /* its names in the model, once it has queued a batch */
 };
@@ -63,7 +93,8 @@ enum span_kind { SPAN_KIND_SLICE, SPAN_KIND_ASYNC, SPAN_KIND_STAGE, SPAN_KINDS }
 
 /* What is worked out once for each name, however many spans have it. */
 struct name_use {
-	bool has_frame, is_judged, is_fence_wait;
+	bool has_frame, is_judged;
+	enum slice_meaning meaning;
 	frame_id frame;
 	uint32_t label; /* in the trace, plus one */
 	struct span_series *series[SPAN_KINDS];
@@ -77,10 +108,25 @@ struct android_session {
 	VECTOR(struct batch_event) batch_events;
 	VECTOR(struct render_stage) stages;
 	VECTOR(struct android_thread) threads;
-	struct intmap thread_by_tid; /* to the index, plus one */
-	uint32_t latest_thread;      /* the index that was last asked for */
-	uint64_t first_ns, lost_events, losses;
-	struct name_use *name_uses; /* by android_name, while the records are replayed */
+	struct intmap thread_by_tid;   /* to the index, plus one */
+	uint32_t recent_threads[1024]; /* a guess at the index, by the low bits of the tid */
+	VECTOR(struct android_timeline_frame) timeline;
+	VECTOR(uint64_t) vsyncs[VSYNC_SOURCES];
+	VECTOR(struct android_sample) samples;
+	VECTOR(struct measure) measures;
+	bool is_from_kernel;
+	uint64_t first_ns[2]; /* by `is_from_kernel` */
+	uint64_t kernel_valid_ns, lost_events, losses;
+
+	/* While the records are replayed. */
+	struct name_use *name_uses; /* by android_name */
+	metric_id *metrics;         /* by measure */
+	metric_id slice_metric;
+	bool needs_stretches;
+	uint64_t threads_without_states;
+	enum vsync_source vsync_source;
+	VECTOR(struct frame_slice) frame_slices;
+
 	struct buffer scratch;
 };
 
@@ -94,6 +140,28 @@ struct slice android_process_label(struct android_session *session, int32_t pid)
 
 thread_id android_thread_id(struct android_session *session, uint32_t index);
 
+static inline bool android_is_track(const struct android_thread *thread)
+{
+	return thread->tid < 0;
+}
+
+/* The lane of this kind for a whole process. */
+struct lane *android_process_lane(struct android_session *session, const char *kind, int32_t pid);
+
+/* The two ends of a slice that is on no thread have the same `key`. The origin's process owns it. */
+void android_begin_async(struct android_session *session, const struct android_origin *origin, android_name name,
+                         struct slice key);
+void android_end_async(struct android_session *session, const struct android_origin *origin, struct slice key);
+
+/* A value of a process's counter, which may be one that marks vsyncs. */
+void android_note_vsync(struct android_session *session, struct slice counter, uint64_t time_ns);
+/* Once all have been noted; then the second tells how long a frame that starts at a time may take. */
+void android_choose_vsyncs(struct android_session *session);
+uint64_t android_budget_ns(const struct android_session *session, uint64_t time_ns);
+
+/* Tell the sink what the input measures, and set `metrics` and `slice_metric`. */
+int android_offer_metrics(struct android_session *session);
+
 /* Add a record, whose time and thread are the origin's. */
 void android_keep(struct android_session *session, const struct android_origin *origin, struct android_record record);
 
@@ -104,6 +172,8 @@ bool android_is_driver_thread(struct slice name);
 void android_replay_batches(struct android_session *session);
 int android_replay_slices(struct android_session *session);
 int android_replay_stages(struct android_session *session);
+int android_replay_samples(struct android_session *session);
+void android_replay_frames(struct android_session *session); /* after the slices */
 
 /* For those: the stack under `parent` of a name from the records, or of any other. */
 node_id android_child(struct android_session *session, node_id parent, android_name name);

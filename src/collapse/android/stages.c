@@ -65,6 +65,7 @@ int android_replay_stages(struct android_session *session)
 			                 .span_ns = stage->span.duration_ns,
 			                 .stack = nested[i].stack,
 			                 .thread = sink_thread(sink, owner),
+			                 .metric = session->slice_metric,
 			                 .has_time = true };
 		if (!sink_keeps(sink, &sample))
 			continue;

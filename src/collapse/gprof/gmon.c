@@ -42,6 +42,12 @@ static const struct cli_option gmon_options[] = {
 	{ 0 },
 };
 
+static void gmon_take_program(void *target, const char *path)
+{
+	struct gmon_opts *opts = target;
+	opts->exe = opts->exe ? opts->exe : path;
+}
+
 static enum probe_answer gmon_probe(struct probe probe)
 {
 	/* The version, in either byte order, starts or ends with zeros. */
@@ -95,7 +101,8 @@ static uint64_t take_address(struct gmon_reader *reader)
 
 static int refuse_program(struct gmon_reader *reader, const char *why)
 {
-	return input_error(reader->in, "it was not written by this build of %s: %s; check --exe, or run it again",
+	return input_error(reader->in,
+	                   "it was not written by this build of %s: %s; name the right one, or run it again",
 	                   reader->exe, why);
 }
 
@@ -268,7 +275,8 @@ static int gmon_read(void *self, struct input *in)
 	reader->in = in;
 	reader->load_address = 0;
 	if (!reader->exe)
-		return input_error(in, "a gmon.out holds no names; give the program that wrote it with --exe PROGRAM");
+		return input_error(
+			in, "a gmon.out holds no names; name the program that wrote it before it, or with --exe");
 	if (!reader->program.elf && program_load(&reader->program, reader->exe, in->diag) < 0)
 		return -1;
 	if (!reader->program.is_profiled)
@@ -280,11 +288,12 @@ static int gmon_read(void *self, struct input *in)
 
 const struct format gmon_format = {
 	.name = "gmon",
-	.description = "gmon.out, from a program built with -pg; needs --exe",
+	.description = "gmon.out, from a program built with -pg; name that first",
 	.probe = gmon_probe,
 	.is_binary = true,
 	.options = gmon_options,
 	.opts_size = sizeof(struct gmon_opts),
+	.take_program = gmon_take_program,
 	.reader_new = gmon_reader_new,
 	.read = gmon_read,
 	.reader_free = gmon_reader_free,

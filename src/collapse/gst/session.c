@@ -76,6 +76,7 @@ static uint32_t thread_of(struct gst_session *session, const struct gst_record *
 
 static void end_run(struct gst_session *session)
 {
+	gst_stats_find_sinks(&session->stats, &session->stats_sources);
 	uint64_t *run_ns = &sink_pipeline(session->sink)->run_ns;
 	*run_ns += MIN_OF(session->last_ns - MIN_OF(session->first_ns, session->last_ns), UINT64_MAX - *run_ns);
 	session->first_ns = UINT64_MAX;

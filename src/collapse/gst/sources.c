@@ -127,7 +127,7 @@ void gst_sources_conclude(struct gst_sources *sources, struct pipeline *pipeline
 	for (const struct source_path *path = sources->paths.items, *end = path + sources->paths.count; path < end;) {
 		uint32_t from = path->from;
 		const struct source_pad *pad = &sources->pads.items[from];
-		struct element_source source = { pad->gaps, pad->gaps_ns, .reaches_sink = pipeline->has_pushes };
+		struct element_source source = { .gaps = pad->gaps, .gaps_ns = pad->gaps_ns };
 		for (uint64_t before_ns = 0; path < end && path->from == from; path++) {
 			add_step(sources, pipeline, &source, path->to, whole_ns(mean_delay_ns(path)) - before_ns);
 			before_ns = whole_ns(mean_delay_ns(path));

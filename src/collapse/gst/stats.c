@@ -138,3 +138,15 @@ bool gst_stats_push(struct gst_stats *stats, struct gst_record *record, uint32_t
 		hand_over(stats, pipeline, real_pusher - 1, to, thread);
 	return !pusher->is_bin;
 }
+
+/* Only the steps before a sink count, so its delay need only be the longest. */
+void gst_stats_find_sinks(struct gst_stats *stats, struct gst_sources *sources)
+{
+	for (size_t i = 0; i < stats->objects.count; i++) {
+		const struct stats_object *sink = &stats->objects.items[i];
+		if (sink->source && !sink->push_ns)
+			gst_sources_add_delay(sources,
+			                      source_pad(&stats->from, &stats->objects.items[sink->source - 1]),
+			                      join(&stats->to, sink->name, "_", slice_from("sink")), INT64_MAX);
+	}
+}

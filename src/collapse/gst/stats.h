@@ -25,4 +25,7 @@ void gst_stats_declare(struct gst_stats *stats, const struct gst_record *record)
 bool gst_stats_push(struct gst_stats *stats, struct gst_record *record, uint32_t thread, struct pipeline *pipeline,
                     struct gst_sources *sources);
 
+/* After an input's last record: an element that took buffers and gave none is a sink. */
+void gst_stats_find_sinks(struct gst_stats *stats, struct gst_sources *sources);
+
 #endif

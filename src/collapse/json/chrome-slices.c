@@ -133,6 +133,8 @@ static struct lane *lane_of(const struct chrome_sweep *sweep, uint32_t thread)
 	trace_set_process(sink_trace(sweep->sink), lane,
 	                  process ? strtab_get(&events->names, process - 1) : slice_from("process"),
 	                  thread_parse_id(pid), is_main);
+	trace_set_thread(sink_trace(sweep->sink), lane,
+	                 name ? strtab_get(&events->names, name - 1) : slice_from("thread"), thread_parse_id(tid));
 	return lane;
 }
 

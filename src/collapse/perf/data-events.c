@@ -81,6 +81,8 @@ bool data_add_event(struct decoder *decoder, struct slice attr_bytes, struct sli
 		.fixed_period = attr.flags & FLAG_FREQUENCY ? 1 : attr.period,
 		.chain_depth_max = attr.chain_depth_max ? attr.chain_depth_max : DECODER_USUAL_CHAIN_DEPTH,
 		.ignores_period = attr.type == TYPE_TRACEPOINT, /* as in perf script */
+		.type = attr.type,
+		.config = attr.config,
 		.sample_id_all = attr.flags & FLAG_SAMPLE_ID_ALL,
 	};
 	size_t event = decoder_add_event(decoder, &layout);
@@ -165,6 +167,14 @@ static void read_arch(struct decoder *decoder, struct cursor *cursor)
 		decoder_set_arch(decoder, ARCH_OTHER);
 }
 
+/* Nothing else tells the first releases of simpleperf from perf. */
+static void read_command(struct decoder *decoder, struct cursor cursor)
+{
+	cursor_u32(&cursor); /* the number of words */
+	if (slice_starts_with(slice_basename(cursor_text(&cursor, cursor_u32(&cursor))), "simpleperf"))
+		decoder_expect_simpleperf(decoder);
+}
+
 static void read_event_names(struct decoder *decoder, struct cursor *cursor)
 {
 	uint32_t count = cursor_u32(cursor), attr_size = cursor_u32(cursor);
@@ -179,7 +189,8 @@ static void read_event_names(struct decoder *decoder, struct cursor *cursor)
 
 bool data_feature_is_of_use(uint64_t feature)
 {
-	return feature == FEATURE_BUILD_IDS || feature == FEATURE_ARCH || feature == FEATURE_EVENT_NAMES;
+	return feature == FEATURE_BUILD_IDS || feature == FEATURE_ARCH || feature == FEATURE_COMMAND ||
+	       feature == FEATURE_EVENT_NAMES;
 }
 
 bool data_add_feature(struct decoder *decoder, uint64_t feature, struct slice bytes)
@@ -189,6 +200,8 @@ bool data_add_feature(struct decoder *decoder, uint64_t feature, struct slice by
 		read_build_ids(decoder, &cursor);
 	else if (feature == FEATURE_ARCH)
 		read_arch(decoder, &cursor);
+	else if (feature == FEATURE_COMMAND)
+		read_command(decoder, cursor);
 	else if (feature == FEATURE_EVENT_NAMES)
 		read_event_names(decoder, &cursor);
 	return !cursor.overran;

@@ -3,10 +3,12 @@
 #include <inttypes.h>
 
 #include "collapse/perf/data-events.h"
+#include "collapse/perf/data-simpleperf.h"
 #include "perf/cursor.h"
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" in little-endian order */
 #define PIPE_HEADER_SIZE 16
+#define FEATURES_MAX 256
 #define SECTION_SIZE_MAX ((size_t)64 << 20)
 
 struct section {
@@ -16,7 +18,7 @@ struct section {
 struct file_header {
 	uint64_t magic, size, attr_entry_size;
 	struct section attrs, data, unused;
-	uint64_t features[4];
+	uint64_t features[FEATURES_MAX / 64];
 };
 
 static int refuse(struct input *in, const char *what)
@@ -91,25 +93,29 @@ static int read_feature(struct input *in, struct decoder *decoder, unsigned feat
 	CLEANUP(buffer_release) struct buffer bytes = { 0 };
 	if (input_read_at(in, where.offset, (size_t)MIN_OF(where.size, SECTION_SIZE_MAX), &bytes) < 0)
 		return -1;
-	if (data_add_feature(decoder, feature, buffer_slice(&bytes)))
+	if (feature >= SIMPLEPERF_FIRST_FEATURE ? simpleperf_add_feature(decoder, feature, buffer_slice(&bytes))
+	                                        : data_add_feature(decoder, feature, buffer_slice(&bytes)))
 		return 0;
 	return input_damaged(in, "byte %" PRIu64 ": perf's header section %u is damaged", where.offset, feature);
 }
 
-/* A table with a row for each feature that is present follows the data. Those of use are among the first 64. */
-static int read_features(struct input *in, struct decoder *decoder, uint64_t features, uint64_t file_size,
+/* A table with a row for each feature that is present follows the data. */
+static int read_features(struct input *in, struct decoder *decoder, const uint64_t *features, uint64_t file_size,
                          struct data_extent *extent)
 {
 	CLEANUP(buffer_release) struct buffer table = { 0 };
-	if (input_read_at(in, extent->end, (size_t)__builtin_popcountll(features) * sizeof(struct section), &table) < 0)
+	if (input_read_at(in, extent->end, FEATURES_MAX * sizeof(struct section), &table) < 0)
 		return -1;
-	for (struct cursor rows = { .rest = buffer_slice(&table) }; features; features &= features - 1) {
-		unsigned feature = (unsigned)__builtin_ctzll(features);
+	struct cursor rows = { .rest = buffer_slice(&table) };
+	for (unsigned feature = 0; feature < FEATURES_MAX; feature++) {
+		if (!(features[feature / 64] >> feature % 64 & 1))
+			continue;
 		struct section where;
 		cursor_copy(&rows, &where, sizeof(where));
 		if (rows.overran || !lies_within(where, file_size))
 			extent->lacks_features = true;
-		else if (data_feature_is_of_use(feature) && read_feature(in, decoder, feature, where) < 0)
+		else if ((data_feature_is_of_use(feature) || simpleperf_feature_is_of_use(feature)) &&
+		         read_feature(in, decoder, feature, where) < 0)
 			return -1;
 	}
 	return 0;
@@ -133,8 +139,10 @@ static int read_sections(struct input *in, struct decoder *decoder, const struct
 		return -1;
 	if (extent->begin > file_size)
 		return report_cut(in, file_size);
-	if (header->data.size)
-		return read_features(in, decoder, header->features[0], file_size, extent);
+	if (header->features[SIMPLEPERF_FIRST_FEATURE / 64])
+		decoder_expect_simpleperf(decoder);
+	if (header->data.size || decoder_is_of_simpleperf(decoder))
+		return read_features(in, decoder, header->features, file_size, extent);
 	extent->end = DATA_END_UNKNOWN;
 	extent->is_unfinished = true;
 	return 0;

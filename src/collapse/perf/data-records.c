@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "collapse/perf/data-events.h"
+#include "collapse/perf/data-simpleperf.h"
 #include "collapse/perf/data-unpack.h"
 #include "perf/abi.h"
 #include "perf/cursor.h"
@@ -67,7 +68,7 @@ static bool describe(struct decoder *decoder, struct record_header header, struc
 		return !body.overran && data_add_feature(decoder, feature, body.rest);
 	}
 	default:
-		return true;
+		return simpleperf_add_record(decoder, header.type, body.rest);
 	}
 }
 
@@ -106,13 +107,13 @@ static enum step take_compressed(struct walk *walk, uint32_t type, struct cursor
 	return status < 0 ? stop_at_damage(walk, "a compressed record", walk->unpacker.failure) : STEP_ON;
 }
 
-/* Two kinds are followed by bytes that their size leaves out. */
+/* Some kinds are followed by bytes that their size leaves out. */
 static enum step take(struct walk *walk, struct record_header header, struct slice record)
 {
 	struct cursor body = { .rest = slice_skip(record, sizeof(header)) };
 	switch (header.type) {
 	case RECORD_TRACING_DATA:
-		return skip(walk->in, cursor_u32(&body));
+		return decoder_is_of_simpleperf(walk->decoder) ? STEP_ON : skip(walk->in, cursor_u32(&body));
 	case RECORD_HARDWARE_TRACE:
 		walk->has_hardware_trace = true;
 		return skip(walk->in, cursor_u64(&body));
@@ -120,6 +121,8 @@ static enum step take(struct walk *walk, struct record_header header, struct sli
 	case RECORD_COMPRESSED_PADDED:
 		return take_compressed(walk, header.type, body);
 	default:
+		if (header.type > SIMPLEPERF_FIRST_RECORD && header.misc)
+			return skip(walk->in, (uint64_t)header.misc << 16);
 		return take_plain(walk, record);
 	}
 }
@@ -162,16 +165,18 @@ static int report_end(const struct walk *walk, const struct data_extent *extent,
 	if (last == STEP_END && extent->lacks_features)
 		return input_damaged(in,
 		                     "the recording is cut off after byte %" PRIu64 "; it has all its samples, but may "
-		                     "lack event names and build ids",
-		                     extent->end);
+		                     "lack %s",
+		                     extent->end,
+		                     decoder_is_of_simpleperf(walk->decoder) ? "the names that simpleperf writes last"
+		                                                             : "event names and build ids");
 	return 0;
 }
 
 static int report_skipped(const struct walk *walk)
 {
 	if (walk->has_hardware_trace)
-		diag_warn(walk->in->diag, "%s: its hardware trace is left out; perf script --itrace=g can decode it",
-		          walk->in->name);
+		diag_warn(walk->in->diag, "%s: its hardware trace is left out; %s can decode it", walk->in->name,
+		          decoder_is_of_simpleperf(walk->decoder) ? "simpleperf inject" : "perf script --itrace=g");
 	if (!walk->malformed_count)
 		return 0;
 	return input_damaged(walk->in,

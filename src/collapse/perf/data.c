@@ -63,26 +63,32 @@ static void data_reader_free(void *self)
 	mem_free(reader);
 }
 
-static void report_losses(struct input *in, const struct decoder_counts *counts, uint64_t samples)
+static void report_losses(struct input *in, const struct decoder_counts *counts, uint64_t samples,
+                          bool is_of_simpleperf)
 {
 	uint64_t lost = MAX_OF(counts->lost, counts->lost_samples);
+	const char *rate_flag = is_of_simpleperf ? "-f" : "-F";
 	if (lost)
 		diag_warn(in->diag,
-		          "%s: perf lost %" PRIu64
-		          " sample%s (%.1f%%); record with larger buffers (-m) or a lower rate (-F)",
-		          in->name, lost, lost == 1 ? "" : "s", 100 * (double)lost / ((double)lost + (double)samples));
+		          "%s: %s lost %" PRIu64
+		          " sample%s (%.1f%%); record with larger buffers (-m) or a lower rate (%s)",
+		          in->name, is_of_simpleperf ? "simpleperf" : "perf", lost, lost == 1 ? "" : "s",
+		          100 * (double)lost / ((double)lost + (double)samples), rate_flag);
 	if (counts->throttles)
-		diag_warn(in->diag, "%s: the kernel throttled sampling %" PRIu64 " time%s; record at a lower rate (-F)",
-		          in->name, counts->throttles, counts->throttles == 1 ? "" : "s");
+		diag_warn(in->diag, "%s: the kernel throttled sampling %" PRIu64 " time%s; record at a lower rate (%s)",
+		          in->name, counts->throttles, counts->throttles == 1 ? "" : "s", rate_flag);
 }
 
-static int read_recording(struct input *in, struct decoder *decoder, struct machine *machine)
+static int read_recording(struct data_reader *reader, struct input *in, struct decoder *decoder,
+                          struct machine *machine)
 {
 	struct data_extent extent = { 0 };
 	if (data_header_read(in, decoder, &extent) < 0 || data_records_read(in, &extent, decoder) < 0 ||
 	    decoder_apply_until(decoder, UINT64_MAX) < 0 || machine_finish(machine) < 0)
 		return -1;
-	report_losses(in, decoder_counts(decoder), machine_counts(machine)->samples);
+	if (decoder_is_of_simpleperf(decoder))
+		stacks_to_sink_expect_simpleperf(reader->consumer);
+	report_losses(in, decoder_counts(decoder), machine_counts(machine)->samples, decoder_is_of_simpleperf(decoder));
 	return 0;
 }
 
@@ -93,7 +99,7 @@ static int data_read(void *self, struct input *in)
 	reader->machine_opts.naming.written_before_ns = in->written_ns;
 	struct machine *machine = machine_new(&reader->machine_opts, reader->consumer, in->diag);
 	struct decoder *decoder = decoder_new(ARCH_OTHER, machine);
-	int status = read_recording(in, decoder, machine);
+	int status = read_recording(reader, in, decoder, machine);
 	machine_free(machine);
 	decoder_free(decoder);
 	return status;
@@ -108,7 +114,7 @@ static int data_finish(void *self)
 
 const struct format perf_data_format = {
 	.name = "perf-data",
-	.description = "the perf.data of perf record, from a file or a pipe",
+	.description = "the perf.data of perf record or simpleperf, from a file or a pipe",
 	.probe = data_probe,
 	.is_binary = true,
 	.options = data_options,

@@ -10,7 +10,9 @@ enum {
 	BUNDLE_CLOCK,
 	BUNDLE_FTRACE_TIME,
 	BUNDLE_BOOT_TIME,
-	BUNDLE_DESCRIPTOR = 11,
+	BUNDLE_LAST_READ = 9,
+	BUNDLE_PREVIOUS_END,
+	BUNDLE_DESCRIPTOR,
 	BUNDLE_FIELDS
 };
 enum { FTRACE_CLOCK_GLOBAL = 2, FTRACE_CLOCK_LOCAL, FTRACE_CLOCK_MONOTONIC_RAW };
@@ -28,7 +30,7 @@ enum {
 	EVENT_FIRST_DESCRIBED = 65536,
 };
 enum { PRINT_TEXT = 2 };
-enum { SWITCH_PREVIOUS_NAME = 1, SWITCH_PREVIOUS_TID, SWITCH_NEXT_NAME = 5, SWITCH_NEXT_TID };
+enum { SWITCH_PREVIOUS_NAME = 1, SWITCH_PREVIOUS_TID, SWITCH_PREVIOUS_STATE = 4, SWITCH_NEXT_NAME, SWITCH_NEXT_TID };
 enum { WAKEUP_NAME = 1, WAKEUP_TID };
 enum { TASK_TID = 1, TASK_FIRST_NAME, TASK_NEW_NAME, TASK_FIELDS };
 enum { GENERIC_NAME = 1, GENERIC_FIELD, GENERIC_FIELDS };
@@ -45,6 +47,15 @@ static const struct typed_event {
 	const char *name;
 	const char *keys[TYPED_KEYS_MAX];
 } typed_events[] = {
+	{ 11, "cpu_frequency", { "state", "cpu_id" } },
+	{ 80, "tracing_mark_write", { "pid", "trace_name", "trace_begin" } },
+	{ 333, "sde_tracing_mark_write", { "pid", "trace_name", "trace_type", "value", "trace_begin" } },
+	{ 348, "dpu_tracing_mark_write", { "pid", "trace_name", "trace_begin", "name", "type", "value" } },
+	{ 349, "g2d_tracing_mark_write", { "pid", NULL, NULL, "name", "type", "value" } },
+	{ 350, "mali_tracing_mark_write", { "name", "pid", "type", "value" } },
+	{ 467, "lwis_tracing_mark_write", { NULL, "type", "pid", "func_name", "value" } },
+	{ 484, "samsung_tracing_mark_write", { "pid", "trace_name", "trace_begin", "trace_type", "value" } },
+	{ 490, "panel_write_generic", { "pid", "trace_name", "trace_begin", "name", "type", "value" } },
 	{ 332, "gpu_frequency", { "gpu_id", "state" } },
 	{ EVENT_GPU_MEMORY, "gpu_mem_total", { "gpu_id", "pid", "size" } },
 	{ 509, "gpu_frequency", { "gpu_freq", "gpu_id" } },
@@ -158,19 +169,21 @@ static void read_print(struct perfetto *trace, const struct android_origin *orig
 static NOINLINE FLATTEN void read_switch(struct perfetto *trace, uint64_t time_ns, struct slice message)
 {
 	struct slice previous_name = { 0 }, next_name = { 0 };
-	uint64_t previous_tid = 0, next_tid = 0;
+	uint64_t previous_tid = 0, previous_state = 0, next_tid = 0;
 	for (struct protobuf_field field; perfetto_next(trace, &message, &field);)
 		if (field.number == SWITCH_PREVIOUS_NAME)
 			previous_name = field.bytes;
 		else if (field.number == SWITCH_PREVIOUS_TID)
 			previous_tid = field.value;
+		else if (field.number == SWITCH_PREVIOUS_STATE)
+			previous_state = field.value;
 		else if (field.number == SWITCH_NEXT_NAME)
 			next_name = field.bytes;
 		else if (field.number == SWITCH_NEXT_TID)
 			next_tid = field.value;
 	perfetto_name_thread(trace, (int32_t)previous_tid, previous_name, time_ns);
 	perfetto_name_thread(trace, (int32_t)next_tid, next_name, time_ns);
-	android_pass_time(trace->session, time_ns);
+	perfetto_add_switch(trace, time_ns, (int32_t)previous_tid, previous_state, (int32_t)next_tid);
 }
 
 static NOINLINE FLATTEN void read_wakeup(struct perfetto *trace, const struct android_origin *origin,
@@ -261,9 +274,17 @@ void perfetto_read_ftrace(struct perfetto *trace, struct slice message)
 		read_descriptor(trace, field.bytes);
 
 	uint64_t offset_ns = offset_to_boot_time(trace, bundle);
+	uint32_t *is_seen = intmap_put(&trace->cpus_seen, bundle[BUNDLE_CPU].value);
+	uint64_t valid_ns = MAX_OF(bundle[BUNDLE_PREVIOUS_END].value, bundle[BUNDLE_LAST_READ].value);
+	if (!*is_seen && valid_ns)
+		android_note_kernel_start(trace->session, valid_ns + offset_ns);
+	*is_seen = 1;
+
+	android_set_from_kernel(trace->session, true);
 	if (bundle[BUNDLE_COMPACT_SCHED].number)
 		perfetto_read_compact_sched(trace, bundle[BUNDLE_COMPACT_SCHED].bytes, bundle[BUNDLE_CPU].value,
 		                            offset_ns);
 	while (perfetto_find(trace, &message, BUNDLE_EVENT, &field))
 		read_event(trace, field.bytes, offset_ns);
+	android_set_from_kernel(trace->session, false);
 }

@@ -6,23 +6,26 @@ enum { COUNTERS_DESCRIPTOR = 1, COUNTERS_VALUE, COUNTERS_GPU, COUNTERS_SET_IID, 
 enum { VALUE_ID = 1, VALUE_INTEGER, VALUE_DOUBLE, VALUE_FIELDS };
 enum { SET_DESCRIPTOR = 2, SET_GPU, SET_FIELDS };
 enum { DESCRIPTOR_SPEC = 1 };
-enum { SPEC_ID = 1, SPEC_NAME, SPEC_NUMERATOR = 7, SPEC_DENOMINATOR, SPEC_FIELDS };
+enum { SPEC_ID = 1, SPEC_NAME, SPEC_NUMERATOR = 7, SPEC_DENOMINATOR, SPEC_DIRECTION = 11, SPEC_FIELDS };
+enum { DIRECTION_FORWARDS = 2 };
 enum {
 	STAGE_DURATION = 2,
 	STAGE_QUEUE_INDEX,
 	STAGE_INDEX,
 	STAGE_CONTEXT,
 	STAGE_SPECS = 7,
+	STAGE_GPU = 11,
 	STAGE_QUEUE_IID = 13,
 	STAGE_IID,
 	STAGE_NAME = 17,
+	STAGE_NAME_IID = 20,
 	STAGE_FIELDS
 };
 enum { SPECS_CONTEXT = 1, SPECS_QUEUE, SPECS_STAGE };
 enum { DESCRIPTION_NAME = 1, DESCRIPTION_FIELDS };
 enum { CONTEXT_ID = 1, CONTEXT_PID, CONTEXT_FIELDS };
 enum { FREQUENCY_GPU = 1, FREQUENCY_KHZ, FREQUENCY_FIELDS };
-enum { STATS_GPU_MHZ = 17 };
+enum { STATS_CPU_KHZ = 11, STATS_GPU_MHZ = 17 };
 
 #define UNIT_SECOND 22
 
@@ -79,7 +82,8 @@ static void read_descriptor(struct perfetto *trace, struct slice message, androi
 		uint32_t index = PERFETTO_PLACE(trace->counters, &trace->counter_by_id,
 		                                intmap_pair(set, (uint32_t)spec[SPEC_ID].value));
 		trace->counters.items[index] =
-			(struct perfetto_counter){ perfetto_name(trace, spec[SPEC_NAME].bytes), unit_of(spec) };
+			(struct perfetto_counter){ perfetto_name(trace, spec[SPEC_NAME].bytes), unit_of(spec),
+			                           spec[SPEC_DIRECTION].value == DIRECTION_FORWARDS };
 	}
 }
 
@@ -106,7 +110,8 @@ static void read_value(struct perfetto *trace, struct slice message, android_nam
 		return;
 	}
 	uint32_t id = (uint32_t)value[VALUE_ID].value, index = intmap_get(&trace->counter_by_id, intmap_pair(set, id));
-	struct perfetto_counter counter = index ? trace->counters.items[index - 1] : (struct perfetto_counter){ 0, "" };
+	struct perfetto_counter counter =
+		index ? trace->counters.items[index - 1] : (struct perfetto_counter){ .unit = "" };
 
 	struct buffer *name = &trace->scratch;
 	name->len = 0;
@@ -116,8 +121,11 @@ static void read_value(struct perfetto *trace, struct slice message, android_nam
 	if (gpu)
 		buffer_printf(name, " (GPU %" PRIu64 ")", gpu);
 	double number = perfetto_number(value[VALUE_INTEGER], value[VALUE_DOUBLE]);
-	android_add_counter(trace->session, "gpu-counter", buffer_slice(name), counter.unit,
-	                    (struct counter_point){ trace->time_ns, number });
+	struct counter_series *series =
+		android_add_counter(trace->session, "gpu-counter", buffer_slice(name), counter.unit,
+	                            (struct counter_point){ trace->time_ns, number });
+	if (series)
+		series->looks_back = !counter.looks_forward;
 }
 
 void perfetto_read_gpu_counters(struct perfetto *trace, struct slice message)
@@ -190,7 +198,15 @@ void perfetto_read_render_stage(struct perfetto *trace, struct slice message)
 		return;
 	android_name queue =
 		label(trace, "queue", event[STAGE_QUEUE_IID], event[STAGE_QUEUE_INDEX], &trace->queue_names);
-	android_name stage = perfetto_name(trace, event[STAGE_NAME].bytes);
+	if (event[STAGE_GPU].value) {
+		trace->scratch.len = 0;
+		buffer_add(&trace->scratch, android_text(trace->session, queue));
+		buffer_printf(&trace->scratch, " (GPU %" PRIu64 ")", event[STAGE_GPU].value);
+		queue = android_intern(trace->session, buffer_slice(&trace->scratch));
+	}
+	android_name stage = event[STAGE_NAME_IID].number
+	                             ? perfetto_interned(trace, PERFETTO_NAMES, event[STAGE_NAME_IID].value)
+	                             : perfetto_name(trace, event[STAGE_NAME].bytes);
 	if (!stage)
 		stage = label(trace, "stage", event[STAGE_IID], event[STAGE_INDEX], &trace->stage_names);
 	android_add_stage(trace->session, queue, stage, pid_of_context(trace, event[STAGE_CONTEXT].value),
@@ -216,11 +232,10 @@ void perfetto_read_gpu_frequency(struct perfetto *trace, struct slice message)
 
 void perfetto_read_system_stats(struct perfetto *trace, struct slice message)
 {
-	uint64_t gpu = 0;
-	for (struct protobuf_field field; perfetto_find(trace, &message, STATS_GPU_MHZ, &field);) {
-		if (field.type == PROTOBUF_VARINT)
-			add_frequency(trace, gpu++, (double)field.value * ANDROID_HZ_PER_MHZ);
-		for (uint64_t mhz; protobuf_varint(&field.bytes, &mhz);)
-			add_frequency(trace, gpu++, (double)mhz * ANDROID_HZ_PER_MHZ);
-	}
+	struct perfetto_numbers gpus = { message, .field = STATS_GPU_MHZ }, cpus = { message, .field = STATS_CPU_KHZ };
+	for (uint64_t gpu = 0, mhz; perfetto_next_number(trace, &gpus, &mhz); gpu++)
+		add_frequency(trace, gpu, (double)mhz * ANDROID_HZ_PER_MHZ);
+	for (uint64_t cpu = 0, khz; perfetto_next_number(trace, &cpus, &khz); cpu++)
+		if (khz)
+			android_add_cpu_frequency(trace->session, trace->time_ns, cpu, khz);
 }

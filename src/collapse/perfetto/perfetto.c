@@ -4,8 +4,11 @@
 #include <inttypes.h>
 
 #include "collapse/format.h"
+#include "collapse/perfetto/losses.h"
 #include "collapse/perfetto/packet.h"
+#include "collapse/perfetto/profiles.h"
 #include "collapse/perfetto/threads.h"
+#include "collapse/perfetto/timeline.h"
 #include "collapse/perfetto/unpack.h"
 
 #define PACKET_KEY "\n" /* field 1, of bytes */
@@ -146,6 +149,10 @@ static int perfetto_read(void *session, struct input *in)
 			in, "byte %" PRIu64 ": a packet is malformed and was read in part (%" PRIu64 " in all)",
 			reader.first_malformed_offset, reader.malformed_count);
 	perfetto_give_thread_names(&reader.trace);
+	perfetto_give_frames(&reader.trace);
+	perfetto_give_samples(&reader.trace);
+	if (status == 0)
+		perfetto_report_losses(&reader.trace, in);
 	perfetto_release(&reader.trace);
 	for (size_t i = 0; i < NESTING_MAX; i++)
 		buffer_release(&reader.unpacked[i]);

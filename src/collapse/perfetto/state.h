@@ -7,6 +7,7 @@
 #include "base/protobuf.h"
 #include "collapse/android/session.h"
 
+#define PERFETTO_CLOCK_MONOTONIC_COARSE 4
 #define PERFETTO_CLOCK_MONOTONIC_RAW 5
 #define PERFETTO_CLOCK_BOOT 6
 #define PERFETTO_EVENT_FIELDS_MAX 32
@@ -24,13 +25,33 @@ struct perfetto_clocks {
 	struct intmap by_id; /* like every map to a list here: to the index, plus one */
 };
 
-enum perfetto_table { PERFETTO_NAMES, PERFETTO_CONTEXTS, PERFETTO_GPU_NAMES, PERFETTO_COUNTER_SETS, PERFETTO_TABLES };
+enum perfetto_table {
+	PERFETTO_NAMES,
+	PERFETTO_CONTEXTS,
+	PERFETTO_GPU_NAMES,
+	PERFETTO_COUNTER_SETS,
+	PERFETTO_FUNCTIONS,
+	PERFETTO_PATHS,
+	PERFETTO_FILES,
+	/* These keep the whole message. */
+	PERFETTO_MAPPINGS,
+	PERFETTO_FRAMES,
+	PERFETTO_CALLSTACKS,
+	PERFETTO_TABLES,
+};
 
 /* What one writer's packets leave for its later ones. */
 struct perfetto_sequence {
 	struct intmap interned[PERFETTO_TABLES]; /* to an android_name; for a context, to its pid plus one */
-	struct perfetto_clocks clocks;
+	struct intmap stacks;                    /* from the iid to the number, of those that were asked for */
 	uint64_t default_clock, default_track;
+	android_name timebase; /* what its samples count */
+	uint64_t generation;   /* it differs for each time that any state was cleared; 0 while the state is lost */
+
+	/* These outlast the state. */
+	struct perfetto_clocks clocks;
+	VECTOR(android_name) dumps; /* of a heap profile that goes on in a later packet */
+	bool has_packets;
 };
 
 /* A kernel event that the trace describes itself. */
@@ -49,6 +70,7 @@ struct perfetto_thread {
 struct perfetto_counter {
 	android_name name;
 	const char *unit;
+	bool looks_forward;
 };
 
 struct perfetto_track {
@@ -56,8 +78,28 @@ struct perfetto_track {
 	int32_t pid, tid;
 	uint64_t parent;
 	bool is_incremental;
-	double total;
-	uint64_t open_count; /* of slices, unless it is a thread's */
+	double multiplier, total;
+	uint64_t generation; /* in which the total counts */
+};
+
+struct perfetto_frame {
+	struct android_timeline_frame frame;
+	uint64_t end_ns;
+	bool has_start;
+};
+
+/* A stack that allocates, as of the latest dump. */
+struct perfetto_site {
+	uint64_t time_ns, bytes, count, live_bytes, live_count;
+	int32_t pid;
+	android_name heap; /* 0 for the C library's */
+	uint32_t stack;
+};
+
+struct perfetto_losses {
+	uint64_t gaps, stateless_packets, samples, unknown_stacks, cut_heaps;
+	uint64_t overwritten_chunks, discarded_chunks, writer_gaps;
+	uint64_t earlier_kernel_events; /* that were lost before the trace, plus one */
 };
 
 /* The state of one input. */
@@ -72,6 +114,8 @@ struct perfetto {
 	/* Of the current packet. */
 	struct perfetto_sequence *sequence;
 	uint64_t time_ns;
+	uint64_t generations;
+	struct perfetto_losses losses;
 
 	VECTOR(struct perfetto_event_type) event_types;
 	struct intmap event_type_by_field;
@@ -79,6 +123,7 @@ struct perfetto {
 	android_event wakeup_event;
 	VECTOR(struct slice) compact_names;
 	struct intmap tid_by_cpu; /* of the running thread, plus one */
+	struct intmap cpus_seen;
 	VECTOR(struct perfetto_thread) threads;
 	struct intmap thread_by_tid;
 	uint32_t recent_threads[1024]; /* a guess at the index, by the low bits of the tid */
@@ -91,6 +136,16 @@ struct perfetto {
 
 	VECTOR(struct perfetto_track) tracks;
 	struct intmap track_by_uuid;
+
+	VECTOR(struct perfetto_frame) frames;
+	struct intmap frame_by_cookie;
+
+	struct strtab stacks;
+	struct intmap named_stacks, symbols_by_address; /* to android_names */
+	VECTOR(struct android_sample) samples;          /* whose `frames` are numbers of `stacks`, plus one */
+	struct intmap number_by_timebase, heaps;
+	struct strtab site_keys; /* numbered as `sites` is */
+	VECTOR(struct perfetto_site) sites;
 };
 
 /* protobuf_next and protobuf_index, which also note a malformed message. */
@@ -115,10 +170,37 @@ static inline bool perfetto_find(struct perfetto *trace, struct slice *rest, uin
 	return false;
 }
 
+/* A repeated number, packed or not. */
+struct perfetto_numbers {
+	struct slice rest, packed;
+	uint32_t field;
+};
+
+static inline bool perfetto_next_number(struct perfetto *trace, struct perfetto_numbers *numbers, uint64_t *value)
+{
+	for (struct protobuf_field field; !protobuf_varint(&numbers->packed, value); numbers->packed = field.bytes) {
+		if (!perfetto_find(trace, &numbers->rest, numbers->field, &field))
+			return false;
+		*value = field.value;
+		if (field.type != PROTOBUF_BYTES)
+			return true;
+	}
+	return true;
+}
+
 /* What the current sequence has interned; 0 if nothing. */
 static inline uint32_t perfetto_interned(const struct perfetto *trace, enum perfetto_table table, uint64_t iid)
 {
 	return intmap_get(&trace->sequence->interned[table], iid);
+}
+
+static inline void perfetto_intern(struct perfetto *trace, enum perfetto_table table, uint64_t iid, uint32_t value)
+{
+	uint32_t *place = intmap_put(&trace->sequence->interned[table], iid);
+	bool changes_stacks = *place && *place != value && table >= PERFETTO_FUNCTIONS;
+	*place = value;
+	if (changes_stacks)
+		intmap_release(&trace->sequence->stacks);
 }
 
 /* The index in `vector` of the item that `map` has for `key`. A zeroed item is added for a new key. */

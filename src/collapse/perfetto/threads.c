@@ -5,6 +5,7 @@ enum { PROCESS_PID = 1, PROCESS_COMMAND = 3, PROCESS_FIELDS };
 enum { THREAD_TID = 1, THREAD_NAME, THREAD_PID, THREAD_FIELDS };
 enum {
 	COMPACT_SWITCH_TIMES = 1,
+	COMPACT_SWITCH_STATES = 2,
 	COMPACT_SWITCH_TIDS = 3,
 	COMPACT_NAME = 5,
 	COMPACT_SWITCH_NAMES = 6,
@@ -13,6 +14,9 @@ enum {
 	COMPACT_WAKING_NAMES = 11,
 	COMPACT_FIELDS
 };
+
+/* The bits of a task's state that mean sleeping, stopped or dead in every kernel. A higher one marks preemption. */
+#define STATE_NOT_READY 0x2ff
 
 /* Scheduler events of one kind, stored as a packed column for each field. */
 struct columns {
@@ -51,8 +55,18 @@ void perfetto_give_thread_names(struct perfetto *trace)
 	}
 }
 
+void perfetto_add_switch(struct perfetto *trace, uint64_t time_ns, int32_t previous_tid, uint64_t previous_state,
+                         int32_t next_tid)
+{
+	android_pass_time(trace->session, time_ns);
+	android_change_state(trace->session, time_ns, previous_tid,
+	                     previous_state & STATE_NOT_READY ? ANDROID_BLOCKED : ANDROID_RUNNABLE);
+	android_change_state(trace->session, time_ns, next_tid, ANDROID_RUNNING);
+}
+
 void perfetto_add_wakeup(struct perfetto *trace, struct android_origin waker, uint64_t woken_tid)
 {
+	android_change_state(trace->session, waker.time_ns, (int32_t)woken_tid, ANDROID_WOKEN);
 	if (!android_keeps_trace(trace->session)) {
 		android_pass_time(trace->session, waker.time_ns);
 		return;
@@ -107,7 +121,7 @@ static bool next_row(struct perfetto *trace, struct columns *columns)
 	return true;
 }
 
-/* These wakeups do not say who made them: it is the thread that the processor last switched to. */
+/* These events do not say who made them: it is the thread that the processor last switched to. */
 void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, uint64_t cpu, uint64_t offset_ns)
 {
 	struct protobuf_field fields[COMPACT_FIELDS];
@@ -125,7 +139,10 @@ void perfetto_read_compact_sched(struct perfetto *trace, struct slice message, u
 	bool has_switch = next_row(trace, &switches), has_wakeup = next_row(trace, &wakeups);
 	while (has_switch || has_wakeup) {
 		if (has_switch && (!has_wakeup || switches.time_ns <= wakeups.time_ns)) {
-			android_pass_time(trace->session, switches.time_ns);
+			uint64_t state = 0;
+			bool has_state = protobuf_varint(&fields[COMPACT_SWITCH_STATES].bytes, &state);
+			perfetto_add_switch(trace, switches.time_ns, has_state ? running : 0, state,
+			                    (int32_t)(switches.tid & INT32_MAX));
 			running = (int32_t)(switches.tid & INT32_MAX);
 			has_switch = next_row(trace, &switches);
 		} else {

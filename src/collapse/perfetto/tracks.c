@@ -1,8 +1,6 @@
 #include "collapse/perfetto/tracks.h"
 #include "collapse/perfetto/threads.h"
 
-#include <inttypes.h>
-
 enum {
 	TRACK_UUID = 1,
 	TRACK_NAME,
@@ -11,10 +9,11 @@ enum {
 	TRACK_PARENT,
 	TRACK_COUNTER = 8,
 	TRACK_STATIC_NAME = 10,
+	TRACK_ATRACE_NAME = 13,
 	TRACK_FIELDS
 };
 enum { OWNER_PID = 1, OWNER_TID, OWNER_THREAD_NAME = 5, OWNER_PROCESS_NAME, OWNER_FIELDS };
-enum { COUNTER_IS_INCREMENTAL = 5, COUNTER_FIELDS };
+enum { COUNTER_MULTIPLIER = 4, COUNTER_IS_INCREMENTAL, COUNTER_FIELDS };
 enum {
 	EVENT_TYPE = 9,
 	EVENT_NAME_IID,
@@ -43,7 +42,11 @@ void perfetto_read_track(struct perfetto *trace, struct slice message)
 	PERFETTO_INDEX(trace, fields[is_thread ? TRACK_THREAD : TRACK_PROCESS].bytes, owner);
 
 	struct perfetto_track *track = track_of(trace, fields[TRACK_UUID].value);
-	track->name = perfetto_name(trace, fields[fields[TRACK_NAME].number ? TRACK_NAME : TRACK_STATIC_NAME].bytes);
+	size_t name = fields[TRACK_NAME].number          ? TRACK_NAME
+	              : fields[TRACK_STATIC_NAME].number ? TRACK_STATIC_NAME
+	                                                 : TRACK_ATRACE_NAME;
+	track->name = perfetto_name(trace, fields[name].bytes);
+	track->multiplier = (double)(int64_t)counter[COUNTER_MULTIPLIER].value;
 	track->parent = fields[TRACK_PARENT].value;
 	track->is_incremental = counter[COUNTER_IS_INCREMENTAL].value;
 	track->pid = (int32_t)owner[OWNER_PID].value;
@@ -67,33 +70,22 @@ static int32_t pid_of(const struct perfetto *trace, const struct perfetto_track 
 	return track->pid;
 }
 
-/* Slices nest on their track, so the track and the depth match the two ends. Unlike a marker's key, it has no '|'. */
-static struct slice async_key(struct perfetto *trace, const struct perfetto_track *track, uint64_t depth)
-{
-	trace->scratch.len = 0;
-	buffer_printf(&trace->scratch, "%td %" PRIu64, track - trace->tracks.items, depth);
-	return buffer_slice(&trace->scratch);
-}
-
-static void begin_slice(struct perfetto *trace, struct perfetto_track *track, const struct android_origin *origin,
-                        const struct protobuf_field *event)
+static android_name name_of(struct perfetto *trace, const struct protobuf_field *event)
 {
 	android_name name = perfetto_name(trace, event[EVENT_NAME].bytes);
 	if (!name)
 		name = perfetto_interned(trace, PERFETTO_NAMES, event[EVENT_NAME_IID].value);
-	if (!android_text(trace->session, name).len)
-		name = android_intern(trace->session, slice_from("[unknown]"));
-	if (track->tid)
-		android_begin_slice(trace->session, origin, name);
-	else
-		android_begin_async(trace->session, origin, name, async_key(trace, track, track->open_count++));
+	return android_text(trace->session, name).len ? name : android_intern(trace->session, slice_from("[unknown]"));
 }
 
 static void add_value(struct perfetto *trace, struct perfetto_track *track, int32_t pid,
                       const struct protobuf_field *event)
 {
 	double value = perfetto_number(event[EVENT_INTEGER], event[EVENT_DOUBLE]);
-	track->total = track->is_incremental ? track->total + value : value;
+	if (!track->is_incremental || track->generation != trace->sequence->generation)
+		track->total = 0;
+	track->generation = trace->sequence->generation;
+	track->total += track->multiplier > 0 ? value * track->multiplier : value;
 	struct slice name = track->name ? android_text(trace->session, track->name) : slice_from("[unknown]");
 	android_add_process_counter(trace->session, trace->time_ns, pid, name, track->total);
 }
@@ -107,12 +99,14 @@ void perfetto_read_track_event(struct perfetto *trace, struct slice message)
 	struct android_origin origin = { trace->time_ns, track->tid, pid_of(trace, track), slice_from("") };
 
 	uint64_t type = event[EVENT_TYPE].value;
+	if (!track->tid && (type == TYPE_BEGIN || type == TYPE_END))
+		origin.tid = android_name_track(trace->session, (uint32_t)(track - trace->tracks.items), origin.pid,
+		                                track->name ? android_text(trace->session, track->name)
+		                                            : slice_from("[track]"));
 	if (type == TYPE_BEGIN)
-		begin_slice(trace, track, &origin, event);
-	else if (type == TYPE_END && track->tid)
-		android_end_slice(trace->session, &origin);
-	else if (type == TYPE_END && track->open_count)
-		android_end_async(trace->session, &origin, async_key(trace, track, --track->open_count));
+		android_begin_slice(trace->session, &origin, name_of(trace, event));
+	else if (type == TYPE_END)
+		android_end_slice(trace->session, &origin, 0);
 	else if (type == TYPE_COUNTER)
 		add_value(trace, track, origin.pid, event);
 	else

@@ -2,6 +2,7 @@
 #include "base/intmap.h"
 #include "collapse/count.h"
 #include "collapse/format.h"
+#include "collapse/scope/timeline.h"
 
 #define SCOPE_VERSION 1
 #define SCOPE_MARK "# fg-scope version="
@@ -25,6 +26,7 @@ struct scope_reader {
 	VECTOR(struct scope_path) paths; /* the root first; empty outside a dump */
 	struct intmap index_by_id;
 	VECTOR(uint32_t) open_counts; /* by frame: how often it is on the path that add_totals is at */
+	struct scope_timeline timeline;
 	/* Of the current line. */
 	struct buffer tag;
 	VECTOR(struct duration_count) durations;
@@ -52,6 +54,7 @@ static void scope_reader_free(void *self)
 	mem_free(reader->paths.items);
 	mem_free(reader->open_counts.items);
 	intmap_release(&reader->index_by_id);
+	scope_timeline_release(&reader->timeline);
 	buffer_release(&reader->tag);
 	mem_free(reader->durations.items);
 	mem_free(reader);
@@ -169,7 +172,38 @@ static int read_path(struct scope_reader *reader, struct input *in, struct slice
 	*intmap_put(&reader->index_by_id, line.id) = outer->first_inner;
 	VECTOR_PUSH(reader->paths, path);
 	sink_count_records(sink, 1);
-	return reader->weighs_calls ? sink_sample(sink, node, weight_of(line.totals.count)) : 0;
+	return 0;
+}
+
+/* PID TID EARLIER_CALLS "NAME" */
+static int read_thread(struct scope_reader *reader, struct input *in, struct slice text)
+{
+	struct slice rest = text;
+	struct sampled_thread thread = { .pid = thread_parse_id(slice_next_word(&rest)) };
+	thread.tid = thread_parse_id(slice_next_word(&rest));
+	uint64_t earlier_calls;
+	if (!slice_to_u64(slice_next_word(&rest), &earlier_calls) || !parse_tag(slice_trim(rest), &reader->tag))
+		return input_malformed(in, "expected a thread's two ids, a count and a quoted name, found '%s'",
+		                       DIAG_EXCERPT(text));
+	thread.name = buffer_slice(&reader->tag);
+	scope_timeline_add_thread(&reader->timeline, reader->sink, thread, earlier_calls > 0);
+	return 0;
+}
+
+/* ID START_NS DURATION_NS */
+static int read_call(struct scope_reader *reader, struct input *in, struct slice text)
+{
+	struct slice rest = text;
+	uint64_t id;
+	struct span span;
+	if (!slice_to_u64(slice_next_word(&rest), &id) || !slice_to_u64(slice_next_word(&rest), &span.start_ns) ||
+	    !slice_to_u64(slice_trim(rest), &span.duration_ns) || in->line_is_cut)
+		return input_malformed(in, "expected a call's scope, start and duration, found '%s'",
+		                       DIAG_EXCERPT(text));
+	uint32_t path = intmap_get(&reader->index_by_id, id);
+	if (!path || !scope_timeline_add_call(&reader->timeline, path, span))
+		return input_malformed(in, "the call's %s is not among the lines above", path ? "thread" : "scope");
+	return 0;
 }
 
 /* Only now is each path's self time known. */
@@ -177,10 +211,16 @@ static int end_dump(struct scope_reader *reader, struct input *in, bool is_whole
 {
 	if (!reader->paths.count)
 		return 0;
-	for (size_t i = 1; i < reader->paths.count && !reader->weighs_calls; i++)
-		if (sink_sample(reader->sink, reader->paths.items[i].node, weight_of(reader->paths.items[i].self_ns)) <
-		    0)
-			return -1;
+	CLEANUP(mem_freep) struct scope_weight *weights = mem_alloc(reader->paths.count, sizeof(*weights));
+	for (size_t i = 1; i < reader->paths.count; i++) {
+		const struct scope_path *path = &reader->paths.items[i];
+		weights[i] =
+			(struct scope_weight){ path->node, reader->weighs_calls ? path->totals.count : path->self_ns,
+			                       !path->first_inner };
+	}
+	if (scope_timeline_give(&reader->timeline, reader->sink, weights, reader->paths.count, reader->weighs_calls) <
+	    0)
+		return -1;
 	if (add_totals(reader) < 0)
 		return -1;
 	reader->paths.count = 0;
@@ -207,6 +247,10 @@ static int read_line(struct scope_reader *reader, struct input *in, struct slice
 		return begin_dump(reader, in, line);
 	if (slice_is(line, "# end"))
 		return end_dump(reader, in, true);
+	if (reader->paths.count && slice_eat(&line, "#thread "))
+		return read_thread(reader, in, line);
+	if (reader->paths.count && slice_eat(&line, "#call "))
+		return read_call(reader, in, line);
 	if (!line.len || line.ptr[0] == '#')
 		return 0;
 	if (reader->paths.count)

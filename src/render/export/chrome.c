@@ -1,5 +1,6 @@
 #include "render/export/chrome.h"
 
+#include "base/intmap.h"
 #include "base/number.h"
 #include "render/export/lane-tracks.h"
 #include "render/json.h"
@@ -8,7 +9,11 @@
 
 struct chrome {
 	struct json json;
-	struct strtab kinds; /* a kind's number plus one is its process id */
+	struct intmap named; /* the real processes that have been given their names */
+	/* What belongs to no process goes to one that is made up for its kind, with the id `first_pid` plus its number.
+	 */
+	struct strtab kinds;
+	uint64_t first_pid;
 	uint64_t async_count;
 	uint64_t next_tid;
 };
@@ -55,9 +60,9 @@ static void write_track_name(struct json *json, const char *what, struct track t
 static struct track process_of(struct chrome *chrome, struct slice kind)
 {
 	size_t known = chrome->kinds.count;
-	struct track track = { .pid = strtab_intern(&chrome->kinds, kind) + 1 };
+	struct track track = { .pid = chrome->first_pid + strtab_intern(&chrome->kinds, kind) };
 	track.tid = track.pid;
-	if (track.pid > known)
+	if (chrome->kinds.count > known)
 		write_track_name(&chrome->json, "process_name", track, kind);
 	return track;
 }
@@ -96,16 +101,33 @@ static void write_slice(struct json *json, struct track track, struct slice name
 	yajl_gen_map_close(json->generator);
 }
 
+static struct track real_process(struct chrome *chrome, int64_t pid, struct slice name)
+{
+	struct track track = { (uint64_t)pid, (uint64_t)pid };
+	if (name.len && !intmap_get(&chrome->named, track.pid)) {
+		*intmap_put(&chrome->named, track.pid) = 1;
+		write_track_name(&chrome->json, "process_name", track, name);
+	}
+	return track;
+}
+
+/* Spans that do not nest go to further threads, which are made up. */
 static void write_lane(struct chrome *chrome, const struct trace *trace, const struct lane *lane)
 {
 	CLEANUP(mem_freep) uint32_t *tracks = lane_assign_tracks(lane);
-	struct track track = process_of(chrome, lane->kind);
+	CLEANUP(buffer_release) struct buffer label = { 0 };
+	struct track track = lane->pid > 0
+	                             ? real_process(chrome, lane->pid, lane->thread.len ? lane->process : lane->name)
+	                             : process_of(chrome, lane->kind);
+	struct slice name = lane->pid <= 0     ? lane->name
+	                    : lane->thread.len ? lane->thread
+	                                       : trace_label(&label, lane->kind, lane->name);
 	uint64_t first_tid = chrome->next_tid;
 	for (size_t i = 0; i < lane->spans.count; i++) {
-		track.tid = first_tid + tracks[i];
-		if (track.tid == chrome->next_tid) {
+		track.tid = !tracks[i] && lane->tid > 0 ? (uint64_t)lane->tid : first_tid + tracks[i];
+		if (first_tid + tracks[i] == chrome->next_tid) {
 			chrome->next_tid++;
-			write_track_name(&chrome->json, "thread_name", track, lane->name);
+			write_track_name(&chrome->json, "thread_name", track, name);
 		}
 		write_slice(&chrome->json, track, strtab_get(&trace->labels, lane->spans.items[i].label),
 		            lane->spans.items[i].span);
@@ -136,7 +158,8 @@ static void write_spans(struct chrome *chrome, const struct span_series *series)
 static void write_points(struct chrome *chrome, const struct counter_series *counter)
 {
 	struct json *json = &chrome->json;
-	struct track track = process_of(chrome, counter->kind);
+	struct track track = counter->pid > 0 ? real_process(chrome, counter->pid, slice_from(""))
+	                                      : process_of(chrome, counter->kind);
 	for (size_t i = 0; i < counter->points.count; i++) {
 		open_event(json, "C", track, counter->name);
 		write_fixed(json, "ts", counter->points.items[i].time_ns, MICROSECOND_DECIMALS);
@@ -147,16 +170,26 @@ static void write_points(struct chrome *chrome, const struct counter_series *cou
 	}
 }
 
+static uint64_t highest_real_id(const struct trace *trace)
+{
+	int64_t highest = 0;
+	for (size_t i = 0; i < trace->lanes.count; i++)
+		highest = MAX_OF(highest, MAX_OF(trace->lanes.items[i]->pid, trace->lanes.items[i]->tid));
+	for (size_t i = 0; i < trace->counters.count; i++)
+		highest = MAX_OF(highest, trace->counters.items[i]->pid);
+	return (uint64_t)highest;
+}
+
 void chrome_write(struct output *out, const struct trace *trace)
 {
-	struct chrome chrome = { 0 };
+	struct chrome chrome = { .first_pid = highest_real_id(trace) + 1 };
 	json_init(&chrome.json, out, false);
 	yajl_gen_map_open(chrome.json.generator);
 	json_key(&chrome.json, "traceEvents");
 	yajl_gen_array_open(chrome.json.generator);
 
 	/* Thread ids start above every process id, since viewers take the two from one range. */
-	chrome.next_tid = trace->series.count + trace->counters.count + trace->lanes.count + 1;
+	chrome.next_tid = chrome.first_pid + trace->series.count + trace->counters.count + trace->lanes.count;
 	for (size_t i = 0; i < trace->lanes.count; i++)
 		if (!trace->lanes.items[i]->is_hidden)
 			write_lane(&chrome, trace, trace->lanes.items[i]);
@@ -172,4 +205,5 @@ void chrome_write(struct output *out, const struct trace *trace)
 	output_byte(out, '\n');
 	json_release(&chrome.json);
 	strtab_release(&chrome.kinds);
+	intmap_release(&chrome.named);
 }

@@ -215,7 +215,7 @@ bool palette_marks_wakers(const struct palette *palette)
 
 static enum hue choose_hue(const struct palette *palette, struct slice name, enum frame_kind mark)
 {
-	if (slice_is(name, PROFILE_WAITING))
+	if (slice_is(name, PROFILE_WAITING) || slice_is(name, PROFILE_RUNNABLE))
 		return ICE;
 	if (!palette)
 		return HOT;

@@ -124,6 +124,8 @@ static void write_palette(struct xml *xml, struct flame_graph *graph, const embe
 			write_legend_entry(xml, palette, legends[i].label, legends[i].example, legends[i].mark);
 	if (has_name(graph->profile, names, PROFILE_WAITING))
 		write_legend_entry(xml, palette, "waiting", PROFILE_WAITING, FRAME_NATIVE);
+	else if (has_name(graph->profile, names, PROFILE_RUNNABLE))
+		write_legend_entry(xml, palette, "waiting", PROFILE_RUNNABLE, FRAME_NATIVE);
 }
 
 static void write_function(struct xml *xml, size_t number, const struct nameattr *nameattr)

@@ -18,11 +18,14 @@
 /* Labels are numbered as they first appear, so neighbours seldom share a colour. */
 static void write_colour(struct output *out, const struct box_lane *lane, const struct box *box)
 {
-	if (box->label == BOX_MIXED)
-		output_string(out, box->is_waiting ? "cool0" : "mixed");
+	bool is_waiting = box->role == SPAN_WAITING;
+	if (box->role == SPAN_ON_TIME || box->role == SPAN_LATE)
+		output_string(out, box->role == SPAN_LATE ? "late" : "warm1");
+	else if (box->label == BOX_MIXED)
+		output_string(out, is_waiting ? "cool0" : "mixed");
 	else
-		output_printf(out, "%s%" PRIu32, box->is_waiting ? "cool" : "warm",
-		              lane->labels.items[box->label] % (box->is_waiting ? COOL_COUNT : WARM_COUNT));
+		output_printf(out, "%s%" PRIu32, is_waiting ? "cool" : "warm",
+		              lane->labels.items[box->label] % (is_waiting ? COOL_COUNT : WARM_COUNT));
 }
 
 static void write_desc(struct canvas *canvas, struct slice text)

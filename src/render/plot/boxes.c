@@ -17,11 +17,13 @@
 static const struct {
 	const char *kind, *title, *legend;
 } lane_kinds[] = {
+	{ "frames", "Frames", "green ones were on time; red ones were late, and bear the cause" },
 	{ "gpu", "GPU batches",
 	  "queue is the driver's stage, before it submits a batch; in the ring it waits for the GPU, and in hardware "
 	  "it runs" },
 	{ "render-stage", "Render stages", NULL },
 	{ "slice", "Slices", NULL },
+	{ "scope", "Calls", NULL },
 	{ "async", "Async slices", NULL },
 	{ NULL, "Other lanes", NULL },
 };
@@ -108,7 +110,8 @@ static void join(struct box *box, const struct box *next)
 	box->length_ns = next->start_ns + next->length_ns - box->start_ns;
 	box->count++;
 	box->note = 0;
-	box->is_waiting &= next->is_waiting;
+	if (box->role != next->role)
+		box->role = box->role == SPAN_LATE || next->role == SPAN_LATE ? SPAN_LATE : SPAN_WORK;
 	if (box->label != next->label)
 		box->label = BOX_MIXED;
 }
@@ -122,7 +125,7 @@ static bool fill_rows(struct box_lane *lane, uint64_t grain_ns, size_t limit)
 	lane->boxes.count = lane->rows = lane->spans_too_deep = 0;
 	for (size_t i = 0; i < lane->lane->spans.count; i++) {
 		const struct lane_span *span = &lane->lane->spans.items[i];
-		uint64_t start_ns = span->span.start_ns, end_ns = plot_span_end(span->span);
+		uint64_t start_ns = span->span.start_ns, end_ns = span_end_ns(span->span);
 		uint8_t row = 0;
 		while (row < BOX_MAX_ROWS && ends_ns[row] > start_ns)
 			row++;
@@ -131,8 +134,7 @@ static bool fill_rows(struct box_lane *lane, uint64_t grain_ns, size_t limit)
 			continue;
 		}
 		ends_ns[row] = end_ns;
-		struct box box = { start_ns, end_ns - start_ns,         1, span->label, span->note,
-			           row,      span->role == SPAN_WAITING };
+		struct box box = { start_ns, end_ns - start_ns, 1, span->label, span->note, row, span->role };
 		if (row < lane->rows && end_ns - lane->boxes.items[last[row]].start_ns < grain_ns) {
 			join(&lane->boxes.items[last[row]], &box);
 			continue;

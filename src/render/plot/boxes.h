@@ -18,7 +18,7 @@ struct box {
 	uint32_t label; /* in its lane's `labels`; BOX_MIXED if the spans' labels differ */
 	uint32_t note;  /* as a lane_span's */
 	uint8_t row;
-	bool is_waiting;
+	enum span_role role : 8;
 };
 
 struct box_lane {
@@ -51,10 +51,5 @@ void box_charts_init(struct box_charts *charts, const struct trace *trace);
 size_t box_charts_lay_out(struct box_charts *charts, uint64_t span_ns, double width_px, size_t budget);
 
 void box_charts_release(struct box_charts *charts);
-
-static inline uint64_t plot_span_end(struct span span)
-{
-	return span.start_ns + MIN_OF(span.duration_ns, UINT64_MAX - span.start_ns);
-}
 
 #endif

@@ -16,17 +16,20 @@ static const struct {
 } known_kinds[] = {
 	{ "gpu-frequency", "GPU frequency" },
 	{ "gpu-busy", "GPU busy" },
+	{ "cpu-frequency", "CPU frequency" },
 	{ "gpu-memory", "GPU memory" },
 	{ "gpu-counter", "GPU counters" },
 	{ "atrace", "App counters" },
 	{ "proctime", "Processing time" },
 	{ "element-latency", "Element latency" },
+	{ "stats", "Elements (stats)" },
 	{ "interlatency", "Interlatency" },
 	{ "latency", "Latency" },
 	{ "scheduletime", "Schedule time" },
 	{ "framerate", "Frame rate" },
 	{ "cpuusage", "CPU usage" },
 	{ "framerate+cpuusage", "Frame rate and CPU usage" },
+	{ "rusage", "Resource usage" },
 	{ "bitrate", "Bitrate" },
 	{ "queuelevel", "Queue level" },
 	{ "queuelevel-bytes", "Queue level in bytes" },
@@ -151,7 +154,7 @@ static bool find_end(const struct charts *charts, uint64_t *end_ns)
 		for (size_t i = 0; i < chart->lanes.count; i++) {
 			const struct lane *lane = chart->lanes.items[i].lane;
 			for (size_t j = 0; j < lane->spans.count; j++, has_any = true)
-				*end_ns = MAX_OF(*end_ns, plot_span_end(lane->spans.items[j].span));
+				*end_ns = MAX_OF(*end_ns, span_end_ns(lane->spans.items[j].span));
 		}
 	}
 	for (size_t i = 0; i < charts->list.count; i++) {

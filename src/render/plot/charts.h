@@ -65,7 +65,7 @@ static inline struct counter_point track_point(const struct track *track, size_t
 	if (!track->spans)
 		return track->counter->points.items[index];
 	struct span span = track->spans->spans.items[index];
-	return (struct counter_point){ plot_span_end(span), (double)span.duration_ns };
+	return (struct counter_point){ span_end_ns(span), (double)span.duration_ns };
 }
 
 static inline bool track_is_waiting(const struct track *track)

@@ -43,7 +43,7 @@ static void write_lane(struct canvas *canvas, const struct track *track, double 
 	output_printf(out, ">\n<path class=\"lane %s c%u\" d=\"", role_class(track), track->colour);
 	for (const struct block *block = lane.items; block < lane.items + lane.count; block++) {
 		double x = canvas_x(canvas, block->start_ns);
-		double width = canvas_x(canvas, plot_span_end((struct span){ block->start_ns, block->length_ns })) - x;
+		double width = canvas_x(canvas, span_end_ns((struct span){ block->start_ns, block->length_ns })) - x;
 		output_printf(out, "M%.1f %gh%.1f", x, top + MARK_Y, fmax(width, MIN_MARK_WIDTH));
 	}
 	output_string(out, "\"/>\n");

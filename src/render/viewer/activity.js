@@ -13,11 +13,11 @@ const HEAT_COLUMNS_MIN = 4;
 class Layers {
 	/** @param {Viewer} viewer @param {Samples} samples */
 	constructor(viewer, samples) {
-		const { tree, waitingName } = samples;
+		const { tree, waits } = samples;
 		this.viewer = viewer;
 		this.tree = tree;
 		/** By node; null if nothing waits. */
-		this.work = waitingName < 0 ? null : Uint8Array.from(tree.name, (name) => Number(name !== waitingName));
+		this.work = waits.length ? Uint8Array.from(tree.name, (name) => Number(!waits.includes(name))) : null;
 		this.bursts = samples.whole && nodesInBursts(samples, samples.whole, this.work);
 		/** @type {Memo<Uint8Array | null>} */
 		this.matched = new Memo();

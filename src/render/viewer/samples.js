@@ -1,7 +1,7 @@
 /* global Memo, NumberReader, SourceStacks, childText, unescapeBytes */
-/* exported Samples, WAITING */
+/* exported Samples */
 
-const WAITING = "[waiting]";
+const WAITS = ["[waiting]", "[runnable]"];
 const GAPS_TRIED = 4000;
 
 /**
@@ -27,7 +27,7 @@ class Samples {
 		const reader = (tag) => new NumberReader(childText(element, tag), 1, fractions);
 		const texts = ["", ...childText(element, "texts").split("\n").map(unescapeBytes)];
 		this.tree = tree;
-		this.waitingName = names.escaped.indexOf(WAITING);
+		this.waits = WAITS.map((name) => names.escaped.indexOf(name)).filter((name) => name >= 0);
 		this.source = new SourceStacks(reader("frames"), reader("stacks"), tree, texts);
 		/** Times are multiples of it, if it is not 0. */
 		this.bucket = Number(element.getAttribute("bucket"));

@@ -9,12 +9,12 @@ function threadLabel({ names, pid, tid, key }) {
 
 /** The threads that have weight, in a list for each process. The busiest come first. @param {Samples} samples @param {number} measure */
 function threadsByProcess(samples, measure) {
-	const { threads, thread, node, tree, waitingName } = samples;
+	const { threads, thread, node, tree, waits } = samples;
 	const weights = samples.weightsOf(measure);
 	const [work, all] = [0, 0].map(() => new Float64Array(threads.length));
 	for (let i = 0; i < samples.count; i++) {
 		all[thread[i]] += weights[i];
-		if (!node[i] || tree.name[node[i]] !== waitingName) work[thread[i]] += weights[i];
+		if (!node[i] || !waits.includes(tree.name[node[i]])) work[thread[i]] += weights[i];
 	}
 	/** @type {Map<number, {pid: number, work: number, members: number[]}>} */
 	const processes = new Map();
