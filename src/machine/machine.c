@@ -214,6 +214,21 @@ void machine_rescan(struct machine *machine)
 			machine_scan_process(machine, process->pid);
 }
 
+/* simpleperf records no mapping for the code in a JIT's map. */
+static const struct mapping *find_mapping(struct machine *machine, struct process *process, uint64_t address)
+{
+	const struct mapping *mapping = space_find(&process->space, address);
+	if (likely(mapping) || !machine->carries_names)
+		return mapping;
+	struct binary_key map = { .path = carried_path(machine, process->pid, "//anon"),
+		                  .start = address,
+		                  .end = address + 1 };
+	struct carried_file *file = carried_find_file(&machine->carried, slice_from(map.path));
+	if (file && map.start < map.end && carried_find(file, address, &(struct symbol){ 0 }))
+		machine_map(machine, process->pid, &map, 0);
+	return space_find(&process->space, address);
+}
+
 static void add_user_locations(struct machine *machine, struct process *process, struct address_list user,
                                struct located_sample *located)
 {
@@ -221,7 +236,7 @@ static void add_user_locations(struct machine *machine, struct process *process,
 	for (size_t i = 0; i < user.count; i++) {
 		struct location location = { .kind = NOT_MAPPED, .address = user.items[i] };
 		if (!mapping || location.address < mapping->start || location.address >= mapping->end)
-			mapping = space_find(&process->space, location.address);
+			mapping = find_mapping(machine, process, location.address);
 		if (mapping && mapping->binary) {
 			location = (struct location){ IN_BINARY, mapping->binary,
 				                      mapping_file_offset(mapping, location.address) };

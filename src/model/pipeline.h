@@ -30,7 +30,7 @@ struct element {
 	bool only_holds;           /* or to hand buffers to another thread, say */
 	bool follows_clock;        /* or to keep each until its time has come */
 	bool has_several_threads;
-	bool follows_timed; /* another timed element comes before it on its thread */
+	bool is_fed_on_its_thread; /* as far as the trace shows */
 	struct element_source source;
 };
 

@@ -142,7 +142,7 @@ work 400000000
 
 # gmon.out needs its program.
 $ printf 'gmon\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0' > empty.out; fg-collapse empty.out
-! fg-collapse: empty.out: a gmon.out holds no names; give the program that wrote it with --exe PROGRAM
+! fg-collapse: empty.out: a gmon.out holds no names; name the program that wrote it before it, or with --exe
 [1]
 
 $ fg-collapse --exe flat.txt empty.out
@@ -167,6 +167,12 @@ main;work 3
 main;load 2
 main;load;work 2
 main;work 6
+
+# The program may come first, as for gprof, but only before a gmon.out.
+$ fg-collapse --plain --weight calls ./fixed fixed.out fixed.out | tail -n 1; echo 'a 1' >stacks; fg-collapse ./fixed stacks
+main;work 6
+! fg-collapse: ./fixed is a program, which goes only before a gmon.out; stacks is in the format 'folded', and needs none
+[1]
 
 # Times agree with gprof's, which has two decimals.
 $ for app in pie fixed; do

@@ -15,7 +15,7 @@ $ echo 'a 1 2' | fg-collapse --to speedscope
 $ for f in "$DATA"/formats/*; do name=${f##*/}; name=${name%%.*}
 >   case $name in perf-sched) continue ;; gmon) fg-collapse "$f"; continue ;; esac
 >   fg-collapse -q --from "$name" "$f" > named && [ -s named ] && fg-collapse -q "$f" | cmp -s - named || echo "$f"; done
-! fg-collapse: ...: a gmon.out holds no names; give the program that wrote it with --exe PROGRAM
+! fg-collapse: ...: a gmon.out holds no names; name the program that wrote it before it, or with --exe
 
 # Shards that GNU parallel collapses merge into the bytes of a single run.
 $ needs parallel

@@ -10,7 +10,8 @@ $ record() { printf '0:00:0%s 7 0x1 TRACE GST_TRACER :0:: %s;\n' "$1" "$2"; }
 
 # The summary comes first, and a queue is never the slowest.
 $ fg-report gst.log | sed '/^$/,$d'
-Slowest element: en"c, 15.00 ms a buffer, which allows at most 66.7 frames a second.
+No timed element explains the run: the busiest is en"c, busy for 2.7% of the run, 15.00 ms a buffer.
+Trace proctime, interlatency and scheduletime together, which shows whether a source, a muxer or a sink is the limit.
 End-to-end latency: 2000.00 ms on average, 2500.00 ms at most (cam_src -> out_sink).
 Queues that run full, so that what follows them is too slow: hold (100% of buffers).
 
@@ -71,15 +72,15 @@ $ echo 'a 1' | fg-plot -o plot.svg
 [1]
 
 # Where only names tell the queues, the summary says so; a name that merely holds the word is no queue.
-$ grep -v queuelevel gst.log | sed 's/hold/dequeue_work/' | fg-report | sed -n 1,2p
-Slowest element: dequeue_work, 90.00 ms a buffer, which allows at most 11.1 frames a second.
+$ grep -v queuelevel gst.log | sed 's/hold/dequeue_work/; s/00.090/00.900/' | fg-report | sed -n 1,2p
+Slowest element: dequeue_work, busy for 94% of the run, 900.00 ms a buffer, which allows at most 1.2 buffers a second.
 Queues are known only by their names; to be sure, add the queuelevel tracer or --pipeline.
 
 $ needs script
 
 # On a terminal, a word that is too long is broken at its width.
 $ sed "s/en\"c/$(printf 'x%.0s' {1..50})/" gst.log >long.log
-> NO_COLOR=1 COLUMNS=30 script -qec 'fg-report long.log' /dev/null | tr -d '\r' | sed -n 1,3p
-Slowest element:
+> NO_COLOR=1 COLUMNS=30 script -qec 'fg-report long.log' /dev/null | tr -d '\r' | sed -n 2,4p
+run: the busiest is
 xxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
-xxxxxxxxxxxxxxxxxxxx, 15.00 ms
+xxxxxxxxxxxxxxxxxxxx, busy for

@@ -35,6 +35,22 @@ $ sed 's/version=1/version=2/' version-1.scope | fg-collapse
 ! fg-collapse: ...:1: this release reads scope files of version 1, not '2'
 [1]
 
+# With a timeline, self times have their moments. The first call of "walk" was not kept, so times start with the second.
+$ cp "$DATA/formats/scope.timeline.txt" timed; fg-collapse --plain timed; fg-collapse --plain --time-range 0.000001-0.000003 timed
+main 7000
+main;walk 3000
+main 1000
+main;walk 1000
+! fg-collapse: timed: only each thread's last calls have times; raise FG_SCOPE_TIMELINE to keep more
+
+$ fg-plot -q --to chrome timed | sed 's/},{/}\n{/g' | grep '"X"'
+{"ph":"X","pid":7,"tid":8,"name":"main","ts":104.000,"dur":6.000}
+{"ph":"X","pid":7,"tid":8,"name":"walk","ts":104.000,"dur":2.000}]}
+
+$ sed 's/^#call 2/#call 9/' timed | fg-collapse --strict
+! fg-collapse: standard input:5: the call's scope is not among the lines above
+[1]
+
 # A table amid other output, with suffixes and decimal commas.
 $ fg-collapse --plain table.txt
 draw | fill 1800000000
@@ -109,6 +125,31 @@ $ ./calls tags >/dev/null; grep -o '".*' out; grep -o 'line.*' table; grep job o
 line\x0abreak\x1b[2J
 2
 1
+
+# Overloads and a template's instances stay apart, by their signatures.
+$ ./calls overloads
+shop::weigh(const char*) 2
+shop::weigh(int) 1
+shop::wrap() [with Goods = char] 1
+shop::wrap() [with Goods = int] 1
+
+# Each thread keeps its last calls only when asked, in lines that other readers take for comments.
+$ ./calls returns >/dev/null; grep -c '^#[a-z]' out; FG_SCOPE_TIMELINE=3 ./calls returns; grep '^#[a-z]' out | awk '{ print $1, $1 == "#call" ? $2 : $4 " " $5 }'
+0
+leave_early 3
+leave_early;late 1
+#thread 1 "app"
+#call 1
+#call 1
+#call 1
+
+$ FG_SCOPE_TIMELINE=5000 ./calls threads forks >/dev/null; grep -c '^#thread' out out.[0-9]* | cut -d: -f2
+> grep -v '^#[a-z]' out | fg-collapse >bare; fg-svg -o out.svg out; fg-collapse out.svg | cmp - bare; rm out.[0-9]*
+101
+1
+
+$ FG_SCOPE_TIMELINE=many ./calls returns >/dev/null
+! fg-scope: FG_SCOPE_TIMELINE must be a number of calls, at most 100000000
 
 # A recursive tag's avg is that of all its calls, and its total that of the outermost.
 $ ./app nests | awk '$NF == "nest" { print ($3 <= $1 && $1 <= $5), ($7 == $5), $9 }'

@@ -133,6 +133,22 @@ UNIT_TEST(decoder, blocking_is_a_wait_but_preemption_and_exit_are_not)
 	expect_at_end(&rig, "app:/no/app@10*40 ");
 }
 
+UNIT_TEST(decoder, simpleperfs_samples_last_until_the_next_and_are_cut_where_the_thread_resumes)
+{
+	CLEANUP(rig_release) struct rig rig;
+	rig_init(&rig);
+	for (size_t event = 0; event < decoder_event_count(rig.decoder); event++)
+		decoder_event(rig.decoder, event)->lasts_until_next = true;
+	push(&rig, SAMPLE(CLOCK_ID, 5, 10));
+	push(&rig, SAMPLE(SWITCH_ID, 5, 13));
+	push(&rig, SWITCH(MISC_SWITCH_OUT | MISC_SWITCH_PREEMPTED, 5, 14));
+	push(&rig, SWITCH(0, 5, 50));
+	push(&rig, SAMPLE(CLOCK_ID, 5, 52));
+	CU_ASSERT(decoder_apply_until(rig.decoder, UINT64_MAX) == 0);
+	const char *seen = buffer_string(&rig.seen);
+	UNIT_CHECK(strcmp(seen, "app:/no/app@10*3 app:/no/app@13*37 app:/no/app@50*2 ") == 0, "%s", seen);
+}
+
 UNIT_TEST(decoder, a_sample_ends_a_wait_whose_end_was_lost)
 {
 	CLEANUP(rig_release) struct rig rig;

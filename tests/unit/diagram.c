@@ -69,13 +69,15 @@ UNIT_TEST(diagram, a_huge_pipeline_keeps_its_slowest_element)
 	add_elements(&pipeline, 999);
 	element_id slowest = pipeline_element(&pipeline, slice_from("<slow>"));
 	pipeline.elements.items[slowest].buffers = 2;
-	pipeline.elements.items[slowest].time_ns = 25000000;
+	pipeline.elements.items[slowest].time_ns = pipeline.elements.items[slowest].own_ns = 25000000;
+	pipeline.run_ns = 50000000;
 
 	CLEANUP(buffer_release) struct buffer svg = { 0 };
 	CLEANUP(output_freep) struct output *out = output_to_buffer(&svg);
 	CLEANUP(xml_release) struct xml xml = { .out = out };
 	plot_diagram_write(&xml, &pipeline, 0, 1200);
 	output_flush(out);
-	CU_ASSERT(slice_contains(buffer_slice(&svg), "<title>&lt;slow&gt;: 12.5 ms per buffer, the mean of 2</title>"));
+	CU_ASSERT(slice_contains(buffer_slice(&svg),
+	                         "<title>&lt;slow&gt;: 50% busy, 12.5 ms per buffer, the mean of 2</title>"));
 	CU_ASSERT(slice_contains(buffer_slice(&svg), "The 200 slowest of 1000 elements are shown."));
 }

@@ -147,7 +147,7 @@ static void describe_element(struct buffer *text, const struct pipeline *pipelin
 		add_percent(text, 1 - verdict->thread_share);
 		buffer_add_string(text, " of the run, its thread waits or is in something that is not timed.\n");
 	}
-	bool knows_queues = pipeline->is_described || element->class_name.len || element->follows_timed;
+	bool knows_queues = pipeline->is_described || element->class_name.len || element->is_fed_on_its_thread;
 	for (size_t id = 0; id < pipeline->elements.count; id++)
 		knows_queues |= pipeline->elements.items[id].has_queue_level;
 	if (!knows_queues)
@@ -191,11 +191,11 @@ static void describe_clock(struct buffer *text, const struct pipeline *pipeline)
 static void advise(struct buffer *text, const struct pipeline *pipeline)
 {
 	const struct element_source *held = NULL;
-	bool loses_buffers = false, has_times = false;
+	bool reaches_sink = pipeline->has_pushes, has_times = false;
 	for (size_t id = 0; id < pipeline->elements.count; id++) {
 		const struct element_source *source = &pipeline->elements.items[id].source;
 		has_times |= pipeline->elements.items[id].buffers > 0;
-		loses_buffers |= source->gaps && !source->reaches_sink;
+		reaches_sink |= source->reaches_sink;
 		if (source->gaps && is_held_back(source) && (!held || source->holder_ns > held->holder_ns))
 			held = source;
 	}
@@ -206,10 +206,9 @@ static void advise(struct buffer *text, const struct pipeline *pipeline)
 		buffer_add_string(
 			text, "Trace proctime, interlatency and scheduletime together, which shows whether a source, "
 			      "a muxer or a sink is the limit.\n");
-	} else if (loses_buffers) {
-		buffer_add_string(text,
-		                  "The timed buffers do not reach a sink, as with buffer lists. Trace GStreamer's own "
-		                  "stats tracer, which follows those too.\n");
+	} else if (!reaches_sink) {
+		buffer_add_string(text, "The timed buffers do not reach a sink, as with buffer lists or a mixer. Trace "
+		                        "GStreamer's own stats tracer, which follows those too.\n");
 	} else {
 		if (held) {
 			buffer_add_string(text, "Buffers stay longest in ");

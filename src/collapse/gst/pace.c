@@ -14,6 +14,9 @@
  * under a clock gives a correlation of -0.5. */
 #define CATCH_UP_BUFFERS_MIN 30
 #define CATCH_UP_CORRELATION (-0.3)
+/* So does work that comes in cycles, as with an encoder's kinds of frame; but then the gaps repeat. */
+#define CYCLE_MAX 8
+#define CYCLE_CORRELATION 0.5
 /* That between a buffer's lateness and its stay is at most -0.7 where it waits for the clock. */
 #define WAIT_BUFFERS_MIN 12
 #define WAIT_CORRELATION (-0.5)
@@ -108,14 +111,24 @@ static bool keeps_period(struct stream stream, double period_ns)
 	return most_ns - least_ns < fmin(JITTER_NS + DRIFT * period_ns * (double)stream.count, period_ns / 4);
 }
 
-static bool catches_up(struct stream stream)
+static double correlation_of_gaps(struct stream stream, size_t lag)
 {
 	struct fit fit = { 0 };
 	double period_ns = period_between(stream, 0, stream.count - 1);
-	for (size_t i = 2; i < stream.count; i++)
-		fit_add(&fit, period_between(stream, i - 2, i - 1) - period_ns,
+	for (size_t i = lag + 1; i < stream.count; i++)
+		fit_add(&fit, period_between(stream, i - lag - 1, i - lag) - period_ns,
 		        period_between(stream, i - 1, i) - period_ns);
-	return stream.count >= CATCH_UP_BUFFERS_MIN && fit_correlation(&fit) < CATCH_UP_CORRELATION;
+	return fit_correlation(&fit);
+}
+
+static bool catches_up(struct stream stream)
+{
+	if (stream.count < CATCH_UP_BUFFERS_MIN)
+		return false;
+	for (size_t lag = 2; lag <= CYCLE_MAX; lag++)
+		if (correlation_of_gaps(stream, lag) > CYCLE_CORRELATION)
+			return false;
+	return correlation_of_gaps(stream, 1) < CATCH_UP_CORRELATION;
 }
 
 static double find_hz(struct stream stream)

@@ -1,13 +1,16 @@
 #include "collapse/gst/session.h"
 
 #include "collapse/gst/dot.h"
+#include "collapse/gst/handovers.h"
 #include "collapse/gst/links.h"
 #include "collapse/gst/series.h"
 #include "collapse/gst/stats.h"
 #include "collapse/gst/timings.h"
 
-/* Stacks need of scheduletime only which thread each pad is on, and the first records tell that. */
+/* The first records tell which elements hand buffers to another thread. */
 #define THREAD_RECORDS 20000
+/* A thread stamps its line before it waits to write it. */
+#define DISORDER_MAX_NS 200000000
 
 struct gst_session {
 	const struct gst_opts *opts;
@@ -15,11 +18,14 @@ struct gst_session {
 	char *suggested_pipeline;
 	struct gst_timings timings;
 	struct link_prover prover;
+	struct gst_handovers handovers;
 	struct gst_series series;
 	struct gst_sources sources, stats_sources;
 	struct gst_stats stats;
-	struct intmap threads;
-	uint64_t first_ns, last_ns; /* of the flow of buffers in the current input */
+	struct intmap threads, pids;
+	uint64_t latest_ns;
+	uint32_t latest_pid;
+	uint64_t first_ns, last_ns; /* of the flow of buffers in the current run */
 	unsigned input;
 	bool has_records;
 };
@@ -49,6 +55,8 @@ void gst_session_free(void *self)
 	gst_stats_release(&session->stats);
 	intmap_release(&session->threads);
 	link_prover_release(&session->prover);
+	gst_handovers_release(&session->handovers);
+	intmap_release(&session->pids);
 	gst_series_release(&session->series);
 	mem_free(session);
 }
@@ -65,6 +73,7 @@ static uint32_t thread_of(struct gst_session *session, const struct gst_record *
 	struct slice text = slice_trim_left(record->thread);
 	if (!text.len)
 		return 0;
+	slice_eat(&text, "0x");
 	uint64_t key = record->pid;
 	for (size_t i = 0; i < text.len && text.ptr[i] != ' '; i++)
 		key = key * 131 + (unsigned char)text.ptr[i];
@@ -83,13 +92,29 @@ static void end_run(struct gst_session *session)
 	session->last_ns = 0;
 }
 
-/* Each input is a run of its own, on its own clock. */
-static COLD int begin_input(struct gst_session *session)
+/* Each input is a run of its own, on its own clock. So is each of several logs that were joined. */
+static bool starts_run(struct gst_session *session, const struct gst_record *record)
+{
+	bool goes_back = record->time_ns < session->latest_ns && session->latest_ns - record->time_ns > DISORDER_MAX_NS;
+	bool is_new = session->input != sink_input_number(session->sink);
+	if (unlikely(record->pid != session->latest_pid || goes_back)) {
+		uint32_t *is_known = intmap_put(&session->pids, record->pid);
+		is_new |= goes_back && (!*is_known || record->pid == session->latest_pid) &&
+		          (record->tracer < GST_PERF_FPS || record->tracer > GST_PERF_CPU);
+		*is_known = 1;
+	}
+	session->latest_ns = record->time_ns;
+	session->latest_pid = record->pid;
+	return is_new;
+}
+
+static COLD int begin_run(struct gst_session *session)
 {
 	end_run(session);
 	intmap_release(&session->threads);
 	gst_timings_restart(&session->timings);
-	gst_stats_release(&session->stats);
+	if (session->input != sink_input_number(session->sink))
+		gst_stats_release(&session->stats);
 	session->input = sink_input_number(session->sink);
 	session->has_records = sink_pipeline(session->sink)->is_traced = true;
 	return sink_has_unit(session->sink) ? 0 : sink_unit(session->sink, slice_from(METRIC_UNIT_NS));
@@ -114,16 +139,16 @@ static int add_time(struct gst_session *session, const struct gst_record *record
 
 static int add_to_trace(struct gst_session *session, const struct gst_record *record)
 {
-	bool keeps_trace = sink_wants(session->sink)->keeps_trace;
-	if (record->tracer == GST_INTERLATENCY && keeps_trace) {
+	if (!sink_wants(session->sink)->keeps_trace)
+		return 0;
+	if (record->tracer == GST_INTERLATENCY) {
 		gst_sources_add_delay(&session->sources, record->from, record->pad, record->duration_ns);
-	} else if (record->tracer == GST_SCHEDULETIME &&
-	           (keeps_trace || sink_records(session->sink) < THREAD_RECORDS)) {
+	} else if (record->tracer == GST_SCHEDULETIME) {
 		struct span gap = { record->time_ns - MIN_OF(record->time_ns, record->duration_ns),
 			            record->duration_ns };
 		gst_sources_add_gap(&session->sources, record->pad, thread_of(session, record), gap);
 	}
-	return keeps_trace ? gst_series_add(&session->series, session->sink, record) : 0;
+	return gst_series_add(&session->series, session->sink, record);
 }
 
 static NOINLINE int add_stats(struct gst_session *session, const struct gst_record *record, bool in_range)
@@ -153,7 +178,7 @@ int gst_session_add(struct gst_session *session, const struct gst_record *record
 {
 	struct sink *sink = session->sink;
 	sink_count_records(sink, 1);
-	if (unlikely(session->input != sink_input_number(sink)) && begin_input(session) < 0)
+	if (unlikely(starts_run(session, record)) && begin_run(session) < 0)
 		return -1;
 	bool in_range = sink_keeps_time(sink, record->time_ns);
 	if (unlikely(record->tracer >= GST_STATS_ELEMENT))
@@ -164,6 +189,9 @@ int gst_session_add(struct gst_session *session, const struct gst_record *record
 	/* What shows the pipeline's shape counts at any time. */
 	if (record->tracer == GST_PROCTIME || record->tracer == GST_INTERLATENCY)
 		link_prover_add(&session->prover, record);
+	if (unlikely(sink_records(sink) < THREAD_RECORDS) && record->thread.len &&
+	    (record->tracer == GST_PROCTIME || record->tracer == GST_SCHEDULETIME))
+		gst_handovers_add(&session->handovers, record, thread_of(session, record));
 	if (record->tracer == GST_QUEUELEVEL) {
 		element_id queue = pipeline_element(sink_pipeline(sink), record->element);
 		sink_pipeline(sink)->elements.items[queue].has_queue_level = true;
@@ -187,7 +215,7 @@ static void find_thread_changes(struct pipeline *pipeline)
 		const struct element *from = &pipeline->elements.items[pipeline->links.items[i].from];
 		struct element *to = &pipeline->elements.items[pipeline->links.items[i].to];
 		if (from->thread && to->thread && !from->has_several_threads && !to->has_several_threads)
-			to->only_holds |= from->thread != to->thread && !to->follows_timed;
+			to->only_holds |= from->thread != to->thread && !to->is_fed_on_its_thread;
 	}
 }
 
@@ -220,7 +248,7 @@ int gst_session_finish(void *self)
 		return -1;
 	if (!sink_pipeline(sink)->is_described)
 		link_prover_conclude(&session->prover, sink_pipeline(sink));
-	gst_sources_find_threads(&session->sources, sink_pipeline(sink));
+	gst_handovers_conclude(&session->handovers, sink_pipeline(sink));
 	find_thread_changes(sink_pipeline(sink));
 	gst_sources_conclude(session->stats_sources.pads.count ? &session->stats_sources : &session->sources,
 	                     sink_pipeline(sink));

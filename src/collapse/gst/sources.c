@@ -71,15 +71,6 @@ static struct element *find_owner(const struct gst_sources *sources, uint32_t pa
 	return id == STRTAB_NONE ? NULL : &pipeline->elements.items[id];
 }
 
-void gst_sources_find_threads(const struct gst_sources *sources, struct pipeline *pipeline)
-{
-	for (uint32_t pad = 0; pad < sources->pads.count; pad++) {
-		struct element *owner = find_owner(sources, pad, pipeline);
-		if (owner && !owner->thread)
-			owner->thread = sources->pads.items[pad].thread;
-	}
-}
-
 static double mean_delay_ns(const struct source_path *path)
 {
 	return path->delay_ns / path->buffers;

@@ -20,8 +20,6 @@ void gst_sources_add_gap(struct gst_sources *sources, struct slice pad, uint32_t
 /* A buffer's time from a source's pad to another. */
 void gst_sources_add_delay(struct gst_sources *sources, struct slice from, struct slice to, uint64_t delay_ns);
 
-/* Tell the elements that are not timed which thread they push on. */
-void gst_sources_find_threads(const struct gst_sources *sources, struct pipeline *pipeline);
 /* Once the pipeline knows its queues. */
 void gst_sources_conclude(struct gst_sources *sources, struct pipeline *pipeline);
 

@@ -85,8 +85,9 @@ static COLD uint32_t find_station(struct gst_timings *timings, element_id elemen
 static uint64_t own_time(struct station *station, struct timed_thread *thread, struct span span)
 {
 	uint64_t end_ns = span.start_ns + span.duration_ns, own_ns = span.duration_ns;
-	uint64_t since_ns = MIN_OF(end_ns - MIN_OF(end_ns, thread->latest_ns), own_ns);
-	bool overlaps = station->end_ns > span.start_ns && station->end_ns - span.start_ns > ROUNDING_NS;
+	uint64_t since_ns = thread->latest_ns <= end_ns ? MIN_OF(end_ns - thread->latest_ns, own_ns) : own_ns;
+	bool overlaps = station->end_ns <= end_ns && station->end_ns > span.start_ns &&
+	                station->end_ns - span.start_ns > ROUNDING_NS;
 	bool is_shared = overlaps || own_ns - since_ns > STAMP_DELAY_NS;
 	bool was_just_fed = thread->latest_rank < station->rank;
 	if (is_shared && !was_just_fed) {
@@ -164,9 +165,10 @@ static enum gst_tracer best_tracer(const struct element_times *times)
 static void describe_element(struct pipeline *pipeline, struct element *element, const struct station *station)
 {
 	element->thread = station->thread;
-	element->follows_timed = station->rank > 0;
+	element->is_fed_on_its_thread |= station->rank > 0;
 	element->paced_hz = gst_pace_find(&station->pace, pipeline);
-	element->follows_clock = element->paced_hz > 0 && gst_pace_is_kept_here(&station->pace, element->paced_hz);
+	element->follows_clock = element->paced_hz > 0 && station->overlaps <= station->spans / 4 &&
+	                         gst_pace_is_kept_here(&station->pace, element->paced_hz);
 	/* It has several buffers at a time, and nothing shows when it was handed each. */
 	element->only_holds |=
 		station->tracer == GST_ELEMENT_LATENCY && !station->rank && station->overlaps > station->spans / 2;

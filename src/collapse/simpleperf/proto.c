@@ -73,11 +73,7 @@ static int read_description(struct proto_reader *reader, struct protobuf_field r
 		}
 	} else if (record.number == RECORD_LOST) {
 		INDEX(reader, record.bytes, lost);
-		if (lost[LOST_COUNT].value)
-			diag_warn(reader->in->diag,
-			          "%s: simpleperf lost %" PRIu64
-			          " samples; record with larger buffers (-m) or a lower rate (-f)",
-			          reader->in->name, lost[LOST_COUNT].value);
+		simpleperf_warn_of_loss(reader->in, lost[LOST_COUNT].value);
 	}
 	return 0;
 }

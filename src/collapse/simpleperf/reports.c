@@ -1,5 +1,7 @@
 #include "collapse/simpleperf/reports.h"
 
+#include <inttypes.h>
+
 #include "base/intmap.h"
 #include "machine/fold.h"
 #include "machine/names.h"
@@ -150,4 +152,13 @@ int simpleperf_add_sample(struct simpleperf_reports *reports, const struct sampl
 	int status = reports->has_waits ? hold(reports, head) : add(reports, head, &reports->next, false);
 	simpleperf_drop_frames(reports);
 	return status;
+}
+
+void simpleperf_warn_of_loss(const struct input *in, uint64_t lost_samples)
+{
+	if (lost_samples)
+		diag_warn(in->diag,
+		          "%s: simpleperf lost %" PRIu64
+		          " samples; record with larger buffers (-m) or a lower rate (-f)",
+		          in->name, lost_samples);
 }

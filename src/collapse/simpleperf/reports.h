@@ -27,6 +27,8 @@ void simpleperf_drop_frames(struct simpleperf_reports *reports);
 /* The thread was switched in. */
 int simpleperf_resume(struct simpleperf_reports *reports, int64_t tid, uint64_t time_ns);
 
+void simpleperf_warn_of_loss(const struct input *in, uint64_t lost_samples);
+
 /* What follows is another recording. */
 void simpleperf_begin(struct simpleperf_reports *reports, bool has_waits);
 

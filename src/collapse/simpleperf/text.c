@@ -95,7 +95,10 @@ static bool read_field(struct text_reader *reader, struct slice key, struct slic
 		head->tid = slice_is(value, "-1") ? -1 : thread_parse_id(value);
 		return head->tid >= 0 || slice_is(value, "-1");
 	}
-	if (slice_is(key, "file"))
+	uint64_t lost;
+	if (slice_is(key, "lost_count") && slice_to_u64(value, &lost))
+		simpleperf_warn_of_loss(reader->in, lost);
+	else if (slice_is(key, "file"))
 		set_text(&reader->path, value);
 	else if (slice_is(key, "symbol") && reader->kind == ENTRY_SAMPLE)
 		add_symbol(reader, value);
@@ -119,6 +122,8 @@ static int read_line(struct text_reader *reader, struct slice line)
 		return begin_entry(reader, ENTRY_META_INFO);
 	if (slice_is(line, "context_switch:"))
 		return begin_entry(reader, ENTRY_SWITCH);
+	if (slice_starts_with(line, "lost_situation:") || slice_starts_with(line, "sample_count:"))
+		return begin_entry(reader, ENTRY_OTHER);
 	if (!line.len || (reader->kind == ENTRY_NONE && !slice_ends_with(line, ":")) ||
 	    slice_starts_with(line, "simpleperf "))
 		return 0;

@@ -10,6 +10,7 @@
 #include "fg-scope.h"
 
 void catch_all(void);
+void overloads(void);
 
 static void leave_early(int early)
 {
@@ -111,8 +112,9 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} scenes[] = {
-		{ "returns", returns }, { "exceptions", exceptions }, { "threads", threads }, { "tags", tags },
-		{ "jumps", jumps },     { "forks", forks },           { "nests", nests },
+		{ "returns", returns }, { "exceptions", exceptions }, { "threads", threads },
+		{ "tags", tags },       { "jumps", jumps },           { "forks", forks },
+		{ "nests", nests },     { "overloads", overloads },
 	};
 	for (int arg = 1; arg < argc; arg++)
 		for (size_t i = 0; i < sizeof(scenes) / sizeof(*scenes); i++)

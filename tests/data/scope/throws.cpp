@@ -12,7 +12,31 @@ struct Till {
 		throw tries;
 	}
 };
+
+static void weigh(int)
+{
+	FG_FUNCTION();
+}
+
+static void weigh(const char *)
+{
+	FG_FUNCTION();
+}
+
+template <typename Goods> static void wrap()
+{
+	FG_FUNCTION();
+}
 } // namespace shop
+
+extern "C" void overloads()
+{
+	shop::weigh(1);
+	shop::weigh("a");
+	shop::weigh("b");
+	shop::wrap<int>();
+	shop::wrap<char>();
+}
 
 extern "C" void catch_all()
 {
