@@ -18,7 +18,7 @@ $ head -c 300 simpleperf-proto.trace | fg-collapse -q --plain --weight samples |
 ! fg-collapse: standard input: byte ...: the file is cut off; using the samples before that, whose names came at its end
 [1]
 
-$ grep -v '^[a-z_]*_count' simpleperf.txt | head -n -1 | fg-collapse --plain --weight samples | awk '{ print $NF }'
+$ head -n -4 simpleperf.txt | fg-collapse --plain --weight samples | awk '{ print $NF }'
 5
 ! fg-collapse: warning: standard input:...: the sample above is cut off: it lacks its last symbol...
 

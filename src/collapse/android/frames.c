@@ -49,7 +49,7 @@ static void add_leg(struct android_session *session, struct drawn_frame *frame, 
 	if (!leg->thread.ptr)
 		*leg = (struct frame_leg){ slice->span, thread->tid,
 			                   keep_name(session, android_thread_label(session, slice->thread)),
-			                   thread->states.bytes.len > 0 };
+			                   thread->states.first != NULL };
 	extend(&leg->span, slice->span);
 	extend(&frame->span, slice->span);
 }

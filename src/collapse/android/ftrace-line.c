@@ -27,22 +27,51 @@ static inline const char *scan_digits(const char *at, const char *end, uint64_t 
 	return at;
 }
 
-/* SECONDS.FRACTION: EVENT: BODY */
-static inline bool parse_from_time(const char *at, const char *end, struct ftrace_line *line)
+/* The same, a word at a time. */
+static inline const char *scan_long_digits(const char *at, const char *end, uint64_t *value)
+{
+	const uint64_t ones = UINT64_MAX / 0xff;
+	uint64_t word;
+	if (end - at < (ptrdiff_t)sizeof(word))
+		return scan_digits(at, end, value);
+	memcpy(&word, at, sizeof(word));
+	word = le64toh(word) ^ ones * '0';
+	uint64_t others = ((word + ones * 0x76) | word) & ones * 0x80;
+	unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 0;
+	if (!count)
+		return scan_digits(at, end, value);
+	word <<= 64 - 8 * count;
+	word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+	word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
+	*value = (uint32_t)(word * 10000 + (word >> 32));
+	return at + count;
+}
+
+/* "SECONDS.FRACTION: ", after which it returns the place; or NULL. */
+static inline const char *parse_time(const char *at, const char *end, struct ftrace_line *line)
 {
 	static const uint32_t ns_per_digit[] = { 0, 100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1 };
 	uint64_t seconds, fraction;
-	const char *point = scan_digits(at, end, &seconds);
+	const char *point = scan_long_digits(at, end, &seconds);
 	if (point == at || point - at > SECONDS_DIGITS_MAX || point == end || (*point != '.' && *point != ','))
-		return false;
-	const char *colon = scan_digits(point + 1, end, &fraction);
+		return NULL;
+	const char *colon = scan_long_digits(point + 1, end, &fraction);
 	ptrdiff_t digits = colon - point - 1;
 	if (!digits || digits > FRACTION_DIGITS_MAX || end - colon < 3 || colon[0] != ':' || colon[1] != ' ')
-		return false;
+		return NULL;
+	line->time = at;
 	line->time_ns = seconds * NS_PER_SECOND + fraction * ns_per_digit[digits];
+	return colon + 2;
+}
 
-	struct slice rest = slice_between(skip_spaces(colon + 2, end), end);
-	colon = slice_find_byte(rest, ':');
+/* SECONDS.FRACTION: EVENT: BODY */
+static inline bool parse_from_time(const char *at, const char *end, struct ftrace_line *line)
+{
+	at = parse_time(at, end, line);
+	if (!at)
+		return false;
+	struct slice rest = slice_between(skip_spaces(at, end), end);
+	const char *colon = slice_find_byte(rest, ':');
 	bool has_event = colon && (colon + 1 == end || colon[1] == ' ');
 	line->event = slice_between(rest.ptr, has_event ? colon : rest.ptr);
 	line->body = has_event ? slice_between(skip_spaces(colon + 1, end), end) : rest;
@@ -108,6 +137,16 @@ FLATTEN bool ftrace_parse_line(struct slice text, struct ftrace_line *line)
 			return true;
 	}
 	return false;
+}
+
+bool ftrace_parse_time_at(struct slice text, size_t column, struct ftrace_line *line)
+{
+	const char *rest = column && column < text.len && text.ptr[column - 1] == ' '
+	                           ? parse_time(text.ptr + column, slice_end(text), line)
+	                           : NULL;
+	if (rest)
+		line->body = slice_between(rest, slice_end(text));
+	return rest != NULL;
 }
 
 static int32_t id_of(struct slice digits)

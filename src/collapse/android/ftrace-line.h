@@ -10,12 +10,16 @@
 struct ftrace_line {
 	struct slice writer;    /* TASK-TID [(TGID)]; empty if the line starts with its time */
 	struct slice tid, tgid; /* the digits within `writer`, if there is one */
+	const char *time;
 	uint64_t time_ns;
 	struct slice event; /* empty in the lines of the function tracer */
 	struct slice body;
 };
 
 bool ftrace_parse_line(struct slice text, struct ftrace_line *line);
+
+/* If a time starts at this column, set only that, and as the body all that follows. */
+bool ftrace_parse_time_at(struct slice text, size_t column, struct ftrace_line *line);
 
 /* Placeholders such as "<...>" give an empty task. */
 struct android_origin ftrace_origin(const struct ftrace_line *line);

@@ -58,6 +58,7 @@ static void read_switch(struct android_session *session, const struct ftrace_lin
 static int read_event(struct ftrace_reader *reader, const struct ftrace_line *line)
 {
 	struct ftrace_kind *kind = kind_of(reader, line->event);
+	reader->has_switches |= kind->use == FTRACE_SWITCH;
 	if (kind->use == FTRACE_SWITCH)
 		read_switch(reader->session, line);
 	else if (kind->use == FTRACE_WAKEUP)
@@ -115,12 +116,32 @@ static NOINLINE int read_other_line(struct ftrace_reader *reader, struct slice t
 	return 0;
 }
 
+/* Nearly all lines are the scheduler's, in the columns of the line before. Who wrote them need not be parsed. */
+static bool read_usual_line(struct ftrace_reader *reader, struct slice text)
+{
+	struct ftrace_line line;
+	if (!ftrace_parse_time_at(text, reader->time_column, &line) || text.ptr[0] == '#')
+		return false;
+	if (slice_eat(&line.body, "sched_switch: "))
+		read_switch(reader->session, &line);
+	else if (slice_eat(&line.body, "sched_waking: ") && !android_keeps_trace(reader->session))
+		android_change_state(reader->session, line.time_ns, ftrace_parse_woken(line.body), ANDROID_WOKEN);
+	else
+		return false;
+	android_pass_time(reader->session, line.time_ns);
+	keep_source(reader, text);
+	return true;
+}
+
 int ftrace_read_line(struct ftrace_reader *reader, struct slice text)
 {
+	if (reader->has_switches && read_usual_line(reader, text))
+		return 0;
 	struct ftrace_line line;
 	if (unlikely(slice_starts_with(text, "# ") || !ftrace_parse_line(text, &line)))
 		return read_other_line(reader, text);
 	reader->has_started = true;
+	reader->time_column = (size_t)(line.time - text.ptr);
 	keep_source(reader, text);
 	return read_event(reader, &line);
 }

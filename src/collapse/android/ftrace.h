@@ -23,6 +23,8 @@ struct ftrace_reader {
 	struct android_session *session;
 	struct sink *sink;
 	struct input *in;
+	size_t time_column; /* of the latest event */
+	bool has_switches;
 	bool has_started; /* what comes before the header or the first event is a banner */
 	struct ftrace_kind kinds[FTRACE_KINDS_CACHED];
 };

@@ -147,7 +147,7 @@ static int replay(struct android_session *session)
 	count_numbered_names(session, named);
 	android_replay_frames(session);
 	for (size_t i = 0; i < session->threads.count; i++)
-		buffer_release(&session->threads.items[i].states.bytes);
+		state_log_release(&session->threads.items[i].states);
 	android_replay_batches(session);
 	return android_replay_stages(session) < 0 ? -1 : android_replay_samples(session);
 }

@@ -4,9 +4,6 @@
 #include "collapse/android/session-private.h"
 
 #define DEFAULT_TICK_HZ 19.2e6
-/* Most threads never have a slice. Until one has, only this much is kept of its states, since events come out of order
- * by no more than one reading of the kernel's buffers. */
-#define STATES_WITHOUT_SLICES_SIZE 32000
 
 const struct cli_option android_options[] = {
 	{ CLI_OPTION("gpu-tick-hz", "HZ", cli_positive_double, struct android_opts, tick_hz),
@@ -34,7 +31,7 @@ void android_forget_input(struct android_session *session)
 	for (size_t i = 0; i < session->threads.count; i++) {
 		mem_free(session->threads.items[i].open.items);
 		mem_free(session->threads.items[i].stretches.items);
-		buffer_release(&session->threads.items[i].states.bytes);
+		state_log_release(&session->threads.items[i].states);
 	}
 	for (size_t source = 0; source < VSYNC_SOURCES; source++)
 		mem_free(session->vsyncs[source].items);
@@ -182,9 +179,9 @@ FLATTEN void android_change_state(struct android_session *session, uint64_t time
 	if (tid <= 0)
 		return;
 	struct android_thread *thread = thread_of(session, tid);
-	if (unlikely(thread->states.bytes.len > STATES_WITHOUT_SLICES_SIZE) && !thread->has_slices)
-		state_log_shorten(&thread->states);
-	state_log_add(&thread->states, (struct state_change){ time_ns, state });
+	/* Most threads never have a slice, and events are out of order by no more than one reading of the kernel's
+	 * buffers. */
+	state_log_add(&thread->states, (struct state_change){ time_ns, state }, !thread->has_slices);
 }
 
 void android_note_lost(struct android_session *session, uint64_t count)

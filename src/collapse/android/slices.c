@@ -47,7 +47,7 @@ static void note_stall(struct android_session *session, const struct android_thr
 {
 	if (thread->state == ANDROID_RUNNABLE)
 		add_stall(session, STALL_RUNNABLE, thread->tid, span);
-	else if (!thread->open.count && (thread->state == ANDROID_BLOCKED || !thread->states.bytes.len))
+	else if (!thread->open.count && (thread->state == ANDROID_BLOCKED || !thread->states.first))
 		add_stall(session, STALL_IDLE, thread->tid, span);
 	else if (thread->state == ANDROID_BLOCKED)
 		add_stall(session, STALL_BLOCKED, thread->tid, span);
@@ -70,16 +70,17 @@ static void add_stretch(struct android_session *session, struct android_thread *
 /* Go on to the time of a marker. The thread wrote that, so it was running then, whatever was lost before. */
 static void catch_up(struct android_session *session, struct android_thread *thread, uint64_t time_ns)
 {
-	for (struct state_cursor *cursor = &thread->cursor; cursor->next.time_ns < time_ns;
-	     state_cursor_advance(cursor)) {
-		enum android_state state = cursor->next.state;
+	struct state_cursor cursor = thread->cursor;
+	for (; cursor.next.time_ns < time_ns; state_cursor_advance(&cursor)) {
+		enum android_state state = cursor.next.state;
 		if (state == ANDROID_WOKEN)
 			state = thread->state == ANDROID_BLOCKED ? ANDROID_RUNNABLE : thread->state;
-		if (state == thread->state || cursor->next.time_ns < session->kernel_valid_ns)
+		if (state == thread->state || cursor.next.time_ns < session->kernel_valid_ns)
 			continue;
-		add_stretch(session, thread, cursor->next.time_ns);
+		add_stretch(session, thread, cursor.next.time_ns);
 		thread->state = state;
 	}
+	thread->cursor = cursor;
 	add_stretch(session, thread, time_ns);
 	thread->state = ANDROID_RUNNING;
 }
@@ -91,9 +92,9 @@ static void start_thread(struct android_session *session, const struct android_r
 	node_id process = android_child_called(sink, PROFILE_ROOT, android_process_label(session, thread->pid));
 	thread->id = android_thread_id(session, record->thread);
 	thread->stack = android_child_called(sink, process, android_thread_label(session, record->thread));
-	thread->cursor = state_log_start(&thread->states);
-	thread->state = thread->states.bytes.len ? ANDROID_BLOCKED : ANDROID_RUNNING;
+	thread->state = thread->states.first ? ANDROID_BLOCKED : ANDROID_RUNNING;
 	session->threads_without_states += thread->states.forgotten_ns > record->time_ns;
+	thread->cursor = state_log_start(&thread->states);
 }
 
 static int begin_slice(struct android_session *session, const struct android_record *record)

@@ -3,16 +3,30 @@
 #ifndef FG_COLLAPSE_ANDROID_STATES_H
 #define FG_COLLAPSE_ANDROID_STATES_H
 
-#include "base/buffer.h"
-#include "base/protobuf.h"
+#include <endian.h>
+
 #include "collapse/android/session.h"
 
+#define STATE_BITS 2
+#define STATE_ENTRY_MAX sizeof(uint64_t)
+
+/* Each entry starts with its length less one in three bits. Then come the state, a sign, and the time since the change
+ * before. */
+#define STATE_LENGTH_BITS 3
+#define STATE_STEP_SHIFT (STATE_LENGTH_BITS + STATE_BITS + 1)
+
+struct state_chunk {
+	struct state_chunk *next;
+	uint64_t start_ns; /* that its first entry counts from */
+	uint32_t len, size;
+	unsigned char bytes[];
+};
+
 struct state_log {
-	struct buffer bytes; /* varints: the time since the change before, its sign, and the state */
-	uint64_t first_ns;   /* that the first counts from */
+	struct state_chunk *first, *last;
 	uint64_t last_ns;
-	uint64_t forgotten_ns; /* changes up to this time may be missing */
 	bool is_out_of_order;
+	uint64_t forgotten_ns; /* changes up to about this time may be missing */
 };
 
 struct state_change {
@@ -22,42 +36,53 @@ struct state_change {
 
 /* Where a walk through the log is. */
 struct state_cursor {
-	struct slice rest;
+	const struct state_chunk *chunk;
+	uint32_t at;
 	struct state_change next; /* at UINT64_MAX after the last */
 };
 
-#define STATE_BITS 2
+void state_log_release(struct state_log *log);
 
-static inline void state_log_add(struct state_log *log, struct state_change change)
+/* Start a chunk at this time. With `may_forget`, only the last few are kept. */
+void state_log_grow(struct state_log *log, uint64_t time_ns, bool may_forget);
+
+static ALWAYS_INLINE void state_log_add(struct state_log *log, struct state_change change, bool may_forget)
 {
 	bool goes_back = change.time_ns < log->last_ns;
 	uint64_t step_ns = goes_back ? log->last_ns - change.time_ns : change.time_ns - log->last_ns;
-	if (unlikely(step_ns >> (63 - STATE_BITS)))
-		return; /* over 70 years: the time is damaged */
-	uint64_t word = (step_ns << 1 | goes_back) << STATE_BITS | change.state;
-	char *start = buffer_reserve(&log->bytes, PROTOBUF_VARINT_MAX), *at = start;
-	for (; word >= 0x80; word >>= 7)
-		*at++ = (char)(word | 0x80);
-	*at++ = (char)word;
-	log->bytes.len += (size_t)(at - start);
-	log->last_ns = change.time_ns;
 	log->is_out_of_order |= goes_back;
-}
-
-static inline void state_cursor_advance(struct state_cursor *cursor)
-{
-	uint64_t word;
-	if (!protobuf_varint(&cursor->rest, &word)) {
-		cursor->next.time_ns = UINT64_MAX;
-		return;
+	if (unlikely(!log->last || log->last->len + STATE_ENTRY_MAX > log->last->size ||
+	             step_ns >> (64 - STATE_STEP_SHIFT))) {
+		state_log_grow(log, change.time_ns, may_forget);
+		step_ns = 0;
 	}
-	uint64_t step_ns = word >> (STATE_BITS + 1);
-	cursor->next.time_ns += word >> STATE_BITS & 1 ? -step_ns : step_ns;
-	cursor->next.state = (enum android_state)(word & ((1 << STATE_BITS) - 1));
+	uint64_t word = ((step_ns << 1 | goes_back) << STATE_BITS | change.state) << STATE_LENGTH_BITS;
+	unsigned more = (63 - (unsigned)__builtin_clzll(word | 1)) / 8;
+	word = htole64(word | more);
+	memcpy(log->last->bytes + log->last->len, &word, sizeof(word));
+	log->last->len += more + 1;
+	log->last_ns = change.time_ns;
 }
 
-/* Forget the half that came first. */
-void state_log_shorten(struct state_log *log);
+static ALWAYS_INLINE void state_cursor_advance(struct state_cursor *cursor)
+{
+	if (unlikely(!cursor->chunk || cursor->at == cursor->chunk->len)) {
+		cursor->chunk = cursor->chunk ? cursor->chunk->next : NULL;
+		cursor->at = 0;
+		cursor->next.time_ns = cursor->chunk ? cursor->chunk->start_ns : UINT64_MAX;
+		if (!cursor->chunk)
+			return;
+	}
+	uint64_t word;
+	memcpy(&word, cursor->chunk->bytes + cursor->at, sizeof(word));
+	word = le64toh(word);
+	unsigned more = word & ((1 << STATE_LENGTH_BITS) - 1);
+	word &= UINT64_MAX >> (56 - 8 * more);
+	cursor->at += more + 1;
+	uint64_t step_ns = word >> STATE_STEP_SHIFT;
+	cursor->next.time_ns += word >> (STATE_STEP_SHIFT - 1) & 1 ? -step_ns : step_ns;
+	cursor->next.state = (enum android_state)(word >> STATE_LENGTH_BITS & ((1 << STATE_BITS) - 1));
+}
 
 /* Put the changes in time order, and give the first. Nothing may be added after that. */
 struct state_cursor state_log_start(struct state_log *log);

@@ -215,9 +215,6 @@ static NOINLINE void read_payload(struct perfetto *trace, const struct android_o
 	case EVENT_PRINT:
 		read_print(trace, origin, payload.bytes);
 		break;
-	case EVENT_SWITCH:
-		read_switch(trace, origin->time_ns, payload.bytes);
-		break;
 	case EVENT_WAKEUP:
 	case EVENT_WAKING:
 		read_wakeup(trace, origin, payload.bytes);
@@ -250,7 +247,9 @@ static FLATTEN void read_event(struct perfetto *trace, struct slice message, uin
 			origin.time_ns = field.value + offset_ns;
 		else if (field.number == EVENT_TID)
 			origin.tid = (int32_t)field.value;
-	if (payload.number)
+	if (payload.number == EVENT_SWITCH)
+		read_switch(trace, origin.time_ns, payload.bytes);
+	else if (payload.number)
 		read_payload(trace, &origin, payload);
 }
 

@@ -40,10 +40,19 @@ static inline struct perfetto_thread *thread_to_name(struct perfetto *trace, int
 	return thread;
 }
 
+/* Threads' names have at most 15 bytes, for which a call of memcmp would take longer than the rest of the event. */
+static inline bool is_same_name(struct slice a, struct slice b)
+{
+	const size_t word = sizeof(uint64_t);
+	if (a.len != b.len || a.len < word || a.len > 2 * word)
+		return slice_equal(a, b);
+	return memcmp(a.ptr, b.ptr, word) == 0 && memcmp(slice_end(a) - word, slice_end(b) - word, word) == 0;
+}
+
 void perfetto_name_thread(struct perfetto *trace, int32_t tid, struct slice name, uint64_t time_ns)
 {
 	struct perfetto_thread *thread = name.len ? thread_to_name(trace, tid, time_ns) : NULL;
-	if (thread && !slice_equal(thread->name, name))
+	if (thread && !is_same_name(thread->name, name))
 		thread->name = android_keep_name(trace->session, name);
 }
 
