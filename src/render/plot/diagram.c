@@ -56,12 +56,17 @@ static unsigned element_colour(const struct pipeline *pipeline, element_id id)
 	return colour;
 }
 
+static size_t characters_that_fit(const struct text_style *style, int box_width)
+{
+	return (size_t)((box_width - TEXT_PADDING) / style->character_width);
+}
+
 /* Text that is too long loses its middle, since names tend to differ at the end. */
 static void write_label(struct xml *xml, struct slice text, const struct text_style *style, int box_width)
 {
 	if (!text.len || box_width < 3 * TEXT_PADDING)
 		return;
-	size_t room = (size_t)((box_width - TEXT_PADDING) / style->character_width);
+	size_t room = characters_that_fit(style, box_width);
 	CLEANUP(buffer_release) struct buffer printable = { 0 };
 	printable_add_cell(&printable, text);
 	text = buffer_slice(&printable);
@@ -129,7 +134,10 @@ static void write_boxes(struct xml *xml, const struct diagram_layout *layout, co
 		              layout->box_width, DIAGRAM_BOX_HEIGHT, element_colour(pipeline, box->element));
 		write_label(xml, element->name, &name_style, layout->box_width);
 		write_label(xml, element->class_name, &class_style, layout->box_width);
-		write_label(xml, buffer_slice(&time), &time_style, layout->box_width);
+		struct slice label = buffer_slice(&time), rest = label;
+		if (label.len > characters_that_fit(&time_style, layout->box_width))
+			label = slice_next_field(&rest, ','); /* the share matters more than the mean */
+		write_label(xml, label, &time_style, layout->box_width);
 		output_string(xml->out, "</g>\n");
 	}
 }
