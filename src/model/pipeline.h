@@ -13,6 +13,7 @@ typedef uint32_t element_id;
 struct element_source {
 	uint64_t gaps, gaps_ns; /* between its buffers */
 	bool reaches_sink;      /* its buffers were followed that far */
+	bool may_drive_sink;    /* no queue is known to stand before each of those */
 	uint64_t held_ns;       /* how long one stays in queues and untimed elements, on average */
 	struct slice holder;    /* the one of those where it stays longest */
 	uint64_t holder_ns;
@@ -62,6 +63,7 @@ struct pipeline {
 	uint64_t run_ns; /* for how long buffers flowed; the runs of several inputs add up */
 	double paced_hz; /* of a stream that kept to a clock for most of that time; 0 if none did */
 	bool is_traced;  /* an input had a tracer's records */
+	bool has_flow_out_of_range;
 	bool has_delays, has_gaps, has_pushes; /* those of interlatency, scheduletime and stats */
 	bool is_described; /* the links are all there are, from a dot file; else only those that a trace proves */
 	struct pipeline_verdict verdict; /* worked out */

@@ -7,6 +7,7 @@
 
 #include "base/diag.h"
 #include "symbols/build-id.h"
+#include "symbols/symbol.h"
 
 /* What is known about a mapped file. A candidate that contradicts it is not used. */
 struct binary_key {
@@ -16,15 +17,6 @@ struct binary_key {
 	pid_t pid;                 /* a process of this machine that may still have it mapped, or 0 */
 	uint64_t start, end;       /* of that mapping */
 	uint64_t inode_generation; /* 0: unknown */
-};
-
-/* One function at an address. */
-struct symbol {
-	struct slice name; /* demangled, without arguments, as perf prints it */
-	uint64_t offset;   /* of the address in the enclosing ELF symbol */
-	bool is_inlined;
-	struct slice file; /* empty unless lines are asked for and known */
-	uint32_t line;     /* a caller's is that of its call */
 };
 
 struct binary;

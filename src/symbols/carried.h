@@ -5,7 +5,7 @@
 
 #include "base/mem.h"
 #include "base/strtab.h"
-#include "symbols/binary.h"
+#include "symbols/symbol.h"
 
 /* What a file's addresses count from. */
 enum carried_base {

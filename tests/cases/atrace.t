@@ -104,3 +104,8 @@ counter,samples,min,max,mean,unit
 "gpu-frequency GPU 0",2,220000000,440000000,330000000.000,"Hz"
 "gpu-memory GPU 0",1,5000000000,5000000000,5000000000.000,"bytes"
 ! fg-report: warning: counters.txt:6: the last line is cut off; skipped this line
+
+# A second begin of an asynchronous slice that is open does not restart it.
+$ for m in '1.000000: tracing_mark_write: S|7|job|1' '1.000020: tracing_mark_write: S|7|job|1' '1.000030: tracing_mark_write: F|7|job|1'; do
+> echo "app-7 (7) [000] ...1 $m"; done | fg-report --from atrace --table spans --format tsv | sed 1d | grep -c 30000
+1

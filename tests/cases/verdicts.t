@@ -6,7 +6,7 @@ Slowest element: slow, busy for 82%
 Slowest element: slow, busy for 81%
 Slowest element: slow, busy for 98%
 Slowest element: audio, busy for 98%
-Slowest element: x264enc0, busy for 79%
+Slowest element: x264enc0, busy for 78%
 Slowest element: slow, busy for 97%
 
 # The clock paces a live source, or an identity with sync=true. An element that is too slow for it does not keep up.
@@ -16,7 +16,27 @@ Slowest element: slow, busy for 25% of the run, 8.14 ms a buffer. It keeps up: t
 Slowest element: slow, busy for 99% of the run, 50.15 ms a buffer, which allows at most 20.0 buffers a second.
 
 $ fg-report source.log.gz | sed -n 1p
-Slowest element: videotestsrc0, the source, which gives a buffer every 1.39 ms; it takes about 69% of the run.
+Slowest element: videotestsrc0, the source, or else a sink on its thread: a buffer comes every 1.39 ms, and the two take about 69% of the run.
+
+# The fullest thread is the limit: b and c share one, and each takes less than a, which is alone on its own.
+$ fg-report two-threads.log.gz | sed -n '1s/ of the run.*//p; 2p'; fg-report two-threads-live.log.gz | sed -n 1p
+Slowest element: c, busy for 49%
+It shares its thread with other elements; together they are busy for 98% of the run.
+Slowest element: c, busy for 49% of the run, 25.54 ms a buffer, which allows at most 39.2 buffers a second.
+
+# A clock at 17 frames a second; an audio encoder before a sink that waits; videorate before a slow sink.
+$ for run in odd-rate audio-encoder copies-to-sink; do fg-report $run.log.gz | sed -n '1s/, busy.*It/ It/; 1s/: a buffer.*//; 1p'; done
+Slowest element: work It keeps up: the clock paces the run at 17 buffers a second.
+Slowest element: lamemp3enc0 It keeps up: the clock paces the run at 38.28 buffers a second.
+Slowest element: videotestsrc0, the source, or else a sink on its thread
+
+# A range too short to show the pace is still paced.
+$ fg-report --time-range 0.5-0.6 odd-rate.log.gz | sed -n '1s/, busy.*It/ It/p'; fg-report -q --time-range 8-9 odd-rate.log.gz | sed -n 2p
+Slowest element: work It keeps up: the clock paces the run at 17 buffers a second.
+No buffers flowed in the range of time that was chosen.
+
+$ zcat odd-rate.log.gz | sed -n 1,100p > cut.log; printf '0:00:01.400000000 77 0x55' >> cut.log; fg-collapse cut.log > /dev/null
+! fg-collapse: warning: cut.log:101: the last line is cut off...
 
 # Logs that were joined are several runs.
 $ zcat videorate.log.gz videorate.log.gz | fg-report | sed -n '1s/ of the run.*//p'

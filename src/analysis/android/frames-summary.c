@@ -52,7 +52,10 @@ static void describe_cause(struct buffer *text, const struct drawn_frame *frame)
 	if (!frame->cause_ns)
 		return;
 	bool is_unsure = frame->cause == CAUSE_APP && !frame->ui.has_states && !frame->render.has_states;
-	buffer_add_string(text, frame->cause_thread.len ? " Thread " : " ");
+	buffer_add_string(
+		text, frame->cause_thread.len && !slice_starts_with(frame->cause_thread, "thread ") ? " Thread " : " ");
+	if (slice_starts_with(frame->cause_thread, "thread "))
+		buffer_add_string(text, "The ");
 	sentence_add_name(text, frame->cause_thread);
 	buffer_add_string(text, is_unsure ? " took " : phrases[frame->cause]);
 	sentence_add_duration(text, (double)frame->cause_ns);

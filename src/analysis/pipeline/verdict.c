@@ -12,6 +12,10 @@
 /* Of the time between a source's buffers. If they are held for longer, what follows may be holding the source back. */
 #define HELD_SHARE 0.25
 #define SAME_RATE 0.01
+/* Threads whose shares are this near are equally busy. */
+#define SAME_LOAD 0.03
+/* With fewer, a slow source cannot be told from a clock. */
+#define SOURCE_GAPS_MIN 6
 
 static element_id root_of(element_id *groups, element_id id)
 {
@@ -64,7 +68,7 @@ static bool is_held_back(const struct element_source *source)
 static double source_share(const struct pipeline *pipeline, const struct element *element, double thread_share)
 {
 	const struct element_source *source = &element->source;
-	if (!source->reaches_sink || is_held_back(source))
+	if (!source->reaches_sink || source->gaps < SOURCE_GAPS_MIN || is_held_back(source))
 		return 0;
 	return pipeline_share(pipeline, source->gaps_ns) - thread_share;
 }
@@ -88,24 +92,40 @@ static bool keeps_up(const struct pipeline *pipeline, const struct element *elem
 	       (element->paced_hz > 0 || thread_share < EXPLAINS_SHARE || hz >= SATURATED_SHARE * pipeline->paced_hz);
 }
 
+/* Among those whose threads are at least this busy. */
+static struct pipeline_verdict find_busiest(const struct pipeline *pipeline, const double *thread_shares,
+                                            double thread_share_min)
+{
+	struct pipeline_verdict busiest = { 0 };
+	for (element_id id = 0; id < pipeline->elements.count; id++) {
+		double share = pipeline_share(pipeline, element_busy_ns(&pipeline->elements.items[id]));
+		if (share > busiest.share && thread_shares[id] >= thread_share_min)
+			busiest = (struct pipeline_verdict){ LIMIT_UNKNOWN, id, share, thread_shares[id] };
+	}
+	return busiest;
+}
+
+/* It is the fullest thread that limits a run, even if each of its elements takes less than one on another thread. */
 void verdict_find(struct pipeline *pipeline)
 {
 	const struct element *elements = pipeline->elements.items;
 	CLEANUP(mem_freep) double *thread_shares = find_thread_shares(pipeline);
-	struct pipeline_verdict busiest = { 0 }, source = { 0 };
+	struct pipeline_verdict source = { 0 };
+	double fullest = 0;
 	for (element_id id = 0; id < pipeline->elements.count; id++) {
-		double share = pipeline_share(pipeline, element_busy_ns(&elements[id]));
-		if (share > busiest.share)
-			busiest = (struct pipeline_verdict){ LIMIT_UNKNOWN, id, share, thread_shares[id] };
-		share = source_share(pipeline, &elements[id], thread_shares[id]);
+		fullest = MAX_OF(fullest, thread_shares[id]);
+		double share = source_share(pipeline, &elements[id], thread_shares[id]);
 		if (share > source.share)
 			source = (struct pipeline_verdict){ LIMIT_SOURCE, id, share, thread_shares[id] };
 	}
+	struct pipeline_verdict busiest =
+		find_busiest(pipeline, thread_shares, fullest >= EXPLAINS_SHARE ? fullest - SAME_LOAD : 0);
 	if (busiest.share > 0 ? keeps_up(pipeline, &elements[busiest.element], busiest.thread_share)
-	                      : is_paced(pipeline))
+	                      : is_paced(pipeline)) {
+		busiest = find_busiest(pipeline, thread_shares, 0);
 		busiest.limit = LIMIT_CLOCK;
-	else if (source.share > busiest.share && source.share + source.thread_share >= EXPLAINS_SHARE &&
-	         busiest.thread_share < BUSY_SHARE)
+	} else if (source.share > busiest.share && source.share + source.thread_share >= EXPLAINS_SHARE &&
+	           busiest.thread_share < BUSY_SHARE)
 		busiest = source;
 	else if (busiest.thread_share >= EXPLAINS_SHARE)
 		busiest.limit = LIMIT_ELEMENT;
@@ -142,6 +162,11 @@ static void describe_element(struct buffer *text, const struct pipeline *pipelin
 		buffer_printf(text, ", which allows at most %.1f buffers a second",
 		              1e9 * (double)element->buffers / (double)element_busy_ns(element) + 0.05);
 	buffer_add_string(text, ".\n");
+	if (verdict->thread_share - verdict->share > verdict->share / 2) {
+		buffer_add_string(text, "It shares its thread with other elements; together they are busy for ");
+		add_percent(text, verdict->thread_share);
+		buffer_add_string(text, " of the run.\n");
+	}
 	if (1 - verdict->thread_share > verdict->share) {
 		buffer_add_string(text, "For ");
 		add_percent(text, 1 - verdict->thread_share);
@@ -161,13 +186,15 @@ static void describe_source(struct buffer *text, const struct pipeline *pipeline
 	const struct element *element = &pipeline->elements.items[pipeline->verdict.element];
 	buffer_add_string(text, "Slowest element: ");
 	sentence_add_name(text, element->name);
-	buffer_add_string(text, ", the source, which gives a buffer every ");
+	bool is_alone = !element->source.may_drive_sink;
+	buffer_add_string(text, is_alone ? ", the source, which gives a buffer every "
+	                                 : ", the source, or else a sink on its thread: a buffer comes every ");
 	sentence_add_duration(text, (double)element->source.gaps_ns / (double)element->source.gaps);
-	buffer_add_string(text, "; it takes about ");
+	buffer_add_string(text, is_alone ? "; it takes about " : ", and the two take about ");
 	add_percent(text, pipeline->verdict.share);
-	buffer_add_string(
-		text, " of the run.\nNo tracer tells a source's time from that of a sink on the same thread; a queue "
-		      "before the sink parts them.\n");
+	buffer_add_string(text, " of the run.\n");
+	if (!is_alone)
+		buffer_add_string(text, "No tracer tells the two apart; a queue before the sink does.\n");
 }
 
 static void describe_clock(struct buffer *text, const struct pipeline *pipeline)
@@ -199,7 +226,9 @@ static void advise(struct buffer *text, const struct pipeline *pipeline)
 		if (source->gaps && is_held_back(source) && (!held || source->holder_ns > held->holder_ns))
 			held = source;
 	}
-	if (!has_times && !pipeline->has_pushes) {
+	if (pipeline->has_flow_out_of_range && !pipeline->run_ns) {
+		buffer_add_string(text, "No buffers flowed in the range of time that was chosen.\n");
+	} else if (!has_times && !pipeline->has_pushes) {
 		buffer_add_string(text,
 		                  "Trace proctime, interlatency and scheduletime, or GStreamer's own stats tracer.\n");
 	} else if (!pipeline->has_delays || !pipeline->has_gaps) {
@@ -218,7 +247,8 @@ static void advise(struct buffer *text, const struct pipeline *pipeline)
 			buffer_add_string(text, " each, so look at it and at what follows it. ");
 		}
 		buffer_add_string(text, "No tracer times sinks and mixers; to see their work, run the pipeline under "
-		                        "fg-record --off-cpu.\n");
+		                        "fg-record --off-cpu. A clock goes unnoticed if buffers are few or uneven; "
+		                        "sync=false rules it out.\n");
 	}
 }
 

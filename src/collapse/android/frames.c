@@ -73,9 +73,10 @@ static void join_slices(struct android_session *session, frame_list *frames, str
 		int32_t pid = session->threads.items[slice->thread].pid;
 		uint32_t index = slice->is_render && slice->id ? intmap_get(by_id, key_of(pid, slice->id)) : 0;
 		uint32_t begun = intmap_get(&latest, (uint32_t)pid);
-		if (!index && slice->is_render && begun && is_drawn_for(&frames->items[begun - 1], slice))
+		if (!index && slice->is_render && begun && frames->items &&
+		    is_drawn_for(&frames->items[begun - 1], slice))
 			index = begun;
-		if (!index) {
+		if (!index || !frames->items) {
 			VECTOR_PUSH(*frames, (struct drawn_frame){
 						     .pid = pid,
 						     .owner = android_thread_id(session, slice->thread),
@@ -112,7 +113,8 @@ static void add_from_timeline(struct android_session *session, const frame_list 
 			continue;
 		uint32_t slices = intmap_get(by_id, key_of(actual->pid, actual->id));
 		uint32_t plan = intmap_get(&expected, key_of(actual->pid, actual->id));
-		struct drawn_frame frame = slices ? joined->items[slices - 1] : (struct drawn_frame){ 0 };
+		struct drawn_frame frame =
+			slices && joined->items ? joined->items[slices - 1] : (struct drawn_frame){ 0 };
 		if (!slices)
 			frame.owner = sink_thread(session->sink,
 			                          (struct sampled_thread){ android_process_label(session, actual->pid),

@@ -5,6 +5,7 @@
 #define FG_COLLAPSE_ANDROID_SESSION_H
 
 #include "base/cli.h"
+#include "collapse/android/states.h"
 #include "model/sink.h"
 
 struct android_opts {
@@ -69,8 +70,6 @@ void android_note_lost(struct android_session *session, uint64_t count);
 void android_set_from_kernel(struct android_session *session, bool is_from_kernel);
 /* One processor's events are complete only from this time on. All that came earlier, on any, are dropped. */
 void android_note_kernel_start(struct android_session *session, uint64_t time_ns);
-
-enum android_state { ANDROID_RUNNING, ANDROID_RUNNABLE, ANDROID_BLOCKED, ANDROID_WOKEN };
 
 /* A scheduler's event. Only a thread that is blocked is changed by being woken. */
 void android_change_state(struct android_session *session, uint64_t time_ns, int32_t tid, enum android_state state);

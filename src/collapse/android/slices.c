@@ -278,8 +278,8 @@ int android_replay_slices(struct android_session *session)
 			*(session->threads.items[record->thread].open.count ? &stray : &unmatched) += !count;
 			while (count-- && status == 0)
 				status = end_slice(session, record);
-		} else if (record->type == RECORD_ASYNC_BEGIN) {
-			open_async[record->number] = i + 1;
+		} else if (record->type == RECORD_ASYNC_BEGIN && !open_async[record->number]) {
+			open_async[record->number] = i + 1; /* Android's own tools ignore a second begin too */
 		} else if (record->type == RECORD_ASYNC_END && open_async[record->number]) {
 			status = end_async(session, &session->records.items[open_async[record->number] - 1],
 			                   record->time_ns);

@@ -4,8 +4,12 @@
 #define FG_COLLAPSE_ANDROID_STATES_H
 
 #include <endian.h>
+#include <stdbool.h>
+#include <string.h>
 
-#include "collapse/android/session.h"
+#include "base/mem.h"
+
+enum android_state { ANDROID_RUNNING, ANDROID_RUNNABLE, ANDROID_BLOCKED, ANDROID_WOKEN };
 
 #define STATE_BITS 2
 #define STATE_ENTRY_MAX sizeof(uint64_t)

@@ -128,6 +128,9 @@ static enum gst_message eat_record_before_next(struct log_reader *reader, struct
 static int read_plain_line(struct log_reader *reader, struct input *in, struct slice line)
 {
 	struct slice rest = line;
+	if (in->line_is_cut && line.len > 1 && is_digit(line.ptr[0]) && line.ptr[1] == ':' &&
+	    !slice_contains(line, "=("))
+		return input_malformed(in, "the last line is cut off");
 	for (struct slice columns; find_message(&rest, &columns);) {
 		size_t column = (size_t)(rest.ptr - line.ptr);
 		enum gst_message kind = eat_record_before_next(reader, &rest);

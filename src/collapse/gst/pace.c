@@ -21,30 +21,15 @@
 #define WAIT_BUFFERS_MIN 12
 #define WAIT_CORRELATION (-0.5)
 #define WAIT_SLOPE (-0.5)
+#define WAIT_SHARE_MIN 0.1 /* of the period */
+/* Steady work could hit a whole rate by chance in a short stream. */
+#define WHOLE_RATE_BUFFERS_MIN 12
+#define WHOLE_RATE_MAX 144
 
-static const double usual_hz[] = {
-	1,
-	2,
-	5,
-	10,
-	15,
-	20,
-	24,
-	25,
-	30,
-	50,
-	60,
-	90,
-	100,
-	120,
-	24 / 1.001,
-	30 / 1.001,
-	60 / 1.001,
-	44100.0 / 1024,
-	48000.0 / 1024,
-	44100.0 / 1152,
-	48000.0 / 1152,
-};
+static const double usual_hz[] = { 1,  2,  5,  7.5, 10,  12.5, 15,         20,         24,        25,
+	                           30, 50, 60, 90,  100, 120,  24 / 1.001, 30 / 1.001, 60 / 1.001 };
+static const double audio_hz[] = { 44100, 48000 };
+static const double audio_frames[] = { 1024, 1152, 4096, 4608 };
 
 struct stream {
 	const struct span *stays;
@@ -136,9 +121,17 @@ static double find_hz(struct stream stream)
 	for (size_t i = 0; i < ARRAY_LEN(usual_hz); i++)
 		if (keeps_period(stream, 1e9 / usual_hz[i]))
 			return usual_hz[i];
+	for (size_t i = 0; i < ARRAY_LEN(audio_hz); i++)
+		for (size_t j = 0; j < ARRAY_LEN(audio_frames); j++)
+			if (keeps_period(stream, 1e9 * audio_frames[j] / audio_hz[i]))
+				return audio_hz[i] / audio_frames[j];
 	double period_ns = period_between(stream, 0, stream.count - 1);
 	period_ns = period_between(stream, earliest_of_part(stream, 0, period_ns),
 	                           earliest_of_part(stream, PARTS - 1, period_ns));
+	double whole_hz = round(1e9 / period_ns);
+	if (stream.count >= WHOLE_RATE_BUFFERS_MIN && whole_hz >= 1 && whole_hz <= WHOLE_RATE_MAX &&
+	    keeps_period(stream, 1e9 / whole_hz))
+		return whole_hz;
 	return keeps_period(stream, period_ns) && catches_up(stream) ? 1e9 / period_ns : 0;
 }
 
@@ -166,6 +159,6 @@ bool gst_pace_is_kept_here(const struct gst_pace *pace, double hz)
 		double stay_ns = (double)stream.stays[i].duration_ns;
 		fit_add(&fit, lateness_ns(stream, i, 1e9 / hz) - stay_ns, stay_ns);
 	}
-	return stream.count >= WAIT_BUFFERS_MIN && fit_slope(&fit) < WAIT_SLOPE &&
-	       fit_correlation(&fit) < WAIT_CORRELATION;
+	return stream.count >= WAIT_BUFFERS_MIN && fit.y / fit.count >= WAIT_SHARE_MIN * 1e9 / hz &&
+	       fit_slope(&fit) < WAIT_SLOPE && fit_correlation(&fit) < WAIT_CORRELATION;
 }

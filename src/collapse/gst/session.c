@@ -141,13 +141,8 @@ static int add_to_trace(struct gst_session *session, const struct gst_record *re
 {
 	if (!sink_wants(session->sink)->keeps_trace)
 		return 0;
-	if (record->tracer == GST_INTERLATENCY) {
+	if (record->tracer == GST_INTERLATENCY)
 		gst_sources_add_delay(&session->sources, record->from, record->pad, record->duration_ns);
-	} else if (record->tracer == GST_SCHEDULETIME) {
-		struct span gap = { record->time_ns - MIN_OF(record->time_ns, record->duration_ns),
-			            record->duration_ns };
-		gst_sources_add_gap(&session->sources, record->pad, thread_of(session, record), gap);
-	}
 	return gst_series_add(&session->series, session->sink, record);
 }
 
@@ -160,10 +155,11 @@ static NOINLINE int add_stats(struct gst_session *session, const struct gst_reco
 	}
 	struct gst_record push = *record;
 	push.time_ns = record->stats.time_ns;
-	if (!gst_stats_push(&session->stats, &push, thread_of(session, record), pipeline,
-	                    in_range ? &session->stats_sources : NULL))
+	if (!gst_stats_push(&session->stats, &push, thread_of(session, record), pipeline, &session->stats_sources,
+	                    in_range))
 		return 0;
 	pipeline->has_pushes = true;
+	pipeline->has_flow_out_of_range |= !in_range;
 	if (in_range)
 		extend_run(session, push.time_ns, 0);
 	if (in_range && add_to_trace(session, &push) < 0)
@@ -201,6 +197,12 @@ int gst_session_add(struct gst_session *session, const struct gst_record *record
 			return -1;
 	} else if (in_range && record->tracer <= GST_SCHEDULETIME) {
 		extend_run(session, record->time_ns, 0);
+	}
+	sink_pipeline(sink)->has_flow_out_of_range |= record->tracer <= GST_SCHEDULETIME && !in_range;
+	if (record->tracer == GST_SCHEDULETIME && sink_wants(sink)->keeps_trace) {
+		struct span gap = { record->time_ns - MIN_OF(record->time_ns, record->duration_ns),
+			            record->duration_ns };
+		gst_sources_add_gap(&session->sources, record->pad, thread_of(session, record), gap, in_range);
 	}
 	/* On a timeline, a level from before the range still holds within it. */
 	if (!in_range && !(record->tracer == GST_QUEUELEVEL && sink_wants(sink)->keeps_timeline))

@@ -34,14 +34,17 @@ static uint32_t pad_called(struct gst_sources *sources, struct slice name)
 	return id;
 }
 
-void gst_sources_add_gap(struct gst_sources *sources, struct slice name, uint32_t thread, struct span gap)
+void gst_sources_add_gap(struct gst_sources *sources, struct slice name, uint32_t thread, struct span gap,
+                         bool in_range)
 {
 	uint32_t id = pad_called(sources, name);
 	struct source_pad *pad = &sources->pads.items[id];
 	pad->thread = thread;
+	gst_pace_add(&pad->pace, gap);
+	if (!in_range)
+		return;
 	pad->gaps++;
 	pad->gaps_ns += MIN_OF(gap.duration_ns, UINT64_MAX - pad->gaps_ns);
-	gst_pace_add(&pad->pace, gap);
 }
 
 void gst_sources_add_delay(struct gst_sources *sources, struct slice from, struct slice to, uint64_t delay_ns)
@@ -89,16 +92,18 @@ static uint64_t whole_ns(double time_ns)
 
 /* An element's part of the delay is what its pad's exceeds that of the pad before it. */
 static void add_step(const struct gst_sources *sources, struct pipeline *pipeline, struct element_source *source,
-                     uint32_t pad, uint64_t step_ns)
+                     uint32_t pad, uint64_t step_ns, int *sinks_over_queues)
 {
 	struct slice name = strtab_get(&sources->names, pad);
 	if (gst_chop_pad(&name, "_sink")) {
 		source->reaches_sink = true;
+		++*sinks_over_queues;
 		return;
 	}
 	const struct element *owner = find_owner(sources, pad, pipeline);
 	if (owner && owner->buffers && !element_is_queue(owner))
 		return;
+	*sinks_over_queues -= owner && element_is_queue(owner);
 	source->held_ns += step_ns;
 	if (step_ns > source->holder_ns) {
 		uint32_t kept = strtab_intern(&pipeline->class_names, owner_of(sources, pad));
@@ -119,10 +124,13 @@ void gst_sources_conclude(struct gst_sources *sources, struct pipeline *pipeline
 		uint32_t from = path->from;
 		const struct source_pad *pad = &sources->pads.items[from];
 		struct element_source source = { .gaps = pad->gaps, .gaps_ns = pad->gaps_ns };
+		int sinks_over_queues = 0;
 		for (uint64_t before_ns = 0; path < end && path->from == from; path++) {
-			add_step(sources, pipeline, &source, path->to, whole_ns(mean_delay_ns(path)) - before_ns);
+			add_step(sources, pipeline, &source, path->to, whole_ns(mean_delay_ns(path)) - before_ns,
+			         &sinks_over_queues);
 			before_ns = whole_ns(mean_delay_ns(path));
 		}
+		source.may_drive_sink = sinks_over_queues > 0;
 		element_id id = pipeline_element(pipeline, owner_of(sources, from));
 		struct element *element = &pipeline->elements.items[id];
 		if (element->buffers)

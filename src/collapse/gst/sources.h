@@ -16,7 +16,9 @@ struct gst_sources {
 void gst_sources_release(struct gst_sources *sources);
 
 /* The time between two buffers on any pad. */
-void gst_sources_add_gap(struct gst_sources *sources, struct slice pad, uint32_t thread, struct span gap);
+/* Only those `in_range` count, but all tell whether a clock sets the pace. */
+void gst_sources_add_gap(struct gst_sources *sources, struct slice name, uint32_t thread, struct span gap,
+                         bool in_range);
 /* A buffer's time from a source's pad to another. */
 void gst_sources_add_delay(struct gst_sources *sources, struct slice from, struct slice to, uint64_t delay_ns);
 

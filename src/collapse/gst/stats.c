@@ -83,14 +83,15 @@ static struct slice source_pad(struct buffer *joined, const struct stats_object 
 }
 
 static void tell_sources(struct gst_stats *stats, struct gst_sources *sources, const struct stats_object *pusher,
-                         uint32_t thread, uint64_t time_ns)
+                         uint32_t thread, uint64_t time_ns, bool in_range)
 {
 	struct slice pad = source_pad(&stats->to, pusher);
-	if (pusher->source)
+	if (pusher->source && in_range)
 		gst_sources_add_delay(sources, source_pad(&stats->from, &stats->objects.items[pusher->source - 1]), pad,
 		                      time_ns - MIN_OF(time_ns, pusher->source_ns));
-	else if (pusher->push_ns && pusher->push_ns <= time_ns)
-		gst_sources_add_gap(sources, pad, thread, (struct span){ pusher->push_ns, time_ns - pusher->push_ns });
+	else if (!pusher->source && pusher->push_ns && pusher->push_ns <= time_ns)
+		gst_sources_add_gap(sources, pad, thread, (struct span){ pusher->push_ns, time_ns - pusher->push_ns },
+		                    in_range);
 }
 
 static void hand_over(struct gst_stats *stats, struct pipeline *pipeline, uint32_t from, uint32_t to, uint32_t thread)
@@ -106,7 +107,7 @@ static void hand_over(struct gst_stats *stats, struct pipeline *pipeline, uint32
 }
 
 bool gst_stats_push(struct gst_stats *stats, struct gst_record *record, uint32_t thread, struct pipeline *pipeline,
-                    struct gst_sources *sources)
+                    struct gst_sources *sources, bool in_range)
 {
 	uint32_t pad = object_of(stats, &stats->pads, record, record->stats.index);
 	/* A pull is reported from the end that receives. */
@@ -122,8 +123,7 @@ bool gst_stats_push(struct gst_stats *stats, struct gst_record *record, uint32_t
 
 	struct stats_object *pusher = &stats->objects.items[from];
 	if (!pusher->is_bin) {
-		if (sources)
-			tell_sources(stats, sources, pusher, thread, record->time_ns);
+		tell_sources(stats, sources, pusher, thread, record->time_ns, in_range);
 		record->element = pusher->name;
 		record->pad = join(&stats->to, pusher->name, ":", stats->objects.items[pad].name);
 		record->duration_ns =

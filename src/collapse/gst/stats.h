@@ -21,9 +21,9 @@ void gst_stats_release(struct gst_stats *stats);
 void gst_stats_declare(struct gst_stats *stats, const struct gst_record *record);
 
 /* Give a buffer's record its `element`, its `pad`, and as `duration_ns` the time since that element's latest input, or
- * GST_NONE. False if a bin only passes it on. `sources` may be NULL. */
+ * GST_NONE. False if a bin only passes it on. */
 bool gst_stats_push(struct gst_stats *stats, struct gst_record *record, uint32_t thread, struct pipeline *pipeline,
-                    struct gst_sources *sources);
+                    struct gst_sources *sources, bool in_range);
 
 /* After an input's last record: an element that took buffers and gave none is a sink. */
 void gst_stats_find_sinks(struct gst_stats *stats, struct gst_sources *sources);

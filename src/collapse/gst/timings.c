@@ -9,7 +9,7 @@
 #define ROUNDING_NS 2000
 /* Between two buffers that one input gave, the thread was also in whatever follows, timed or not. Of that time, the
  * element gets at most this many times what a buffer usually takes it. */
-#define UNSURE_FACTOR 2
+#define UNSURE_FACTOR 1.2
 
 /* An element on one thread, as one tracer sees it. */
 struct station {
@@ -17,7 +17,7 @@ struct station {
 	enum gst_tracer tracer;
 	uint32_t thread, timed_thread;
 	uint32_t rank; /* the first buffer meets a thread's elements in this order */
-	uint64_t end_ns, spans, overlaps;
+	uint64_t start_ns, end_ns, spans, overlaps;
 	double sure_ns, sure_spans;
 	uint64_t buffers, time_ns, own_ns; /* in range */
 	struct gst_pace pace;
@@ -88,8 +88,11 @@ static uint64_t own_time(struct station *station, struct timed_thread *thread, s
 	uint64_t since_ns = thread->latest_ns <= end_ns ? MIN_OF(end_ns - thread->latest_ns, own_ns) : own_ns;
 	bool overlaps = station->end_ns <= end_ns && station->end_ns > span.start_ns &&
 	                station->end_ns - span.start_ns > ROUNDING_NS;
-	bool is_shared = overlaps || own_ns - since_ns > STAMP_DELAY_NS;
 	bool was_just_fed = thread->latest_rank < station->rank;
+	/* Late stamps hide the overlap with a span that was short. */
+	bool has_same_start = station->rank && !was_just_fed && span.start_ns < station->start_ns + STAMP_DELAY_NS &&
+	                      own_ns > 2 * STAMP_DELAY_NS;
+	bool is_shared = overlaps || has_same_start || own_ns - since_ns > STAMP_DELAY_NS;
 	if (is_shared && !was_just_fed) {
 		double usual_ns = station->sure_spans > 0 ? station->sure_ns / station->sure_spans : 0;
 		own_ns = (double)since_ns <= UNSURE_FACTOR * usual_ns ? since_ns : (uint64_t)(UNSURE_FACTOR * usual_ns);
@@ -101,6 +104,7 @@ static uint64_t own_time(struct station *station, struct timed_thread *thread, s
 	}
 	station->spans++;
 	station->overlaps += overlaps;
+	station->start_ns = span.start_ns;
 	station->end_ns = thread->latest_ns = end_ns;
 	thread->latest_rank = station->rank;
 	return own_ns;
@@ -132,6 +136,7 @@ int gst_timings_add(struct gst_timings *timings, const struct gst_record *record
 	uint64_t duration_ns = MIN_OF(record->duration_ns, record->time_ns);
 	struct span span = { record->time_ns - duration_ns, duration_ns };
 	*own_ns = own_time(station, &timings->threads.items[station->timed_thread], span);
+	gst_pace_add(&station->pace, (struct span){ record->time_ns - *own_ns, *own_ns });
 	/* A span may have started before the log's clock did. */
 	if (*own_ns == duration_ns)
 		*own_ns = record->duration_ns;
@@ -147,7 +152,6 @@ int gst_timings_add(struct gst_timings *timings, const struct gst_record *record
 	station->buffers++;
 	station->time_ns += record->duration_ns;
 	station->own_ns += *own_ns;
-	gst_pace_add(&station->pace, span);
 	if (sink_wants(timings->sink)->keeps_times) {
 		log_part(timings, record, timing_stack(element, true), *own_ns);
 		log_part(timings, record, timing_stack(element, false), record->duration_ns - *own_ns);

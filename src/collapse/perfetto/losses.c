@@ -3,7 +3,13 @@
 #include <inttypes.h>
 
 enum { STATS_BUFFER = 1 };
-enum { BUFFER_OVERWRITTEN = 3, BUFFER_DISCARDED = 18, BUFFER_WRITER_LOSS, BUFFER_FIELDS };
+enum {
+	BUFFER_OVERWRITTEN = 3,
+	BUFFER_BYTES_OVERWRITTEN = 13,
+	BUFFER_DISCARDED = 18,
+	BUFFER_WRITER_LOSS,
+	BUFFER_FIELDS
+};
 enum { FTRACE_PHASE = 1, FTRACE_CPU, FTRACE_FIELDS };
 enum { CPU_OVERRUN = 3, CPU_DROPPED = 8, CPU_FIELDS };
 enum { PHASE_START = 1, PHASE_END };
@@ -12,11 +18,12 @@ enum { PHASE_START = 1, PHASE_END };
 void perfetto_read_trace_stats(struct perfetto *trace, struct slice message)
 {
 	struct perfetto_losses *losses = &trace->losses;
-	losses->overwritten_chunks = losses->discarded_chunks = losses->writer_gaps = 0;
+	losses->overwritten_bytes = losses->overwritten_chunks = losses->discarded_chunks = losses->writer_gaps = 0;
 	for (struct protobuf_field field, buffer[BUFFER_FIELDS];
 	     perfetto_find(trace, &message, STATS_BUFFER, &field);) {
 		PERFETTO_INDEX(trace, field.bytes, buffer);
 		losses->overwritten_chunks += buffer[BUFFER_OVERWRITTEN].value;
+		losses->overwritten_bytes += buffer[BUFFER_BYTES_OVERWRITTEN].value;
 		losses->discarded_chunks += buffer[BUFFER_DISCARDED].value;
 		losses->writer_gaps += buffer[BUFFER_WRITER_LOSS].value;
 	}
@@ -38,6 +45,12 @@ void perfetto_read_ftrace_stats(struct perfetto *trace, struct slice message)
 		android_note_lost(trace->session, lost - (trace->losses.earlier_kernel_events - 1));
 }
 
+void perfetto_count_unread(struct perfetto *trace, struct slice message)
+{
+	(void)message;
+	trace->losses.unread_profiles++;
+}
+
 void perfetto_report_losses(struct perfetto *trace, const struct input *in)
 {
 	const struct perfetto_losses *losses = &trace->losses;
@@ -49,6 +62,12 @@ void perfetto_report_losses(struct perfetto *trace, const struct input *in)
 		  "a buffer was full, so the end is missing; raise its size_kb. Chunks discarded" },
 		{ losses->overwritten_chunks,
 		  "a ring buffer was full, so the start is lost; raise its size_kb. Chunks overwritten" },
+		{ losses->overwritten_chunks ? 0 : losses->overwritten_bytes,
+		  "a ring buffer was full, so the start is lost; raise its size_kb. Bytes overwritten" },
+		{ losses->legacy_events,
+		  "of track events in the legacy form, only plain slices are read. Events left out" },
+		{ losses->unread_profiles,
+		  "Java heap graphs, deobfuscation maps and stack_sample packets are not read. Packets left out" },
 		{ MAX_OF(losses->gaps, losses->writer_gaps),
 		  "packets were dropped, so slices may be missing or too long. Gaps" },
 		{ losses->stateless_packets,

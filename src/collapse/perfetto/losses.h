@@ -6,6 +6,8 @@
 
 void perfetto_read_trace_stats(struct perfetto *trace, struct slice message);
 void perfetto_read_ftrace_stats(struct perfetto *trace, struct slice message);
+/* For a profile's packet of a kind that has no reader. */
+void perfetto_count_unread(struct perfetto *trace, struct slice message);
 void perfetto_report_losses(struct perfetto *trace, const struct input *in);
 
 #endif

@@ -26,22 +26,19 @@ enum {
 	PACKET_FOLLOWS_GAP = 42,
 	PACKET_GPU_COUNTERS = 52,
 	PACKET_RENDER_STAGE = 53,
+	PACKET_HEAP_GRAPH = 56,
 	PACKET_CLOCK = 58,
 	PACKET_DEFAULTS = 59,
 	PACKET_TRACK = 60,
 	PACKET_MODULE_SYMBOLS = 61,
+	PACKET_DEOBFUSCATION = 64,
 	PACKET_PERF_SAMPLE = 66,
 	PACKET_GPU_MEMORY = 71,
 	PACKET_FRAME_TIMELINE = 76,
 	PACKET_GPU_FREQUENCY = 129,
+	PACKET_STACK_SAMPLE = 135,
 };
-enum {
-	DEFAULTS_TRACK_EVENT = 11,
-	DEFAULTS_PERF_SAMPLE,
-	DEFAULTS_CLOCK = 58,
-	TRACK_DEFAULTS_UUID = 11,
-	PERF_DEFAULTS_TIMEBASE = 1
-};
+enum { DEFAULTS_TRACK_EVENT = 11, DEFAULTS_PERF_SAMPLE, DEFAULTS_CLOCK = 58, PERF_DEFAULTS_TIMEBASE = 1 };
 enum { ENTRY_IID = 1, ENTRY_NAME, ENTRY_FIELDS };
 
 #define FLAG_STATE_CLEARED 1
@@ -80,6 +77,9 @@ static const struct {
 	{ PACKET_MODULE_SYMBOLS, perfetto_read_module_symbols },
 	{ PACKET_TRACE_STATS, perfetto_read_trace_stats },
 	{ PACKET_FTRACE_STATS, perfetto_read_ftrace_stats },
+	{ PACKET_HEAP_GRAPH, perfetto_count_unread },
+	{ PACKET_DEOBFUSCATION, perfetto_count_unread },
+	{ PACKET_STACK_SAMPLE, perfetto_count_unread },
 };
 
 static void note_field(struct packet *packet, struct protobuf_field field)
@@ -133,7 +133,8 @@ static void clear_state(struct perfetto_sequence *sequence)
 	for (size_t table = 0; table < PERFETTO_TABLES; table++)
 		intmap_release(&sequence->interned[table]);
 	intmap_release(&sequence->stacks);
-	sequence->default_clock = sequence->default_track = sequence->timebase = 0;
+	intmap_release(&sequence->totals);
+	sequence->default_clock = sequence->default_track = sequence->track_defaults = sequence->timebase = 0;
 }
 
 static uint32_t value_of_entry(struct perfetto *trace, enum perfetto_table table, struct slice message,
@@ -160,13 +161,12 @@ static void read_interned(struct perfetto *trace, struct slice message)
 
 static void read_defaults(struct perfetto *trace, struct slice message)
 {
-	trace->sequence->default_clock = trace->sequence->default_track = 0;
+	trace->sequence->default_clock = trace->sequence->default_track = trace->sequence->track_defaults = 0;
 	for (struct protobuf_field field, inner; perfetto_next(trace, &message, &field);)
 		if (field.number == DEFAULTS_CLOCK)
 			trace->sequence->default_clock = field.value;
-		else if (field.number == DEFAULTS_TRACK_EVENT &&
-		         perfetto_find(trace, &field.bytes, TRACK_DEFAULTS_UUID, &inner))
-			trace->sequence->default_track = inner.value;
+		else if (field.number == DEFAULTS_TRACK_EVENT)
+			perfetto_read_track_defaults(trace, field.bytes);
 		else if (field.number == DEFAULTS_PERF_SAMPLE &&
 		         perfetto_find(trace, &field.bytes, PERF_DEFAULTS_TIMEBASE, &inner))
 			trace->sequence->timebase = android_intern(trace->session, inner.bytes);
@@ -194,11 +194,11 @@ struct protobuf_field perfetto_read_packet(struct perfetto *trace, struct slice 
 	sequence->has_packets = true;
 	if (packet.clears_state) {
 		clear_state(sequence);
-		sequence->generation = ++trace->generations;
+		sequence->has_state = true;
 	} else if (packet.follows_gap) {
-		sequence->generation = 0;
+		sequence->has_state = false;
 	}
-	if (packet.needs_state && !sequence->generation) {
+	if (packet.needs_state && !sequence->has_state) {
 		trace->losses.stateless_packets++;
 		return packet.packed;
 	}
@@ -209,6 +209,7 @@ struct protobuf_field perfetto_read_packet(struct perfetto *trace, struct slice 
 	else
 		trace->time_ns =
 			packet.timestamp.number ? perfetto_boot_time(trace, packet.clock, packet.timestamp.value) : 0;
+	trace->has_time = packet.timestamp.number;
 	if (packet.read_payload)
 		packet.read_payload(trace, packet.payload);
 	return packet.packed;
@@ -245,6 +246,7 @@ void perfetto_release(struct perfetto *trace)
 	mem_free(trace->compact_names.items);
 	mem_free(trace->threads.items);
 	mem_free(trace->tracks.items);
+	mem_free(trace->totals.items);
 	mem_free(trace->counters.items);
 	mem_free(trace->frames.items);
 	mem_free(trace->samples.items);

@@ -44,9 +44,11 @@ enum perfetto_table {
 struct perfetto_sequence {
 	struct intmap interned[PERFETTO_TABLES]; /* to an android_name; for a context, to its pid plus one */
 	struct intmap stacks;                    /* from the iid to the number, of those that were asked for */
+	struct intmap totals;                    /* from an incremental counter's track to its place in `totals` */
+	android_name track_defaults;             /* the message */
 	uint64_t default_clock, default_track;
 	android_name timebase; /* what its samples count */
-	uint64_t generation;   /* it differs for each time that any state was cleared; 0 while the state is lost */
+	bool has_state;        /* it was cleared, and not lost since */
 
 	/* These outlast the state. */
 	struct perfetto_clocks clocks;
@@ -78,8 +80,7 @@ struct perfetto_track {
 	int32_t pid, tid;
 	uint64_t parent;
 	bool is_incremental;
-	double multiplier, total;
-	uint64_t generation; /* in which the total counts */
+	double multiplier;
 };
 
 struct perfetto_frame {
@@ -98,7 +99,8 @@ struct perfetto_site {
 
 struct perfetto_losses {
 	uint64_t gaps, stateless_packets, samples, unknown_stacks, cut_heaps;
-	uint64_t overwritten_chunks, discarded_chunks, writer_gaps;
+	uint64_t overwritten_bytes, overwritten_chunks, discarded_chunks, writer_gaps;
+	uint64_t legacy_events, unread_profiles;
 	uint64_t earlier_kernel_events; /* that were lost before the trace, plus one */
 };
 
@@ -114,7 +116,8 @@ struct perfetto {
 	/* Of the current packet. */
 	struct perfetto_sequence *sequence;
 	uint64_t time_ns;
-	uint64_t generations;
+	VECTOR(double) totals;
+	bool has_time; /* the current packet */
 	struct perfetto_losses losses;
 
 	VECTOR(struct perfetto_event_type) event_types;
@@ -174,18 +177,22 @@ static inline bool perfetto_find(struct perfetto *trace, struct slice *rest, uin
 struct perfetto_numbers {
 	struct slice rest, packed;
 	uint32_t field;
+	bool are_doubles; /* each is given as its bits */
 };
 
 static inline bool perfetto_next_number(struct perfetto *trace, struct perfetto_numbers *numbers, uint64_t *value)
 {
-	for (struct protobuf_field field; !protobuf_varint(&numbers->packed, value); numbers->packed = field.bytes) {
+	for (struct protobuf_field field;; numbers->packed = field.bytes) {
+		if (numbers->packed.ptr &&
+		    (numbers->are_doubles ? protobuf_fixed(&numbers->packed, sizeof(double), value)
+		                          : protobuf_varint(&numbers->packed, value)))
+			return true;
 		if (!perfetto_find(trace, &numbers->rest, numbers->field, &field))
 			return false;
 		*value = field.value;
 		if (field.type != PROTOBUF_BYTES)
 			return true;
 	}
-	return true;
 }
 
 /* What the current sequence has interned; 0 if nothing. */

@@ -6,6 +6,7 @@
 #include "collapse/perfetto/state.h"
 
 void perfetto_read_track(struct perfetto *trace, struct slice message);
+void perfetto_read_track_defaults(struct perfetto *trace, struct slice message);
 void perfetto_read_track_event(struct perfetto *trace, struct slice message);
 
 #endif

@@ -223,6 +223,12 @@ static int end_dump(struct scope_reader *reader, struct input *in, bool is_whole
 		return -1;
 	if (add_totals(reader) < 0)
 		return -1;
+	const struct sample_choice *choice = &sink_wants(reader->sink)->choice;
+	if (sink_wants(reader->sink)->keeps_trace && !sink_wants(reader->sink)->keeps_timeline &&
+	    (choice->time_range.given || sample_choice_names_threads(choice)))
+		diag_warn(in->diag,
+		          "%s: the spans table is of the whole run and all threads; only stacks can be chosen",
+		          in->name);
 	reader->paths.count = 0;
 	intmap_release(&reader->index_by_id);
 	return is_whole ? 0 : input_damaged(in, "cut off before the line '# end'; scopes may be missing");

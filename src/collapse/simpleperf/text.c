@@ -128,7 +128,7 @@ static int read_line(struct text_reader *reader, struct slice line)
 	    slice_starts_with(line, "simpleperf "))
 		return 0;
 	struct slice value = line, key = slice_next_field(&value, ':');
-	if (unlikely(reader->in->line_is_cut) && reader->kind == ENTRY_SAMPLE && !slice_is(key, "symbol"))
+	if (unlikely(reader->in->line_is_cut) && reader->kind == ENTRY_SAMPLE)
 		reader->is_in_frame = true;
 	else if (key.len == line.len || !read_field(reader, key, slice_trim(value)))
 		return input_malformed(reader->in, "expected a field of simpleperf's, such as 'time: 123', found '%s'",
