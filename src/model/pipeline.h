@@ -60,9 +60,10 @@ struct pipeline {
 	struct sample_log timings;
 	unsigned timer_count;
 	uint32_t thread_count;
-	uint64_t run_ns; /* for how long buffers flowed; the runs of several inputs add up */
-	double paced_hz; /* of a stream that kept to a clock for most of that time; 0 if none did */
-	bool is_traced;  /* an input had a tracer's records */
+	uint64_t run_ns;      /* for how long buffers flowed; the runs of several inputs add up */
+	double paced_hz;      /* of a stream that kept to a clock for most of that time; 0 if none did */
+	bool pace_is_unusual; /* so that steady work may have hit it by chance */
+	bool is_traced;       /* an input had a tracer's records */
 	bool has_flow_out_of_range;
 	bool has_delays, has_gaps, has_pushes; /* those of interlatency, scheduletime and stats */
 	bool is_described; /* the links are all there are, from a dot file; else only those that a trace proves */

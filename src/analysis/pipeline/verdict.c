@@ -88,7 +88,7 @@ static bool is_paced(const struct pipeline *pipeline)
 static bool keeps_up(const struct pipeline *pipeline, const struct element *element, double thread_share)
 {
 	double hz = 1e9 * pipeline_share(pipeline, element->buffers);
-	return is_paced(pipeline) && thread_share < SATURATED_SHARE &&
+	return is_paced(pipeline) && thread_share < (pipeline->pace_is_unusual ? BUSY_SHARE : SATURATED_SHARE) &&
 	       (element->paced_hz > 0 || thread_share < EXPLAINS_SHARE || hz >= SATURATED_SHARE * pipeline->paced_hz);
 }
 

@@ -116,7 +116,7 @@ static bool catches_up(struct stream stream)
 	return correlation_of_gaps(stream, 1) < CATCH_UP_CORRELATION;
 }
 
-static double find_hz(struct stream stream)
+static double find_usual_hz(struct stream stream)
 {
 	for (size_t i = 0; i < ARRAY_LEN(usual_hz); i++)
 		if (keeps_period(stream, 1e9 / usual_hz[i]))
@@ -125,6 +125,11 @@ static double find_hz(struct stream stream)
 		for (size_t j = 0; j < ARRAY_LEN(audio_frames); j++)
 			if (keeps_period(stream, 1e9 * audio_frames[j] / audio_hz[i]))
 				return audio_hz[i] / audio_frames[j];
+	return 0;
+}
+
+static double find_unusual_hz(struct stream stream)
+{
 	double period_ns = period_between(stream, 0, stream.count - 1);
 	period_ns = period_between(stream, earliest_of_part(stream, 0, period_ns),
 	                           earliest_of_part(stream, PARTS - 1, period_ns));
@@ -140,14 +145,16 @@ double gst_pace_find(const struct gst_pace *pace, struct pipeline *pipeline)
 	if (pace->stays.count < PREROLL + PARTS)
 		return 0;
 	struct stream stream = stream_of(pace);
-	double hz = find_hz(stream);
+	double usual = find_usual_hz(stream), hz = usual > 0 ? usual : find_unusual_hz(stream);
 	double length_ns =
 		(double)pace->last_ns - (double)stream.stays[0].start_ns - (double)stream.stays[0].duration_ns;
 	if (pace->count > GST_PACE_KEPT &&
 	    fabs(length_ns * hz / 1e9 / (double)(pace->count - PREROLL - 1) - 1) > TAIL_ERROR)
 		return 0;
-	if (!(pipeline->paced_hz > 0) && length_ns >= MOST_OF_RUN * (double)pipeline->run_ns)
+	if (!(pipeline->paced_hz > 0) && length_ns >= MOST_OF_RUN * (double)pipeline->run_ns) {
 		pipeline->paced_hz = hz;
+		pipeline->pace_is_unusual = hz > usual;
+	}
 	return hz;
 }
 
