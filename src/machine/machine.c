@@ -5,9 +5,11 @@
 
 #include "base/clock.h"
 #include "machine/procfs.h"
+#include "machine/runtimes/weaver.h"
 #include "machine/tasks.h"
 
 #define JIT_PATIENCE_NS (900 * NS_PER_MS)
+#define UNNAMED_PERCENT_MAX 1
 #define HELD_LOCATIONS_MAX ((size_t)1 << 20)
 
 struct held_sample {
@@ -26,7 +28,10 @@ struct machine {
 	struct carried_names carried;
 	bool carries_names;
 	struct machine_counts counts;
-	uint64_t weight_without_jit_map;
+	struct recognitions recognitions;
+	struct weaver weaver;
+	bool needs_snapshots, needs_haste;
+	uint64_t unnamed_weights[RUNTIME_COUNT + 1]; /* by the runtime that has a remedy, and last for any other JIT */
 	VECTOR(struct location) locations;
 
 	/* Samples keep their order, so all that come after one that waits for a JIT's map are held too. */
@@ -43,7 +48,8 @@ struct machine *machine_new(const struct machine_opts *opts, struct stack_consum
 	machine->diag = diag;
 	machine->binaries = binary_set_new(&opts->naming, diag);
 	machine->unwinder = unwinder_new();
-	machine->places = places_new(diag);
+	machine->places = places_new(&opts->naming, diag);
+	machine->weaver = (struct weaver){ .diag = diag, .sample.places = machine->places };
 	return machine;
 }
 
@@ -55,6 +61,8 @@ void machine_free(struct machine *machine)
 		located_sample_free(machine->held.items[i].sample);
 	mem_free(machine->held.items);
 	mem_free(machine->locations.items);
+	mem_free(machine->recognitions.by_binary.items);
+	weaver_release(&machine->weaver);
 	tasks_release(&machine->tasks);
 	places_free(machine->places);
 	unwinder_free(machine->unwinder);
@@ -66,6 +74,16 @@ void machine_free(struct machine *machine)
 const struct machine_counts *machine_counts(const struct machine *machine)
 {
 	return &machine->counts;
+}
+
+bool machine_needs_snapshots(const struct machine *machine)
+{
+	return machine->needs_snapshots;
+}
+
+bool machine_needs_haste(const struct machine *machine)
+{
+	return machine->needs_haste;
 }
 
 void machine_expect_kernel_build(struct machine *machine, struct build_id build_id)
@@ -97,8 +115,10 @@ void machine_fork(struct machine *machine, pid_t pid, pid_t tid, pid_t parent_pi
 
 	process_forget_program(child->process);
 	const struct process *original = tasks_find_process(&machine->tasks, parent_pid);
-	if (original)
-		space_copy(&child->process->space, &original->space);
+	if (!original)
+		return;
+	space_copy(&child->process->space, &original->space);
+	child->process->runtimes = instances_copy(original->runtimes, pid);
 }
 
 void machine_exit(struct machine *machine, pid_t pid, pid_t tid)
@@ -144,12 +164,46 @@ static const char *carried_path(struct machine *machine, pid_t pid, const char *
 	return map->path.ptr;
 }
 
+static struct jit_code *jit_of(struct machine *machine, struct process *process)
+{
+	if (process->jit)
+		return process->jit;
+	const struct runtime_instance *renaming = process->runtimes;
+	while (renaming && !renaming->runtime->rename)
+		renaming = renaming->next;
+	return process->jit = jit_code_new(process->pid, machine->opts.is_live,
+	                                   renaming ? renaming->runtime->rename : NULL, machine->diag);
+}
+
+static void note_runtime(struct machine *machine, struct process *process, const struct mapping *mapping)
+{
+	const struct runtime_instance *added =
+		instances_note_mapping(&process->runtimes, &machine->recognitions, process->pid, mapping);
+	if (!added)
+		return;
+	machine->needs_snapshots |= added->runtime->snap != NULL;
+	machine->needs_haste |= added->runtime->reads_late;
+	if (added->runtime == &node_runtime && machine->opts.note_node)
+		machine->opts.note_node(machine->opts.context, process->pid);
+}
+
+/* A JIT maps its dump as code, just to make it known. */
+static bool is_jit_dump(const char *path)
+{
+	struct slice name = slice_basename(slice_from(path));
+	return slice_eat(&name, "jit-") && slice_chop(&name, ".dump") && slice_all(name, is_digit);
+}
+
 void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file, uint64_t file_offset)
 {
 	struct process *process = tasks_find_process(&machine->tasks, pid);
 	if (!process)
 		process = tasks_thread(&machine->tasks, pid, pid)->process;
 
+	if (!machine->carries_names && is_jit_dump(file->path)) {
+		jit_code_add_dump(jit_of(machine, process), file->path);
+		return;
+	}
 	struct mapping mapping = { file->start, file->end, file_offset, NULL };
 	if (machine->carries_names || !is_anonymous(slice_from(file->path))) {
 		struct binary_key key = *file;
@@ -161,6 +215,8 @@ void machine_map(struct machine *machine, pid_t pid, const struct binary_key *fi
 				carried_address_of(binary_carried(mapping.binary), file->start, file_offset);
 	}
 	space_map(&process->space, mapping);
+	if (machine->opts.reads_runtimes)
+		note_runtime(machine, process, &mapping);
 }
 
 void machine_map_lines(struct machine *machine, pid_t pid, struct slice maps)
@@ -169,11 +225,7 @@ void machine_map_lines(struct machine *machine, pid_t pid, struct slice maps)
 	for (struct procfs_mapping line; maps.len;) {
 		if (!procfs_parse_mapping(slice_next_field(&maps, '\n'), &line) || !line.is_code)
 			continue;
-		path.len = 0;
-		buffer_add(&path, line.path);
-		struct binary_key file = {
-			.path = buffer_string(&path), .inode = line.inode, .start = line.start, .end = line.end
-		};
+		struct binary_key file = procfs_file_of(&line, &path);
 		machine_map(machine, pid, &file, line.file_offset);
 	}
 }
@@ -229,42 +281,74 @@ static const struct mapping *find_mapping(struct machine *machine, struct proces
 	return space_find(&process->space, address);
 }
 
-static void add_user_locations(struct machine *machine, struct process *process, struct address_list user,
-                               struct located_sample *located)
+static void add_user_locations(struct machine *machine, struct process *process, struct unwound user)
 {
 	const struct mapping *mapping = NULL;
 	for (size_t i = 0; i < user.count; i++) {
-		struct location location = { .kind = NOT_MAPPED, .address = user.items[i] };
+		struct location location = { .kind = NOT_MAPPED, .address = user.addresses[i] };
 		if (!mapping || location.address < mapping->start || location.address >= mapping->end)
 			mapping = find_mapping(machine, process, location.address);
-		if (mapping && mapping->binary) {
+		if (mapping && mapping->binary)
 			location = (struct location){ IN_BINARY, mapping->binary,
 				                      mapping_file_offset(mapping, location.address) };
-		} else if (mapping) {
+		else if (mapping)
 			location.kind = IN_JIT;
-			if (!process->jit)
-				process->jit = jit_code_new(process->pid, machine->opts.is_live, machine->diag);
-			located->jit = process->jit;
-		}
 		VECTOR_PUSH(machine->locations, location);
 	}
 }
 
-static struct unwound user_stack_of(struct machine *machine, struct thread *thread, const struct raw_sample *sample)
+/* The locations from `first_user` on are those of the walk. */
+static void weave_runtimes(struct machine *machine, struct unwound user, size_t first_user, bool is_waiting,
+                           struct located_sample *located)
 {
-	if (!sample->registers)
-		return (struct unwound){ sample->user.items, sample->user.count,
-			                 !sample->user_is_truncated ? STACK_COMPLETE
-			                 : sample->user.count       ? STACK_TRUNCATED
-			                                            : STACK_UNSEEN };
+	struct runtime_sample *woven = &machine->weaver.sample;
+	for (size_t i = 0; i < user.count; i++)
+		VECTOR_PUSH(woven->frames,
+		            (struct runtime_frame){ machine->locations.items[first_user + i], user.stack_pointers[i] });
+	woven->end = user.end;
+	located->runtime = weaver_finish(&machine->weaver);
+	located->lacks_frames = located->runtime != NULL;
+	machine->locations.count = woven->is_later ? is_waiting : first_user;
+	for (size_t i = 0; i < woven->frames.count; i++)
+		VECTOR_PUSH(machine->locations, woven->frames.items[i].location);
+}
+
+static void add_user_stack(struct machine *machine, struct process *process, const struct raw_sample *sample,
+                           bool is_waiting, struct located_sample *located)
+{
+	if (!sample->registers) {
+		located->end = !sample->user_is_truncated ? STACK_COMPLETE
+		               : sample->user.count       ? STACK_TRUNCATED
+		                                          : STACK_UNSEEN;
+		add_user_locations(machine, process,
+		                   (struct unwound){ sample->user.items, .count = sample->user.count });
+		return;
+	}
 	struct unwind_request request = {
 		.arch = sample->arch,
 		.registers = *sample->registers,
 		.stack = sample->stack,
 		.outer = sample->outer_stack,
-		.space = &thread->process->space,
+		.space = &process->space,
 	};
-	return unwinder_walk(machine->unwinder, &request);
+	if (process->runtimes)
+		weaver_begin(&machine->weaver, process->runtimes, &request, sample->snapshot);
+	struct unwound user = unwinder_walk(machine->unwinder, &request);
+	size_t first_user = machine->locations.count;
+	located->end = user.end;
+	add_user_locations(machine, process, user);
+	if (process->runtimes)
+		weave_runtimes(machine, user, first_user, is_waiting, located);
+}
+
+static void note_compiled_code(struct machine *machine, struct process *process, struct located_sample *located)
+{
+	for (size_t i = 0; i < machine->locations.count && !located->jit; i++)
+		if (machine->locations.items[i].kind == IN_JIT)
+			located->jit = jit_of(machine, process);
+	for (const struct runtime_instance *each = process->runtimes; each && !located->runtime; each = each->next)
+		if (!each->runtime->snap)
+			located->runtime = each->runtime;
 }
 
 /* The result lasts until the machine next changes. */
@@ -279,13 +363,11 @@ static struct located_sample locate(struct machine *machine, struct thread *thre
 	for (size_t i = 0; i < sample->kernel.count; i++)
 		VECTOR_PUSH(machine->locations,
 		            (struct location){ .kind = IN_KERNEL, .address = sample->kernel.items[i] });
-
-	struct unwound user = user_stack_of(machine, thread, sample);
-	add_user_locations(machine, thread->process, (struct address_list){ user.addresses, user.count }, &located);
-	if (user.end != STACK_COMPLETE)
+	add_user_stack(machine, thread->process, sample, is_waiting, &located);
+	note_compiled_code(machine, thread->process, &located);
+	if (located.end != STACK_COMPLETE)
 		VECTOR_PUSH(machine->locations, (struct location){ .kind = MARK_TRUNCATED });
 
-	located.end = user.end;
 	located.locations = machine->locations.items;
 	located.location_count = machine->locations.count;
 	return located;
@@ -293,8 +375,9 @@ static struct located_sample locate(struct machine *machine, struct thread *thre
 
 static int deliver(struct machine *machine, const struct located_sample *sample)
 {
-	if (sample->jit && !jit_code_refresh(sample->jit, machine->round))
-		machine->weight_without_jit_map += sample->head.period;
+	if ((sample->jit && !jit_code_refresh(sample->jit, machine->round)) || sample->lacks_frames)
+		machine->unnamed_weights[sample->runtime ? runtime_number(sample->runtime) : RUNTIME_COUNT] +=
+			sample->head.period;
 	return places_deliver(machine->places, sample, machine->consumer);
 }
 
@@ -344,19 +427,33 @@ double machine_total_weight(const struct machine_counts *counts)
 	return total;
 }
 
+static void report_unnamed(const struct machine *machine)
+{
+	for (size_t i = 0; i <= RUNTIME_COUNT; i++) {
+		double percent = 100 * (double)machine->unnamed_weights[i] / machine_total_weight(&machine->counts);
+		if (!machine->unnamed_weights[i] || percent <= UNNAMED_PERCENT_MAX)
+			continue;
+		if (i < RUNTIME_COUNT)
+			diag_warn(machine->diag, "%.0f%% of the profile %s", percent, runtime_table[i]->remedy);
+		else
+			diag_warn(machine->diag,
+			          "%.0f%% of the profile is in compiled code that no /tmp/perf-PID.map named; run node "
+			          "with "
+			          "--perf-basic-prof, or java with -XX:+PreserveFramePointer "
+			          "-XX:+UnlockDiagnosticVMOptions "
+			          "-XX:+DumpPerfMapAtExit%s",
+			          percent,
+			          machine->consumer->flush ? " and write a .svg or .folded, which can wait for its exit"
+			                                   : "");
+	}
+}
+
 int machine_finish(struct machine *machine)
 {
 	int status = pass_on_held(machine, UINT64_MAX);
 	if (machine->opts.naming.lines)
 		places_report_missing_lines(machine->places);
-	double unnamed_percent = 100 * (double)machine->weight_without_jit_map / machine_total_weight(&machine->counts);
-	if (machine->weight_without_jit_map && unnamed_percent > 1)
-		diag_warn(machine->diag,
-		          "%.0f%% of the profile is in compiled code that no /tmp/perf-PID.map named; run node with "
-		          "--perf-basic-prof, or java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "
-		          "-XX:+DumpPerfMapAtExit%s",
-		          unnamed_percent,
-		          machine->consumer->flush ? " and write a .svg or .folded, which can wait for its exit" : "");
+	report_unnamed(machine);
 	return status;
 }
 

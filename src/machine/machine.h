@@ -10,6 +10,10 @@
 struct machine_opts {
 	bool is_live; /* the processes run here and now, so /proc may be read */
 	struct binary_opts naming;
+	bool reads_runtimes; /* of a live machine */
+	/* Is told of each process that runs node; may be NULL. */
+	void (*note_node)(void *context, pid_t pid);
+	void *context;
 };
 
 /* Addresses, innermost first, each within the instruction to be named. */
@@ -27,6 +31,7 @@ struct raw_sample {
 	const struct unwind_registers *registers;
 	struct slice stack;
 	struct stack_bytes outer_stack;
+	struct slice snapshot; /* of a runtime's frames; may be empty */
 	struct address_list user;
 	bool user_is_truncated;
 
@@ -90,6 +95,10 @@ int machine_resume(struct machine *machine, pid_t tid, uint64_t time_ns);
 int machine_tick(struct machine *machine);
 /* Pass on all that is held, and say if a JIT's code had no names or a program no lines. */
 int machine_finish(struct machine *machine);
+
+/* What the runtimes that have been seen so far need of a sampler: snapshots, or samples with little delay. */
+bool machine_needs_snapshots(const struct machine *machine);
+bool machine_needs_haste(const struct machine *machine);
 
 const struct machine_counts *machine_counts(const struct machine *machine);
 

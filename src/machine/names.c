@@ -121,13 +121,16 @@ static void add_function(struct perf_names *names, struct slice function, const 
 	if (slice_is(function, CODE_UNKNOWN))
 		function = name_by_module(names, code);
 	names->name.len = 0;
-	add_without_quotes(&names->name, tidy_strip_arguments(function));
+	if (is_runtime_module(code->module))
+		buffer_add(&names->name, function);
+	else
+		add_without_quotes(&names->name, tidy_strip_arguments(function));
 	if (is_inlined)
 		add_mark(&names->name, FRAME_INLINED);
 	else if ((code->kind == FRAME_KERNEL && (opts->kernel || opts->all)) ||
 	         (code->kind == FRAME_JIT && (opts->jit || opts->all)))
 		add_mark(&names->name, code->kind);
-	bool has_path = in_java && slice_find_byte(buffer_slice(&names->name), '/');
+	bool has_path = in_java && !is_runtime_module(code->module) && slice_find_byte(buffer_slice(&names->name), '/');
 	if (opts->srcline && code->line)
 		add_line(&names->name, code);
 
@@ -147,6 +150,8 @@ static void add_code(struct perf_names *names, const struct code *code, bool in_
 		if (names->opts->context)
 			add_line(&names->name, code);
 		push(names, buffer_slice(&names->name), code, false);
+	} else if (is_runtime_module(code->module)) {
+		add_function(names, symbol, code, false, in_java);
 	} else if (!slice_starts_with(symbol, "(") || slice_starts_with(symbol, TIDY_ANONYMOUS_NAMESPACE)) {
 		size_t first = names->frames.count;
 		for (struct tidy_chain chain = tidy_chain_start(symbol); tidy_chain_next(&chain, &function);)

@@ -15,6 +15,7 @@
 
 struct jit_code {
 	struct jit_map *map;
+	jit_renamer *rename;
 	size_t references;
 	uint64_t refreshed_round;
 	bool has_lines;
@@ -28,8 +29,17 @@ struct lineless {
 	uint64_t samples;
 };
 
+struct interned {
+	const char *module;
+	uint32_t line, kind;
+	uint64_t function_len;
+};
+
 struct places {
+	struct binary_opts naming;
 	struct diag *diag;
+	struct strtab interned; /* each is a `struct interned`, a function and a file */
+	struct buffer scratch;
 	struct arena arena;
 	VECTOR(struct place *) all;
 	struct intmap known[MARK_TRUNCATED + 1]; /* for each kind of location: to the index in `all`, plus one */
@@ -46,12 +56,18 @@ struct places {
 	const struct carried_names *carried;
 };
 
-struct jit_code *jit_code_new(pid_t pid, bool is_live, struct diag *diag)
+struct jit_code *jit_code_new(pid_t pid, bool is_live, jit_renamer *rename, struct diag *diag)
 {
 	struct jit_code *jit = mem_alloc(1, sizeof(*jit));
-	*jit = (struct jit_code){ .map = jit_map_new(pid, is_live, diag), .references = 1 };
+	*jit = (struct jit_code){ .map = jit_map_new(pid, is_live, diag), .rename = rename, .references = 1 };
 	jit->has_lines = jit_map_refresh(jit->map);
 	return jit;
+}
+
+void jit_code_add_dump(struct jit_code *jit, const char *path)
+{
+	jit_map_add_dump(jit->map, path);
+	jit_code_refresh(jit, jit->refreshed_round - 1);
 }
 
 static struct jit_code *jit_code_ref(struct jit_code *jit)
@@ -113,9 +129,10 @@ bool located_sample_has_jit_names(const struct located_sample *sample)
 	return true;
 }
 
-struct places *places_new(struct diag *diag)
+struct places *places_new(const struct binary_opts *naming, struct diag *diag)
 {
 	struct places *places = mem_alloc(1, sizeof(*places));
+	places->naming = *naming;
 	places->diag = diag;
 	return places;
 }
@@ -140,6 +157,8 @@ void places_free(struct places *places)
 	mem_free((void *)places->all.items);
 	mem_free((void *)places->stack.items);
 	mem_free(places->lineless.items);
+	strtab_release(&places->interned);
+	buffer_release(&places->scratch);
 	mem_free(places);
 }
 
@@ -159,6 +178,28 @@ void places_carry(struct places *places, const struct carried_names *carried)
 {
 	places->carried = carried;
 	places->has_tried_kernel = true;
+}
+
+struct location places_intern(struct places *places, const struct code *code)
+{
+	bool has_line = places->naming.lines;
+	struct interned head = { code->module.ptr, has_line ? code->line : 0, code->kind, code->function.len };
+	places->scratch.len = 0;
+	buffer_add(&places->scratch, (struct slice){ (const char *)&head, sizeof(head) });
+	buffer_add(&places->scratch, code->function);
+	if (has_line)
+		buffer_add(&places->scratch, code->file);
+	return (struct location){ IN_RUNTIME, NULL, strtab_intern(&places->interned, buffer_slice(&places->scratch)) };
+}
+
+static struct code interned_code(const struct places *places, uint64_t number)
+{
+	struct slice bytes = strtab_get(&places->interned, (uint32_t)number);
+	struct interned head;
+	memcpy(&head, bytes.ptr, sizeof(head));
+	bytes = slice_skip(bytes, sizeof(head));
+	return (struct code){ slice_take(bytes, head.function_len), slice_from(head.module),
+		              slice_skip(bytes, head.function_len), head.line, .kind = head.kind };
 }
 
 static COLD void load_kernel(struct places *places)
@@ -221,6 +262,24 @@ static enum frame_kind kind_of_file(struct slice path)
 	                                                                                          : FRAME_NATIVE;
 }
 
+static size_t name_compiled(struct places *places, const struct jit_code *jit, struct code *code, struct symbol *symbol)
+{
+	code->module = slice_from(jit_map_path(jit->map));
+	code->kind = FRAME_JIT;
+	if (!jit_map_find(jit->map, code->address, symbol))
+		return 0;
+	struct slice file;
+	places->scratch.len = 0;
+	if (jit->rename && jit->rename(symbol->name, &places->scratch, &file)) {
+		code->module = slice_from(CODE_JAVASCRIPT);
+		symbol->name = buffer_slice(&places->scratch);
+		symbol->file = symbol->line ? symbol->file : file;
+	}
+	symbol->file = places->naming.lines ? keep_text(places, symbol->file) : slice_from("");
+	symbol->line = places->naming.lines ? symbol->line : 0;
+	return 1;
+}
+
 static struct place *name_location(struct places *places, struct location location, struct jit_code *jit)
 {
 	struct symbol symbol = { 0 };
@@ -248,9 +307,10 @@ static struct place *name_location(struct places *places, struct location locati
 		                ? carried_find_in_kernel(places->carried, code.address, &symbol, &code.module)
 		                : places->kernel && kallsyms_find(places->kernel, code.address, &symbol, &code.module);
 	} else if (location.kind == IN_JIT && jit) {
-		code.module = slice_from(jit_map_path(jit->map));
-		code.kind = FRAME_JIT;
-		count = jit_map_find(jit->map, code.address, &symbol);
+		count = name_compiled(places, jit, &code, &symbol);
+	} else if (location.kind == IN_RUNTIME) {
+		code = interned_code(places, location.address);
+		code.function = keep_text(places, code.function);
 	} else if (location.kind == MARK_WAITING) {
 		code.function = slice_from(PROFILE_WAITING);
 		code.kind = FRAME_WAITING;
@@ -324,8 +384,11 @@ int places_deliver(struct places *places, const struct located_sample *sample, s
 	}
 
 	places->stack.count = 0;
-	for (size_t i = 0; i < sample->location_count; i++)
-		VECTOR_PUSH(places->stack, place_of(places, sample->locations[i], sample->jit));
+	for (size_t i = 0; i < sample->location_count; i++) {
+		struct place *place = place_of(places, sample->locations[i], sample->jit);
+		if (places->naming.inlined_frames || place->codes->kind != FRAME_INLINED)
+			VECTOR_PUSH(places->stack, place);
+	}
 	count_lines(places);
 	return consumer->take(consumer, &sample->head, (struct place_list){ places->stack.items, places->stack.count },
 	                      &places->arena);

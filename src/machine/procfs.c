@@ -24,3 +24,11 @@ bool procfs_parse_mapping(struct slice line, struct procfs_mapping *mapping)
 	return slice_hex_to_u64(start, &mapping->start) && slice_hex_to_u64(range, &mapping->end) &&
 	       slice_hex_to_u64(offset, &mapping->file_offset) && slice_to_u64(inode, &mapping->inode);
 }
+
+struct binary_key procfs_file_of(const struct procfs_mapping *mapping, struct buffer *room)
+{
+	room->len = 0;
+	buffer_add(room, mapping->path);
+	return (struct binary_key){ buffer_string(room), .inode = mapping->inode, .start = mapping->start,
+		                    .end = mapping->end };
+}

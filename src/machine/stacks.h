@@ -9,6 +9,10 @@
 #define STACK_TRUNCATED_NAME "[truncated]"
 /* In place of a function or a module. */
 #define CODE_UNKNOWN "[unknown]"
+/* In place of the module of a runtime's frame. Its name is final, and is not tidied. */
+#define CODE_PYTHON "python"
+#define CODE_JAVA "java"
+#define CODE_JAVASCRIPT "javascript"
 /* For an id that perf left out. It prints -1 for that of a thread which has ended. */
 #define HEAD_NO_ID (-2)
 
@@ -31,6 +35,11 @@ struct code {
 	bool has_symbol;       /* and so an offset */
 	struct binary *binary; /* NULL if the file is not at hand */
 };
+
+static inline bool is_runtime_module(struct slice module)
+{
+	return slice_is(module, CODE_PYTHON) || slice_is(module, CODE_JAVA) || slice_is(module, CODE_JAVASCRIPT);
+}
 
 /* What is at one address. */
 struct place {

@@ -27,6 +27,7 @@ void process_forget_program(struct process *process)
 	process->space = (struct space){ 0 };
 	jit_code_unref(process->jit);
 	process->jit = NULL;
+	instances_free(&process->runtimes);
 }
 
 static void remove_process(struct tasks *tasks, struct process *process)

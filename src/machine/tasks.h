@@ -2,8 +2,7 @@
 #ifndef FG_MACHINE_TASKS_H
 #define FG_MACHINE_TASKS_H
 
-#include "machine/places.h"
-#include "unwind/unwind.h"
+#include "machine/runtimes/instances.h"
 
 #define TASK_BUCKETS 4096
 #define TASK_NAME_SIZE 64
@@ -15,6 +14,7 @@ struct process {
 	size_t thread_count;
 	struct space space;
 	struct jit_code *jit; /* NULL until it is needed */
+	struct runtime_instance *runtimes;
 	struct process *next;
 };
 

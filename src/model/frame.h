@@ -27,6 +27,7 @@ enum frame_kind {
 	FRAME_WAKER,
 	FRAME_WAITING,
 	FRAME_THREAD, /* a root that bears its thread's name */
+	FRAME_INTERPRETED,
 	FRAME_KINDS,
 };
 

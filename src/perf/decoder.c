@@ -127,7 +127,15 @@ static void enqueue(struct decoder *decoder, const struct perf_record *record)
 		apply_next(decoder, UINT64_MAX);
 }
 
-static bool take(struct decoder *decoder, struct slice bytes)
+bool decoder_peek(const struct decoder *decoder, struct slice bytes, struct perf_record *record)
+{
+	struct cursor cursor = { .rest = bytes };
+	struct record_header header;
+	cursor_copy(&cursor, &header, sizeof(header));
+	return record_is_of_use(header.type) && parse(decoder, header, cursor.rest, record);
+}
+
+static bool take(struct decoder *decoder, struct slice bytes, struct slice snapshot)
 {
 	struct cursor cursor = { .rest = bytes };
 	struct record_header header;
@@ -145,13 +153,19 @@ static bool take(struct decoder *decoder, struct slice bytes)
 	if (header.type == RECORD_LOST_SAMPLES && !(header.misc & MISC_LOST_BY_FILTER))
 		decoder->counts.lost_samples += record.lost;
 	decoder->counts.throttles += header.type == RECORD_THROTTLE;
+	record.parts[PART_SNAPSHOT] = snapshot;
 	enqueue(decoder, &record);
 	return true;
 }
 
 bool decoder_push(struct decoder *decoder, struct slice record)
 {
-	bool is_sound = take(decoder, record);
+	return decoder_push_with(decoder, record, slice_from(""));
+}
+
+bool decoder_push_with(struct decoder *decoder, struct slice record, struct slice snapshot)
+{
+	bool is_sound = take(decoder, record, snapshot);
 	decoder->counts.malformed += !is_sound;
 	return is_sound;
 }

@@ -4,7 +4,7 @@
 #define FG_PERF_DECODER_H
 
 #include "machine/machine.h"
-#include "perf/layout.h"
+#include "perf/record.h"
 
 #define DECODER_KERNEL_PATH "[kernel.kallsyms]"
 
@@ -44,6 +44,10 @@ void decoder_add_build_id(struct decoder *decoder, struct slice path, struct bui
 /* Take one whole record, header included, in this machine's byte order; what is needed of it is copied. Returns false
  * if it is malformed. */
 bool decoder_push(struct decoder *decoder, struct slice record);
+/* The same for a sample that has a snapshot. */
+bool decoder_push_with(struct decoder *decoder, struct slice record, struct slice snapshot);
+/* Only parse it; false if it is of no use. Once all events and ids are added, any thread may call this. */
+bool decoder_peek(const struct decoder *decoder, struct slice bytes, struct perf_record *record);
 
 /* These apply records to the machine, and return -1 when its consumer has failed. */
 

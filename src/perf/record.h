@@ -11,6 +11,7 @@ enum record_part {
 	PART_CHAIN,     /* 64-bit addresses and markers */
 	PART_REGISTERS, /* 64-bit values, in perf's order */
 	PART_STACK,     /* only the bytes that the kernel filled */
+	PART_SNAPSHOT,  /* not the kernel's: what the recorder has read of a runtime */
 	PART_COUNT,
 };
 

@@ -77,6 +77,7 @@ static void take_snapshot(const struct perf_record *record, const struct event_l
 	    record->sample.register_abi == REGISTER_ABI_64) {
 		sample->registers = registers;
 		sample->stack = record->parts[PART_STACK];
+		sample->snapshot = record->parts[PART_SNAPSHOT];
 	} else if (!room->user.count) {
 		sample->user_is_truncated = true;
 		if (registers->pc)

@@ -6,6 +6,8 @@
 #include "record/target.h"
 
 #define SAMPLER_DEFAULT_HZ 99
+/* How long a sample may wait while the machine needs haste. */
+#define SAMPLER_HASTE_NS (10 * NS_PER_MS)
 #define SAMPLER_CLOCK_EVENT "cpu-clock"
 
 enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF };
@@ -14,7 +16,7 @@ struct sampler_opts {
 	unsigned frequency_hz; /* not 0 */
 	const char *event;     /* SAMPLER_CLOCK_EVENT, or another of perf's names */
 	enum call_graph call_graph;
-	bool off_cpu;
+	bool off_cpu, no_runtimes;
 };
 
 struct sampler {

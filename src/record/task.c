@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/slice.h"
@@ -146,12 +145,4 @@ bool task_read_position(pid_t tid, struct task_position *position)
 	else
 		position->call.number = TASK_NO_CALL;
 	return take_address(&rest, &position->stack_pointer) && take_address(&rest, &position->pc) && position->pc;
-}
-
-size_t task_read_memory(pid_t tid, uint64_t address, void *bytes, size_t size)
-{
-	struct iovec local = { bytes, size };
-	struct iovec remote = { (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr) */
-	ssize_t len = process_vm_readv(tid, &local, 1, &remote, 1, 0);
-	return len < 0 ? 0 : (size_t)len;
 }

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "io/process.h"
+
 #define TASK_NAME_SIZE 64
 
 /* The files that are read often stay open while descriptors are plentiful. */
@@ -53,8 +55,5 @@ bool task_read_status(struct task *task, struct task_status *status);
 /* The same for a thread that is looked at only once. */
 bool task_peek_status(pid_t tid, struct task_status *status);
 bool task_read_position(pid_t tid, struct task_position *position);
-
-/* Returns how many bytes could be read. The thread may be running. */
-size_t task_read_memory(pid_t tid, uint64_t address, void *bytes, size_t size);
 
 #endif

@@ -26,6 +26,7 @@ static void load_symbols(struct binary *binary)
 static void load_inlines(struct binary *binary)
 {
 	Dwarf *dwarf = debug_file_dwarf(&binary->debug);
+	binary->names.has_sought_inlines = true;
 	if (binary->debug.lacks_shared)
 		diag_warn(binary->set->diag,
 		          "%s: the file that dwz split from its debug information is missing; its inlined functions "
@@ -100,13 +101,34 @@ static bool load_names(struct binary *binary)
 {
 	if (!binary_elf(binary))
 		return false;
-	if (!binary->names.is_loaded) {
-		binary->names.is_loaded = true;
+	if (!binary->names.has_symbols)
 		load_symbols(binary);
-		if (binary->set->opts.inlined_frames || binary->set->opts.lines)
-			load_inlines(binary);
+	return binary->names.has_symbols = true;
+}
+
+struct slice binary_raw_name(struct binary *binary, uint64_t address)
+{
+	const char *name = load_names(binary) ? symtab_find(&binary->names.symbols, address, &(uint64_t){ 0 }) : NULL;
+	return slice_from(name ? name : "");
+}
+
+/* Go's table outranks DWARF: it is there when that is not, and has the names that Go's own tools print. */
+static size_t ask_go_table(struct binary *binary, uint64_t address)
+{
+	const struct binary_opts *opts = &binary->set->opts;
+	symbol_list *answer = &binary->set->answer;
+	answer->count = 0;
+	if (!go_table_symbols(binary_go_table(binary), address, answer))
+		return 0;
+	if (!opts->inlined_frames) {
+		answer->items[0] = answer->items[answer->count - 1];
+		answer->count = 1;
 	}
-	return true;
+	for (size_t i = 0; i < answer->count && !opts->lines; i++) {
+		answer->items[i].file = slice_from("");
+		answer->items[i].line = 0;
+	}
+	return answer->count;
 }
 
 size_t binary_symbols(struct binary *binary, uint64_t address, const struct symbol **symbols)
@@ -121,6 +143,10 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 		*symbols = set->answer.items;
 		return 1;
 	}
+	if (ask_go_table(binary, address)) {
+		*symbols = set->answer.items;
+		return set->answer.count;
+	}
 	if (!load_names(binary))
 		return 0;
 
@@ -134,6 +160,8 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 		return 0;
 	struct symbol outermost = { .name = printed_name(binary, name, suffix), .offset = address - start };
 	set->answer.count = 0;
+	if (!names->has_sought_inlines && (set->opts.inlined_frames || set->opts.lines))
+		load_inlines(binary);
 	if (names->inlines)
 		add_from_dwarf(binary, address, &outermost, slice_starts_with(slice_from(name), "_Z"));
 	VECTOR_PUSH(set->answer, outermost);

@@ -12,7 +12,7 @@
 #include "symbols/symtab.h"
 
 struct binary_names {
-	bool is_loaded;
+	bool has_symbols, has_sought_inlines;
 	struct symtab symbols;
 	struct inlines *inlines; /* NULL: none */
 	struct intmap demangled; /* from where a name lies in the file to 1 + its number among the set's names */
@@ -32,6 +32,7 @@ struct binary {
 	VECTOR(GElf_Phdr) segments; /* the loaded ones, executable first */
 	struct debug_file debug;
 	struct binary_names names;
+	struct go_table go;
 };
 
 struct binary_set {
@@ -44,7 +45,7 @@ struct binary_set {
 	struct strtab names; /* of functions and files */
 	struct strtab warned_paths;
 	struct buffer scratch;
-	VECTOR(struct symbol) answer;
+	symbol_list answer;
 };
 
 void binary_names_release(struct binary_names *names);

@@ -101,11 +101,12 @@ static bool inode_differs(const struct binary_key *key, const struct stat *statu
 	return !key->build_id.len && key->inode && (uint32_t)key->inode != (uint32_t)status->st_ino;
 }
 
-/* A program that is built again often gets the inode of the one that it replaces. */
+/* A program that is built again often gets the inode of the one that it replaces. `perf inject --jit` gives each file
+ * that it makes the generation 1. */
 static bool inode_was_reused(const struct binary_key *key, int fd)
 {
 	long generation = 0;
-	return !key->build_id.len && key->inode_generation && ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
+	return !key->build_id.len && key->inode_generation > 1 && ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
 	       (uint32_t)generation != (uint32_t)key->inode_generation;
 }
 
@@ -267,6 +268,12 @@ static COLD void first_use(struct binary *binary)
 	binary->debug = (struct debug_file){ .mapped = binary->elf, .path = binary->key.path, .pid = binary->key.pid };
 	add_segments(binary, PF_X);
 	add_segments(binary, 0);
+	binary->go = go_table_open(binary->elf);
+	if (binary->go.module.layout == GO_UNKNOWN)
+		diag_warn(binary->set->diag,
+		          "%s: its Go function table is not one of Go 1.16 to 1.26 for a 64-bit processor, so only its "
+		          "symbols and debug information are used",
+		          binary->key.path);
 }
 
 uint32_t binary_id(const struct binary *binary)
@@ -289,6 +296,28 @@ Elf *binary_elf(struct binary *binary)
 	if (unlikely(!binary->is_used))
 		first_use(binary);
 	return binary->elf;
+}
+
+Elf *binary_live_elf(const struct binary *binary)
+{
+	return binary->key.pid ? binary->elf : NULL;
+}
+
+const struct go_table *binary_go_table(struct binary *binary)
+{
+	binary_elf(binary);
+	return &binary->go;
+}
+
+uint64_t binary_load_bias(struct binary *binary, uint64_t start, uint64_t end, uint64_t file_offset)
+{
+	for (size_t i = 0; binary_elf(binary) && i < binary->segments.count; i++) {
+		const GElf_Phdr *segment = &binary->segments.items[i];
+		if (segment->p_offset < file_offset + (end - start) &&
+		    file_offset < segment->p_offset + segment->p_filesz)
+			return start - file_offset + segment->p_offset - segment->p_vaddr;
+	}
+	return 0;
 }
 
 Dwarf *binary_dwarf(struct binary *binary)

@@ -7,7 +7,7 @@
 
 #include "base/diag.h"
 #include "symbols/build-id.h"
-#include "symbols/symbol.h"
+#include "symbols/go-table.h"
 
 /* What is known about a mapped file. A candidate that contradicts it is not used. */
 struct binary_key {
@@ -53,6 +53,14 @@ struct carried_file *binary_carried(const struct binary *binary);
 Elf *binary_elf(struct binary *binary);
 Dwarf *binary_dwarf(struct binary *binary);
 
+/* The same file, but only if it was opened in a live process, and with no warning. */
+Elf *binary_live_elf(const struct binary *binary);
+/* It knows no address unless the file is a Go program. */
+const struct go_table *binary_go_table(struct binary *binary);
+
+/* What is added to the file's addresses in a process that has this executable mapping of it. */
+uint64_t binary_load_bias(struct binary *binary, uint64_t start, uint64_t end, uint64_t file_offset);
+
 /* From an offset in the file, within an executable mapping, to the address that the file's own tables use. */
 bool binary_address_of(struct binary *binary, uint64_t file_offset, uint64_t *address);
 
@@ -65,6 +73,9 @@ struct binary_segment binary_segment_at(const struct binary *binary, uint64_t ad
 
 /* The address at which a function of the symbol table starts, by its name there or as it is printed. */
 bool binary_find_function(struct binary *binary, struct slice name, uint64_t *address);
+
+/* The name that the symbol table has for the function at such an address, or an empty one. It reads no DWARF. */
+struct slice binary_raw_name(struct binary *binary, uint64_t address);
 
 /* The functions at such an address: inlined ones first, innermost first, and last the one that holds them. Returns how
  * many, 0 if unknown. The array lasts until the set is next used, and the names as long as the set. */

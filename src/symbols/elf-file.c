@@ -87,6 +87,52 @@ const char *elf_file_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 	return name ? name : "";
 }
 
+Elf_Scn *elf_file_section_named(Elf *elf, const char *name, GElf_Shdr *header)
+{
+	*header = (GElf_Shdr){ 0 };
+	Elf_Scn *section = NULL;
+	while ((section = elf_nextscn(elf, section)) && strcmp(elf_file_section_name(elf, section, header), name) != 0)
+		continue;
+	return section;
+}
+
+/* The first symbol that can have this name, by the file's hash table, and how many follow it. */
+static size_t hash_chain(Elf_Scn *hashes, const char *name, size_t *count)
+{
+	enum { BUCKET_COUNT, FIRST_SYMBOL, FILTER_SIZE, HEADER_WORDS = 4 };
+	const Elf_Data *data = elf_getdata(hashes, NULL);
+	const uint32_t *words = data ? data->d_buf : NULL;
+	size_t len = words ? data->d_size / sizeof(*words) : 0;
+	*count = 0;
+	if (len < HEADER_WORDS || !words[BUCKET_COUNT])
+		return 0;
+	size_t buckets = HEADER_WORDS + 2 * (size_t)words[FILTER_SIZE], chains = buckets + words[BUCKET_COUNT];
+	size_t first = chains <= len ? words[buckets + elf_gnu_hash(name) % words[BUCKET_COUNT]] : 0;
+	for (size_t at = chains + first - words[FIRST_SYMBOL]; first >= words[FIRST_SYMBOL] && at < len; at++) {
+		++*count;
+		if (words[at] & 1)
+			break;
+	}
+	return first;
+}
+
+uint64_t elf_file_export(Elf *elf, const char *name)
+{
+	Elf_Scn *table = elf_file_section_of_type(elf, SHT_DYNSYM);
+	Elf_Scn *hashes =
+		table && gelf_getclass(elf) == ELFCLASS64 ? elf_file_section_of_type(elf, SHT_GNU_HASH) : NULL;
+	table = table ? table : elf_file_section_of_type(elf, SHT_SYMTAB);
+	GElf_Shdr header;
+	Elf_Data *symbols = table && gelf_getshdr(table, &header) ? elf_getdata(table, NULL) : NULL;
+	size_t count = SIZE_MAX, index = hashes ? hash_chain(hashes, name, &count) : 0;
+	for (GElf_Sym symbol; symbols && count-- && gelf_getsym(symbols, (int)index, &symbol); index++) {
+		const char *found = elf_strptr(elf, header.sh_link, symbol.st_name);
+		if (found && symbol.st_shndx != SHN_UNDEF && strcmp(found, name) == 0)
+			return symbol.st_value;
+	}
+	return 0;
+}
+
 struct build_id elf_file_build_id(Elf *elf)
 {
 	const void *bytes = NULL;

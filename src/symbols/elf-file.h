@@ -19,6 +19,12 @@ Elf_Scn *elf_file_section_of_type(Elf *elf, uint32_t type);
 /* Fills `header`. The name is "" if the section is damaged. */
 const char *elf_file_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
 
+/* Fills `header`. NULL if there is none. */
+Elf_Scn *elf_file_section_named(Elf *elf, const char *name, GElf_Shdr *header);
+
+/* The address of a function or variable that the file exports, or that a static program has a symbol for; else 0. */
+uint64_t elf_file_export(Elf *elf, const char *name);
+
 struct build_id elf_file_build_id(Elf *elf);
 
 /* The file `name` that perf has kept for that id in ~/.debug, or NULL. */

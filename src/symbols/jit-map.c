@@ -7,7 +7,8 @@
 #include "base/arena.h"
 #include "base/intmap.h"
 #include "io/file.h"
-#include "symbols/elf-file.h"
+#include "io/process.h"
+#include "symbols/jit-dump.h"
 
 #define READ_SIZE 65536
 #define TAIL_MAX 128
@@ -15,11 +16,6 @@
 /* Code that spans more pages is listed once, under WIDE_CODE, rather than for each page. */
 #define PAGE_SPAN_MAX 64
 #define WIDE_CODE UINT64_MAX
-
-struct code {
-	uint64_t start, size;
-	struct slice name;
-};
 
 struct link {
 	uint32_t code;
@@ -33,41 +29,26 @@ struct jit_map {
 	char file_name[32];   /* from `folder` */
 	time_t process_start; /* 0: unknown */
 	bool has_warned;
+	pid_t live_pid;
+	struct jit_dump dump;
 
 	off_t read_len;
 	size_t line_number;
 	struct buffer tail; /* the last bytes read, by which a rewritten file is noticed */
 
 	struct arena names;
-	VECTOR(struct code) codes; /* oldest first */
+	VECTOR(struct jit_piece) codes; /* oldest first */
 	VECTOR(struct link) links;
 	struct intmap newest_by_page; /* 1 + a position in `links` */
 };
 
-static struct slice read_proc_file(pid_t pid, const char *name, struct buffer *text)
-{
-	char path[64];
-	snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
-	regular_file_read(path, text);
-	return buffer_slice(text);
-}
-
-static pid_t innermost_pid(pid_t pid)
-{
-	CLEANUP(buffer_release) struct buffer text = { 0 };
-	for (struct slice rest = read_proc_file(pid, "status", &text); rest.len;) {
-		struct slice line = slice_next_field(&rest, '\n');
-		uint64_t inner;
-		if (slice_eat(&line, "NSpid:") && slice_to_u64(slice_last_word(&line), &inner))
-			return (pid_t)inner;
-	}
-	return pid;
-}
-
 static time_t start_time(pid_t pid)
 {
 	CLEANUP(buffer_release) struct buffer text = { 0 };
-	struct slice rest = read_proc_file(pid, "stat", &text);
+	char path[sizeof("/proc/-2147483648/stat")];
+	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
+	regular_file_read(path, &text);
+	struct slice rest = buffer_slice(&text);
 	const char *name_end = slice_find_last_byte(rest, ')');
 	if (!name_end)
 		return 0;
@@ -98,11 +79,12 @@ struct jit_map *jit_map_new(pid_t pid, bool is_live, struct diag *diag)
 {
 	struct jit_map *map = mem_alloc(1, sizeof(*map));
 	map->diag = diag;
+	map->live_pid = is_live ? pid : 0;
 	map->folder = is_live ? open_own_tmp(pid) : AT_FDCWD;
 	map->process_start = is_live ? start_time(pid) : 0;
 	snprintf(map->path, sizeof(map->path), "/tmp/perf-%d.map", pid);
 	snprintf(map->file_name, sizeof(map->file_name), "%sperf-%d.map", map->folder == AT_FDCWD ? "/tmp/" : "",
-	         is_live ? innermost_pid(pid) : pid);
+	         is_live ? process_innermost_id(pid) : pid);
 	return map;
 }
 
@@ -112,12 +94,18 @@ void jit_map_free(struct jit_map *map)
 		return;
 	if (map->folder != AT_FDCWD)
 		close(map->folder);
+	jit_dump_release(&map->dump);
 	buffer_release(&map->tail);
 	arena_release(&map->names);
 	intmap_release(&map->newest_by_page);
 	mem_free(map->codes.items);
 	mem_free(map->links.items);
 	mem_free(map);
+}
+
+void jit_map_add_dump(struct jit_map *map, const char *path)
+{
+	jit_dump_open(&map->dump, path, map->live_pid, map->diag);
 }
 
 const char *jit_map_path(const struct jit_map *map)
@@ -132,6 +120,21 @@ static void list_newest_code(struct jit_map *map, uint64_t page)
 	*newest = (uint32_t)map->links.count;
 }
 
+static void add_piece(struct jit_map *map, struct jit_piece code)
+{
+	if (!code.size || !code.name.len || code.size > UINT64_MAX - code.start)
+		return;
+	code.name = arena_copy(&map->names, code.name);
+	if (code.lines.len)
+		code.lines = arena_copy(&map->names, code.lines);
+	VECTOR_PUSH(map->codes, code);
+	uint64_t first = code.start >> PAGE_BITS, last = (code.start + code.size - 1) >> PAGE_BITS;
+	if (last - first >= PAGE_SPAN_MAX)
+		first = last = WIDE_CODE;
+	for (uint64_t i = 0; i <= last - first; i++)
+		list_newest_code(map, first + i);
+}
+
 static bool next_hex(struct slice *line, uint64_t *value)
 {
 	struct slice word = slice_next_word(line);
@@ -142,7 +145,7 @@ static bool next_hex(struct slice *line, uint64_t *value)
 static void add_line(struct jit_map *map, struct slice line)
 {
 	map->line_number++;
-	struct code code;
+	struct jit_piece code = { 0 };
 	struct slice rest = line;
 	if (!next_hex(&rest, &code.start) || !next_hex(&rest, &code.size) || code.size > UINT64_MAX - code.start) {
 		if (!map->has_warned && slice_trim(line).len) {
@@ -152,16 +155,8 @@ static void add_line(struct jit_map *map, struct slice line)
 		}
 		return;
 	}
-	rest = slice_trim(rest);
-	if (!code.size || !rest.len)
-		return;
-	code.name = arena_copy(&map->names, rest);
-	VECTOR_PUSH(map->codes, code);
-	uint64_t first = code.start >> PAGE_BITS, last = (code.start + code.size - 1) >> PAGE_BITS;
-	if (last - first >= PAGE_SPAN_MAX)
-		first = last = WIDE_CODE;
-	for (uint64_t i = 0; i <= last - first; i++)
-		list_newest_code(map, first + i);
+	code.name = slice_trim(rest);
+	add_piece(map, code);
 }
 
 /* Java writes its whole map anew each time that it is asked. */
@@ -204,17 +199,23 @@ static void read_new_lines(struct jit_map *map, int fd)
 	}
 }
 
+/* Where a process writes both, the dump comes last, and so wins. */
 bool jit_map_refresh(struct jit_map *map)
 {
 	struct stat status;
-	int fd = regular_file_open(map->folder, map->file_name, &status);
-	if (fd < 0)
-		return false;
 	size_t count = map->codes.count;
+	int fd = regular_file_open(map->folder, map->file_name, &status);
 	/* An older file was left by another process with the same id. Both times are rounded. */
-	if (!map->process_start || status.st_mtime >= map->process_start - 2)
+	if (fd >= 0 && (!map->process_start || status.st_mtime >= map->process_start - 2))
 		read_new_lines(map, fd);
-	close(fd);
+	if (fd >= 0)
+		close(fd);
+	for (struct jit_piece piece; jit_dump_next(&map->dump, &piece);) {
+		struct symbol moved;
+		if (piece.moved_from && jit_map_find(map, piece.moved_from, &moved))
+			piece.name = moved.name;
+		add_piece(map, piece);
+	}
 	return map->codes.count > count;
 }
 
@@ -236,7 +237,8 @@ bool jit_map_find(struct jit_map *map, uint64_t address, struct symbol *symbol)
 		 wide = find_in_page(map, WIDE_CODE, address);
 	if (!narrow && !wide)
 		return false;
-	const struct code *code = &map->codes.items[MAX_OF(narrow, wide) - 1];
+	const struct jit_piece *code = &map->codes.items[MAX_OF(narrow, wide) - 1];
 	*symbol = (struct symbol){ .name = code->name, .offset = address - code->start };
+	jit_piece_find_line(code, address, symbol);
 	return true;
 }

@@ -1,4 +1,4 @@
-/* Names for just-in-time compiled code, from the /tmp/perf-PID.map that the process writes. */
+/* Names for just-in-time compiled code, from the /tmp/perf-PID.map or the jitdump file that the process writes. */
 #ifndef FG_SYMBOLS_JIT_MAP_H
 #define FG_SYMBOLS_JIT_MAP_H
 
@@ -10,6 +10,9 @@ struct jit_map;
  * after the process has ended. It need not exist yet. */
 struct jit_map *jit_map_new(pid_t pid, bool is_live, struct diag *diag);
 void jit_map_free(struct jit_map *map);
+
+/* The process has a jitdump file at this path too, which may also have lines. */
+void jit_map_add_dump(struct jit_map *map, const char *path);
 
 /* "/tmp/perf-PID.map" */
 const char *jit_map_path(const struct jit_map *map);

@@ -1,6 +1,7 @@
 #include <limits.h>
 
 #include "base/clock.h"
+#include "record/node-launch.h"
 #include "record/perf/event-names.h"
 #include "record/sampler.h"
 #include "tools/recorder-output.h"
@@ -109,6 +110,8 @@ static const struct cli_option options[] = {
 	{ RECORD_OPTION("call-graph", "HOW", parse_call_graph, sampler.call_graph), .choices = list_call_graphs,
 	  .help = "auto or dwarf: by frame rules; fp: by frame pointers alone" },
 	{ RECORD_OPTION("no-inline", NULL, cli_flag, output.no_inline), .help = "leave out inlined frames" },
+	{ RECORD_OPTION("no-runtimes", NULL, cli_flag, sampler.no_runtimes),
+	  .help = "show native frames, not those of Python, Java or JavaScript" },
 	{ RECORD_OPTION("sampler", "NAME", parse_sampler, choice), .choices = list_samplers,
 	  .help = "perf, ptrace, or auto: ptrace if perf events are refused" },
 	{ RECORD_OPTION("max-memory", "SIZE", cli_size, max_memory),
@@ -182,6 +185,11 @@ static int sample(struct recorder_opts *opts, struct target *target, struct mach
 	return status;
 }
 
+static void note_node(void *launch, pid_t pid)
+{
+	node_launch_note(launch, pid);
+}
+
 /* `command` ends with NULL, or is NULL. */
 static int record(struct recorder_opts *opts, const char *const *command)
 {
@@ -198,8 +206,13 @@ static int record(struct recorder_opts *opts, const char *const *command)
 	};
 	struct target target;
 	struct recorder_summary summary;
-	struct machine *machine =
-		machine_new(&(struct machine_opts){ true, output.naming }, output.consumer, &opts->diag);
+	CLEANUP(node_launch_finish) struct node_launch node = { 0 };
+	bool reads_runtimes = !opts->sampler.no_runtimes;
+	if (command && reads_runtimes)
+		node_launch_prepare(&node, command, &opts->diag);
+	struct machine *machine = machine_new(&(struct machine_opts){ true, output.naming, reads_runtimes,
+	                                                              opts->whole_system ? NULL : note_node, &node },
+	                                      output.consumer, &opts->diag);
 	bool failed = target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, &target, machine, &summary) < 0;
 	target_finish(&target);
 	if (!failed && !target.failed_to_start) {

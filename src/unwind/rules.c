@@ -245,6 +245,36 @@ static bool is_in_signal_return(const struct arch_facts *arch, struct slice code
 	return false;
 }
 
+static bool is_among(struct slice name, const char *const *names)
+{
+	while (*names && !slice_is(name, *names))
+		names++;
+	return *names;
+}
+
+/* For x86-64, where each of Go's frames that has a size starts with the caller's frame pointer. */
+static enum rule_kind read_go_frame(const struct arch_facts *arch, struct go_frame frame, struct frame_rule *rule)
+{
+	static const char *const roots[] = { "runtime.goexit", "runtime.mstart", "runtime.rt0_go", "runtime.mcall",
+		                             NULL };
+	static const char *const switches[] = { "runtime.systemstack", "runtime.morestack", "runtime.asmcgocall",
+		                                "runtime.nanotime1",   "runtime.walltime1", NULL };
+	/* These move the stack pointer, but their calls see a frame of the stated size. */
+	static const char *const sound[] = { "runtime.cgocallback", "runtime.clone", "runtime.sigtramp", NULL };
+	static const char *const injected[] = { "runtime.asyncPreempt", "runtime.sigpanic", NULL };
+
+	if (is_among(frame.function, roots))
+		return RULE_ROOT;
+	make_frameless(arch, frame.size, rule);
+	rule->is_signal = is_among(frame.function, injected);
+	if (frame.size)
+		rule->saved[rule->saved_count++] =
+			(struct recipe){ .kind = RECIPE_AT_CFA, .target = arch->fp, .offset = -2 * (int32_t)WORD_SIZE };
+	return is_among(frame.function, switches) || (frame.switches_stack && !is_among(frame.function, sound))
+	               ? RULE_SWITCH
+	               : RULE_FRAME;
+}
+
 static enum rule_kind work_out(struct rule_cache *cache, const struct arch_facts *arch, struct binary *binary,
                                uint64_t offset, struct frame_rule *rule)
 {
@@ -253,6 +283,12 @@ static enum rule_kind work_out(struct rule_cache *cache, const struct arch_facts
 
 	if (!source || !binary_address_of(binary, offset, &address))
 		return RULE_NONE;
+
+	struct go_frame go;
+
+	if (arch->link == NO_REGISTER && go_table_frame(binary_go_table(binary), address, &go))
+		return is_in_signal_return(arch, source->code, offset) ? RULE_SIGNAL_RETURN
+		                                                       : read_go_frame(arch, go, rule);
 
 	const struct plt *plt = plt_at(source, address);
 	Dwarf_Frame *frame = frame_in(source->eh_frame, address);

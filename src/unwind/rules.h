@@ -24,6 +24,7 @@ enum rule_kind {
 	RULE_NONE,          /* the binary does not say */
 	RULE_FRAME,         /* the recipes hold */
 	RULE_ROOT,          /* nothing called this code */
+	RULE_SWITCH,        /* the caller may be on another stack */
 	RULE_SIGNAL_RETURN, /* the kernel's signal frame is at the stack pointer */
 };
 

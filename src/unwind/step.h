@@ -27,6 +27,12 @@ enum step {
 	STEP_NEEDS_MEMORY,
 	STEP_NEEDS_REGISTER,
 	STEP_FAILED,
+	STEP_DECLINED, /* only from a guide */
+};
+
+/* Knows frames that no rule describes, such as a JIT's. `depth` counts from the innermost, 0. */
+struct walk_guide {
+	enum step (*step)(struct walk_guide *guide, struct walk *walk, struct cursor *cursor, size_t depth);
 };
 
 static inline uint64_t cursor_address(const struct cursor *cursor)

@@ -20,12 +20,15 @@ struct stack_bytes {
 	struct slice bytes;
 };
 
+struct walk_guide;
+
 struct unwind_request {
 	enum arch arch;
 	struct unwind_registers registers;
 	struct slice stack;       /* the bytes from the stack pointer upwards */
 	struct stack_bytes outer; /* under a handler on an alternate stack: the interrupted one, at the same moment */
 	const struct space *space;
+	struct walk_guide *guide; /* may be NULL */
 };
 
 enum stack_end {
@@ -41,6 +44,7 @@ struct unwound {
 	const uint64_t *addresses;
 	size_t count;
 	enum stack_end end;
+	const uint64_t *stack_pointers; /* of each frame; only if the walk had a guide */
 };
 
 struct unwinder;

@@ -3,7 +3,7 @@
 
 struct unwinder {
 	struct rule_cache *rules;
-	VECTOR(uint64_t) addresses;
+	VECTOR(uint64_t) addresses, stack_pointers;
 };
 
 /* Where threads and coroutines start in runtimes whose rules do not say so. */
@@ -27,6 +27,7 @@ void unwinder_free(struct unwinder *unwinder)
 		return;
 	rule_cache_free(unwinder->rules);
 	mem_free(unwinder->addresses.items);
+	mem_free(unwinder->stack_pointers.items);
 	mem_free(unwinder);
 }
 
@@ -49,7 +50,8 @@ static COLD bool is_in_root_function(struct walk *walk, const struct cursor *cur
 }
 
 /* Add the callers of the last address, which is the cursor's, until a step does not succeed. */
-static FLATTEN enum step follow(struct unwinder *unwinder, struct walk *walk, struct cursor *cursor)
+static FLATTEN enum step follow(struct unwinder *unwinder, struct walk *walk, struct cursor *cursor,
+                                struct walk_guide *guide)
 {
 	const struct frame_rule *rule = NULL;
 	uint64_t rule_address = 0;
@@ -63,9 +65,13 @@ static FLATTEN enum step follow(struct unwinder *unwinder, struct walk *walk, st
 			rule = walk_rule(walk, rule_address);
 		}
 
-		enum step step =
-			rule->kind == RULE_NONE ? guess_without_rule(walk, cursor) : step_by_rule(walk, rule, cursor);
+		enum step step = STEP_DECLINED;
 
+		if (guide && (rule->kind == RULE_NONE || rule->kind == RULE_SWITCH))
+			step = guide->step(guide, walk, cursor, unwinder->addresses.count - 1);
+		if (likely(step == STEP_DECLINED))
+			step = rule->kind == RULE_NONE ? guess_without_rule(walk, cursor)
+			                               : step_by_rule(walk, rule, cursor);
 		if (unlikely(step == STEP_NEEDS_REGISTER))
 			step = guess_without_register(walk, rule, cursor);
 		if (unlikely(step != STEP_DONE))
@@ -73,6 +79,8 @@ static FLATTEN enum step follow(struct unwinder *unwinder, struct walk *walk, st
 		if (unlikely(cursor->is_interrupted))
 			*address = pc; /* a handler returns to the start of a function, not to after a call */
 		VECTOR_PUSH(unwinder->addresses, cursor_address(cursor));
+		if (guide)
+			VECTOR_PUSH(unwinder->stack_pointers, cursor_sp(walk, cursor));
 	}
 	return STEP_FAILED;
 }
@@ -84,10 +92,13 @@ static enum stack_end walk_stack(struct unwinder *unwinder, const struct unwind_
 	struct cursor cursor = { .registers = request->registers, .is_interrupted = true };
 
 	VECTOR_PUSH(unwinder->addresses, cursor.registers.pc);
-	if (!walk.arch || !walk.space || !registers_get(&cursor.registers, walk.arch->sp, &memory.copy.start))
+	bool can_start = walk.arch && walk.space && registers_get(&cursor.registers, walk.arch->sp, &memory.copy.start);
+
+	VECTOR_PUSH(unwinder->stack_pointers, memory.copy.start);
+	if (!can_start)
 		return STACK_TRUNCATED;
 
-	enum step step = follow(unwinder, &walk, &cursor);
+	enum step step = follow(unwinder, &walk, &cursor, request->guide);
 
 	if (step == STEP_AT_ROOT)
 		return STACK_COMPLETE;
@@ -96,9 +107,10 @@ static enum stack_end walk_stack(struct unwinder *unwinder, const struct unwind_
 
 struct unwound unwinder_walk(struct unwinder *unwinder, const struct unwind_request *request)
 {
-	unwinder->addresses.count = 0;
+	unwinder->addresses.count = unwinder->stack_pointers.count = 0;
 
 	enum stack_end end = walk_stack(unwinder, request);
 
-	return (struct unwound){ unwinder->addresses.items, unwinder->addresses.count, end };
+	return (struct unwound){ unwinder->addresses.items, unwinder->addresses.count, end,
+		                 unwinder->stack_pointers.items };
 }

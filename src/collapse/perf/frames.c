@@ -80,6 +80,8 @@ static enum frame_kind kind_of(struct text_frames *frames, struct slice module)
 {
 	if (slice_is(module, "inlined"))
 		return FRAME_INLINED;
+	if (is_runtime_module(module))
+		return slice_is(module, CODE_PYTHON) ? FRAME_INTERPRETED : FRAME_JIT;
 	if (!frames->modules.count || !slice_equal(module, strtab_get(&frames->modules, frames->last_module)))
 		frames->last_module = strtab_intern(&frames->modules, module);
 	if (frames->last_module == frames->kinds.count)

@@ -130,12 +130,19 @@ static void start_wait(struct perf_feed *feed, pid_t pid, pid_t tid, const char 
 	task_init(&task, tid);
 	task_read_times(&task, &before);
 	if (task_read_position(tid, &position))
-		stack.len = task_read_memory(tid, position.stack_pointer, copy, BLOCKED_STACK_BYTES);
+		stack.len = process_read_memory(tid, position.stack_pointer, copy, BLOCKED_STACK_BYTES);
+	struct unwind_registers registers = host_registers_at(position.stack_pointer, position.pc);
+	CLEANUP(buffer_release) struct buffer snapshot = { 0 };
+	if (position.pc)
+		ring_reader_snap(
+			feed->reader,
+			&(struct runtime_moment){
+				pid, tid, HOST_ARCH, &registers, { position.stack_pointer, buffer_slice(&stack) } },
+			&snapshot);
 	task_read_times(&task, &after);
 	task_release(&task);
 	if (!position.pc || after.turns != before.turns)
 		return; /* it has run, so the copy may be of two stacks, and its next wait will be announced */
-	struct unwind_registers registers = host_registers_at(position.stack_pointer, position.pc);
 	struct raw_sample sample = {
 		.head = { .pid = pid,
 		          .tid = tid,
@@ -146,6 +153,7 @@ static void start_wait(struct perf_feed *feed, pid_t pid, pid_t tid, const char 
 		.arch = HOST_ARCH,
 		.registers = &registers,
 		.stack = buffer_slice(&stack),
+		.snapshot = buffer_slice(&snapshot),
 	};
 
 	machine_block(feed->machine, &sample);

@@ -163,6 +163,7 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 	set->rate_was_lowered = frequency_hz < opts->frequency_hz;
 	if (snapshots)
 		event_attr_add_snapshots(&attr, set->rings.items[0].size);
+	attr.wakeup_events = set->can_be_watched = snapshots && !opts->no_runtimes;
 	if (check_event(&attr, name, set->rings.items[0].cpu, diag) < 0)
 		return -1;
 	add_attr(set, attr, name);

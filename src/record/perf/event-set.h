@@ -29,6 +29,7 @@ struct event_set {
 	size_t attr_count;
 	struct event_choice choice;
 	bool kernel_is_refused, rate_was_lowered;
+	bool can_be_watched; /* each sample wakes whoever polls its ring */
 };
 
 /* Make the rings and settle what the kernel allows. Returns -1 after reporting, or after appending to `refusal`. */

@@ -28,7 +28,7 @@ void perf_feed_release(struct perf_feed *feed)
 	decoder_free(feed->events.decoder);
 }
 
-static void take_record(void *context, struct slice record)
+static void take_record(void *context, struct slice record, struct slice snapshot)
 {
 	struct perf_feed *feed = context;
 	union {
@@ -42,7 +42,7 @@ static void take_record(void *context, struct slice record)
 		return; /* an idle CPU */
 	if (start.header.type == PERF_RECORD_FORK && feed->new_threads)
 		*intmap_put(feed->new_threads, start.fork.tid) = 1;
-	decoder_push(feed->events.decoder, record);
+	decoder_push_with(feed->events.decoder, record, snapshot);
 }
 
 void perf_feed_drain(struct perf_feed *feed)

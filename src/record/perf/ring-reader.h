@@ -3,7 +3,7 @@
 #ifndef FG_RECORD_PERF_RING_READER_H
 #define FG_RECORD_PERF_RING_READER_H
 
-#include "record/perf/event-set.h"
+#include "record/perf/snapper.h"
 
 struct ring_reader;
 
@@ -11,7 +11,14 @@ struct ring_reader;
 struct ring_reader *ring_reader_new(struct event_set *events);
 void ring_reader_free(struct ring_reader *reader);
 
-/* Give every waiting record to `take`, as ring_drain does. */
-void ring_reader_drain(struct ring_reader *reader, void (*take)(void *context, struct slice record), void *context);
+/* Give every waiting record to `take`, as ring_drain does, with its snapshot or an empty one. */
+typedef void record_taker(void *context, struct slice record, struct slice snapshot);
+void ring_reader_drain(struct ring_reader *reader, record_taker *take, void *context);
+
+/* From now on, take each sample as it is made, with a snapshot. No events may be added, nor the rings be polled. */
+void ring_reader_watch(struct ring_reader *reader);
+bool ring_reader_is_watching(const struct ring_reader *reader);
+/* While it watches: append a snapshot of a thread that stands still. */
+void ring_reader_snap(struct ring_reader *reader, const struct runtime_moment *moment, struct buffer *snapshot);
 
 #endif

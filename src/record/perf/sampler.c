@@ -9,8 +9,10 @@
 #include "record/perf/attach.h"
 
 #define TICK_NS (100 * NS_PER_MS)
-/* A ring wakes us when it is a quarter full. We look sooner, to open a short-lived program's files in time. */
+/* We look in time to open a short-lived program's files; at first sooner, to see a runtime start. */
 #define LOOK_NS (50 * NS_PER_MS)
+#define FIRST_LOOK_NS (2 * NS_PER_MS)
+#define LOOKS_SO_FAR 8
 
 struct perf_sampler {
 	struct sampler sampler; /* first */
@@ -20,6 +22,7 @@ struct perf_sampler {
 	struct perf_feed feed;
 	struct pollfd *polled; /* the target, then the rings */
 
+	uint64_t start_ns;
 	struct cpu_times times_at_start, times;
 };
 
@@ -28,11 +31,25 @@ static struct perf_sampler *from_sampler(struct sampler *sampler)
 	return (struct perf_sampler *)sampler;
 }
 
+static void watch_if_needed(struct perf_sampler *self)
+{
+	if (self->feed.events.can_be_watched && machine_needs_snapshots(self->feed.machine))
+		ring_reader_watch(self->feed.reader);
+}
+
+/* The rings wake us only where nothing tells how fast they fill. */
 static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
 {
-	uint64_t now_ns = clock_now_ns();
-	uint64_t wait_ns = until_ns > now_ns ? MIN_OF(until_ns - now_ns, LOOK_NS) : 0;
-	nfds_t count = 1 + self->feed.events.rings.count;
+	uint64_t now_ns = clock_now_ns(), fill_ns = event_set_fill_ns(&self->feed.events);
+	uint64_t look_ns = machine_needs_haste(self->feed.machine) ? SAMPLER_HASTE_NS : LOOK_NS;
+	bool is_watched = ring_reader_is_watching(self->feed.reader);
+
+	if (!is_watched && self->target->is_command && self->feed.events.can_be_watched)
+		look_ns = MIN_OF(look_ns, MAX_OF((now_ns - self->start_ns) / LOOKS_SO_FAR, FIRST_LOOK_NS));
+	if (!is_watched && fill_ns)
+		look_ns = MIN_OF(look_ns, fill_ns / 4);
+	uint64_t wait_ns = until_ns > now_ns ? MIN_OF(until_ns - now_ns, look_ns) : 0;
+	nfds_t count = 1 + (is_watched || fill_ns ? 0 : self->feed.events.rings.count);
 
 	if (poll(self->polled, count, (int)((wait_ns + NS_PER_MS - 1) / NS_PER_MS)) < 0 && errno != EINTR)
 		return diag_error(self->diag, "cannot wait for samples: %s", strerror(errno));
@@ -48,12 +65,13 @@ static int tick(struct perf_sampler *self)
 
 static int sample_until_stopped(struct perf_sampler *self)
 {
-	uint64_t start_ns = clock_now_ns(), tick_ns = start_ns + TICK_NS;
+	uint64_t start_ns = self->start_ns = clock_now_ns(), tick_ns = start_ns + TICK_NS;
 	uint64_t end_ns = self->target->duration_ns ? start_ns + self->target->duration_ns : UINT64_MAX;
 
 	for (;;) {
 		if (wait_for_records(self, MIN_OF(tick_ns, end_ns)) < 0 || perf_feed_pump(&self->feed) < 0)
 			return -1;
+		watch_if_needed(self);
 		uint64_t now_ns = self->feed.drained_ns;
 		bool is_due = now_ns >= MIN_OF(tick_ns, end_ns);
 
@@ -123,6 +141,7 @@ static int run(struct sampler *sampler)
 
 	system_cpu_times(&target->pids, &self->times_at_start);
 	self->times = self->times_at_start;
+	watch_if_needed(self);
 	if (self->opts.off_cpu && !target->is_command && !target->whole_system &&
 	    perf_attach_waits(feed, target, self->opts.event) < 0)
 		return -1;

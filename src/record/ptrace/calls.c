@@ -167,7 +167,7 @@ static struct call_limit limit_from(struct timespec timeout, int64_t result)
 static struct call_limit limit_at(pid_t tid, uint64_t address, int64_t result)
 {
 	struct timespec timeout = { 0 };
-	task_read_memory(tid, address, &timeout, sizeof(timeout));
+	process_read_memory(tid, address, &timeout, sizeof(timeout));
 	return limit_from(timeout, result);
 }
 
@@ -206,7 +206,7 @@ struct call_limit call_limit_of(pid_t pid, pid_t tid, const struct task_call *ca
 		return (struct call_limit){ 0 };
 	case CALL_IO_URING_ENTER:
 		if ((arguments[3] & URING_TIMEOUT_FLAGS) == URING_EXTENDED_ARGUMENT)
-			task_read_memory(tid, arguments[4] + 2 * sizeof(address), &address, sizeof(address));
+			process_read_memory(tid, arguments[4] + 2 * sizeof(address), &address, sizeof(address));
 		return limit_at(tid, address, -ETIME);
 	default:
 		return socket_limit(pid, tid, call);
@@ -227,7 +227,7 @@ static struct piece piece_of_vector(pid_t tid, uint64_t vector, uint64_t count, 
 {
 	struct piece piece;
 	for (uint64_t i = 0; i < count; i++) {
-		if (task_read_memory(tid, vector + i * sizeof(piece), &piece, sizeof(piece)) != sizeof(piece))
+		if (process_read_memory(tid, vector + i * sizeof(piece), &piece, sizeof(piece)) != sizeof(piece))
 			break;
 		if (done < piece.size)
 			return piece_after(piece, done);
@@ -258,7 +258,7 @@ static struct piece next_piece(pid_t tid, const struct task_call *call, uint64_t
 	case SYS_sendmsg:
 	case SYS_recvmsg:
 		*flags = arguments[2];
-		task_read_memory(tid, arguments[1], &message, sizeof(message));
+		process_read_memory(tid, arguments[1], &message, sizeof(message));
 		if (call->number == SYS_recvmsg && message.msg_control) /* a plain receive would lose what goes there */
 			return (struct piece){ 0 };
 		return piece_of_vector(tid, (uintptr_t)message.msg_iov, message.msg_iovlen, done);

@@ -11,6 +11,8 @@ static void read_layout(struct tracer *tracer, struct traced_thread *thread)
 	if (!layout_read(&thread->process->layout, thread->task.tid, &code_lines))
 		return;
 	thread->process->code_changes++;
+	if (tracer->snapshots)
+		snapshots_map_lines(tracer->snapshots, thread->process->pid, buffer_slice(&code_lines));
 	roster_post(tracer, thread, (struct note){ .kind = NOTE_CODE }, buffer_slice(&code_lines));
 }
 
@@ -27,7 +29,7 @@ static struct extent own_stack_of(const struct traced_thread *thread)
 static size_t append_memory(struct buffer *copy, pid_t tid, uint64_t start, uint64_t end)
 {
 	size_t size = MIN_OF(end - start, STACK_SIZE_MAX);
-	size = task_read_memory(tid, start, buffer_reserve(copy, size), size);
+	size = process_read_memory(tid, start, buffer_reserve(copy, size), size);
 	copy->len += size;
 	return size;
 }
@@ -73,6 +75,23 @@ static void copy_stack(struct buffer *copy, const struct traced_thread *thread,
 	memcpy(copy->data, &head, sizeof(head));
 }
 
+static void add_snapshot(struct tracer *tracer, const struct traced_thread *thread)
+{
+	struct stack_head head;
+	memcpy(&head, tracer->stack.data, sizeof(head));
+	struct runtime_moment moment = { thread->process->pid,
+		                         thread->task.tid,
+		                         HOST_ARCH,
+		                         &head.registers,
+		                         { head.registers.value[HOST_STACK_POINTER],
+		                           slice_take(words_in(&tracer->stack), head.stack_size) } };
+	CLEANUP(buffer_release) struct buffer snapshot = { 0 };
+	snapshots_take(tracer->snapshots, &moment, SNAPSHOT_STOPPED, &snapshot);
+	head.snapshot_size = snapshot.len;
+	memcpy(tracer->stack.data, &head, sizeof(head));
+	buffer_add(&tracer->stack, buffer_slice(&snapshot));
+}
+
 void capture_stack(struct tracer *tracer, struct traced_thread *thread, const struct unwind_registers *registers,
                    const struct task_status *status)
 {
@@ -89,6 +108,8 @@ void capture_stack(struct tracer *tracer, struct traced_thread *thread, const st
 		read_layout(tracer, thread);
 		copy_stack(&tracer->stack, thread, registers);
 	}
+	if (tracer->snapshots && registers->known)
+		add_snapshot(tracer, thread);
 }
 
 bool capture_stopped(struct tracer *tracer, struct traced_thread *thread, const struct tracee_state *state)

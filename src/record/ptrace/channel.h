@@ -21,6 +21,7 @@ enum note_kind {
 	NOTE_END, /* the body is a tracer_totals */
 
 	NOTE_WANT_REGISTERS, /* to the tracer: this thread's waits cannot be unwound from the two that /proc shows */
+	NOTE_WANT_HASTE,     /* to the tracer: send notes sooner */
 };
 
 struct note {
@@ -30,10 +31,11 @@ struct note {
 	uint64_t time_ns, value;
 };
 
-/* Then come `stack_size` bytes from the stack pointer on, and last those from `outer_start` on. */
+/* Then come `stack_size` bytes from the stack pointer on, those from `outer_start` on, and last a runtime's snapshot.
+ */
 struct stack_head {
 	struct unwind_registers registers;
-	uint64_t stack_size, outer_start;
+	uint64_t stack_size, outer_start, snapshot_size;
 };
 
 struct tracer_totals {

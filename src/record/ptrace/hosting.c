@@ -119,8 +119,8 @@ void hosting_answer_call_stop(struct tracer *tracer, struct traced_thread *threa
 	uint64_t words[ERRAND_WORDS];
 	if (!tracee_read_state(thread->task.tid, &state))
 		return;
-	bool succeeded = tracee_result(&state) == 0 && task_read_memory(thread->task.tid, scratch_address(hosting),
-	                                                                words, sizeof(words)) == sizeof(words);
+	bool succeeded = tracee_result(&state) == 0 && process_read_memory(thread->task.tid, scratch_address(hosting),
+	                                                                   words, sizeof(words)) == sizeof(words);
 	timers_conclude(tracer, thread->process, &hosting->errand, succeeded ? words : NULL);
 	go_on(tracer, thread);
 }

@@ -22,7 +22,7 @@ void layout_release(struct layout *layout)
 static uint64_t hash_header(pid_t tid, uint64_t address)
 {
 	char page[HEADER_SIZE];
-	return address ? hash_bytes((struct slice){ page, task_read_memory(tid, address, page, sizeof(page)) }) : 0;
+	return address ? hash_bytes((struct slice){ page, process_read_memory(tid, address, page, sizeof(page)) }) : 0;
 }
 
 static void parse(struct layout *layout, struct slice maps, struct buffer *code_lines)

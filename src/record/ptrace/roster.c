@@ -1,4 +1,5 @@
 #include "record/ptrace/roster.h"
+#include "record/sampler.h"
 
 #define FLUSH_SIZE ((size_t)64 << 10)
 #define FLUSH_DELAY_NS (50 * NS_PER_MS)
@@ -16,7 +17,11 @@ void roster_post(struct tracer *tracer, const struct traced_thread *thread, stru
 	/* The recorder should open files, and ask for registers, while they are still there. */
 	bool is_urgent = note.kind == NOTE_CODE || note.kind == NOTE_BLOCK || !thread ||
 	                 channel_backlog(&tracer->channel) >= FLUSH_SIZE;
-	tracer->flush_ns = MIN_OF(tracer->flush_ns, is_urgent ? 0 : now_ns + FLUSH_DELAY_NS);
+	tracer->flush_ns = MIN_OF(tracer->flush_ns,
+	                          is_urgent ? 0 : now_ns + (tracer->is_hasty ? SAMPLER_HASTE_NS : FLUSH_DELAY_NS));
+	if (tracer->snapshots &&
+	    (note.kind == NOTE_EXEC || (note.pid == note.tid && (note.kind == NOTE_FORK || note.kind == NOTE_EXIT))))
+		snapshots_forget(tracer->snapshots, note.pid);
 }
 
 void roster_end_wait(struct tracer *tracer, struct traced_thread *thread)

@@ -33,7 +33,8 @@ static int apply_stack(struct ptrace_sampler *self, const struct note *note, str
 {
 	struct stack_head head;
 	memcpy(&head, body.ptr, sizeof(head));
-	body = slice_skip(body, sizeof(head));
+	struct slice snapshot = slice_skip(body, body.len - head.snapshot_size);
+	body = slice_between(body.ptr + sizeof(head), snapshot.ptr);
 	struct raw_sample sample = {
 		.head = { .pid = note->pid,
 		          .tid = note->tid,
@@ -46,6 +47,7 @@ static int apply_stack(struct ptrace_sampler *self, const struct note *note, str
 		.registers = head.registers.known ? &head.registers : NULL,
 		.stack = slice_take(body, head.stack_size),
 		.outer_stack = { head.outer_start, slice_skip(body, head.stack_size) },
+		.snapshot = snapshot,
 		.user = { &head.registers.pc, head.registers.pc != 0 },
 		.user_is_truncated = true,
 	};
@@ -80,6 +82,8 @@ static int apply(struct ptrace_sampler *self, const struct note *note, struct sl
 		break;
 	case NOTE_CODE:
 		machine_map_lines(machine, note->pid, body);
+		if (machine_needs_haste(machine))
+			channel_post(&self->channel, (struct note){ .kind = NOTE_WANT_HASTE }, slice_from(""));
 		break;
 	case NOTE_SAMPLE:
 	case NOTE_BLOCK:
@@ -91,6 +95,7 @@ static int apply(struct ptrace_sampler *self, const struct note *note, struct sl
 		self->has_totals = true;
 		break;
 	case NOTE_WANT_REGISTERS:
+	case NOTE_WANT_HASTE:
 		break;
 	}
 	return 0;
@@ -258,6 +263,7 @@ struct sampler *ptrace_sampler_new(const struct sampler_opts *opts, struct targe
 		.pids = &target->pids,
 		.is_command = target->is_command,
 		.off_cpu = opts->off_cpu,
+		.reads_runtimes = !opts->no_runtimes,
 		.period_ns = MAX_OF(NS_PER_SECOND / opts->frequency_hz, 1),
 		.tick_ns = clock_ns_of(tick),
 		.timers_cut_calls = strverscmp(system.release, PATIENT_KERNEL) < 0,

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/diag.h"
+#include "machine/runtimes/snapshots.h"
 #include "record/ptrace/calls.h"
 #include "record/ptrace/channel.h"
 #include "record/ptrace/layout.h"
@@ -113,7 +114,7 @@ struct traced_thread {
 
 struct tracer_opts {
 	const struct id_list *pids;
-	bool is_command, off_cpu;
+	bool is_command, off_cpu, reads_runtimes;
 	uint64_t period_ns, tick_ns; /* of sampling, and of the kernel */
 	bool timers_cut_calls;       /* an old kernel raises their signals at once */
 };
@@ -122,6 +123,8 @@ struct tracer {
 	struct tracer_opts opts;
 	struct channel channel;
 	uint64_t flush_ns; /* when to send the notes */
+	bool is_hasty;
+	struct snapshots *snapshots; /* NULL unless it reads runtimes */
 	struct tracer_totals totals;
 	bool has_times, has_timers; /* the kernel tells each thread's CPU time, and can time it */
 	uint64_t own_seccomp_count;

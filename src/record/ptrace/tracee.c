@@ -123,9 +123,9 @@ bool tracee_is_in_sequence(pid_t tid, uint64_t pc)
 		uint64_t flags, start, size;
 	} bounds = { 0 };
 	if (request(GET_RSEQ_CONFIGURATION, tid, sizeof(area), (uintptr_t)&area) > 0 && area)
-		task_read_memory(tid, area + sizeof(uint64_t), &sequence, sizeof(sequence));
+		process_read_memory(tid, area + sizeof(uint64_t), &sequence, sizeof(sequence));
 	if (sequence)
-		task_read_memory(tid, sequence, &bounds, sizeof(bounds));
+		process_read_memory(tid, sequence, &bounds, sizeof(bounds));
 	return pc - bounds.start < bounds.size;
 }
 
@@ -156,7 +156,7 @@ uint64_t tracee_thread_block(pid_t tid, const struct tracee_state *state)
 {
 	uint64_t first_word = 0;
 	if (state->is_native && state->raw.fs_base)
-		task_read_memory(tid, state->raw.fs_base, &first_word, sizeof(first_word));
+		process_read_memory(tid, state->raw.fs_base, &first_word, sizeof(first_word));
 	return first_word == state->raw.fs_base ? first_word : 0;
 }
 
@@ -172,7 +172,7 @@ uint64_t tracee_find_instruction(pid_t tid)
 		memcpy(&entry, vector.data + at, sizeof(entry));
 	}
 	char code[VDSO_SEARCH_SIZE];
-	size_t size = task_read_memory(tid, entry.a_un.a_val, code, sizeof(code));
+	size_t size = process_read_memory(tid, entry.a_un.a_val, code, sizeof(code));
 	const char *found = slice_find((struct slice){ code, size }, CALL_INSTRUCTION);
 	return found ? entry.a_un.a_val + (uint64_t)(found - code) : 0;
 }
@@ -231,7 +231,7 @@ bool tracee_is_in_call(pid_t tid, const struct tracee_state *state)
 {
 	uint32_t code[2] = { 0 };
 	if (state->is_native)
-		task_read_memory(tid, state->raw.pc - sizeof(code[0]), code, sizeof(code));
+		process_read_memory(tid, state->raw.pc - sizeof(code[0]), code, sizeof(code));
 	return code[0] == SVC_INSTRUCTION || code[1] == SVC_INSTRUCTION;
 }
 

@@ -64,6 +64,7 @@ static void hear_recorder(struct loop *loop)
 	struct note note;
 	for (struct slice body; channel_take(&tracer->channel, &note, &body);) {
 		struct traced_thread *thread = roster_find(tracer, note.tid);
+		tracer->is_hasty |= note.kind == NOTE_WANT_HASTE;
 		if (thread && tracer->phase == TRACER_SAMPLING)
 			sweep_want_registers(thread);
 	}
@@ -247,6 +248,7 @@ _Noreturn void tracer_run(const struct tracer_opts *opts, int socket, struct dia
 	};
 	struct tracer *tracer = &loop.tracer;
 	learn_about_kernel(tracer);
+	tracer->snapshots = opts->reads_runtimes ? snapshots_new() : NULL;
 	if (loop.signal_fd < 0 || threads_attach(tracer, diag) < 0)
 		_exit(loop.signal_fd < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
 	close(STDERR_FILENO);

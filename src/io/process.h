@@ -1,0 +1,15 @@
+/* Reading from another process, or from one of its threads, while it runs. */
+#ifndef FG_IO_PROCESS_H
+#define FG_IO_PROCESS_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Returns how many bytes could be read, and sets errno if none. */
+size_t process_read_memory(pid_t id, uint64_t address, void *bytes, size_t size);
+
+/* The id that it has for itself, which differs in a container. */
+pid_t process_innermost_id(pid_t id);
+
+#endif

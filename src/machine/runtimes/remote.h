@@ -1,0 +1,36 @@
+/* Another process's memory, which may change or go at any moment. It is read in blocks, which are kept until they are
+ * forgotten. A zeroed one needs only its `pid`. */
+#ifndef FG_MACHINE_RUNTIMES_REMOTE_H
+#define FG_MACHINE_RUNTIMES_REMOTE_H
+
+#include <sys/types.h>
+
+#include "base/buffer.h"
+
+#define REMOTE_BLOCKS 64
+#define REMOTE_BLOCK_SIZE 1024
+
+struct remote {
+	pid_t pid;       /* or one of its threads */
+	bool has_failed; /* set by any read that does; the caller clears it */
+	bool is_denied;
+	uint64_t held[REMOTE_BLOCKS]; /* the address of each block, plus one */
+	char *blocks;
+};
+
+void remote_release(struct remote *remote);
+/* What is read next is read anew. It clears `has_failed`. */
+void remote_forget(struct remote *remote);
+
+/* An unsigned number of 1 to 8 bytes; 0 on failure. */
+uint64_t remote_number(struct remote *remote, uint64_t address, size_t size);
+static inline uint64_t remote_word(struct remote *remote, uint64_t address)
+{
+	return remote_number(remote, address, sizeof(uint64_t));
+}
+
+/* These append, and give false with nothing added on failure. */
+bool remote_bytes(struct remote *remote, uint64_t address, size_t size, struct buffer *bytes);
+bool remote_string(struct remote *remote, uint64_t address, size_t len_max, struct buffer *text);
+
+#endif
