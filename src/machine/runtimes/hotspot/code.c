@@ -203,6 +203,17 @@ static uint64_t identity_of(const struct jvm *jvm, uint64_t blob)
 	return jvm_read(jvm, blob, BLOB_NAME) ^ jvm_read(jvm, blob, NMETHOD_ID) << 32;
 }
 
+static void find_call(struct java_sites *sites, const struct jvm *jvm, uint64_t pc, struct java_site *site)
+{
+	enum { DIRECT_CALL = 0xe8 };
+	struct slice before = code_around(sites, jvm, pc - WORD_SIZE, pc);
+	if (remote_number(jvm->memory, pc - sizeof(int32_t) - 1, 1) == DIRECT_CALL)
+		site->callee =
+			pc + (uint64_t)(int32_t)remote_number(jvm->memory, pc - sizeof(int32_t), sizeof(int32_t));
+	site->follows_call =
+		site->callee || arch_facts_of(ARCH_X86_64)->call_before(before, before.len).kind != CALL_NONE;
+}
+
 static bool read_site(struct java_sites *sites, const struct jvm *jvm, struct java_question question,
                       struct java_site *site)
 {
@@ -216,10 +227,7 @@ static bool read_site(struct java_sites *sites, const struct jvm *jvm, struct ja
 		                    .end = blob + jvm_read(jvm, blob, BLOB_SIZE),
 		                    .first = (uint32_t)sites->frames.count,
 		                    .identity = identity_of(jvm, blob) };
-	struct slice before = code_around(sites, jvm, pc - 2 * WORD_SIZE, pc);
-	struct call call = arch_facts_of(ARCH_X86_64)->call_before(before, before.len);
-	site->follows_call = call.kind != CALL_NONE;
-	site->callee = call.kind == CALL_DIRECT ? pc + (uint64_t)call.distance : 0;
+	find_call(sites, jvm, pc, site);
 
 	struct slice name = buffer_slice(&text);
 	if (pc == sites->call_stub_return)

@@ -222,6 +222,8 @@ static enum step step_from_stub(const struct stepper *stepper, struct java_site 
 			return go_to(stepper, word_at(stepper, slot), slot + WORD_SIZE + site.pushed_by_caller, fp);
 	if (!has_fp || (stepper->cursor->is_interrupted && has_compiled_frames(stepper, fp)))
 		return STEP_FAILED;
+	if (word_at(stepper, fp + WORD_SIZE) == UINT64_MAX) /* the barrier at a method's entry pushes this first */
+		return return_by(stepper, fp + 2 * WORD_SIZE, fp + 3 * WORD_SIZE, word_at(stepper, fp), false);
 	return step_by_frame_pointer(stepper, fp + 2 * WORD_SIZE, true);
 }
 
