@@ -331,6 +331,7 @@ static void add_user_stack(struct machine *machine, struct process *process, con
 		.outer = sample->outer_stack,
 		.space = &process->space,
 	};
+	machine->weaver.sample.space = &process->space;
 	if (process->runtimes)
 		weaver_begin(&machine->weaver, process->runtimes, &request, sample->snapshot);
 	struct unwound user = unwinder_walk(machine->unwinder, &request);

@@ -64,6 +64,21 @@ struct frame frames_get(const struct frames *frames, frame_id id)
 	return (struct frame){ .function = id, .kind = frame_chop_mark(&name) };
 }
 
+void frames_add_name_with_line(const struct frames *frames, struct frame frame, struct buffer *text)
+{
+	struct slice name = frames_name(frames, frame.function), file = slice_basename(frames_file(frames, frame.file));
+	enum frame_kind mark = frame_chop_mark(&name);
+	CLEANUP(buffer_release) struct buffer place = { 0 };
+	buffer_printf(&place, " (%.*s)", (int)file.len, file.ptr);
+	slice_chop(&name, buffer_string(&place));
+	place.len--;
+	buffer_printf(&place, ":%u)", frame.line);
+	slice_chop(&name, buffer_string(&place));
+	buffer_add(text, name);
+	buffer_add(text, buffer_slice(&place));
+	frame_add_mark(text, mark);
+}
+
 static void note_use(struct frames *frames, struct frame frame)
 {
 	while (frames->facts.count <= frame.function)

@@ -88,6 +88,10 @@ static inline struct slice frames_file(const struct frames *frames, file_id file
 	return file ? strtab_get(&frames->files, file - 1) : slice_from("");
 }
 
+/* Append "NAME (FILE:LINE)" and the mark. A name that ends in its file already, as a script's does, gets only the line;
+ * one that has both stays. */
+void frames_add_name_with_line(const struct frames *frames, struct frame frame, struct buffer *text);
+
 /* For arrays over all frames, while none is added. */
 static inline size_t frames_count(const struct frames *frames)
 {

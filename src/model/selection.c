@@ -84,21 +84,11 @@ static struct selector_verdict judge(struct selector *selector, frame_id functio
 	return *verdict;
 }
 
-/* A picture that was made with --lines has them in its names already. */
 static frame_id named_with_line(struct selector *selector, struct frame frame)
 {
-	struct slice name = frames_name(selector->frames, frame.function);
-	struct slice file = slice_basename(frames_file(selector->frames, frame.file));
-	enum frame_kind mark = frame_chop_mark(&name);
 	struct buffer *text = &selector->name;
 	text->len = 0;
-	buffer_add(text, name);
-	buffer_add_string(text, " (");
-	buffer_add(text, file);
-	buffer_printf(text, ":%u)", frame.line);
-	if (slice_ends_with(name, buffer_string(text) + name.len))
-		return frame.function;
-	frame_add_mark(text, mark);
+	frames_add_name_with_line(selector->frames, frame, text);
 	return frames_add_function(selector->frames, buffer_slice(text));
 }
 

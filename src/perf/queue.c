@@ -1,12 +1,13 @@
 #include "perf/queue.h"
 
-/* A record's size is a 16-bit number, so a block holds several of the largest. */
+/* A record's size is a 16-bit number, so a block holds several of the largest. One with a runtime's snapshot may need a
+ * block of its own size. */
 #define BLOCK_ROOM ((size_t)256 << 10)
 
 /* Records are stored one after the other, and a block is used again once all of its records have left. */
 struct queue_block {
 	struct queue_block *next_spare;
-	size_t used, records;
+	size_t size, used, records;
 	_Alignas(struct perf_record) char room[];
 };
 
@@ -24,19 +25,19 @@ static void retire_if_empty(struct record_queue *queue, struct queue_block *bloc
 		queue->filling = NULL;
 	block->next_spare = queue->spare;
 	queue->spare = block;
-	queue->size -= BLOCK_ROOM;
+	queue->size -= block->size;
 }
 
-static void start_block(struct record_queue *queue)
+static void start_block(struct record_queue *queue, size_t size)
 {
 	struct queue_block *block = queue->spare;
 	if (block)
 		queue->spare = block->next_spare;
-	else
-		block = mem_resize(NULL, 1, sizeof(*block) + BLOCK_ROOM);
-	block->used = block->records = 0;
+	if (!block || block->size != size)
+		block = mem_resize(block, 1, sizeof(*block) + size);
+	*block = (struct queue_block){ .size = size };
 	queue->filling = block;
-	queue->size += BLOCK_ROOM;
+	queue->size += size;
 }
 
 void record_queue_release(struct record_queue *queue)
@@ -59,8 +60,8 @@ static const struct perf_record *store(struct record_queue *queue, const struct 
 {
 	const size_t alignment = _Alignof(struct perf_record);
 	size_t size = (sizeof(*record) + record_parts_size(record) + alignment - 1) / alignment * alignment;
-	if (!queue->filling || queue->filling->used + size > BLOCK_ROOM)
-		start_block(queue);
+	if (!queue->filling || queue->filling->used + size > queue->filling->size)
+		start_block(queue, MAX_OF(size, BLOCK_ROOM));
 
 	struct queue_block *block = queue->filling;
 	struct perf_record *copy = (struct perf_record *)(block->room + block->used);

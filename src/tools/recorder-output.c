@@ -93,9 +93,8 @@ void recorder_output_release(struct recorder_output *output)
 	output_free(output->out);
 }
 
-/* " (FILE:LINE)", or nothing. */
-static const char *hottest_line(const struct profile *profile, const line_list *lines, frame_id function,
-                                struct buffer *text)
+static struct slice name_with_hottest_line(const struct profile *profile, const line_list *lines, frame_id function,
+                                           struct buffer *text)
 {
 	struct line_weights hottest = { 0 };
 	for (size_t i = 0; i < lines->count; i++)
@@ -103,16 +102,29 @@ static const char *hottest_line(const struct profile *profile, const line_list *
 		    weight_compare(lines->items[i].weights.self, hottest.weights.self) > 0)
 			hottest = lines->items[i];
 	text->len = 0;
-	if (hottest.line)
-		buffer_printf(text, " (%s:%u)",
-		              DIAG_EXCERPT(slice_basename(frames_file(profile->frames, hottest.file))), hottest.line);
-	return slice_ends_with(profile_frame_name(profile, function), buffer_string(text)) ? "" : buffer_string(text);
+	if (!hottest.line)
+		return profile_frame_name(profile, function);
+	frames_add_name_with_line(profile->frames,
+	                          (struct frame){ .function = function, .file = hottest.file, .line = hottest.line },
+	                          text);
+	return buffer_slice(text);
+}
+
+/* A long name is cut, but not its place. */
+static const char *excerpt_with_place(struct slice name, struct buffer *text)
+{
+	const char *open = slice_ends_with(name, ")") ? slice_find_last_byte(name, '(') : NULL;
+	open = open ? open : slice_end(name);
+	text->len = 0;
+	buffer_add_string(text, DIAG_EXCERPT(slice_between(name.ptr, open)));
+	buffer_add_string(text, DIAG_EXCERPT(slice_between(open, slice_end(name))));
+	return buffer_string(text);
 }
 
 static void show_hottest(const struct profile *profile, struct diag *diag)
 {
 	CLEANUP(mem_freep) struct function_weights *functions = functions_weigh(profile, METRIC_SHOWN);
-	CLEANUP(buffer_release) struct buffer line = { 0 };
+	CLEANUP(buffer_release) struct buffer line = { 0 }, excerpt = { 0 };
 	line_list lines = lines_weigh(profile);
 	for (int rank = 0; rank < HOTTEST_COUNT && profile_function_count(profile); rank++) {
 		frame_id hottest = 0;
@@ -121,10 +133,9 @@ static void show_hottest(const struct profile *profile, struct diag *diag)
 				hottest = frame;
 		if (weight_is_zero(functions[hottest].self))
 			break;
-		diag_note(diag, "%5.1f%%  %s%s",
+		diag_note(diag, "%5.1f%%  %s",
 		          weight_percent(functions[hottest].self, profile_total(profile, METRIC_SHOWN)),
-		          DIAG_EXCERPT(profile_frame_name(profile, hottest)),
-		          hottest_line(profile, &lines, hottest, &line));
+		          excerpt_with_place(name_with_hottest_line(profile, &lines, hottest, &line), &excerpt));
 		functions[hottest].self = weight_of(0);
 	}
 	mem_free(lines.items);

@@ -40,6 +40,7 @@ typedef VECTOR(struct runtime_frame) runtime_frame_list;
 struct runtime_sample {
 	struct unwind_request *request;
 	struct places *places;
+	struct space *space;   /* the request's */
 	struct slice snapshot; /* this runtime's; it may be empty */
 
 	/* Which words of the stack had changed when the snapshot was taken, as they do if the thread ran on. */

@@ -56,8 +56,11 @@ static void release(struct runtime_instance *instance)
 
 static void begin(struct runtime_instance *instance, struct runtime_sample *sample)
 {
-	(void)sample;
 	struct hotspot *hotspot = (struct hotspot *)instance;
+	/* The cache of code grows, and a sampler may hear of that late. */
+	const struct mapping *cache = space_find(sample->space, hotspot->sites.low);
+	if (hotspot->sites.low < hotspot->sites.high && (!cache || cache->end < hotspot->sites.high))
+		space_map(sample->space, (struct mapping){ hotspot->sites.low, hotspot->sites.high, 0, NULL });
 	hotspot->named.count = 0;
 	hotspot->has_failed = false;
 	hotspot->now_ns = clock_now_ns();

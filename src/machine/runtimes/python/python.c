@@ -9,6 +9,7 @@
 struct placed_frame {
 	struct location location;
 	uint64_t anchor;
+	bool is_hidden;
 	size_t native; /* the index of the native frame that runs it */
 };
 
@@ -45,6 +46,12 @@ static void read_snapshot(struct python *python, const struct runtime_sample *sa
 	for (struct slice rest = sample->snapshot; rest.len >= sizeof(frame);) {
 		memcpy(&frame, rest.ptr, sizeof(frame));
 		rest = slice_skip(rest, sizeof(frame));
+		if (frame.same_as) {
+			struct placed_frame same = python->frames.items[frame.same_as - 1];
+			VECTOR_PUSH(python->frames,
+			            (struct placed_frame){ same.location, frame.anchor, same.is_hidden, 0 });
+			continue;
+		}
 		struct slice file = slice_take(slice_skip(rest, frame.name_len), frame.file_len);
 		python->name.len = 0;
 		buffer_add(&python->name, slice_take(rest, frame.name_len));
@@ -53,8 +60,10 @@ static void read_snapshot(struct python *python, const struct runtime_sample *sa
 		buffer_add_byte(&python->name, ')');
 		struct code code = { buffer_slice(&python->name), slice_from(CODE_PYTHON), file, frame.line,
 			             .kind = FRAME_INTERPRETED };
+		/* From 3.13 the interpreter puts a frame of its own under a constructor's. */
+		bool is_hidden = slice_is(file, "__init__");
 		VECTOR_PUSH(python->frames,
-		            (struct placed_frame){ places_intern(sample->places, &code), frame.anchor, 0 });
+		            (struct placed_frame){ places_intern(sample->places, &code), frame.anchor, is_hidden, 0 });
 		rest = slice_skip(rest, (size_t)frame.name_len + frame.file_len);
 	}
 }
@@ -159,8 +168,9 @@ static void merge(const struct python *python, struct runtime_sample *sample, si
 		if (i >= first && (i < extension || !is_plumbing(python, &natives[i])))
 			VECTOR_PUSH(sample->spare, natives[i]);
 		for (; next < python->frames.count && python->frames.items[next].native <= i; next++)
-			VECTOR_PUSH(sample->spare, (struct runtime_frame){ python->frames.items[next].location,
-			                                                   natives[i].stack_pointer });
+			if (!python->frames.items[next].is_hidden)
+				VECTOR_PUSH(sample->spare, (struct runtime_frame){ python->frames.items[next].location,
+				                                                   natives[i].stack_pointer });
 	}
 	runtime_take_spare(sample);
 }

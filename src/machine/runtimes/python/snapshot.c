@@ -4,6 +4,7 @@
 #include "machine/runtimes/python/lines.h"
 
 #define TRIES 3
+#define RECURSION_LEN_MAX 16
 #define THREADS_MAX 100000
 #define TEXT_LEN_MAX 1024
 #define TABLE_SIZE_MAX ((uint64_t)16 << 20)
@@ -219,19 +220,27 @@ static uint32_t line_of(const struct reading *reading, const struct raw_frame *f
 	return python_line_at((struct python_lines){ reading->layout->minor, buffer_slice(table), first_line }, offset);
 }
 
-static bool add_frame(const struct reading *reading, const struct raw_frame *raw, struct buffer *snapshot)
+static uint32_t find_same(const raw_frame_list *frames, size_t index)
 {
-	if (!is_code(reading, raw->code))
-		return false;
-	struct python_frame frame = { raw->anchor, .line = line_of(reading, raw) };
+	const struct raw_frame *frame = &frames->items[index];
+	for (size_t i = index; i-- && index - i <= RECURSION_LEN_MAX;)
+		if (frames->items[i].code == frame->code && frames->items[i].instruction == frame->instruction)
+			return (uint32_t)i + 1;
+	return 0;
+}
+
+static bool add_frame(const struct reading *reading, size_t index, struct buffer *snapshot)
+{
+	const struct raw_frame *raw = &reading->reader->frames.items[index];
+	struct python_frame frame = { raw->anchor, .same_as = find_same(&reading->reader->frames, index) };
 	size_t start = snapshot->len;
 	buffer_add(snapshot, (struct slice){ (const char *)&frame, sizeof(frame) });
+	if (frame.same_as || !is_code(reading, raw->code))
+		return frame.same_as;
+	frame.line = line_of(reading, raw);
 	frame.name_len = add_text(reading, word_in(reading, raw->code, CODE_NAME), snapshot);
 	frame.file_len = add_text(reading, word_in(reading, raw->code, CODE_FILE), snapshot);
 	memcpy(snapshot->data + start, &frame, sizeof(frame));
-	/* From 3.13 the interpreter puts a frame of its own under a constructor's. */
-	if (slice_is(slice_skip(buffer_slice(snapshot), start + sizeof(frame)), "__init____init__"))
-		snapshot->len = start;
 	return !reading->memory->has_failed;
 }
 
@@ -250,6 +259,6 @@ void python_snap(struct python_reader *reader, struct runtime_instance *instance
 	}
 	size_t start = snapshot->len;
 	for (size_t i = 0; is_still && i < reader->frames.count; i++)
-		is_still = add_frame(&reading, &reader->frames.items[i], snapshot);
+		is_still = add_frame(&reading, i, snapshot);
 	snapshot->len = is_still ? snapshot->len : start;
 }

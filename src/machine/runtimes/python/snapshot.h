@@ -7,7 +7,8 @@
 
 /* A snapshot is one of these for each frame, innermost first, each followed by its name and its file. */
 struct python_frame {
-	uint64_t anchor; /* an address in the native frame that runs it; 0 in 3.9 */
+	uint64_t anchor;  /* an address in the native frame that runs it; 0 in 3.9 */
+	uint32_t same_as; /* if set, it has the name and line of the frame of this number, from 1, as in a recursion */
 	uint32_t line;
 	uint16_t name_len, file_len;
 };
