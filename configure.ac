@@ -52,6 +52,20 @@ AS_IF([test "$have_zstd" = yes], [AC_DEFINE([HAVE_ZSTD], [1], [Define to read zs
 	[test "$with_zstd" = yes], [FG_MISSING([libzstd], [libzstd-dev])])
 AM_CONDITIONAL([HAVE_ZSTD], [test "$have_zstd" = yes])
 
+AC_ARG_WITH([lzma], [AS_HELP_STRING([--without-lzma], [do not read MiniDebugInfo])], [], [with_lzma=check])
+have_lzma=no
+AS_IF([test "$with_lzma" != no], [AC_CHECK_HEADER([lzma.h], [AC_SEARCH_LIBS([lzma_code], [lzma], [have_lzma=yes])])])
+AS_IF([test "$have_lzma" = yes], [AC_DEFINE([HAVE_LZMA], [1], [Define to read MiniDebugInfo.])],
+	[test "$with_lzma" = yes], [FG_MISSING([liblzma], [liblzma-dev])])
+
+AC_ARG_WITH([debuginfod], [AS_HELP_STRING([--without-debuginfod], [never download debug information])],
+	[], [with_debuginfod=check])
+have_debuginfod=no
+AS_IF([test "$with_debuginfod" != no],
+	[AC_CHECK_HEADER([elfutils/debuginfod.h], [AC_SEARCH_LIBS([dlopen], [dl], [have_debuginfod=yes])])])
+AS_IF([test "$have_debuginfod" = yes], [AC_DEFINE([HAVE_DEBUGINFOD], [1], [Define to ask debuginfod servers.])],
+	[test "$with_debuginfod" = yes], [FG_MISSING([libdebuginfod], [libdebuginfod-dev])])
+
 AC_ARG_ENABLE([record], [AS_HELP_STRING([--disable-record], [do not build fg-record, which needs Linux])],
 	[], [enable_record=check])
 no_record_because=
@@ -81,6 +95,10 @@ AS_IF([test -n "$no_record_because" && test "$enable_record" != no],
 	[AC_MSG_WARN([fg-record is left out, because $no_record_because])])
 AS_IF([test "$have_zstd/$with_zstd" = no/check],
 	[AC_MSG_WARN([zstd input will not be read; on Debian, install libzstd-dev])])
+AS_IF([test "$have_lzma/$with_lzma" = no/check],
+	[AC_MSG_WARN([MiniDebugInfo will not be read; on Debian, install liblzma-dev])])
+AS_IF([test "$have_debuginfod/$with_debuginfod" = no/check],
+	[AC_MSG_WARN([DEBUGINFOD_URLS will not be used; on Debian, install libdebuginfod-dev])])
 AS_IF([test "$have_cunit" = no],
 	[AC_MSG_NOTICE(['make check' will skip the unit tests; on Debian, install libcunit1-dev and libunwind-dev])])
 AS_IF([test "$options_known" = no],

@@ -44,7 +44,8 @@ need_build_tools() {
 	need "${CC:-gcc}:gcc" make:make autoconf:autoconf automake:automake flock:util-linux \
 		gelf.h:libelf-dev elfutils/libdw.h:libdw-dev libiberty/demangle.h:libiberty-dev \
 		stdio.h:libc6-dev zlib.h:zlib1g-dev zstd.h:libzstd-dev xxhash.h:libxxhash-dev expat.h:libexpat1-dev \
-		libunwind.h:libunwind-dev yajl/yajl_gen.h:libyajl-dev CUnit/CUnit.h:libcunit1-dev
+		libunwind.h:libunwind-dev yajl/yajl_gen.h:libyajl-dev CUnit/CUnit.h:libcunit1-dev \
+		lzma.h:liblzma-dev elfutils/debuginfod.h:libdebuginfod-dev
 }
 
 # locked COMMAND...: one at a time for what writes to the source tree, which all build folders share.

@@ -45,14 +45,14 @@ function print_man_option(i,    short) {
 function print_bash_value(i,    kind) {
 	if (value[i] == "")
 		return
-	kind = value[i] == "FILE" || value[i] == "PROGRAM" ? "file" : value[i] == "PID" ? "pid" : "word"
+	kind = value[i] ~ /^(FILE|DIR|PROGRAM)$/ ? "file" : value[i] == "PID" ? "pid" : "word"
 	printf "\t--%s | -%s%s) kind=%s%s ;;\n", name[i], name[i], letter[i] == "" ? "" : " | -" letter[i], kind,
 		choices[i] == "" ? "" : " words='" choices[i] "'"
 }
 
 # Each may be repeated, as the tools allow.
 function print_zsh_option(i,    action, rest) {
-	action = value[i] == "FILE" || value[i] == "PROGRAM" ? "_files" : value[i] == "PID" ? "_pids" : " "
+	action = value[i] ~ /^(FILE|DIR|PROGRAM)$/ ? "_files" : value[i] == "PID" ? "_pids" : " "
 	if (choices[i] != "")
 		action = "(" choices[i] ")"
 	rest = replace(replace(replace(help[i], "\\", "\\\\"), "[", "\\["), "]", "\\]")

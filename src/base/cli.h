@@ -37,7 +37,7 @@ enum cli_tolerance { CLI_TOLERATES_NOTHING, CLI_TOLERATES_EMPTY, CLI_TOLERATES_A
 /* A table ends with a zeroed row. */
 struct cli_option {
 	const char *name;
-	const char *value_name; /* NULL: it takes no value. Shells complete FILE, PROGRAM and PID as such. */
+	const char *value_name; /* NULL: it takes no value. Shells complete FILE, DIR, PROGRAM and PID as such. */
 	cli_parser *parse;
 	size_t offset;    /* of the field in the group's target */
 	const char *help; /* NULL: not listed by --help */

@@ -194,7 +194,7 @@ static bool is_jit_dump(const char *path)
 	return slice_eat(&name, "jit-") && slice_chop(&name, ".dump") && slice_all(name, is_digit);
 }
 
-void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file, uint64_t file_offset)
+void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file)
 {
 	struct process *process = tasks_find_process(&machine->tasks, pid);
 	if (!process)
@@ -204,7 +204,7 @@ void machine_map(struct machine *machine, pid_t pid, const struct binary_key *fi
 		jit_code_add_dump(jit_of(machine, process), file->path);
 		return;
 	}
-	struct mapping mapping = { file->start, file->end, file_offset, NULL };
+	struct mapping mapping = { file->start, file->end, file->file_offset, NULL };
 	if (machine->carries_names || !is_anonymous(slice_from(file->path))) {
 		struct binary_key key = *file;
 		key.pid = machine->opts.is_live ? pid : 0;
@@ -212,7 +212,7 @@ void machine_map(struct machine *machine, pid_t pid, const struct binary_key *fi
 		mapping.binary = binary_set_get(machine->binaries, &key);
 		if (binary_carried(mapping.binary))
 			mapping.file_offset =
-				carried_address_of(binary_carried(mapping.binary), file->start, file_offset);
+				carried_address_of(binary_carried(mapping.binary), file->start, file->file_offset);
 	}
 	space_map(&process->space, mapping);
 	if (machine->opts.reads_runtimes)
@@ -226,7 +226,7 @@ void machine_map_lines(struct machine *machine, pid_t pid, struct slice maps)
 		if (!procfs_parse_mapping(slice_next_field(&maps, '\n'), &line) || !line.is_code)
 			continue;
 		struct binary_key file = procfs_file_of(&line, &path);
-		machine_map(machine, pid, &file, line.file_offset);
+		machine_map(machine, pid, &file);
 	}
 }
 
@@ -277,7 +277,7 @@ static const struct mapping *find_mapping(struct machine *machine, struct proces
 		                  .end = address + 1 };
 	struct carried_file *file = carried_find_file(&machine->carried, slice_from(map.path));
 	if (file && map.start < map.end && carried_find(file, address, &(struct symbol){ 0 }))
-		machine_map(machine, process->pid, &map, 0);
+		machine_map(machine, process->pid, &map);
 	return space_find(&process->space, address);
 }
 
@@ -382,12 +382,23 @@ static int deliver(struct machine *machine, const struct located_sample *sample)
 	return places_deliver(machine->places, sample, machine->consumer);
 }
 
+/* Every file is asked, so that their downloads run side by side. */
+static bool awaits_download(const struct machine *machine, const struct located_sample *sample)
+{
+	bool awaits = false;
+	for (size_t i = 0; machine->opts.is_live && i < sample->location_count; i++)
+		awaits |= sample->locations[i].kind == IN_BINARY && binary_awaits_download(sample->locations[i].binary);
+	return awaits;
+}
+
 static bool must_wait(struct machine *machine, const struct held_sample *held, uint64_t now_ns)
 {
-	if (!held->sample->jit)
-		return false;
-	bool has_map = jit_code_refresh(held->sample->jit, machine->round);
+	bool has_map = held->sample->jit && jit_code_refresh(held->sample->jit, machine->round);
 	if (now_ns == UINT64_MAX || machine->held_locations > HELD_LOCATIONS_MAX)
+		return false;
+	if (awaits_download(machine, held->sample))
+		return true;
+	if (!held->sample->jit)
 		return false;
 	/* A JVM writes its map only as it exits. Where nobody waits for the samples, that is worth waiting for. */
 	if (!has_map && !machine->consumer->flush)
@@ -452,8 +463,7 @@ static void report_unnamed(const struct machine *machine)
 int machine_finish(struct machine *machine)
 {
 	int status = pass_on_held(machine, UINT64_MAX);
-	if (machine->opts.naming.lines)
-		places_report_missing_lines(machine->places);
+	places_report_gaps(machine->places);
 	report_unnamed(machine);
 	return status;
 }
@@ -462,7 +472,7 @@ static int pass_on(struct machine *machine, const struct located_sample *sample)
 {
 	machine->counts.samples++;
 	machine->counts.weights[sample->end] += sample->head.period;
-	if (!machine->held.count && !(sample->jit && machine->opts.is_live))
+	if (!awaits_download(machine, sample) && !machine->held.count && !(sample->jit && machine->opts.is_live))
 		return deliver(machine, sample);
 	VECTOR_PUSH(machine->held, (struct held_sample){ located_sample_copy(sample), clock_now_ns() });
 	machine->held_locations += sample->location_count + 1;

@@ -58,7 +58,7 @@ void machine_name_thread(struct machine *machine, pid_t pid, pid_t tid, struct s
 void machine_exec(struct machine *machine, pid_t pid);
 /* An executable mapping, from `file->start` to `file->end`. `file->pid` is ignored; "//anon" and the like are a JIT's.
  */
-void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file, uint64_t file_offset);
+void machine_map(struct machine *machine, pid_t pid, const struct binary_key *file);
 /* The executable ones among lines of /proc/PID/maps. */
 void machine_map_lines(struct machine *machine, pid_t pid, struct slice maps);
 
@@ -90,10 +90,11 @@ int machine_unblock_all(struct machine *machine, uint64_t time_ns);
 int machine_replace_sample(struct machine *machine, const struct raw_sample *sample);
 int machine_resume(struct machine *machine, pid_t tid, uint64_t time_ns);
 
-/* Samples in a live JIT's code are held for up to a second, until its map has been read again. Call this several times
- * a second to pass them on and flush the consumer. */
+/* Samples in a live JIT's code are held for up to a second, until its map has been read again, and those in a file
+ * whose debug information is being downloaded until that is over. Call this several times a second to pass them on and
+ * flush the consumer. */
 int machine_tick(struct machine *machine);
-/* Pass on all that is held, and say if a JIT's code had no names or a program no lines. */
+/* Pass on all that is held, and say if much of the code had no names or no lines. */
 int machine_finish(struct machine *machine);
 
 /* What the runtimes that have been seen so far need of a sampler: snapshots, or samples with little delay. */

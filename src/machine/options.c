@@ -33,9 +33,10 @@ const struct cli_option perf_unlisted_options[] = {
 	{ 0 },
 };
 
-struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, bool keeps_lines)
+struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, struct sink *sink)
 {
 	bool has_context = opts->inlines && opts->context && inlined_frames;
-	return (struct binary_opts){ inlined_frames, keeps_lines || opts->srcline || has_context,
-		                     .full_names = has_context };
+	return (struct binary_opts){ inlined_frames, sink_wants(sink)->keeps_lines || opts->srcline || has_context,
+		                     .full_names = has_context, .debug_folders = sink_debug_folders(sink),
+		                     .may_download = true };
 }

@@ -2,7 +2,7 @@
 #ifndef FG_MACHINE_OPTIONS_H
 #define FG_MACHINE_OPTIONS_H
 
-#include "base/cli.h"
+#include "model/sink.h"
 #include "symbols/binary.h"
 
 struct perf_opts {
@@ -20,7 +20,7 @@ extern const struct cli_option *const perf_naming_options;
 /* For other formats: the flags that need no binary, which --help lists only for the text of perf script. */
 extern const struct cli_option perf_unlisted_options[];
 
-/* How binaries are to be read for these flags, where the tool `keeps_lines`. */
-struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, bool keeps_lines);
+/* How binaries are to be read for these flags, and for what the sink keeps. */
+struct binary_opts perf_binary_opts(const struct perf_opts *opts, bool inlined_frames, struct sink *sink);
 
 #endif

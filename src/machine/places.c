@@ -1,7 +1,6 @@
 #include "machine/places.h"
 
-#include <inttypes.h>
-
+#include "machine/gaps.h"
 #include "model/profile.h"
 #include "symbols/carried.h"
 #include "symbols/jit-map.h"
@@ -10,7 +9,6 @@
 /* Past this, all names are forgotten, so that a long recording does not grow. */
 #define PLACES_BYTES_MAX ((size_t)48 << 20)
 #define FILE_OFFSET_BITS 40
-#define LINELESS_PERCENT_MIN 10
 #define KERNEL_MODULE "[kernel.kallsyms]"
 
 struct jit_code {
@@ -21,12 +19,6 @@ struct jit_code {
 	bool has_lines;
 	struct intmap known; /* as `known` in struct places */
 	uint64_t known_epoch;
-};
-
-/* The samples whose innermost code outside the kernel is in a binary that gives it no line. */
-struct lineless {
-	struct binary *binary;
-	uint64_t samples;
 };
 
 struct interned {
@@ -45,8 +37,7 @@ struct places {
 	struct intmap known[MARK_TRUNCATED + 1]; /* for each kind of location: to the index in `all`, plus one */
 	uint64_t epoch;                          /* how often all was forgotten */
 	VECTOR(struct place *) stack;
-	VECTOR(struct lineless) lineless; /* by binary_id */
-	uint64_t samples;
+	struct gaps gaps;
 
 	struct build_id kernel_build;
 	char *kernel_symbol;
@@ -156,7 +147,7 @@ void places_free(struct places *places)
 	mem_free(places->kernel_symbol);
 	mem_free((void *)places->all.items);
 	mem_free((void *)places->stack.items);
-	mem_free(places->lineless.items);
+	gaps_release(&places->gaps);
 	strtab_release(&places->interned);
 	buffer_release(&places->scratch);
 	mem_free(places);
@@ -240,14 +231,8 @@ static struct place *new_place(struct places *places, struct code unnamed, const
 	unnamed.module = keep_text(places, unnamed.module);
 	place->codes[0] = unnamed;
 	for (size_t i = 0; i < count; i++) {
-		struct code *code = &place->codes[i];
-		*code = unnamed;
-		code->function = keep_text(places, slice_trim_left(symbols[i].name));
-		code->has_symbol = true;
-		code->offset = symbols[i].offset;
-		code->file = symbols[i].file;
-		code->line = symbols[i].line;
-		code->kind = symbols[i].is_inlined ? FRAME_INLINED : unnamed.kind;
+		place->codes[i] = code_with_symbol(unnamed, &symbols[i]);
+		place->codes[i].function = keep_text(places, slice_trim_left(symbols[i].name));
 	}
 	return place;
 }
@@ -337,41 +322,25 @@ static struct place *place_of(struct places *places, struct location location, s
 	return places->all.items[*index - 1];
 }
 
-static void count_lines(struct places *places)
+/* A file that is missing has had its warning. */
+static void count_gaps(struct places *places, uint64_t weight)
 {
-	places->samples++;
-	for (size_t i = 0; i < places->stack.count; i++) {
-		const struct code *code = &places->stack.items[i]->codes[0];
-		if (code->kind == FRAME_KERNEL || code->kind == FRAME_WAITING)
-			continue;
-		if (code->line || !code->binary || !binary_elf(code->binary)) /* a missing file has had its warning */
-			return;
-		uint32_t id = binary_id(code->binary);
-		while (places->lineless.count <= id)
-			VECTOR_PUSH(places->lineless, (struct lineless){ 0 });
-		places->lineless.items[id] = (struct lineless){ code->binary, places->lineless.items[id].samples + 1 };
-		return;
+	const struct code *code = NULL;
+	for (size_t i = 0; i < places->stack.count && !code; i++) {
+		code = places->stack.items[i]->codes;
+		code = code->kind == FRAME_KERNEL || code->kind == FRAME_WAITING ? NULL : code;
 	}
+	if (!code || code->line || !code->binary || !binary_elf(code->binary))
+		gaps_add(&places->gaps, NULL, GAP_NONE, weight);
+	else
+		gaps_add(&places->gaps, code->binary, code->has_symbol ? GAP_OF_LINES : GAP_OF_NAMES, weight);
 }
 
-void places_report_missing_lines(const struct places *places)
+void places_report_gaps(const struct places *places)
 {
-	struct lineless most = { 0 };
-	uint64_t samples = 0, others = 0;
-	for (size_t i = 0; i < places->lineless.count; i++) {
-		struct lineless each = places->lineless.items[i];
-		others += each.samples && samples;
-		samples += each.samples;
-		most = each.samples > most.samples ? each : most;
-	}
-	if (!samples || samples * 100 < places->samples * LINELESS_PERCENT_MIN)
-		return;
-	CLEANUP(buffer_release) struct buffer more = { 0 };
-	if (others)
-		buffer_printf(&more, " and %" PRIu64 " other file%s", others, others == 1 ? "" : "s");
-	diag_note(places->diag,
-	          "no source lines for %" PRIu64 "%% of the samples, in %s%s; build with -g, or install debug packages",
-	          samples * 100 / places->samples, binary_path(most.binary), buffer_string(&more));
+	gaps_report(&places->gaps, GAP_OF_NAMES, places->diag);
+	if (places->naming.lines)
+		gaps_report(&places->gaps, GAP_OF_LINES, places->diag);
 }
 
 int places_deliver(struct places *places, const struct located_sample *sample, struct stack_consumer *consumer)
@@ -389,7 +358,7 @@ int places_deliver(struct places *places, const struct located_sample *sample, s
 		if (places->naming.inlined_frames || place->codes->kind != FRAME_INLINED)
 			VECTOR_PUSH(places->stack, place);
 	}
-	count_lines(places);
+	count_gaps(places, MAX_OF(sample->head.period, 1));
 	return consumer->take(consumer, &sample->head, (struct place_list){ places->stack.items, places->stack.count },
 	                      &places->arena);
 }

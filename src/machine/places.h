@@ -59,8 +59,8 @@ void places_carry(struct places *places, const struct carried_names *carried);
 /* A frame that a runtime has named. The module must be one of stacks.h's, and nothing else is borrowed. */
 struct location places_intern(struct places *places, const struct code *code);
 
-/* Say which programs had no source lines, if that matters to the profile. */
-void places_report_missing_lines(const struct places *places);
+/* Say which programs had no names or no source lines, if that matters to the profile. */
+void places_report_gaps(const struct places *places);
 
 /* Name the sample and give it to the consumer. Returns what that does. */
 int places_deliver(struct places *places, const struct located_sample *sample, struct stack_consumer *consumer);

@@ -30,5 +30,5 @@ struct binary_key procfs_file_of(const struct procfs_mapping *mapping, struct bu
 	room->len = 0;
 	buffer_add(room, mapping->path);
 	return (struct binary_key){ buffer_string(room), .inode = mapping->inode, .start = mapping->start,
-		                    .end = mapping->end };
+		                    .end = mapping->end, .file_offset = mapping->file_offset };
 }

@@ -36,6 +36,18 @@ struct code {
 	struct binary *binary; /* NULL if the file is not at hand */
 };
 
+/* `code` has the address and its module. */
+static inline struct code code_with_symbol(struct code code, const struct symbol *symbol)
+{
+	code.function = symbol->name;
+	code.file = symbol->file;
+	code.line = symbol->line;
+	code.kind = symbol->is_inlined ? FRAME_INLINED : code.kind;
+	code.offset = symbol->offset;
+	code.has_symbol = true;
+	return code;
+}
+
 static inline bool is_runtime_module(struct slice module)
 {
 	return slice_is(module, CODE_PYTHON) || slice_is(module, CODE_JAVA) || slice_is(module, CODE_JAVASCRIPT);

@@ -31,7 +31,7 @@ struct sink {
 
 	const char *unit_source;    /* the first input that stated the unit */
 	const char *unitless_input; /* the first that had records and stated none */
-	bool has_named_shown, has_lost_metrics, lines_are_excused, lines_are_explained;
+	bool has_named_shown, has_lost_metrics, lines_are_excused, lines_are_explained, seeks_programs;
 };
 
 /* Each part's share of sink_end_input. */

@@ -91,6 +91,9 @@ int sink_take_model(struct sink *sink, struct model *model)
 	sample_log_close(&profile->log);
 	if (profile->log.has_widened)
 		report_log(sink);
+	if (sink->opts.debug_folders.count && !sink->seeks_programs)
+		diag_warn(sink->diag, "--debug-dir has no effect here: it serves perf.data, pprof with build ids, and "
+		                      "the text of perf script under --inline");
 	if (sink->has_lost_metrics)
 		diag_warn(sink->diag, "only the first %d metrics are kept", METRICS_MAX);
 	if (sink->unit_source && sink->unitless_input)
@@ -104,6 +107,12 @@ int sink_take_model(struct sink *sink, struct model *model)
 const struct sink_opts *sink_wants(const struct sink *sink)
 {
 	return &sink->opts;
+}
+
+cli_list sink_debug_folders(struct sink *sink)
+{
+	sink->seeks_programs = true;
+	return sink->opts.debug_folders;
 }
 
 struct diag *sink_diag(const struct sink *sink)

@@ -15,6 +15,7 @@
 struct sink_opts {
 	const char *weight; /* what to count; NULL: the format's default */
 	struct sample_choice choice;
+	cli_list debug_folders;
 
 	/* Of frames. */
 	bool keeps_lines, keeps_modules, keeps_addresses;
@@ -48,6 +49,8 @@ void sink_end_inputs(struct sink *sink);
 int sink_take_model(struct sink *sink, struct model *model);
 
 const struct sink_opts *sink_wants(const struct sink *sink);
+/* For a reader that looks for programs. If none does, the sink warns that they were of no use. */
+cli_list sink_debug_folders(struct sink *sink);
 struct diag *sink_diag(const struct sink *sink);
 struct input *sink_input(const struct sink *sink);
 /* It differs for each input, and is never 0. */

@@ -44,6 +44,7 @@ static void map_user(struct decoder *decoder, const struct perf_record *record)
 		.inode_generation = record->map.inode_generation,
 		.start = record->map.start,
 		.end = record->map.start + record->map.length,
+		.file_offset = record->map.file_offset,
 	};
 	if (!file.build_id.len && decoder->build_ids.count)
 		file.build_id = *decoder_build_id_of(decoder, record->parts[PART_TEXT]);
@@ -53,7 +54,7 @@ static void map_user(struct decoder *decoder, const struct perf_record *record)
 		code->is_jit = true;
 	}
 	if (file.start < file.end)
-		machine_map(decoder->machine, record->pid, &file, record->map.file_offset);
+		machine_map(decoder->machine, record->pid, &file);
 }
 
 static void apply_map(struct decoder *decoder, const struct perf_record *record)

@@ -1,39 +1,69 @@
+#include <unistd.h>
+
 #include "base/demangle.h"
 #include "symbols/binary-private.h"
+#include "symbols/mini-debug.h"
 #include "symbols/plt.h"
 
 void binary_names_release(struct binary_names *names)
 {
 	symtab_release(&names->symbols);
 	inlines_free(names->inlines);
+	elf_end(names->mini_debug);
+	buffer_release(&names->mini_debug_image);
 	intmap_release(&names->demangled);
 	intmap_release(&names->files);
 	intmap_release(&names->by_name);
 }
 
+static bool add_mini_debug(struct binary *binary)
+{
+	struct binary_names *names = &binary->names;
+	const char *problem = NULL;
+	if (!names->mini_debug_image.len)
+		names->mini_debug = mini_debug_open(binary->elf, &names->mini_debug_image, &problem);
+	if (problem)
+		diag_warn(binary->set->diag, "%s: cannot read its MiniDebugInfo: %s", binary->key.path, problem);
+	return symtab_add(&names->symbols, names->mini_debug, SHT_SYMTAB);
+}
+
 static void load_symbols(struct binary *binary)
 {
-	struct symtab *symbols = &binary->names.symbols;
+	struct binary_names *names = &binary->names;
+	symtab_release(&names->symbols);
+	intmap_release(&names->by_name);
 	/* A file that `strip -x` has been over still has a table, but without its static functions. */
-	Elf *separate = debug_file_separate(&binary->debug);
-	if (!separate || !symtab_add(symbols, separate, SHT_SYMTAB)) {
-		symtab_add(symbols, binary->elf, SHT_SYMTAB);
-		symtab_add(symbols, binary->elf, SHT_DYNSYM);
+	names->has_all_symbols =
+		symtab_add(&names->symbols, debug_file_separate(binary_debug_file(binary, false)), SHT_SYMTAB);
+	if (!names->has_all_symbols) {
+		names->has_all_symbols = symtab_add(&names->symbols, binary->elf, SHT_SYMTAB) || add_mini_debug(binary);
+		symtab_add(&names->symbols, binary->elf, SHT_DYNSYM);
 	}
-	symtab_sort(symbols);
+	symtab_sort(&names->symbols);
 }
 
 static void load_inlines(struct binary *binary)
 {
-	Dwarf *dwarf = debug_file_dwarf(&binary->debug);
+	struct debug_file *debug = binary_debug_file(binary, true);
+	Dwarf *dwarf = debug_file_dwarf(debug);
 	binary->names.has_sought_inlines = true;
-	if (binary->debug.lacks_shared)
-		diag_warn(binary->set->diag,
-		          "%s: the file that dwz split from its debug information is missing; its inlined functions "
-		          "are not shown",
-		          binary->key.path);
+	if (debug->problem)
+		diag_warn(binary->set->diag, "%s: %s; its inlined functions and lines are not shown", binary->key.path,
+		          debug->problem);
 	else if (dwarf)
 		binary->names.inlines = inlines_new(dwarf, binary->set->opts.full_names);
+}
+
+static COLD void report_split_units(struct binary *binary)
+{
+	CLEANUP(buffer_release) struct buffer package = { 0 };
+	buffer_printf(&package, "%s.dwp", binary->key.path);
+	binary->names.has_told_of_split_units = true;
+	diag_warn(binary->set->diag, "%s: %s; inlined functions are not shown, and their lines count as their callers'",
+	          binary->key.path,
+	          access(buffer_string(&package), F_OK) == 0
+	                  ? "libdw cannot read its .dwp file, so keep the .dwo files or build without -gsplit-dwarf"
+	                  : "the .dwo files that hold its debug information are missing");
 }
 
 static struct slice printed_name(struct binary *binary, const char *name, const char *suffix)
@@ -95,12 +125,15 @@ static void add_from_dwarf(struct binary *binary, uint64_t address, struct symbo
 			source = inlines_line_of_call(inlines, address, call);
 	}
 	set_line(binary, outermost, source);
+	if (unlikely(inlines_lack_split_unit(inlines)) && !binary->names.has_told_of_split_units)
+		report_split_units(binary);
 }
 
-static bool load_names(struct binary *binary)
+static bool load_names(struct binary *binary, bool waits)
 {
-	if (!binary_elf(binary))
+	if (!binary_any_elf(binary))
 		return false;
+	binary_debug_file(binary, waits);
 	if (!binary->names.has_symbols)
 		load_symbols(binary);
 	return binary->names.has_symbols = true;
@@ -108,7 +141,8 @@ static bool load_names(struct binary *binary)
 
 struct slice binary_raw_name(struct binary *binary, uint64_t address)
 {
-	const char *name = load_names(binary) ? symtab_find(&binary->names.symbols, address, &(uint64_t){ 0 }) : NULL;
+	const char *name =
+		load_names(binary, false) ? symtab_find(&binary->names.symbols, address, &(uint64_t){ 0 }) : NULL;
 	return slice_from(name ? name : "");
 }
 
@@ -147,7 +181,7 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 		*symbols = set->answer.items;
 		return set->answer.count;
 	}
-	if (!load_names(binary))
+	if (!load_names(binary, true))
 		return 0;
 
 	uint64_t start;
@@ -185,10 +219,55 @@ static void index_names(struct binary *binary)
 
 bool binary_find_function(struct binary *binary, struct slice name, uint64_t *address)
 {
-	if (!load_names(binary))
+	if (!load_names(binary, true))
 		return false;
 	if (!binary->names.by_name.count)
 		index_names(binary);
 	uint32_t entry = intmap_get(&binary->names.by_name, strtab_find(&binary->set->names, name));
 	return entry && symtab_get(&binary->names.symbols, entry - 1, address);
+}
+
+static bool is_in_word(char c)
+{
+	return is_digit(c) || c == '_' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
+}
+
+/* Demanglers differ in their punctuation, and in how much they print. */
+static bool may_be_printed_as(struct buffer *text, const char *raw, struct slice printed)
+{
+	struct slice name = slice_from(raw);
+	name = slice_next_field(&name, '@');
+	printed = slice_next_field(&printed, '@');
+	text->len = 0;
+	if (!demangle_with_parameters(text, name))
+		return slice_equal(name, printed);
+	buffer_add(text, name);
+	for (size_t start = 0, end = 0; start < printed.len; start = ++end) {
+		while (end < printed.len && is_in_word(printed.ptr[end]))
+			end++;
+		if (!memmem(text->data, text->len, printed.ptr + start, end - start))
+			return false;
+	}
+	return true;
+}
+
+bool binary_has_function_at(struct binary *binary, uint64_t address, struct slice name)
+{
+	if (!load_names(binary, true))
+		return false;
+	const struct symtab *symbols = &binary->names.symbols;
+	for (size_t i = symtab_first_from(symbols, address); i < symtab_count(symbols); i++) {
+		uint64_t start;
+		const char *raw = symtab_get(symbols, i, &start);
+		if (start != address)
+			break;
+		if (may_be_printed_as(&binary->set->scratch, raw, name))
+			return true;
+	}
+	return false;
+}
+
+bool binary_has_all_symbols(struct binary *binary)
+{
+	return load_names(binary, true) && binary->names.has_all_symbols;
 }

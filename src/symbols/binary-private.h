@@ -8,11 +8,14 @@
 #include "symbols/binary.h"
 #include "symbols/carried.h"
 #include "symbols/debug-file.h"
+#include "symbols/download.h"
 #include "symbols/inlines.h"
 #include "symbols/symtab.h"
 
 struct binary_names {
-	bool has_symbols, has_sought_inlines;
+	bool has_symbols, has_all_symbols, has_sought_inlines, has_told_of_split_units;
+	Elf *mini_debug;
+	struct buffer mini_debug_image;
 	struct symtab symbols;
 	struct inlines *inlines; /* NULL: none */
 	struct intmap demangled; /* from where a name lies in the file to 1 + its number among the set's names */
@@ -31,6 +34,9 @@ struct binary {
 	void *vdso_image;
 	VECTOR(GElf_Phdr) segments; /* the loaded ones, executable first */
 	struct debug_file debug;
+	bool has_asked_servers;
+	struct download *download;
+	struct debug_file downloaded; /* if it has a `separate` file, names come from that */
 	struct binary_names names;
 	struct go_table go;
 };
@@ -43,10 +49,16 @@ struct binary_set {
 	struct strtab identities;
 	VECTOR(struct binary *) by_identity;
 	struct strtab names; /* of functions and files */
+	struct debug_folders folders;
 	struct strtab warned_paths;
 	struct buffer scratch;
 	symbol_list answer;
 };
+
+/* The file itself, or failing that its debug file; or NULL. */
+Elf *binary_any_elf(struct binary *binary);
+/* Where its names and lines are. With `waits`, a download is seen through first. */
+struct debug_file *binary_debug_file(struct binary *binary, bool waits);
 
 void binary_names_release(struct binary_names *names);
 

@@ -12,6 +12,8 @@
 #include "symbols/mapped-file.h"
 
 #define CHANGED "it has changed since it was run"
+#define PERF_CACHE "using the copy in perf's build-id cache"
+#define SMALL_PAGE 4096
 
 /* Where the file of a live process may be found, in the order of trying. */
 enum place { UNDER_ITS_ROOT, AT_THE_PATH, AS_ITS_PROGRAM, AS_ITS_MAPPING, PLACE_COUNT };
@@ -19,7 +21,7 @@ enum place { UNDER_ITS_ROOT, AT_THE_PATH, AS_ITS_PROGRAM, AS_ITS_MAPPING, PLACE_
 struct binary_set *binary_set_new(const struct binary_opts *opts, struct diag *diag)
 {
 	struct binary_set *set = mem_alloc(1, sizeof(*set));
-	*set = (struct binary_set){ .opts = *opts, .diag = diag };
+	*set = (struct binary_set){ .opts = *opts, .diag = diag, .folders.paths = opts->debug_folders };
 	return set;
 }
 
@@ -33,6 +35,8 @@ void binary_set_free(struct binary_set *set)
 	for (size_t i = 0; i < set->binaries.count; i++) {
 		struct binary *binary = set->binaries.items[i];
 		binary_names_release(&binary->names);
+		download_cancel(binary->download);
+		debug_file_release(&binary->downloaded);
 		debug_file_release(&binary->debug);
 		elf_end(binary->elf);
 		mem_free(binary->vdso_image);
@@ -45,6 +49,7 @@ void binary_set_free(struct binary_set *set)
 	strtab_release(&set->identities);
 	strtab_release(&set->names);
 	strtab_release(&set->warned_paths);
+	debug_folders_release(&set->folders);
 	buffer_release(&set->scratch);
 	mem_free(set);
 }
@@ -225,23 +230,96 @@ static void seek_vdso(struct binary *binary)
 		binary->problem = "it is that of another kernel or architecture";
 }
 
-static void seek_file(struct binary *binary)
+static struct download *start_download(const struct binary *binary, enum download_kind kind)
 {
-	if (!binary->problem)
-		binary->elf = open_fitting(binary->set, &binary->key, binary->key.path, &binary->problem);
-	if (!binary->elf)
-		binary->elf = elf_file_from_perf_cache(binary->key.build_id, "elf");
+	const struct binary_set *set = binary->set;
+	bool may = set->opts.may_download && binary->key.path[0] != '[';
+	return may ? download_start(kind, binary->elf ? elf_file_build_id(binary->elf) : binary->key.build_id,
+	                            binary->key.path, set->diag)
+	           : NULL;
 }
 
-static void report_problem(struct binary *binary)
+/* Returns what the warning says of the file that was found in its place, or NULL if the user has asked for that. */
+static const char *seek_file(struct binary *binary)
+{
+	struct build_id id = binary->key.build_id;
+	if (!binary->problem)
+		binary->elf = open_fitting(binary->set, &binary->key, binary->key.path, &binary->problem);
+	if (binary->elf || (binary->elf = debug_folders_open_program(&binary->set->folders, id)))
+		return NULL;
+	if ((binary->elf = elf_file_from_perf_cache(id, "elf")))
+		return PERF_CACHE;
+	if (!binary->key.pid) /* a recording must not stall */
+		binary->elf = download_finish(start_download(binary, DOWNLOAD_PROGRAM)).elf;
+	return NULL;
+}
+
+static void report_problem(struct binary *binary, const char *outcome)
 {
 	struct binary_set *set = binary->set;
 	size_t warned_count = set->warned_paths.count;
-	if (strtab_intern(&set->warned_paths, slice_from(binary->key.path)) < warned_count)
+	if (!set->carried && !set->opts.only_names &&
+	    strtab_intern(&set->warned_paths, slice_from(binary->key.path)) == warned_count)
+		diag_warn(set->diag, "%s: %s; %s", binary->key.path, binary->problem, outcome);
+}
+
+bool binary_awaits_download(struct binary *binary)
+{
+	if (unlikely(!binary->has_asked_servers)) {
+		binary->has_asked_servers = true;
+		if (download_has_servers() && binary_elf(binary) && !binary->go.count &&
+		    !debug_file_has_dwarf(&binary->debug))
+			binary->download = start_download(binary, DOWNLOAD_DEBUG_FILE);
+	}
+	return !download_is_over(binary->download);
+}
+
+static void finish_download(struct binary *binary)
+{
+	struct downloaded files = download_finish(binary->download);
+	binary->download = NULL;
+	binary->downloaded = (struct debug_file){ .path = binary->key.path,
+		                                  .folders = &binary->set->folders,
+		                                  .separate_sought = true,
+		                                  .separate = files.elf,
+		                                  .shared = files.shared };
+	binary->names.has_symbols &= !files.elf;
+}
+
+struct debug_file *binary_debug_file(struct binary *binary, bool waits)
+{
+	if (waits)
+		binary_awaits_download(binary);
+	if (waits && binary->download)
+		finish_download(binary);
+	return binary->downloaded.separate ? &binary->downloaded : &binary->debug;
+}
+
+static uint64_t pages_of(uint64_t start, uint64_t end)
+{
+	return (end + SMALL_PAGE - 1) / SMALL_PAGE - start / SMALL_PAGE;
+}
+
+/* A debug file has the program's addresses, but not its offsets. Those follow from a mapping of all of its code. */
+static void seek_debug_file(struct binary *binary)
+{
+	const struct binary_key *key = &binary->key;
+	Elf *elf = debug_file_separate(&binary->debug);
+	if (!elf && !key->pid) {
+		binary->download = start_download(binary, DOWNLOAD_DEBUG_FILE);
+		finish_download(binary);
+		elf = binary->downloaded.separate;
+	}
+	GElf_Phdr segment, code = { 0 };
+	size_t count = 0;
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X && !count++)
+			code = segment;
+	if (count != 1 || pages_of(key->start, key->end) != pages_of(code.p_vaddr, code.p_vaddr + code.p_memsz))
 		return;
-	const char *loss = set->opts.loss ? set->opts.loss : "its functions are not named";
-	diag_warn(set->diag, "%s: %s; %s", binary->key.path, binary->problem,
-	          binary->elf ? "using the copy in perf's build-id cache" : loss);
+	code.p_offset = key->file_offset - key->file_offset % SMALL_PAGE + code.p_vaddr % SMALL_PAGE;
+	code.p_filesz = code.p_memsz;
+	VECTOR_PUSH(binary->segments, code);
 }
 
 static void add_segments(struct binary *binary, uint32_t executable_flag)
@@ -257,15 +335,24 @@ static COLD void first_use(struct binary *binary)
 	binary->is_used = true;
 	if (binary->carried || (binary->set->carried && !binary->key.build_id.len))
 		return;
+	const char *outcome = PERF_CACHE;
 	if (is_vdso(&binary->key))
 		seek_vdso(binary);
 	else if (!binary->elf && binary->key.path[0] != '[') /* [vsyscall] and its like have no file */
-		seek_file(binary);
-	if (binary->problem && !binary->set->carried)
-		report_problem(binary);
+		outcome = seek_file(binary);
+	binary->debug = (struct debug_file){ binary->elf, binary_build_id(binary), binary->key.path, binary->key.pid,
+		                             .folders = &binary->set->folders };
+	if (!binary->elf) {
+		seek_debug_file(binary);
+		outcome = binary->segments.count
+		                  ? "a debug file names its functions, but unwinding needs the file itself"
+		          : binary->set->opts.loss ? binary->set->opts.loss
+		                                   : "its functions are not named";
+	}
+	if (binary->problem && outcome)
+		report_problem(binary, outcome);
 	if (!binary->elf)
 		return;
-	binary->debug = (struct debug_file){ .mapped = binary->elf, .path = binary->key.path, .pid = binary->key.pid };
 	add_segments(binary, PF_X);
 	add_segments(binary, 0);
 	binary->go = go_table_open(binary->elf);
@@ -286,6 +373,11 @@ const char *binary_path(const struct binary *binary)
 	return binary->key.path;
 }
 
+bool binary_is_at_its_path(struct binary *binary)
+{
+	return binary_elf(binary) && !binary->problem;
+}
+
 struct carried_file *binary_carried(const struct binary *binary)
 {
 	return binary->carried;
@@ -296,6 +388,12 @@ Elf *binary_elf(struct binary *binary)
 	if (unlikely(!binary->is_used))
 		first_use(binary);
 	return binary->elf;
+}
+
+Elf *binary_any_elf(struct binary *binary)
+{
+	return binary_elf(binary) || !binary->segments.count ? binary->elf
+	                                                     : debug_file_separate(binary_debug_file(binary, false));
 }
 
 Elf *binary_live_elf(const struct binary *binary)
@@ -329,7 +427,7 @@ bool binary_address_of(struct binary *binary, uint64_t file_offset, uint64_t *ad
 {
 	if (binary->carried)
 		*address = file_offset;
-	if (!binary_elf(binary))
+	if (!binary_any_elf(binary))
 		return binary->carried != NULL;
 	for (size_t i = 0; i < binary->segments.count; i++) {
 		const GElf_Phdr *segment = &binary->segments.items[i];

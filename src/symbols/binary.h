@@ -5,7 +5,7 @@
 #include <elfutils/libdw.h>
 #include <sys/types.h>
 
-#include "base/diag.h"
+#include "base/cli.h"
 #include "symbols/build-id.h"
 #include "symbols/go-table.h"
 
@@ -17,6 +17,7 @@ struct binary_key {
 	pid_t pid;                 /* a process of this machine that may still have it mapped, or 0 */
 	uint64_t start, end;       /* of that mapping */
 	uint64_t inode_generation; /* 0: unknown */
+	uint64_t file_offset;      /* of `start` */
 };
 
 struct binary;
@@ -29,6 +30,9 @@ struct binary_opts {
 	bool full_names;            /* as addr2line prints them: from DWARF where it can, and with parameters */
 	uint64_t written_before_ns; /* without a build id, a file that was written after this has changed; or 0 */
 	const char *loss;           /* what the warning says of a file that cannot be used; NULL: it has no names */
+	cli_list debug_folders;     /* borrowed */
+	bool may_download;          /* from debuginfod */
+	bool only_names;            /* no stack is unwound, and a file that is missing is no cause for a warning */
 };
 
 struct binary_set *binary_set_new(const struct binary_opts *opts, struct diag *diag);
@@ -40,12 +44,15 @@ void binary_set_carry(struct binary_set *set, const struct carried_names *carrie
 
 /* Equal files give the same result, which belongs to the set. Under a `pid` the file is opened at once, through the
  * process's own root, since it may soon be gone; nothing is parsed until it is needed. Only regular files are read. If
- * the file is missing or has changed, the result has no ELF and no names, and its first use warns. */
+ * the file is missing or has changed, it is sought by its build id. Failing that the result has no ELF, and its first
+ * use warns; a debug file may still give it names. */
 struct binary *binary_set_get(struct binary_set *set, const struct binary_key *key);
 
 /* Numbers the binaries of a set from 0. */
 uint32_t binary_id(const struct binary *binary);
 const char *binary_path(const struct binary *binary);
+/* As opposed to missing, or a copy from elsewhere. */
+bool binary_is_at_its_path(struct binary *binary);
 /* NULL unless a recording carries its names. */
 struct carried_file *binary_carried(const struct binary *binary);
 
@@ -73,6 +80,14 @@ struct binary_segment binary_segment_at(const struct binary *binary, uint64_t ad
 
 /* The address at which a function of the symbol table starts, by its name there or as it is printed. */
 bool binary_find_function(struct binary *binary, struct slice name, uint64_t *address);
+
+/* Whether a function that perf would print as `name` starts at the address. Without a whole symbol table, a "no" is not
+ * certain. */
+bool binary_has_function_at(struct binary *binary, uint64_t address, struct slice name);
+bool binary_has_all_symbols(struct binary *binary);
+
+/* Whether binary_symbols would have to wait for debug information that is being downloaded. This starts that. */
+bool binary_awaits_download(struct binary *binary);
 
 /* The name that the symbol table has for the function at such an address, or an empty one. It reads no DWARF. */
 struct slice binary_raw_name(struct binary *binary, uint64_t address);

@@ -7,6 +7,17 @@ struct build_id build_id_from(const void *bytes, size_t len)
 	return id;
 }
 
+struct build_id build_id_from_hex(struct slice text)
+{
+	struct build_id id = { 0 };
+	if (text.len % 2 || !slice_all(text, is_hex_digit))
+		return id;
+	for (uint64_t byte; text.len && id.len < BUILD_ID_MAX && slice_hex_to_u64(slice_take(text, 2), &byte);
+	     text = slice_skip(text, 2))
+		id.bytes[id.len++] = (uint8_t)byte;
+	return id;
+}
+
 bool build_id_equal(struct build_id a, struct build_id b)
 {
 	for (size_t i = 0; i < BUILD_ID_MAX; i++)

@@ -13,6 +13,8 @@ struct build_id {
 
 /* Longer ids are cut, as the kernel and perf cut them. */
 struct build_id build_id_from(const void *bytes, size_t len);
+/* Unknown unless the text is pairs of hexadecimal digits. */
+struct build_id build_id_from_hex(struct slice text);
 /* False if either is unknown. Zeros at the end do not count, since older perf pads ids with them. */
 bool build_id_equal(struct build_id a, struct build_id b);
 void build_id_add_hex(struct buffer *text, struct build_id id);

@@ -6,7 +6,6 @@
 #include <zlib.h>
 
 #include "symbols/elf-file.h"
-#include "symbols/inflated.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
 
@@ -23,22 +22,12 @@ void debug_file_release(struct debug_file *debug)
 {
 	dwarf_end(debug->dwarf);
 	dwarf_end(debug->shared_dwarf);
-	elf_end(debug->inflated);
+	inflated_release(&debug->inflated);
+	inflated_release(&debug->inflated_shared);
 	elf_end(debug->separate);
 	elf_end(debug->shared);
 	mem_free(debug->separate_path);
 	*debug = (struct debug_file){ 0 };
-}
-
-static bool has_dwarf(Elf *elf)
-{
-	GElf_Shdr header;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const char *name = elf_file_section_name(elf, section, &header);
-		if (header.sh_type != SHT_NOBITS && (!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info")))
-			return true;
-	}
-	return false;
 }
 
 /* Build ids decide where both files have one: that saves reading the whole file, and survives dwz. */
@@ -57,7 +46,7 @@ static Elf *open_if_sought(const struct search *search, const char *path)
 	Elf *elf = elf_file_open(path);
 	/* A debug link may bear the name of the stripped file itself. */
 	if (elf && is_sought(search, elf) &&
-	    (!search->has_crc || has_dwarf(elf) || elf_file_section_of_type(elf, SHT_SYMTAB)))
+	    (!search->has_crc || elf_file_has_dwarf(elf) || elf_file_section_of_type(elf, SHT_SYMTAB)))
 		return elf;
 	elf_end(elf);
 	return NULL;
@@ -83,6 +72,17 @@ static Elf *try_build_id(struct search *search)
 	build_id_add_path(&search->path, search->build_id);
 	buffer_add_string(&search->path, ".debug");
 	return try_path(search);
+}
+
+static Elf *try_folders(struct search *search, struct debug_folders *folders)
+{
+	const char *path = debug_folders_find_names(folders, search->build_id);
+	Elf *elf = path ? elf_file_open_build(path, search->build_id) : NULL;
+	if (elf) {
+		search->path.len = 0;
+		buffer_add_string(&search->path, path);
+	}
+	return elf;
 }
 
 /* Try `prefix`, the folder of `file`, `subfolder` and `name` joined. */
@@ -113,16 +113,27 @@ Elf *debug_file_separate(struct debug_file *debug)
 		return debug->separate;
 	debug->separate_sought = true;
 
-	struct search search = { .pid = debug->pid, .build_id = elf_file_build_id(debug->mapped) };
+	struct search search = { .pid = debug->pid, .build_id = debug->build_id };
 	Elf *elf = try_build_id(&search);
-	if (!elf)
+	if (!elf && debug->mapped)
 		elf = try_debug_link(&search, debug->mapped, debug->path);
+	Elf *kept = elf_file_has_dwarf(elf) || elf_file_has_dwarf(debug->mapped) ? NULL
+	                                                                         : try_folders(&search, debug->folders);
+	if (kept) {
+		elf_end(elf);
+		elf = kept;
+	}
 	if (elf)
 		debug->separate_path = mem_copy_string(search.path.data, search.path.len);
 	else
 		elf = elf_file_from_perf_cache(search.build_id, "debug");
 	buffer_release(&search.path);
 	return debug->separate = elf;
+}
+
+bool debug_file_has_dwarf(struct debug_file *debug)
+{
+	return elf_file_has_dwarf(debug->mapped) || elf_file_has_dwarf(debug_file_separate(debug));
 }
 
 static bool is_read(const char *section_name)
@@ -135,8 +146,14 @@ static bool is_read(const char *section_name)
 }
 
 /* libdw inflates every compressed section as it starts, so those that are never read are hidden from it. */
-static Dwarf *begin_dwarf(Elf *elf)
+static Dwarf *begin_dwarf(struct debug_file *debug, Elf *elf, struct inflated *inflated, bool may_cache)
 {
+	const char *problem = inflated_init(inflated, elf, is_read, may_cache);
+	if (problem) {
+		debug->problem = problem;
+		return NULL;
+	}
+	elf = inflated->elf ? inflated->elf : elf;
 	GElf_Shdr header;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		if (!is_read(elf_file_section_name(elf, section, &header)) && header.sh_flags & SHF_COMPRESSED) {
@@ -156,18 +173,22 @@ static void attach_shared(struct debug_file *debug, const char *referrer)
 	if (id_len <= 0)
 		return;
 	struct search search = { .pid = debug->pid, .build_id = build_id_from(id, (size_t)id_len) };
-	debug->shared = try_build_id(&search);
+	if (!debug->shared)
+		debug->shared = try_build_id(&search);
 	if (!debug->shared)
 		debug->shared = try_beside(&search, "", name[0] == '/' ? "" : referrer, "", name);
 	char resolved[PATH_MAX]; /* the files under .build-id are often links */
 	if (!debug->shared && realpath(referrer, resolved))
 		debug->shared = try_beside(&search, "", resolved, "", name);
+	if (!debug->shared)
+		debug->shared = try_folders(&search, debug->folders);
 	buffer_release(&search.path);
 
-	debug->shared_dwarf = debug->shared ? begin_dwarf(debug->shared) : NULL;
-	debug->lacks_shared = !debug->shared_dwarf;
+	debug->shared_dwarf = debug->shared ? begin_dwarf(debug, debug->shared, &debug->inflated_shared, false) : NULL;
 	if (debug->shared_dwarf)
 		dwarf_setalt(debug->dwarf, debug->shared_dwarf);
+	else if (!debug->problem)
+		debug->problem = "the file that dwz split from its debug information is missing";
 }
 
 Dwarf *debug_file_dwarf(struct debug_file *debug)
@@ -177,11 +198,12 @@ Dwarf *debug_file_dwarf(struct debug_file *debug)
 	debug->dwarf_sought = true;
 
 	/* Without either, the mapped file may still have .debug_frame. */
-	bool use_separate = !has_dwarf(debug->mapped) && debug_file_separate(debug);
+	bool use_separate = !elf_file_has_dwarf(debug->mapped) && debug_file_separate(debug);
 	Elf *elf = use_separate ? debug->separate : debug->mapped;
-	debug->inflated = use_separate ? inflated_copy(elf, is_read) : NULL;
-	debug->dwarf = begin_dwarf(debug->inflated ? debug->inflated : elf);
+	debug->dwarf = elf ? begin_dwarf(debug, elf, &debug->inflated, use_separate) : NULL;
 	if (debug->dwarf)
 		attach_shared(debug, use_separate && debug->separate_path ? debug->separate_path : debug->path);
+	else if (!debug->problem && elf_file_has_dwarf(elf))
+		debug->problem = "libdw cannot read its debug information";
 	return debug->dwarf;
 }

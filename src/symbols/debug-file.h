@@ -3,27 +3,35 @@
 #define FG_SYMBOLS_DEBUG_FILE_H
 
 #include <elfutils/libdw.h>
-#include <stdbool.h>
 #include <sys/types.h>
+
+#include "symbols/debug-folders.h"
+#include "symbols/inflated.h"
 
 struct debug_file {
 	/* The caller sets these, and they outlive the struct. The rest starts zeroed. */
-	Elf *mapped;
+	Elf *mapped; /* NULL if only its build id is known */
+	struct build_id build_id;
 	const char *path;
 	pid_t pid; /* 0, or a process under whose root to look too */
+	struct debug_folders *folders;
 
 	bool separate_sought, dwarf_sought;
-	Elf *separate, *shared;
+	Elf *separate, *shared; /* the caller may hand these over, and set `separate_sought` */
 	char *separate_path;
-	Elf *inflated; /* stands in for `separate` under libdw, or NULL */
+	struct inflated inflated, inflated_shared;
 	Dwarf *dwarf, *shared_dwarf;
-	bool lacks_shared; /* the DWARF refers to a file made by dwz, which was not found */
+	const char *problem; /* why the DWARF that is there cannot be used, or NULL */
 };
 
 void debug_file_release(struct debug_file *debug);
 
-/* The separate debug file, found by build id, by debug link or in perf's cache, and of the same build; or NULL. */
+/* The separate debug file, of the same build, or NULL: found by build id, by debug link, in the folders or in
+ * perf's cache. One with DWARF is preferred. */
 Elf *debug_file_separate(struct debug_file *debug);
+
+/* Whether either file has DWARF, without reading any. */
+bool debug_file_has_dwarf(struct debug_file *debug);
 
 /* From the mapped file or the separate one, without what tells where variables are; or NULL. */
 Dwarf *debug_file_dwarf(struct debug_file *debug);

@@ -139,3 +139,20 @@ struct build_id elf_file_build_id(Elf *elf)
 	ssize_t len = dwelf_elf_gnu_build_id(elf, &bytes);
 	return len > 0 ? build_id_from(bytes, (size_t)len) : (struct build_id){ 0 };
 }
+
+struct build_id elf_file_shared_id(Elf *elf)
+{
+	GElf_Shdr header;
+	const Elf_Data *link = elf_rawdata(elf_file_section_named(elf, ".gnu_debugaltlink", &header), NULL);
+	struct slice id = link && link->d_buf ? (struct slice){ link->d_buf, link->d_size } : slice_from("");
+	slice_next_field(&id, '\0'); /* its path */
+	return id.len ? build_id_from(id.ptr, id.len) : (struct build_id){ 0 };
+}
+
+bool elf_file_has_dwarf(Elf *elf)
+{
+	GElf_Shdr header;
+	return (elf_file_section_named(elf, ".debug_info", &header) ||
+	        elf_file_section_named(elf, ".zdebug_info", &header)) &&
+	       header.sh_type != SHT_NOBITS;
+}

@@ -25,7 +25,12 @@ Elf_Scn *elf_file_section_named(Elf *elf, const char *name, GElf_Shdr *header);
 /* The address of a function or variable that the file exports, or that a static program has a symbol for; else 0. */
 uint64_t elf_file_export(Elf *elf, const char *name);
 
+/* False for NULL. */
+bool elf_file_has_dwarf(Elf *elf);
+
 struct build_id elf_file_build_id(Elf *elf);
+/* That of the file to which dwz has moved part of its debug information. */
+struct build_id elf_file_shared_id(Elf *elf);
 
 /* The file `name` that perf has kept for that id in ~/.debug, or NULL. */
 Elf *elf_file_from_perf_cache(struct build_id id, const char *name);

@@ -2,6 +2,12 @@
 
 #include <stdio.h>
 #include <zlib.h>
+#ifdef HAVE_ZSTD
+#include <zstd.h>
+#define ZSTD_PROBLEM "its compressed debug information is damaged"
+#else
+#define ZSTD_PROBLEM "its debug information is compressed with zstd, and this build has no libzstd"
+#endif
 
 #include "symbols/cache.h"
 #include "symbols/elf-file.h"
@@ -11,22 +17,27 @@
 #define COPY_SIZE_MAX ((size_t)64 << 20)
 /* Less than this is inflated in a moment. */
 #define WORTHWHILE_SIZE ((size_t)256 << 10)
+/* A section that claims to grow more than this is damaged. */
+#define GROWTH_MAX 1024
+#define COMPRESS_ZSTD 2
 
 static bool is_to_inflate(Elf *elf, Elf_Scn *section, bool (*is_wanted)(const char *), GElf_Shdr *header,
                           GElf_Chdr *packing)
 {
 	return is_wanted(elf_file_section_name(elf, section, header)) && header->sh_flags & SHF_COMPRESSED &&
-	       gelf_getchdr(section, packing) && packing->ch_type == ELFCOMPRESS_ZLIB;
+	       gelf_getchdr(section, packing);
 }
 
-static size_t inflated_size(Elf *elf, bool (*is_wanted)(const char *))
+static size_t inflated_size(Elf *elf, bool (*is_wanted)(const char *), bool *has_zstd)
 {
 	GElf_Shdr header;
 	GElf_Chdr packing;
 	size_t size = 0;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-		if (is_to_inflate(elf, section, is_wanted, &header, &packing))
+		if (is_to_inflate(elf, section, is_wanted, &header, &packing)) {
 			size += MIN_OF(packing.ch_size, COPY_SIZE_MAX);
+			*has_zstd |= packing.ch_type == COMPRESS_ZSTD;
+		}
 	return size;
 }
 
@@ -36,15 +47,21 @@ static void align_end(struct buffer *copy)
 		buffer_add_byte(copy, '\0');
 }
 
-static bool add_inflated(struct buffer *copy, struct slice packed, size_t inflated_len)
+static bool add_inflated(struct buffer *copy, struct slice packed, GElf_Chdr packing)
 {
-	uLongf size = inflated_len;
-	if (packed.len < sizeof(GElf_Chdr) ||
-	    uncompress((Bytef *)buffer_reserve(copy, size), &size, (const Bytef *)packed.ptr + sizeof(GElf_Chdr),
-	               packed.len - sizeof(GElf_Chdr)) != Z_OK)
+	if (packed.len < sizeof(packing) || packing.ch_size / GROWTH_MAX > packed.len)
 		return false;
+	packed = slice_skip(packed, sizeof(packing));
+	uLongf size = packing.ch_size;
+	char *room = buffer_reserve(copy, size);
 	copy->len += size;
-	return true;
+#ifdef HAVE_ZSTD
+	if (packing.ch_type == COMPRESS_ZSTD)
+		return ZSTD_decompress(room, size, packed.ptr, packed.len) == size;
+#endif
+	return packing.ch_type == ELFCOMPRESS_ZLIB &&
+	       uncompress((Bytef *)room, &size, (const Bytef *)packed.ptr, packed.len) == Z_OK &&
+	       size == packing.ch_size;
 }
 
 /* Append the section's content, and fill in the `header` that it has in the copy. */
@@ -52,7 +69,8 @@ static bool add_section(struct buffer *copy, Elf *elf, Elf_Scn *section, struct 
                         bool (*is_wanted)(const char *), GElf_Shdr *header)
 {
 	GElf_Chdr packing;
-	if (!is_wanted(elf_file_section_name(elf, section, header)) && header->sh_flags & SHF_COMPRESSED)
+	if ((!is_wanted(elf_file_section_name(elf, section, header)) && header->sh_flags & SHF_COMPRESSED) ||
+	    (header->sh_flags & SHF_ALLOC && header->sh_type != SHT_NOTE))
 		header->sh_type = SHT_NOBITS;
 	if (header->sh_type == SHT_NOBITS || header->sh_type == SHT_NULL)
 		return true;
@@ -63,7 +81,7 @@ static bool add_section(struct buffer *copy, Elf *elf, Elf_Scn *section, struct 
 	align_end(copy);
 	size_t offset = copy->len;
 	if (is_to_inflate(elf, section, is_wanted, header, &packing)) {
-		if (!add_inflated(copy, content, packing.ch_size))
+		if (!add_inflated(copy, content, packing))
 			return false;
 		header->sh_flags &= ~(uint64_t)SHF_COMPRESSED;
 		header->sh_addralign = 1;
@@ -72,7 +90,7 @@ static bool add_section(struct buffer *copy, Elf *elf, Elf_Scn *section, struct 
 	}
 	header->sh_offset = offset;
 	header->sh_size = copy->len - offset;
-	return copy->len <= COPY_SIZE_MAX;
+	return true;
 }
 
 /* The file's header, the sections, and their headers. */
@@ -126,25 +144,40 @@ static Elf *open_copy(const char *name, Elf *elf, bool (*is_wanted)(const char *
 	return NULL;
 }
 
-Elf *inflated_copy(Elf *elf, bool (*is_wanted)(const char *section_name))
+static bool has_own_layout(const GElf_Ehdr *start)
 {
 	static const int own_byte_order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? ELFDATA2LSB : ELFDATA2MSB;
+	return start->e_ident[EI_CLASS] == ELFCLASS64 && start->e_ident[EI_DATA] == own_byte_order;
+}
+
+const char *inflated_init(struct inflated *copy, Elf *elf, bool (*is_wanted)(const char *section_name), bool may_cache)
+{
 	struct build_id id = elf_file_build_id(elf);
-	size_t added = inflated_size(elf, is_wanted);
+	bool has_zstd = false;
+	size_t added = inflated_size(elf, is_wanted, &has_zstd);
 	struct slice file = { 0 };
 	file.ptr = elf_rawfile(elf, &file.len);
 	GElf_Ehdr start;
-	if (!id.len || added < WORTHWHILE_SIZE || !file.ptr || file.len + added > COPY_SIZE_MAX ||
-	    !gelf_getehdr(elf, &start) || start.e_ident[EI_CLASS] != ELFCLASS64 ||
-	    start.e_ident[EI_DATA] != own_byte_order)
+	if (!file.ptr || !gelf_getehdr(elf, &start) || !has_own_layout(&start))
 		return NULL;
 
 	char name[sizeof("debug-00")];
 	snprintf(name, sizeof(name), "debug-%02x", id.bytes[0] % SLOT_COUNT);
-	Elf *cached = open_copy(name, elf, is_wanted);
-	CLEANUP(buffer_release) struct buffer copy = { 0 };
-	if (cached || !cache_is_usable() || !make_copy(elf, start, file, is_wanted, &copy))
-		return cached;
-	cache_store(name, buffer_slice(&copy));
-	return open_copy(name, elf, is_wanted);
+	may_cache &= id.len && added >= WORTHWHILE_SIZE && file.len + added <= COPY_SIZE_MAX;
+	copy->elf = may_cache ? open_copy(name, elf, is_wanted) : NULL;
+	may_cache = may_cache && !copy->elf && cache_is_usable();
+	if (copy->elf || (!may_cache && !has_zstd))
+		return NULL;
+	if (!make_copy(elf, start, file, is_wanted, &copy->image))
+		return has_zstd ? ZSTD_PROBLEM : NULL;
+	if (may_cache)
+		cache_store(name, buffer_slice(&copy->image));
+	copy->elf = elf_memory(copy->image.data, copy->image.len);
+	return NULL;
+}
+
+void inflated_release(struct inflated *copy)
+{
+	elf_end(copy->elf);
+	buffer_release(&copy->image);
 }

@@ -23,7 +23,7 @@ struct call {
 
 struct inlines {
 	Dwarf *dwarf;
-	bool with_functions;
+	bool with_functions, lacks_split_unit;
 	VECTOR(struct unit) units;  /* those that were needed */
 	struct intmap unit_numbers; /* from the address of a unit's entry to 1 + its position */
 	bool has_unit_index;
@@ -120,7 +120,7 @@ static const char *string_of(Dwarf_Die *die, unsigned name)
 }
 
 /* With -gsplit-dwarf the entries are in a .dwo file. libdw opens that itself, and would wait on a FIFO. */
-static Dwarf_Die root_of(Dwarf_Die *unit)
+static Dwarf_Die root_of(struct inlines *inlines, Dwarf_Die *unit)
 {
 	uint8_t type;
 	if (dwarf_cu_info(unit->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) != 0 || type != DW_UT_skeleton)
@@ -137,9 +137,16 @@ static Dwarf_Die root_of(Dwarf_Die *unit)
 	struct stat status;
 	Dwarf_Die split;
 	if (stat(buffer_string(&path), &status) < 0 || !S_ISREG(status.st_mode) ||
-	    dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) != 0 || !split.addr)
+	    dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) != 0 || !split.addr) {
+		inlines->lacks_split_unit = true;
 		return *unit;
+	}
 	return split;
+}
+
+bool inlines_lack_split_unit(const struct inlines *inlines)
+{
+	return inlines->lacks_split_unit;
 }
 
 static uint32_t add_call(struct inlines *inlines, struct unit *unit, Dwarf_Die *die, uint32_t outer, bool is_function)
@@ -179,7 +186,7 @@ static void index_unit(struct inlines *inlines, struct unit *unit)
 {
 	unit->is_indexed = true;
 	VECTOR(struct visit) stack = { 0 };
-	Dwarf_Die root = root_of(&unit->die), next;
+	Dwarf_Die root = root_of(inlines, &unit->die), next;
 	if (dwarf_child(&root, &next) == 0)
 		VECTOR_PUSH(stack, (struct visit){ next, 0 });
 	while (stack.count) {

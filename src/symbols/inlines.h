@@ -26,6 +26,9 @@ uint32_t inlines_outer(const struct inlines *inlines, uint32_t call);
 /* The called function's linkage name, else its plain name, else NULL. It lasts as long as the DWARF. */
 const char *inlines_name(struct inlines *inlines, uint32_t call);
 
+/* Whether an address has fallen in a unit whose entries are in a .dwo file that could not be read. */
+bool inlines_lack_split_unit(const struct inlines *inlines);
+
 bool inlines_is_function(const struct inlines *inlines, uint32_t call);
 
 /* That of the instruction, and the one on which an inlined call stands in its caller. */

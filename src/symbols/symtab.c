@@ -163,6 +163,15 @@ size_t symtab_count(const struct symtab *table)
 	return table->entries.count;
 }
 
+size_t symtab_first_from(const struct symtab *table, uint64_t address)
+{
+	size_t low = 0;
+	for (size_t count = table->entries.count; count; count /= 2)
+		if (table->entries.items[low + count / 2].start < address)
+			low += count-- / 2 + 1;
+	return low;
+}
+
 const char *symtab_get(const struct symtab *table, size_t index, uint64_t *start)
 {
 	*start = table->entries.items[index].start;

@@ -22,8 +22,9 @@ void symtab_sort(struct symtab *table);
 /* The name as the file has it, or NULL. A symbol without a size reaches to the next or to the end of its section. */
 const char *symtab_find(const struct symtab *table, uint64_t address, uint64_t *start);
 
-/* Every entry, aliases included. */
+/* Every entry, aliases included, by address. */
 size_t symtab_count(const struct symtab *table);
+size_t symtab_first_from(const struct symtab *table, uint64_t address);
 const char *symtab_get(const struct symtab *table, size_t index, uint64_t *start);
 
 #endif

@@ -1,5 +1,7 @@
 #include "tools/choices.h"
 
+#include <unistd.h>
+
 #include "base/demangle.h"
 
 #define MANGLED_PERCENT_MIN 5
@@ -16,18 +18,31 @@ static const struct cli_option weight_options[] = {
 	{ 0 },
 };
 
+static const char *parse_folder(void *field, const char *value)
+{
+	return access(value, R_OK) == 0 ? cli_append(field, value) : "a folder that exists and can be read";
+}
+
+static const struct cli_option debug_options[] = {
+	{ CLI_OPTION("debug-dir", "DIR", parse_folder, struct sink_opts, debug_folders),
+	  .help = "also look for programs and debug files here, by build id; may be repeated" },
+	{ 0 },
+};
+
 void choices_add_groups(struct choices *choices, struct cli *cli)
 {
 	static const char title[] = "Choosing what to count";
 	VECTOR_PUSH(cli->groups, (struct cli_group){ title, weight_options, &choices->sink, false });
 	VECTOR_PUSH(cli->groups, (struct cli_group){ title, sample_choice_options, &choices->sink.choice, false });
 	VECTOR_PUSH(cli->groups, (struct cli_group){ title, selection_options, &choices->selection, false });
+	VECTOR_PUSH(cli->groups, (struct cli_group){ title, debug_options, &choices->sink, false });
 }
 
 void choices_release(struct choices *choices)
 {
 	sample_choice_release(&choices->sink.choice);
 	selection_release(&choices->selection);
+	mem_free((void *)choices->sink.debug_folders.items);
 }
 
 struct sink *choices_new_sink(struct choices *choices, struct diag *diag)

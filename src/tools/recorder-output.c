@@ -79,7 +79,7 @@ int recorder_output_init(struct recorder_output *output, struct recorder_output_
 	opts->choices.sink.keeps_lines |= output->is_default_picture;
 	output->sink = choices_new_sink(&opts->choices, diag);
 	sink_begin_input(output->sink, INPUT_NAME, NULL);
-	output->naming = perf_binary_opts(&opts->names, !opts->no_inline, opts->choices.sink.keeps_lines);
+	output->naming = perf_binary_opts(&opts->names, !opts->no_inline, output->sink);
 	output->consumer = is_text ? stacks_to_text(output->out, output->sink, &opts->choices.selection)
 	                           : stacks_to_sink(&opts->names, &output->naming, output->sink);
 	return 0;

@@ -31,21 +31,34 @@ app;start;main 1
 
 # An address that is not the file's own is found from the symbol and its offset.
 $ offset=$(printf %x $((0x$(cat address) - 0x$(nm app | awk '$3 == "main" { print $1 }'))))
-> ./sample 7f0000001234 "main+0x$offset" app | fg-collapse --plain --inline
+> ./sample "$(printf %x $((0x7f0000000000 + 0x$(cat address))))" "main+0x$offset" app | fg-collapse --plain --inline
 app;start;main;middle;inner 1
 
 # Without an answer the frame keeps perf's name, and the answers after it stay in step.
-$ { ./sample 7f0000001234 other+0x4 app; ./sample ffffffffffffffff last app; cat app.perf; } >mixed.perf
+$ { ./sample 7f0000001234 other app; ./sample ffffffffffffffff last app; cat app.perf; } >mixed.perf
 > fg-collapse --plain --inline --context mixed.perf
 app;start;last 1
 app;start;main:app.c:4;middle:app.c:3;inner:app.c:2 1
 app;start;other 1
 
+# Another build at the path is not believed: not with another function there, nor with the same one elsewhere.
+$ for symbol in other other+0x4 main+0x2; do
+>   { ./sample "$(cat address)" $symbol app; cat app.perf; } | fg-collapse --plain --inline 2>&1 | sed "s/$(sed 's/^0*//' address)/ADDRESS/"
+> done
+fg-collapse: warning: app: it is not the build that perf saw, which had 'other' at ADDRESS; from here on its frames keep perf's names
+app;start;main 1
+app;start;other 1
+fg-collapse: warning: app: it is not the build that perf saw, which had 'other' at ADDRESS; from here on its frames keep perf's names
+app;start;main 1
+app;start;other 1
+fg-collapse: warning: app: it is not the build that perf saw, which had 'main' at ADDRESS; from here on its frames keep perf's names
+app;start;main 2
+
 # A module's path is a file name, whatever it looks like.
 $ for name in 'my app' 'a;touch oops' '$(touch oops)' -e @app; do
 >   cp app "./$name"
 >   ./sample "$(cat address)" main+0x4 "$name"
->   ./sample 7f0000001234 main+0x0 "$name"
+>   ./sample "$(printf %x $((0x7f0000000000 + 0x$(cat address) - 4)))" main+0x0 "$name"
 > done | fg-collapse --plain --inline; test ! -e oops
 app;start;main 5
 app;start;main;middle;inner 5

@@ -14,7 +14,7 @@ $ for tool in $(<tools); do
 >   [ "$(wc -l <values)" -gt 40 ] && $tool $(<values) --version >/dev/null || echo "$tool"
 > done
 > fg-report --describe-options | awk -F'\t' '$3 == "table" { print $5 }'
-flat lines threads graph tree spans counters batches
+flat lines threads graph tree spans counters batches elements frames
 
 $ needs man groff; [ -e "$FG_BIN/man/fg-svg.1" ] || { echo 'the man pages are not built'; exit 77; }
 > man -l "$FG_BIN/man/fg-svg.1" 2>&1 | grep -c SYNOPSIS >/dev/null || { echo 'man shows no pages here'; exit 77; }

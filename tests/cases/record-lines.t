@@ -37,5 +37,5 @@ $ for flag in --weight=nothing --label=k=v; do fg-record "$flag" -o out.svg -- t
 [2]
 
 # Without debug data there are frames without lines, and one message.
-$ fg-record -F 999 --lines -o out.folded -- ./bare 2>messages && ./share out.folded '\[bare\]' 90 100; grep -c 'source lines' messages
+$ fg-record -F 999 --lines -o out.folded -- ./bare 2>messages && ./share out.folded '\[bare\]' 90 100; grep -c 'source lines\|function names' messages
 1

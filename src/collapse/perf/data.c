@@ -51,7 +51,7 @@ static void *data_reader_new(const void *options, struct sink *sink)
 {
 	const struct data_opts *opts = options;
 	struct data_reader *reader = mem_alloc(1, sizeof(*reader));
-	reader->machine_opts.naming = perf_binary_opts(&opts->perf, !opts->no_inline, sink_wants(sink)->keeps_lines);
+	reader->machine_opts.naming = perf_binary_opts(&opts->perf, !opts->no_inline, sink);
 	reader->consumer = stacks_to_sink(&opts->perf, &reader->machine_opts.naming, sink);
 	return reader;
 }

@@ -1,6 +1,12 @@
 #include "collapse/perf/frames.h"
 
+#include <inttypes.h>
+
 #include "model/tidy.h"
+
+#define KEEPS_NAMES "its frames keep perf's names"
+/* Wherever a file is mapped, these bits of its addresses stay. */
+#define PAGE_BITS 0xfff
 
 struct text_frames {
 	const struct perf_opts *opts;
@@ -8,6 +14,7 @@ struct text_frames {
 	struct perf_names *names;
 	bool needs_kinds, needs_addresses, used_binary;
 	struct binary_set *binaries; /* only under --inline */
+	struct intmap other_builds;  /* by binary_id: 1 if it has turned out not to be what perf saw */
 	VECTOR(struct code) codes;
 	struct buffer text;
 	struct strtab modules;
@@ -26,12 +33,15 @@ struct text_frames *text_frames_new(const struct perf_opts *opts, struct sink *s
 		.needs_kinds = opts->kernel || opts->jit || opts->all || opts->inlines || wanted->keeps_modules,
 		.needs_addresses = opts->addrs || opts->inlines || wanted->keeps_addresses,
 	};
-	struct binary_opts naming = { .inlined_frames = true,
-		                      .lines = opts->context || wanted->keeps_lines,
-		                      .full_names = true,
-		                      .loss = "its frames keep perf's names" };
-	if (opts->inlines)
+	if (opts->inlines) {
+		struct binary_opts naming = { .inlined_frames = true,
+			                      .lines = opts->context || wanted->keeps_lines,
+			                      .full_names = true,
+			                      .loss = KEEPS_NAMES,
+			                      .debug_folders = sink_debug_folders(sink),
+			                      .may_download = true };
 		frames->binaries = binary_set_new(&naming, sink_diag(sink));
+	}
 	return frames;
 }
 
@@ -39,6 +49,7 @@ void text_frames_free(struct text_frames *frames)
 {
 	perf_names_free(frames->names);
 	binary_set_free(frames->binaries);
+	intmap_release(&frames->other_builds);
 	mem_free(frames->codes.items);
 	buffer_release(&frames->text);
 	strtab_release(&frames->modules);
@@ -91,22 +102,47 @@ static enum frame_kind kind_of(struct text_frames *frames, struct slice module)
 	return frames->kinds.items[frames->last_module];
 }
 
-static bool has_offset(struct binary *binary, uint64_t address, uint64_t offset)
+/* Whether the file has, at that address, what perf printed. A stub's name is made up, and is not checked. */
+static bool agrees(const struct code *code, uint64_t address)
 {
+	if (code->has_symbol && binary_has_function_at(code->binary, address - code->offset, code->function))
+		return true;
 	const struct symbol *symbols;
-	return binary_symbols(binary, address, &symbols) && symbols->offset == offset;
+	size_t count = binary_symbols(code->binary, address, &symbols);
+	if (!count || (code->has_symbol && symbols->offset != code->offset))
+		return false;
+	return slice_ends_with(symbols[count - 1].name, "@plt") ||
+	       binary_has_function_at(code->binary, address - symbols->offset, code->function);
 }
 
 /* By its version and the kind of file, perf prints the file's own address, an offset in the file, or the process's
- * address. The offset in the symbol tells which. */
-static uint64_t own_address(struct binary *binary, const struct code *code)
+ * address. The symbol tells which. */
+static bool find_own_address(struct code *code)
 {
-	uint64_t address;
-	if (!code->has_symbol || has_offset(binary, code->address, code->offset))
-		return code->address;
-	if (binary_address_of(binary, code->address, &address) && has_offset(binary, address, code->offset))
-		return address;
-	return binary_find_function(binary, code->function, &address) ? address + code->offset : code->address;
+	uint64_t address = code->address;
+	if (slice_is(code->function, CODE_UNKNOWN) || agrees(code, address))
+		return true;
+	if (!binary_address_of(code->binary, code->address, &address) || !agrees(code, address)) {
+		if (!code->has_symbol || !binary_find_function(code->binary, code->function, &address))
+			return false;
+		address += code->offset;
+	}
+	bool fits = !((address ^ code->address) & PAGE_BITS);
+	code->address = fits ? address : code->address;
+	return fits;
+}
+
+/* The text has no build ids. Without an offset, the process's address cannot be told from a wrong one. */
+static void suspect_build(struct text_frames *frames, const struct code *code)
+{
+	const struct symbol *symbols;
+	if (slice_ends_with(code->function, "@plt") || !binary_has_all_symbols(code->binary) ||
+	    (!code->has_symbol && !binary_symbols(code->binary, code->address, &symbols)))
+		return;
+	*intmap_put(&frames->other_builds, binary_id(code->binary)) = 1;
+	diag_warn(sink_diag(frames->sink),
+	          "%s: it is not the build that perf saw, which had '%s' at %" PRIx64 "; from here on " KEEPS_NAMES,
+	          binary_path(code->binary), DIAG_EXCERPT(code->function), code->address);
 }
 
 /* Fill `frames->codes` from the binary, if that knows the address. */
@@ -118,15 +154,17 @@ static bool ask_binary(struct text_frames *frames, struct code code)
 	frames->text.len = 0;
 	buffer_add(&frames->text, code.module);
 	code.binary = binary_set_get(frames->binaries, &(struct binary_key){ .path = buffer_string(&frames->text) });
-	code.address = own_address(code.binary, &code);
+	if (intmap_get(&frames->other_builds, binary_id(code.binary)))
+		return false;
+	if (!find_own_address(&code)) {
+		suspect_build(frames, &code);
+		return false;
+	}
 	const struct symbol *symbols;
 	size_t count = binary_symbols(code.binary, code.address, &symbols);
 	frames->codes.count = 0;
 	for (size_t i = 0; i < count; i++)
-		VECTOR_PUSH(frames->codes,
-		            (struct code){ symbols[i].name, code.module, symbols[i].file, symbols[i].line,
-		                           symbols[i].is_inlined ? FRAME_INLINED : FRAME_NATIVE, code.address,
-		                           symbols[i].offset, true, code.binary });
+		VECTOR_PUSH(frames->codes, code_with_symbol(code, &symbols[i]));
 	return count > 0;
 }
 

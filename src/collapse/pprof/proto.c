@@ -4,6 +4,7 @@
 #include "base/protobuf.h"
 #include "collapse/format.h"
 #include "collapse/pprof/labels.h"
+#include "collapse/pprof/late-names.h"
 #include "collapse/pprof/samples.h"
 #include "model/pprof-format.h"
 
@@ -34,6 +35,8 @@ struct proto_reader {
 	struct intmap function_numbers; /* from an id to the index, plus 1 */
 	struct intmap modules;          /* and to a module_id, plus 1 */
 	struct pprof_labels labels;
+	struct late_names *late_names;
+	size_t usual_type;
 	struct slice default_type;
 	number_list ids, values; /* of the current sample */
 };
@@ -162,6 +165,7 @@ static int read_mapping(struct proto_reader *reader, struct protobuf_field field
 	    get_string(reader, fields[PPROF_MAPPING_BUILD_ID].value, &module.build_id) < 0)
 		return -1;
 	*intmap_put(&reader->modules, fields[PPROF_ID].value) = 1 + sink_module(reader->samples.sink, module);
+	late_names_add_mapping(reader->late_names, fields[PPROF_ID].value, module);
 	return 0;
 }
 
@@ -222,6 +226,28 @@ static int read_line(struct proto_reader *reader, struct slice line, struct fram
 	return 0;
 }
 
+/* One that has a line, or inlined functions, has been named in full. */
+static bool name_late(struct proto_reader *reader, struct slice message, const struct protobuf_field fields[])
+{
+	struct saved_location location = { fields[PPROF_ID].value, fields[PPROF_LOCATION_MAPPING].value,
+		                           fields[PPROF_LOCATION_ADDRESS].value, slice_from("") };
+	size_t lines = 0;
+	for (struct protobuf_field part; protobuf_next(&message, &part);) {
+		struct protobuf_field line[INDEXED_FIELDS];
+		if (part.number != PPROF_LOCATION_LINE)
+			continue;
+		if (lines++ || protobuf_index(part.bytes, line, INDEXED_FIELDS).len || line[PPROF_LINE_NUMBER].value)
+			return false;
+		uint32_t number = intmap_get(&reader->function_numbers, line[PPROF_LINE_FUNCTION].value);
+		if (number)
+			location.name = reader->strings.items[reader->functions.items[number - 1].name].text;
+	}
+	struct perf_named named = late_names_resolve(reader->late_names, location);
+	for (size_t i = named.count; i--;)
+		pprof_add_frame(&reader->samples, named.frames[i]);
+	return named.count > 0;
+}
+
 static int read_location(struct proto_reader *reader, struct protobuf_field field)
 {
 	struct protobuf_field fields[INDEXED_FIELDS];
@@ -235,6 +261,8 @@ static int read_location(struct proto_reader *reader, struct protobuf_field fiel
 		frame.kind = FRAME_KERNEL;
 	size_t frames_before = reader->samples.frames.count;
 	pprof_add_location(&reader->samples, fields[PPROF_ID].value);
+	if (name_late(reader, field.bytes, fields))
+		return 0;
 	for (struct protobuf_field part; protobuf_next(&field.bytes, &part);)
 		if (part.number == PPROF_LOCATION_LINE && read_line(reader, part.bytes, frame) < 0)
 			return -1;
@@ -293,6 +321,8 @@ static int read_sample(struct proto_reader *reader, struct protobuf_field field)
 	bool with_labels = sink_wants_threads(sink) || sink_wants_labels(sink) || reader->labels.has_times;
 	if (read_parts(reader, field.bytes, true, with_labels) < 0)
 		return -1;
+	if (reader->ids.count)
+		late_names_count(reader->late_names, reader->ids.items[0], reader->values.items[reader->usual_type]);
 	return pprof_add_sample(&reader->samples, reader->ids.items, reader->ids.count, reader->values.items,
 	                        with_labels ? pprof_labels_take(&reader->labels, sink) : (struct sample){ 0 });
 }
@@ -325,9 +355,8 @@ static int read_tables(struct proto_reader *reader)
 	    read_each(reader, PPROF_DEFAULT_TYPE, read_default_type) < 0 ||
 	    (wanted->keeps_metrics && reader->samples.types.count > 1 &&
 	     read_each(reader, PPROF_SAMPLE, find_negatives) < 0) ||
-	    pprof_offer_types(&reader->samples, usual_type(reader)) < 0 ||
-	    ((wanted->keeps_modules || wanted->needs_lines) && read_each(reader, PPROF_MAPPING, read_mapping) < 0) ||
-	    read_each(reader, PPROF_COMMENT, read_comments) < 0 ||
+	    pprof_offer_types(&reader->samples, reader->usual_type = usual_type(reader)) < 0 ||
+	    read_each(reader, PPROF_MAPPING, read_mapping) < 0 || read_each(reader, PPROF_COMMENT, read_comments) < 0 ||
 	    read_each(reader, PPROF_FUNCTION, read_function) < 0 ||
 	    read_each(reader, PPROF_LOCATION, read_location) < 0)
 		return -1;
@@ -372,7 +401,11 @@ static int proto_read(void *sink, struct input *in)
 	struct proto_reader reader = { .in = in, .samples.sink = sink };
 	if (hold_input(&reader) < 0)
 		return -1;
+	reader.late_names = late_names_new(sink);
 	int status = reader.whole.len ? read_tables(&reader) : 0;
+	if (status == 0)
+		late_names_report(reader.late_names);
+	late_names_free(reader.late_names);
 	input_consume(in, reader.whole.len, 0);
 	pprof_samples_release(&reader.samples);
 	pprof_labels_release(&reader.labels);

@@ -90,17 +90,22 @@ void pprof_add_location(struct pprof_samples *samples, uint64_t id)
 	*intmap_put(&samples->location_numbers, id) = (uint32_t)samples->locations.count;
 }
 
+void pprof_add_frame(struct pprof_samples *samples, frame_id frame)
+{
+	samples->locations.items[samples->locations.count - 1].count++;
+	VECTOR_PUSH(samples->frames, frame);
+}
+
 /* The function before it was inlined into this one. */
 void pprof_add_function(struct pprof_samples *samples, struct frame frame)
 {
-	if (samples->locations.items[samples->locations.count - 1].count++ &&
-	    sink_wants(samples->sink)->keeps_modules) {
+	if (samples->locations.items[samples->locations.count - 1].count && sink_wants(samples->sink)->keeps_modules) {
 		frame_id *last = &samples->frames.items[samples->frames.count - 1];
 		struct frame inlined = frames_get(sink_profile(samples->sink)->frames, *last);
 		inlined.kind = FRAME_INLINED;
 		*last = sink_detail(samples->sink, inlined);
 	}
-	VECTOR_PUSH(samples->frames, sink_detail(samples->sink, frame));
+	pprof_add_frame(samples, sink_detail(samples->sink, frame));
 }
 
 frame_id pprof_address_name(struct pprof_samples *samples, uint64_t address)

@@ -36,6 +36,8 @@ int pprof_offer_types(struct pprof_samples *samples, size_t usual);
 /* Start a location, and add its functions from the innermost on. One with no name is called by its address. */
 void pprof_add_location(struct pprof_samples *samples, uint64_t id);
 void pprof_add_function(struct pprof_samples *samples, struct frame frame);
+/* One that has its details already. */
+void pprof_add_frame(struct pprof_samples *samples, frame_id frame);
 frame_id pprof_address_name(struct pprof_samples *samples, uint64_t address);
 
 /* Add a value for each type, in two's complement, to the stack of those location ids, innermost first. `origin` has the
