@@ -1,10 +1,11 @@
-/* bench-measure COMMAND...: run it with its output discarded, then print its CPU microseconds and peak KiB.
- * A child's peak memory starts from its parent's, so the parent must be a small program like this one. */
+/* bench-measure COMMAND...: run it with its output discarded, then print its CPU microseconds, peak KiB and elapsed
+ * microseconds. A child's peak memory starts from its parent's, so the parent must be a small program like this one. */
 #include <err.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,6 +22,9 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		errx(2, "usage: bench-measure COMMAND...");
 
+	struct timeval start, end;
+
+	gettimeofday(&start, NULL);
 	pid_t child = fork();
 
 	if (child == 0) {
@@ -34,6 +38,8 @@ int main(int argc, char **argv)
 		err(EXIT_FAILURE, "%s", argv[1]);
 	if (status != 0)
 		errx(EXIT_FAILURE, "%s failed", argv[1]);
-	printf("%lld %ld\n", microseconds(usage.ru_utime) + microseconds(usage.ru_stime), usage.ru_maxrss);
+	gettimeofday(&end, NULL);
+	printf("%lld %ld %lld\n", microseconds(usage.ru_utime) + microseconds(usage.ru_stime), usage.ru_maxrss,
+	       microseconds(end) - microseconds(start));
 	return EXIT_SUCCESS;
 }

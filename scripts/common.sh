@@ -14,9 +14,10 @@ die() {
 	exit 1
 }
 
-# have THING: is this command, or this header (NAME.h), installed?
+# have THING: is this command, this header (NAME.h) or this file (/PATH) installed?
 have() {
 	case $1 in
+	/*) [[ -e $1 ]] ;;
 	*.h) [[ -e /usr/include/$1 ]] || "${CC:-cc}" -E -include "$1" -x c /dev/null &>/dev/null ;;
 	*) command -v "$1" >/dev/null ;;
 	esac

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { ROOT, isOnPath, measure, printTable, tool, verdict } from "../harness.js";
+import { printRuntimes } from "../runtimes.js";
 
 /** @typedef {{name: string, command: string[]}} Workload */
 
@@ -132,6 +133,7 @@ export function run(scratch) {
 	try {
 		const workloads = prepareWorkloads(scratch);
 		printCompleteness(workloads);
+		printRuntimes();
 		if (!isOnPath("perf")) return console.log("\nperf is not on PATH, so there is nothing to compare with");
 		printCpuTime(workloads.filter(({ name }) => TIMED.includes(name)));
 		printSampleCost();

@@ -67,6 +67,16 @@ static inline struct slice slice_skip(struct slice s, size_t count)
 	return (struct slice){ slice_at(s, count), s.len - count };
 }
 
+/* Move the first `size` bytes into `item`, if there are that many. */
+static inline bool slice_read(struct slice *rest, void *item, size_t size)
+{
+	if (rest->len < size)
+		return false;
+	memcpy(item, rest->ptr, size);
+	*rest = slice_skip(*rest, size);
+	return true;
+}
+
 /* The last byte, or NUL for an empty slice. */
 static inline char slice_last(struct slice s)
 {

@@ -20,6 +20,12 @@ static bool names_node(struct slice path)
 	return slice_is(name, "node") || slice_is(name, "nodejs") || slice_is(name, "npm") || slice_is(name, "npx");
 }
 
+static const char *value_of(const char *variable)
+{
+	const char *value = getenv(variable);
+	return value ? value : "";
+}
+
 /* The first file of that name that execvp would try, or -1. */
 static int open_command(const char *name)
 {
@@ -27,7 +33,7 @@ static int open_command(const char *name)
 	if (strchr(name, '/'))
 		return regular_file_open(AT_FDCWD, name, &status);
 	CLEANUP(buffer_release) struct buffer path = { 0 };
-	for (struct slice folders = slice_from(getenv("PATH") ? getenv("PATH") : ""); folders.len; path.len = 0) {
+	for (struct slice folders = slice_from(value_of("PATH")); folders.len; path.len = 0) {
 		struct slice folder = slice_next_field(&folders, ':');
 		buffer_printf(&path, "%.*s%s%s", (int)folder.len, folder.ptr, folder.len ? "/" : "", name);
 		int fd = access(buffer_string(&path), X_OK) == 0 ? regular_file_open(AT_FDCWD, path.data, &status) : -1;
@@ -59,7 +65,7 @@ void node_launch_prepare(struct node_launch *launch, const char *const *command,
 			command++;
 	if (!*command || !(names_node(slice_from(*command)) || is_node_script(*command)))
 		return;
-	const char *own = getenv(VARIABLE) ? getenv(VARIABLE) : "";
+	const char *own = value_of(VARIABLE);
 	/* Files that the user has asked for are theirs. */
 	launch->leaves_files = !strstr(own, MAP_FLAG);
 	for (; *command; command++)

@@ -124,7 +124,7 @@ struct go_module go_module_find(Elf *elf)
 	GElf_Shdr header;
 	if (!elf_file_section_named(elf, ".go.buildinfo", &header) &&
 	    !elf_file_section_named(elf, ".gopclntab", &header))
-		return (struct go_module){ GO_NONE };
+		return (struct go_module){ .layout = GO_NONE };
 	uint64_t address;
 	struct go_module module = { .table = find_table(elf, &address) };
 	module.layout = layout_of(module.table);

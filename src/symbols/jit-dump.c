@@ -71,15 +71,6 @@ static bool read_at(const struct jit_dump *dump, uint64_t offset, void *bytes, s
 	return pread(dump->fd, bytes, size, (off_t)offset) == (ssize_t)size;
 }
 
-static bool take(struct slice *rest, void *item, size_t size)
-{
-	if (rest->len < size)
-		return false;
-	memcpy(item, rest->ptr, size);
-	*rest = slice_skip(*rest, size);
-	return true;
-}
-
 static bool give_up(struct jit_dump *dump)
 {
 	diag_warn(dump->diag, "%s: byte %" PRIu64 ": this is not a jitdump's %s, so later code has no names",
@@ -91,7 +82,7 @@ static bool give_up(struct jit_dump *dump)
 /* Of code, only the start is read. */
 static bool next_record(struct jit_dump *dump, struct record_header *header, struct slice *body)
 {
-	struct file_header file;
+	struct file_header file = { 0 };
 	if (!dump->offset && !read_at(dump, 0, &file, sizeof(file)))
 		return false;
 	if (!dump->offset && (file.magic != MAGIC || file.size < sizeof(file)))
@@ -121,13 +112,13 @@ bool jit_dump_next(struct jit_dump *dump, struct jit_piece *piece)
 		if (header.kind == CODE_LINES) {
 			dump->lines.len = 0;
 			buffer_add(&dump->lines, body);
-		} else if (header.kind == CODE_MOVE && take(&body, &move, sizeof(move))) {
+		} else if (header.kind == CODE_MOVE && slice_read(&body, &move, sizeof(move))) {
 			*piece = (struct jit_piece){ move.start, move.size, .moved_from = move.old_start };
 			return true;
-		} else if (header.kind == CODE_LOAD && take(&body, &load, sizeof(load))) {
+		} else if (header.kind == CODE_LOAD && slice_read(&body, &load, sizeof(load))) {
 			struct slice lines = buffer_slice(&dump->lines);
 			*piece = (struct jit_piece){ load.start, load.size, .name = slice_next_field(&body, '\0') };
-			if (take(&lines, &lines_header, sizeof(lines_header)) && lines_header.start == load.start)
+			if (slice_read(&lines, &lines_header, sizeof(lines_header)) && lines_header.start == load.start)
 				piece->lines = lines;
 			dump->lines.len = 0;
 			return true;
@@ -142,7 +133,7 @@ void jit_piece_find_line(const struct jit_piece *piece, uint64_t address, struct
 	address += slice_starts_with(piece->name, "JS:") || slice_starts_with(piece->name, "LazyCompile:")
 	                   ? V8_LINE_SHIFT
 	                   : 0;
-	for (struct line_entry entry; take(&rest, &entry, sizeof(entry)) && entry.address <= address;) {
+	for (struct line_entry entry; slice_read(&rest, &entry, sizeof(entry)) && entry.address <= address;) {
 		struct slice name = slice_next_field(&rest, '\0');
 		file = slice_is(name, "\xff") ? file : name;
 		symbol->file = file;

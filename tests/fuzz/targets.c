@@ -83,14 +83,26 @@ static void parse_palette_map(const char *path, struct slice bytes, struct diag 
 	palette_map_load(&map, path, diag);
 }
 
-static void parse_jit_map(const char *path, struct slice bytes, struct diag *diag)
+static void search_jit_map(struct jit_map *map)
 {
-	(void)path, (void)bytes;
-	struct jit_map *map = jit_map_new(getpid(), false, diag);
 	jit_map_refresh(map);
 	for (uint64_t address = 0; address < ADDRESS_END; address += ADDRESS_STEP)
 		jit_map_find(map, address, &(struct symbol){ 0 });
 	jit_map_free(map);
+}
+
+static void parse_jit_map(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)path, (void)bytes;
+	search_jit_map(jit_map_new(getpid(), false, diag));
+}
+
+static void parse_jit_dump(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)bytes;
+	struct jit_map *map = jit_map_new(INT32_MAX, false, diag);
+	jit_map_add_dump(map, path);
+	search_jit_map(map);
 }
 
 static void parse_kallsyms(const char *path, struct slice bytes, struct diag *diag)
@@ -133,7 +145,7 @@ static const struct side_target {
 	{ "dot", parse_dot },           { "ctf-metadata", parse_ctf_metadata },
 	{ "nameattr", parse_nameattr }, { "palette-map", parse_palette_map },
 	{ "jit-map", parse_jit_map },   { "kallsyms", parse_kallsyms },
-	{ "elf", parse_elf },
+	{ "elf", parse_elf },           { "jit-dump", parse_jit_dump },
 };
 
 /* The file has the name of this process's JIT map, which is the only name that cannot be chosen. */

@@ -51,7 +51,7 @@ static const struct name_case {
 	{ "no aranges", BUILD "; objcopy -R .debug_aranges a; at mark", .expected = C_NAMES },
 	{ "split DWARF", "cc -O2 -g -gsplit-dwarf -c a.c; cc a.o -o a; at mark", .expected = C_NAMES },
 	{ "a FIFO for split DWARF", "cc -O2 -g -gsplit-dwarf -c a.c; cc a.o -o a; at mark; rm a.dwo; mkfifo a.dwo",
-	  .expected = "outer" },
+	  .expected = "outer", .warning = "the .dwo files that hold its debug information are missing" },
 	{ "link-time optimised", BUILD "-flto -rdynamic; at mark", .expected = C_NAMES },
 	{ "inlined C++", "need g++; g++ -O2 -g -x c++ a.c -o a; at mark", .expected = CPP_NAMES },
 	{ "clang and lld", "need clang++; need ld.lld; clang++ -O2 -g -fuse-ld=lld -x c++ a.c -o a; at mark",

@@ -140,3 +140,14 @@ UNIT_TEST(perf_record, the_queue_sorts_stably_and_reuses_its_memory)
 	}
 	CU_ASSERT(popped == (uint64_t)arrival && queue.size == 0);
 }
+
+UNIT_TEST(perf_record, the_queue_takes_a_record_larger_than_its_blocks)
+{
+	static char stack[3 << 20];
+	CLEANUP(record_queue_release) struct record_queue queue = { 0 };
+	struct perf_record record = { .parts[PART_STACK] = { stack, sizeof(stack) } };
+	stack[sizeof(stack) - 1] = 'z';
+	record_queue_push(&queue, 1, &record);
+	const struct perf_record *next = record_queue_pop(&queue, 1);
+	CU_ASSERT(next && slice_equal(next->parts[PART_STACK], record.parts[PART_STACK]));
+}

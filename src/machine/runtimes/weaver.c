@@ -10,21 +10,12 @@ void weaver_release(struct weaver *weaver)
 	strtab_release(&weaver->problems);
 }
 
-static bool take(struct slice *rest, void *item, size_t size)
-{
-	if (rest->len < size)
-		return false;
-	memcpy(item, rest->ptr, size);
-	*rest = slice_skip(*rest, size);
-	return true;
-}
-
 /* Gives the sample the instance's part of the snapshot. False if it has a problem. */
 static bool turn_to(struct weaver *weaver, struct runtime_instance *instance)
 {
 	struct slice rest = weaver->parts;
 	weaver->sample.snapshot = slice_from("");
-	for (struct snapshot_part part; take(&rest, &part, sizeof(part)); rest = slice_skip(rest, part.size)) {
+	for (struct snapshot_part part; slice_read(&rest, &part, sizeof(part)); rest = slice_skip(rest, part.size)) {
 		if (runtime_table[part.runtime] != instance->runtime)
 			continue;
 		if (!part.is_problem)
@@ -56,7 +47,7 @@ void weaver_begin(struct weaver *weaver, struct runtime_instance *runtimes, stru
 	struct runtime_sample *sample = &weaver->sample;
 	const struct arch_facts *arch = arch_facts_of(request->arch);
 	struct snapshot_head head = { 0 };
-	take(&snapshot, &head, sizeof(head));
+	slice_read(&snapshot, &head, sizeof(head));
 	sample->request = request;
 	sample->changes = slice_take(snapshot, head.changes_size);
 	sample->stack_start = arch ? request->registers.value[arch->sp] : 0;

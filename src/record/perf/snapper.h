@@ -15,7 +15,6 @@ struct snapper {
 void snapper_release(struct snapper *snapper);
 
 /* Take note of any record, and for a sample append its snapshot if it needs one. */
-void snapper_take(struct snapper *snapper, const struct event_set *events, struct slice record,
-                  struct buffer *snapshot);
+void snapper_take(struct snapper *snapper, const struct event_set *events, struct slice bytes, struct buffer *snapshot);
 
 #endif
