@@ -29,14 +29,14 @@ function writeJavaSource() {
 	const classOf = (/** @type {number} */ i) =>
 		`class C${i} { Map<String, List<Integer>> f(List<Integer> in) {
 			return in.stream().filter(x -> x > ${i}).collect(Collectors.groupingBy(x -> "k" + x % 7)); } }\n`;
-	const classes = Array.from({ length: 1500 }, (_, i) => classOf(i));
+	const classes = Array.from({ length: 150 }, (_, i) => classOf(i));
 	fs.writeFileSync("Many.java", "import java.util.*;\nimport java.util.stream.*;\n" + classes.join(""));
 	return "Many.java";
 }
 
 /** @returns {Program[]} */
 export function listPrograms() {
-	const tests = ["calculus", "linalg", "quad", "gammazeta"].map((name) => `mpmath.tests.test_${name}`);
+	const tests = ["linalg", "functions", "fp"].map((name) => `mpmath.tests.test_${name}`);
 	const goSource = fs.realpathSync(path.join(output(["go", "env", "GOROOT"]).trim(), "src/cmd/compile/internal"));
 	return [
 		{

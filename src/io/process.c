@@ -2,16 +2,19 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/uio.h>
 
 #include "io/file.h"
 
 size_t process_read_memory(pid_t id, uint64_t address, void *bytes, size_t size)
 {
+	struct iovec there = { (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr) */
+	return process_read_pieces(id, &there, &(struct iovec){ bytes, size }, 1);
+}
+
+size_t process_read_pieces(pid_t id, const struct iovec *there, const struct iovec *here, size_t count)
+{
 #ifdef __linux__
-	struct iovec local = { bytes, size };
-	struct iovec remote = { (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr) */
-	ssize_t len = process_vm_readv(id, &local, 1, &remote, 1, 0);
+	ssize_t len = process_vm_readv(id, here, count, there, count, 0);
 	return len < 0 ? 0 : (size_t)len;
 #else
 	errno = ENOSYS;

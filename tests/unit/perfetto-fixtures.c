@@ -32,7 +32,7 @@ void encode(struct buffer *bytes, const char *text)
 		char *end;
 		uint64_t number = strtoull(text, &end, 10);
 		if (end == text) {
-			if (*text++ != '}')
+			if (*text++ != '}' || !depth)
 				continue;
 			size_t start = starts[--depth], len = packet.len - start;
 			packet.data[start - 2] = (char)(len | 0x80);

@@ -14,6 +14,38 @@ void remote_forget(struct remote *remote)
 {
 	memset(remote->held, 0, sizeof(remote->held));
 	remote->has_failed = false;
+	remote->trail = NULL;
+}
+
+static size_t slot_of(uint64_t number)
+{
+	return (number ^ number / REMOTE_BLOCKS) % REMOTE_BLOCKS;
+}
+
+static char *block_in(struct remote *remote, size_t slot)
+{
+	if (!remote->blocks)
+		remote->blocks = mem_alloc(REMOTE_BLOCKS, REMOTE_BLOCK_SIZE);
+	return remote->blocks + slot * REMOTE_BLOCK_SIZE;
+}
+
+/* A trail has at most one block for each slot. */
+void remote_retrace(struct remote *remote, struct remote_trail *trail)
+{
+	struct iovec there[REMOTE_BLOCKS], here[REMOTE_BLOCKS];
+	remote_forget(remote);
+	for (size_t i = 0; i < trail->count; i++) {
+		/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+		there[i] =
+			(struct iovec){ (void *)(uintptr_t)(trail->numbers[i] * REMOTE_BLOCK_SIZE), REMOTE_BLOCK_SIZE };
+		here[i] = (struct iovec){ block_in(remote, slot_of(trail->numbers[i])), REMOTE_BLOCK_SIZE };
+	}
+	size_t len = trail->count ? process_read_pieces(remote->pid, there, here, trail->count) : 0;
+	for (size_t i = 0; i < len / REMOTE_BLOCK_SIZE; i++)
+		remote->held[slot_of(trail->numbers[i])] = trail->numbers[i] * REMOTE_BLOCK_SIZE + 1;
+	memset(remote->is_on_trail, 0, sizeof(remote->is_on_trail));
+	trail->count = 0;
+	remote->trail = trail;
 }
 
 static bool fetch(struct remote *remote, uint64_t address, void *bytes, size_t size)
@@ -29,12 +61,14 @@ static bool fetch(struct remote *remote, uint64_t address, void *bytes, size_t s
 static struct slice block_at(struct remote *remote, uint64_t address)
 {
 	uint64_t number = address / REMOTE_BLOCK_SIZE, start = number * REMOTE_BLOCK_SIZE;
-	size_t slot = (number ^ number / REMOTE_BLOCKS) % REMOTE_BLOCKS;
-	if (!remote->blocks)
-		remote->blocks = mem_alloc(REMOTE_BLOCKS, REMOTE_BLOCK_SIZE);
-	char *block = remote->blocks + slot * REMOTE_BLOCK_SIZE;
+	size_t slot = slot_of(number);
+	char *block = block_in(remote, slot);
 	if (remote->held[slot] != start + 1)
 		remote->held[slot] = fetch(remote, start, block, REMOTE_BLOCK_SIZE) ? start + 1 : 0;
+	if (remote->trail && remote->held[slot] && !remote->is_on_trail[slot]) {
+		remote->is_on_trail[slot] = true;
+		remote->trail->numbers[remote->trail->count++] = number;
+	}
 	return remote->held[slot] ? slice_between(block + (address - start), block + REMOTE_BLOCK_SIZE)
 	                          : slice_from("");
 }

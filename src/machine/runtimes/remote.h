@@ -7,20 +7,31 @@
 
 #include "base/buffer.h"
 
-#define REMOTE_BLOCKS 64
-#define REMOTE_BLOCK_SIZE 1024
+#define REMOTE_BLOCKS 512
+#define REMOTE_BLOCK_SIZE 512
+
+/* The blocks that some piece of work has needed. */
+struct remote_trail {
+	uint64_t numbers[REMOTE_BLOCKS];
+	size_t count;
+};
 
 struct remote {
 	pid_t pid;       /* or one of its threads */
 	bool has_failed; /* set by any read that does; the caller clears it */
 	bool is_denied;
 	uint64_t held[REMOTE_BLOCKS]; /* the address of each block, plus one */
+	struct remote_trail *trail;   /* or NULL */
+	bool is_on_trail[REMOTE_BLOCKS];
 	char *blocks;
 };
 
 void remote_release(struct remote *remote);
 /* What is read next is read anew. It clears `has_failed`. */
 void remote_forget(struct remote *remote);
+/* The same, before work that is much like what left the trail: read its blocks anew in one call, which saves a third
+ * against one call for each. What is used from now on becomes the trail. */
+void remote_retrace(struct remote *remote, struct remote_trail *trail);
 
 /* An unsigned number of 1 to 8 bytes; 0 on failure. */
 uint64_t remote_number(struct remote *remote, uint64_t address, size_t size);

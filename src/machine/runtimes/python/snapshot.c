@@ -135,10 +135,10 @@ static bool read_chain(const struct reading *reading, uint64_t state, raw_frame_
 static bool read_still_chain(const struct reading *reading, uint64_t state)
 {
 	raw_frame_list *frames = &reading->reader->frames, *again = &reading->reader->again;
-	reading->memory->has_failed = false;
+	remote_retrace(reading->memory, &reading->reader->chain_trail);
 	if (!read_chain(reading, state, frames) || !frames->count)
 		return false;
-	remote_forget(reading->memory);
+	remote_retrace(reading->memory, &reading->reader->chain_trail);
 	return read_chain(reading, state, again) && again->count == frames->count &&
 	       memcmp(again->items, frames->items, frames->count * sizeof(*frames->items)) == 0;
 }
@@ -252,11 +252,10 @@ void python_snap(struct python_reader *reader, struct runtime_instance *instance
 		return;
 	uint64_t state = state_of(&reading, moment);
 	bool is_still = false;
-	for (int try = 0; state && try < TRIES && !is_still; try++) {
-		if (try)
-			remote_forget(reading.memory);
+	for (int try = 0; state && try < TRIES && !is_still; try++)
 		is_still = read_still_chain(&reading, state);
-	}
+	if (is_still)
+		remote_retrace(reading.memory, &reader->code_trail);
 	size_t start = snapshot->len;
 	for (size_t i = 0; is_still && i < reader->frames.count; i++)
 		is_still = add_frame(&reading, i, snapshot);

@@ -22,6 +22,7 @@ struct python_reader {
 	VECTOR(struct python_thread) threads;
 	struct intmap by_tid; /* to the index, plus one */
 	raw_frame_list frames, again;
+	struct remote_trail chain_trail, code_trail;
 	struct buffer table;
 };
 
