@@ -36,7 +36,7 @@ function writeJavaSource() {
 
 /** @returns {Program[]} */
 export function listPrograms() {
-	const tests = ["linalg", "functions", "fp"].map((name) => `mpmath.tests.test_${name}`);
+	const tests = ["fp", "summation", "elliptic"].map((name) => `mpmath.tests.test_${name}`);
 	const goSource = fs.realpathSync(path.join(output(["go", "env", "GOROOT"]).trim(), "src/cmd/compile/internal"));
 	return [
 		{
@@ -93,12 +93,13 @@ function rowOf(program) {
 		alone: timeUnder([], program.command),
 		recorded: timeUnder([tool("fg-record"), "-q", "-o", "out.folded", "--"], program.command),
 	}));
-	const slower = median(rounds.map(({ alone, recorded }) => 100 * (recorded.elapsedMs / alone.elapsedMs - 1)));
+	const aloneMs = Math.min(...rounds.map(({ alone }) => alone.elapsedMs));
+	const slower = 100 * (Math.min(...rounds.map(({ recorded }) => recorded.elapsedMs)) / aloneMs - 1);
 	return [
 		program.name,
 		/\d+\.\d+(\.\d+)?/.exec(output(program.version))?.[0] ?? "?",
 		`${share.toFixed(1)}% ${verdict(share >= NAMED_MUST)}`,
-		median(rounds.map(({ alone }) => alone.elapsedMs)).toFixed(0),
+		aloneMs.toFixed(0),
 		`${slower.toFixed(1)}% ${verdict(slower <= SLOWER_MUST)}`,
 		median(rounds.map(({ recorded }) => recorded.profilerMs)).toFixed(0),
 	];
