@@ -35,7 +35,7 @@ function writeJavaSource() {
 }
 
 /** @returns {Program[]} */
-export function listPrograms() {
+function listPrograms() {
 	const tests = ["fp", "summation", "elliptic"].map((name) => `mpmath.tests.test_${name}`);
 	const goSource = fs.realpathSync(path.join(output(["go", "env", "GOROOT"]).trim(), "src/cmd/compile/internal"));
 	return [
@@ -62,7 +62,7 @@ export function listPrograms() {
 }
 
 /** @param {Program} program */
-export function namedShare({ command, mainThreads }) {
+function namedShare({ command, mainThreads }) {
 	output([tool("bench-measure"), tool("fg-record"), "-q", "-F", "499", "--tid", "-o", "stacks.folded", "--", ...command]);
 	let [named, all] = [0, 0];
 	for (const line of fs.readFileSync("stacks.folded", "utf8").split("\n")) {

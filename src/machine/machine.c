@@ -472,7 +472,10 @@ static int pass_on(struct machine *machine, const struct located_sample *sample)
 {
 	machine->counts.samples++;
 	machine->counts.weights[sample->end] += sample->head.period;
-	if (!awaits_download(machine, sample) && !machine->held.count && !(sample->jit && machine->opts.is_live))
+	/* The first names take long to load, and meanwhile a sampler could not react to a runtime that starts. */
+	bool is_early = machine->opts.reads_runtimes && !machine->round;
+	if (!awaits_download(machine, sample) && !machine->held.count && !(sample->jit && machine->opts.is_live) &&
+	    !is_early)
 		return deliver(machine, sample);
 	VECTOR_PUSH(machine->held, (struct held_sample){ located_sample_copy(sample), clock_now_ns() });
 	machine->held_locations += sample->location_count + 1;

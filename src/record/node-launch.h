@@ -2,6 +2,7 @@
 #ifndef FG_RECORD_NODE_LAUNCH_H
 #define FG_RECORD_NODE_LAUNCH_H
 
+#include <pthread.h>
 #include <sys/types.h>
 
 #include "base/diag.h"
@@ -14,6 +15,11 @@ struct node_launch {
 	time_t start;
 	struct intmap pids;
 	struct strtab folders; /* that those ran in */
+	struct diag *diag;
+
+	int news_fd; /* of files made in those */
+	pthread_t watcher;
+	bool is_watching;
 };
 
 /* If the command, which ends with NULL, is node or one of its scripts: put the flags in our environment, for it to

@@ -5,6 +5,10 @@
 #include "symbols/mini-debug.h"
 #include "symbols/plt.h"
 
+#define BINARY_PAGE_SIZE 4096
+#define ANY_PLACE BINARY_PAGE_SIZE
+#define SEVERAL UINT32_MAX
+
 void binary_names_release(struct binary_names *names)
 {
 	symtab_release(&names->symbols);
@@ -203,7 +207,19 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 	return set->answer.count;
 }
 
-/* Of several functions with one name, the first counts. */
+static void index_name(struct binary *binary, struct slice name, size_t entry)
+{
+	uint64_t start;
+	symtab_get(&binary->names.symbols, entry, &start);
+	uint32_t number = strtab_intern(&binary->set->names, name);
+	*intmap_put(&binary->names.by_name, intmap_pair(ANY_PLACE, number)) = 1;
+	uint32_t *known = intmap_put(&binary->names.by_name, intmap_pair(start % BINARY_PAGE_SIZE, number));
+	uint64_t other = start;
+	if (*known && *known != SEVERAL)
+		symtab_get(&binary->names.symbols, *known - 1, &other);
+	*known = *known == SEVERAL || other != start ? SEVERAL : (uint32_t)entry + 1;
+}
+
 static void index_names(struct binary *binary)
 {
 	struct binary_set *set = binary->set;
@@ -211,20 +227,26 @@ static void index_names(struct binary *binary)
 		const char *name = symtab_get(&binary->names.symbols, i, &(uint64_t){ 0 });
 		set->scratch.len = 0;
 		demangle(&set->scratch, name);
-		*intmap_put(&binary->names.by_name, strtab_intern(&set->names, slice_from(name))) = (uint32_t)i + 1;
-		*intmap_put(&binary->names.by_name, strtab_intern(&set->names, buffer_slice(&set->scratch))) =
-			(uint32_t)i + 1;
+		index_name(binary, slice_from(name), i);
+		index_name(binary, buffer_slice(&set->scratch), i);
 	}
 }
 
-bool binary_find_function(struct binary *binary, struct slice name, uint64_t *address)
+enum function_match binary_find_function(struct binary *binary, struct slice name, uint64_t *address)
 {
 	if (!load_names(binary, true))
-		return false;
+		return FUNCTION_UNKNOWN;
 	if (!binary->names.by_name.count)
 		index_names(binary);
-	uint32_t entry = intmap_get(&binary->names.by_name, strtab_find(&binary->set->names, name));
-	return entry && symtab_get(&binary->names.symbols, entry - 1, address);
+	uint32_t number = strtab_find(&binary->set->names, name);
+	uint32_t entry = intmap_get(&binary->names.by_name, intmap_pair(*address % BINARY_PAGE_SIZE, number));
+	if (!entry)
+		return intmap_get(&binary->names.by_name, intmap_pair(ANY_PLACE, number)) ? FUNCTION_MOVED
+		                                                                          : FUNCTION_UNKNOWN;
+	if (entry == SEVERAL)
+		return FUNCTION_AMBIGUOUS;
+	symtab_get(&binary->names.symbols, entry - 1, address);
+	return FUNCTION_FOUND;
 }
 
 static bool is_in_word(char c)
@@ -239,8 +261,9 @@ static bool may_be_printed_as(struct buffer *text, const char *raw, struct slice
 	name = slice_next_field(&name, '@');
 	printed = slice_next_field(&printed, '@');
 	text->len = 0;
-	if (!demangle_with_parameters(text, name))
-		return slice_equal(name, printed);
+	if (!demangle_with_parameters(text, name)) /* perf's may get further than ours */
+		return slice_equal(name, printed) ||
+		       (slice_starts_with(name, "_Z") && !slice_starts_with(printed, "_Z"));
 	buffer_add(text, name);
 	for (size_t start = 0, end = 0; start < printed.len; start = ++end) {
 		while (end < printed.len && is_in_word(printed.ptr[end]))

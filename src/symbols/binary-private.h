@@ -20,7 +20,7 @@ struct binary_names {
 	struct inlines *inlines; /* NULL: none */
 	struct intmap demangled; /* from where a name lies in the file to 1 + its number among the set's names */
 	struct intmap files;     /* the same for paths */
-	struct intmap by_name;   /* from such a number to an entry of `symbols`, plus one; filled on demand */
+	struct intmap by_name;   /* from a place in a page and such a number to an entry of `symbols`, plus one */
 };
 
 struct binary {

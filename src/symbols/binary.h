@@ -78,8 +78,10 @@ struct binary_segment {
 };
 struct binary_segment binary_segment_at(const struct binary *binary, uint64_t address);
 
-/* The address at which a function of the symbol table starts, by its name there or as it is printed. */
-bool binary_find_function(struct binary *binary, struct slice name, uint64_t *address);
+/* Find a function by its name, in the symbol table or as it is printed, and by where in its page it starts, which
+ * `*address` gives. That becomes the file's own address if it is found. */
+enum function_match { FUNCTION_FOUND, FUNCTION_AMBIGUOUS, FUNCTION_MOVED, FUNCTION_UNKNOWN };
+enum function_match binary_find_function(struct binary *binary, struct slice name, uint64_t *address);
 
 /* Whether a function that perf would print as `name` starts at the address. Without a whole symbol table, a "no" is not
  * certain. */

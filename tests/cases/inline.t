@@ -54,6 +54,19 @@ app;start;other 1
 fg-collapse: warning: app: it is not the build that perf saw, which had 'main' at ADDRESS; from here on its frames keep perf's names
 app;start;main 2
 
+# These are no signs of another build: one of two functions with one name, data, and code that has no file.
+$ for part in a b; do
+>   printf 'static inline __attribute__((always_inline)) void in_%s(void) { __asm__ volatile("nop; nop"); }\n' $part >$part.c
+>   printf 'static __attribute__((used)) void work(void) { in_%s(); }\n' $part >>$part.c
+> done; echo 'int table[9] = { 1 }; int main(void) { return 0; }' >twins.c; cc -O1 -g -o twins twins.c a.c b.c
+> { for at in $(nm -n twins | awk '$3 == "work" { print $1 }'); do ./sample "$(printf %x $((0x7f0000000000 + 0x$at)))" work+0x0 twins; done
+>   ./sample "$(nm twins | awk '$3 == "table" { print $1 }')" table+0x0 twins; ./sample 7f0000001234 '[unknown]' //anon
+> } | fg-collapse --plain --inline
+app;start;[anon] 1
+app;start;table 1
+app;start;work;in_a 1
+app;start;work;in_b 1
+
 # A module's path is a file name, whatever it looks like.
 $ for name in 'my app' 'a;touch oops' '$(touch oops)' -e @app; do
 >   cp app "./$name"

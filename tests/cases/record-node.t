@@ -15,6 +15,19 @@ fg-record: adding --perf-basic-prof --interpreted-frames-native-stack to NODE_OP
 $ npm_config_update_notifier=false npm_config_cache=$PWD/cache fg-record -q -F 499 -o out.folded -- npm run --silent work >pid
 > ./share out.folded 'spin .scenes.js.' 20 100; ! ls "/tmp/perf-$(<pid).map" isolate-* 2>/dev/null
 
+# The program does not see V8's log, and a pattern's name is whole.
+$ fg-record -q -o out.folded -- node -e 'setTimeout(() => console.log(fs.readdirSync(".").filter((f) => /v8/.test(f))), 200)'
+[]
+$ fg-record -q -F 499 -o out.folded -- node -e 'while (process.cpuUsage().user < 4e5) /(\w+);(\d)x/.test("a".repeat(500))'
+> ./share out.folded ';RegExp[^;]*[(].w[+][)][^;][(].d[)]x' 30 100
+
+# Where V8 could not write its log, it would print it.
+$ mkdir closed && cd closed && chmod a-w . && trap 'chmod u+w .' EXIT
+> as_user=(); [ -w . ] && as_user=(setpriv --bounding-set -dac_override)
+> "${as_user[@]}" fg-record -o ../out.folded -- node -p 42 2>../messages; grep -o 'JavaScript will have no names' ../messages
+42
+JavaScript will have no names
+
 # A map that the user has asked for stays.
 $ fg-record -q -o out.folded -- node --perf-basic-prof scenes.js 200 >pid && rm "/tmp/perf-$(<pid).map"
 

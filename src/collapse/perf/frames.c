@@ -117,27 +117,31 @@ static bool agrees(const struct code *code, uint64_t address)
 
 /* By its version and the kind of file, perf prints the file's own address, an offset in the file, or the process's
  * address. The symbol tells which. */
-static bool find_own_address(struct code *code)
+static enum function_match find_own_address(struct code *code)
 {
 	uint64_t address = code->address;
 	if (slice_is(code->function, CODE_UNKNOWN) || agrees(code, address))
-		return true;
-	if (!binary_address_of(code->binary, code->address, &address) || !agrees(code, address)) {
-		if (!code->has_symbol || !binary_find_function(code->binary, code->function, &address))
-			return false;
-		address += code->offset;
+		return FUNCTION_FOUND;
+	if (binary_address_of(code->binary, code->address, &address) && agrees(code, address) &&
+	    !((address ^ code->address) & PAGE_BITS)) {
+		code->address = address;
+		return FUNCTION_FOUND;
 	}
-	bool fits = !((address ^ code->address) & PAGE_BITS);
-	code->address = fits ? address : code->address;
-	return fits;
+	address = code->address - code->offset;
+	enum function_match match =
+		code->has_symbol ? binary_find_function(code->binary, code->function, &address) : FUNCTION_UNKNOWN;
+	code->address = match == FUNCTION_FOUND ? address + code->offset : code->address;
+	return match;
 }
 
-/* The text has no build ids. Without an offset, the process's address cannot be told from a wrong one. */
-static void suspect_build(struct text_frames *frames, const struct code *code)
+/* The text has no build ids. A name that is no function's here may be that of data, where perf's unwinder has strayed,
+ * and is a sign only at the address of a function. */
+static void suspect_build(struct text_frames *frames, const struct code *code, enum function_match match)
 {
 	const struct symbol *symbols;
-	if (slice_ends_with(code->function, "@plt") || !binary_has_all_symbols(code->binary) ||
-	    (!code->has_symbol && !binary_symbols(code->binary, code->address, &symbols)))
+	if (match == FUNCTION_AMBIGUOUS || slice_ends_with(code->function, "@plt") ||
+	    !binary_has_all_symbols(code->binary) ||
+	    (match == FUNCTION_UNKNOWN && !binary_symbols(code->binary, code->address, &symbols)))
 		return;
 	*intmap_put(&frames->other_builds, binary_id(code->binary)) = 1;
 	diag_warn(sink_diag(frames->sink),
@@ -149,15 +153,16 @@ static void suspect_build(struct text_frames *frames, const struct code *code)
 static bool ask_binary(struct text_frames *frames, struct code code)
 {
 	if (code.kind != FRAME_NATIVE || slice_is(code.module, CODE_UNKNOWN) || names_jit_map(code.module, "perf-") ||
-	    !code.module.len || slice_find_byte(code.module, '\0'))
+	    slice_starts_with(code.module, "//anon") || !code.module.len || slice_find_byte(code.module, '\0'))
 		return false;
 	frames->text.len = 0;
 	buffer_add(&frames->text, code.module);
 	code.binary = binary_set_get(frames->binaries, &(struct binary_key){ .path = buffer_string(&frames->text) });
 	if (intmap_get(&frames->other_builds, binary_id(code.binary)))
 		return false;
-	if (!find_own_address(&code)) {
-		suspect_build(frames, &code);
+	enum function_match match = find_own_address(&code);
+	if (match != FUNCTION_FOUND) {
+		suspect_build(frames, &code, match);
 		return false;
 	}
 	const struct symbol *symbols;

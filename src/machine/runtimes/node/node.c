@@ -40,6 +40,11 @@ static bool eat_kind(struct slice *name)
 /* KIND:[TIER]NAME SCRIPT:LINE:COLUMN, or for WebAssembly JS:NAME-INDEX-TIER. The line is the function's first. */
 static bool rename_code(struct slice name, struct buffer *function, struct slice *file)
 {
+	if (slice_starts_with(name, "RegExp")) { /* its pattern must not be tidied as a signature is */
+		buffer_add(function, name);
+		*file = slice_from("");
+		return true;
+	}
 	if (!eat_kind(&name))
 		return false;
 	if (name.len && strchr("*~^+", name.ptr[0]))
