@@ -77,7 +77,7 @@ static int store(struct parser *parser, const struct cli_entry *entry, struct sl
 /* Set `option` in every group that has its name. A value that is needed and not attached is the next word. */
 static int apply(struct parser *parser, const struct cli_option *option, struct slice typed, const char *value)
 {
-	if (value && !option->value_name)
+	if (value && !option->value_name && !option->may_take_value)
 		return bad_usage(parser, "%s takes no value, found '%s'", DIAG_EXCERPT(typed),
 		                 DIAG_EXCERPT(slice_from(value)));
 	if (!value && option->value_name) {

@@ -42,8 +42,9 @@ struct cli_option {
 	size_t offset;    /* of the field in the group's target */
 	const char *help; /* NULL: not listed by --help */
 	cli_choices *choices;
-	char letter;    /* the short form, or 0 */
-	bool from_perl; /* a flag of the Perl script that this group replaces */
+	char letter;         /* the short form, or 0 */
+	bool may_take_value; /* without a `value_name`: one is allowed after a "=" */
+	bool from_perl;      /* a flag of the Perl script that this group replaces */
 	enum cli_tolerance tolerance;
 };
 

@@ -46,6 +46,8 @@ static struct slice unit_of(struct slice event)
 {
 	if (perf_event_is_clock(event))
 		return slice_from(METRIC_UNIT_NS);
+	if (metric_is_of_heap(event) && slice_ends_with(event, "_space"))
+		return slice_from("bytes");
 	return event.len && !slice_find_byte(event, '=') ? event : slice_from("events");
 }
 
@@ -55,12 +57,18 @@ static COLD void add_event(struct perf_events *events, struct slice name)
 	bool is_tracepoint = perf_event_is_tracepoint(name);
 	struct perf_event_parts parts = is_tracepoint ? (struct perf_event_parts){ 0 } : perf_event_split(name);
 	CLEANUP(buffer_release) struct buffer group_name = { 0 };
-	if (perf_pmu_is_core_kind(parts.pmu))
+	bool is_wall = events->has_waits && perf_event_is_clock(parts.event);
+	if (is_wall)
+		buffer_add_string(&group_name, METRIC_WALL);
+	else if (perf_pmu_is_core_kind(parts.pmu))
 		add_without_pmu(&group_name, &parts);
 	else
 		buffer_add(&group_name, name.len ? name : slice_from(UNNAMED));
 	struct perf_event event = {
 		.is_wanted = !name.len || !events->wanted || is_called(events->wanted, name, &parts),
+		.family = is_wall                   ? FAMILY_WAITS
+		          : metric_is_of_heap(name) ? FAMILY_HEAP
+		                                    : FAMILY_NONE,
 		.group = strtab_intern(&events->group_names, buffer_slice(&group_name)),
 		/* perf script omits a tracepoint's period of 1, and nobody samples every cycle. */
 		.least_period = is_tracepoint || slice_ends_with(parts.event, "cycles") ? 2 : 1,
@@ -112,29 +120,62 @@ static inline int prepare(struct perf_events *events, struct perf_group *group, 
 	return sink_metric_unit(events->sink, group->metric, event->unit);
 }
 
+static uint32_t event_named(struct perf_events *events, struct slice name)
+{
+	uint32_t id = strtab_intern(&events->names, name);
+	if (id == events->seen.count)
+		add_event(events, strtab_get(&events->names, id));
+	return id;
+}
+
+static COLD int offer_family(struct perf_events *events, enum perf_family family)
+{
+	static const char *const part_names[] = { METRIC_CPU, METRIC_WAITING };
+	events->family_input = sink_input_number(events->sink);
+	for (size_t i = 0; family == FAMILY_WAITS && i < ARRAY_LEN(part_names); i++) {
+		struct measure part = { slice_from(part_names[i]), slice_from(METRIC_UNIT_NS), true, MEASURE_OTHER };
+		if (offer(events, &events->parts[i], part, part.unit) < 0)
+			return -1;
+	}
+	for (const char *const *name = metric_heap_names; family == FAMILY_HEAP && *name; name++) {
+		uint32_t id = event_named(events, slice_from(*name));
+		const struct perf_event *event = &events->seen.items[id];
+		if (event->is_wanted && prepare(events, &events->groups.items[event->group], event, UINT64_MAX) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 static bool is_shown(const struct perf_events *events, const struct perf_event *event)
 {
-	return event->is_wanted && (sink_shows(events->sink, events->groups.items[event->group].metric) ||
-	                            (event->is_summed && sink_shows(events->sink, events->sum.metric)));
+	return event->is_wanted &&
+	       (sink_shows(events->sink, events->groups.items[event->group].metric) ||
+	        (event->is_summed && sink_shows(events->sink, events->sum.metric)) || event->family);
 }
 
 int perf_events_count(struct perf_events *events, struct slice name, uint64_t period, struct perf_metrics *metrics)
 {
-	if (!events->seen.count || !slice_equal(name, strtab_get(&events->names, events->latest))) {
-		events->latest = strtab_intern(&events->names, name);
-		if (events->latest == events->seen.count)
-			add_event(events, strtab_get(&events->names, events->latest));
-	}
+	if (!events->seen.count || !slice_equal(name, strtab_get(&events->names, events->latest)))
+		events->latest = event_named(events, name);
 	struct perf_event *event = &events->seen.items[events->latest];
 	struct perf_group *group = &events->groups.items[event->group];
 	event->samples++;
-	*metrics = (struct perf_metrics){ SINK_NO_METRIC, SINK_NO_METRIC };
+	*metrics = (struct perf_metrics){ SINK_NO_METRIC, { SINK_NO_METRIC, SINK_NO_METRIC } };
 	if (event->is_wanted) {
 		if ((event->is_summed && prepare(events, &events->sum, event, period) < 0) ||
 		    prepare(events, group, event, period) < 0)
 			return -1;
-		*metrics =
-			(struct perf_metrics){ group->metric, event->is_summed ? events->sum.metric : SINK_NO_METRIC };
+		metrics->own = group->metric;
+		if (event->is_summed)
+			metrics->second[0] = metrics->second[1] = events->sum.metric;
+	}
+	if (unlikely(event->family) && event->is_wanted) {
+		enum perf_family family = event->family;
+		if (events->family_input != sink_input_number(events->sink) && offer_family(events, family) < 0)
+			return -1;
+		for (size_t i = 0; family == FAMILY_WAITS && i < ARRAY_LEN(events->parts); i++)
+			metrics->second[i] = events->parts[i].metric;
+		event = &events->seen.items[events->latest];
 	}
 	if (likely(is_shown(events, event)) || (event->is_wanted && !events->has_shown))
 		sink_count_records(events->sink, 1);

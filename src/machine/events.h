@@ -1,10 +1,13 @@
 /* The events of a capture as metrics, since their counts cannot be added up. Some belong together: a counter on each
  * kind of core is one metric, and the tracepoints of `perf record -e 'syscalls:*'` also have a sum. The first is the
- * usual one. */
+ * usual one. fg-record's own come in families, whose members are offered together, even those without a sample. */
 #ifndef FG_MACHINE_EVENTS_H
 #define FG_MACHINE_EVENTS_H
 
 #include "model/sink.h"
+
+/* The line that starts fg-record's text when that has waits. */
+#define PERF_WAITS_COMMENT "# fg-record --off-cpu"
 
 /* Samples that are weighed together. */
 struct perf_group {
@@ -18,6 +21,7 @@ struct perf_event {
 	uint64_t samples;
 	bool is_wanted; /* by --event-filter */
 	bool is_summed; /* it counts in `sum` too */
+	enum perf_family { FAMILY_NONE, FAMILY_WAITS, FAMILY_HEAP } family;
 	uint32_t group;
 	uint64_t least_period; /* a smaller one only says that there was a sample */
 	struct slice unit;     /* what its periods count */
@@ -31,13 +35,16 @@ struct perf_events {
 	VECTOR(struct perf_event) seen;   /* parallel to `names` */
 	VECTOR(struct perf_group) groups; /* and to `group_names` */
 	struct perf_group sum;
+	struct perf_group parts[2]; /* of wall time: on a CPU, and waiting */
+	unsigned family_input;      /* in which a family was last offered */
 	uint32_t latest;
 	bool has_usual, has_shown, is_of_simpleperf;
+	bool has_waits; /* a clock's samples are wall time; to be set before the first */
 };
 
-/* Where a sample goes. Either may be SINK_NO_METRIC. */
+/* Where a sample goes: to its own metric, and to a second, by whether it is a wait. Any may be SINK_NO_METRIC. */
 struct perf_metrics {
-	metric_id own, sum;
+	metric_id own, second[2];
 };
 
 void perf_events_release(struct perf_events *events);

@@ -113,7 +113,7 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 	struct perf_metrics metrics;
 	if (perf_events_count(&fold->events, head->event, period, &metrics) < 0)
 		return -1;
-	if (!in_range || (metrics.own == SINK_NO_METRIC && metrics.sum == SINK_NO_METRIC))
+	if (!in_range || (metrics.own & metrics.second[0] & metrics.second[1]) == SINK_NO_METRIC)
 		return 0;
 	*sample = (struct perf_sample){
 		.sample = { .weight = weight_of(MAX_OF(period, 1)),
@@ -123,23 +123,20 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 		            .thread = thread ? thread->id : 0,
 		            .metric = metrics.own,
 		            .has_time = head->has_time },
-		.sum = metrics.sum,
+		.second = { metrics.second[0], metrics.second[1] },
 		.in_java = slice_starts_with(head->comm, "java"),
 	};
 	return 1;
 }
 
-static bool is_wait(const struct profile *profile, node_id stack)
-{
-	return stack != PROFILE_ROOT &&
-	       slice_is(profile_frame_name(profile, profile->nodes[stack].frame), PROFILE_WAITING);
-}
-
 int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample)
 {
-	if (fold->wants_times && sample->sample.has_time && is_wait(sink_profile(fold->sink), sample->sample.stack))
+	bool is_wait = (fold->wants_times || fold->events.has_waits) &&
+	               profile_is_wait(sink_profile(fold->sink), sample->sample.stack);
+	if (is_wait && sample->sample.has_time)
 		sample->sample.span_ns = sample->sample.weight.whole;
-	if (sink_shows(fold->sink, sample->sample.metric) || sink_shows(fold->sink, sample->sum)) {
+	metric_id second = sample->second[is_wait];
+	if (sink_shows(fold->sink, sample->sample.metric) || sink_shows(fold->sink, second)) {
 		fold->samples++;
 		fold->shallow_samples += sample->frames <= 1;
 		fold->frames += sample->frames;
@@ -147,11 +144,16 @@ int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample)
 	}
 	if (sink_add(fold->sink, &sample->sample) < 0)
 		return -1;
-	if (likely(sample->sum == SINK_NO_METRIC))
+	if (likely(second == SINK_NO_METRIC))
 		return 0;
-	struct sample summed = sample->sample;
-	summed.metric = sample->sum;
-	return sink_add(fold->sink, &summed);
+	struct sample again = sample->sample;
+	again.metric = second;
+	return sink_add(fold->sink, &again);
+}
+
+void perf_fold_expect_waits(struct perf_fold *fold)
+{
+	fold->events.has_waits |= !fold->events.seen.count;
 }
 
 void perf_fold_expect_simpleperf(struct perf_fold *fold)

@@ -10,7 +10,7 @@
 /* A sample on its way in. The caller extends its stack, from the root frame inwards, and counts the frames. */
 struct perf_sample {
 	struct sample sample;
-	metric_id sum; /* in which it counts too, or SINK_NO_METRIC */
+	metric_id second[2]; /* as in perf_metrics */
 	bool in_java;
 	uint32_t frames, unknown_frames;
 };
@@ -27,6 +27,8 @@ bool perf_fold_needs_ids(const struct perf_fold *fold);
 int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, struct perf_sample *sample);
 int perf_fold_add(struct perf_fold *fold, struct perf_sample *sample);
 
+/* The samples are those of fg-record --off-cpu. After the first, it is too late. */
+void perf_fold_expect_waits(struct perf_fold *fold);
 /* Advice is to speak of simpleperf. */
 void perf_fold_expect_simpleperf(struct perf_fold *fold);
 /* The closing warnings. */

@@ -62,6 +62,7 @@ void machine_free(struct machine *machine)
 	mem_free(machine->held.items);
 	mem_free(machine->locations.items);
 	mem_free(machine->recognitions.by_binary.items);
+	idle_tally_release(&machine->counts.idle);
 	weaver_release(&machine->weaver);
 	tasks_release(&machine->tasks);
 	places_free(machine->places);
@@ -360,7 +361,8 @@ static struct located_sample locate(struct machine *machine, struct thread *thre
 	located.head.comm = slice_from(thread->name);
 	machine->locations.count = 0;
 	if (is_waiting)
-		VECTOR_PUSH(machine->locations, (struct location){ .kind = MARK_WAITING });
+		VECTOR_PUSH(machine->locations,
+		            (struct location){ .kind = sample->is_runnable ? MARK_RUNNABLE : MARK_WAITING });
 	for (size_t i = 0; i < sample->kernel.count; i++)
 		VECTOR_PUSH(machine->locations,
 		            (struct location){ .kind = IN_KERNEL, .address = sample->kernel.items[i] });
@@ -376,7 +378,8 @@ static struct located_sample locate(struct machine *machine, struct thread *thre
 
 static int deliver(struct machine *machine, const struct located_sample *sample)
 {
-	if ((sample->jit && !jit_code_refresh(sample->jit, machine->round)) || sample->lacks_frames)
+	if (((sample->jit && !jit_code_refresh(sample->jit, machine->round)) || sample->lacks_frames) &&
+	    !sample->is_echo)
 		machine->unnamed_weights[sample->runtime ? runtime_number(sample->runtime) : RUNTIME_COUNT] +=
 			sample->head.period;
 	return places_deliver(machine->places, sample, machine->consumer);
@@ -468,10 +471,20 @@ int machine_finish(struct machine *machine)
 	return status;
 }
 
-static int pass_on(struct machine *machine, const struct located_sample *sample)
+static void count(struct machine *machine, const struct located_sample *sample)
 {
 	machine->counts.samples++;
 	machine->counts.weights[sample->end] += sample->head.period;
+	enum location_kind leaf = sample->location_count ? sample->locations[0].kind : NOT_MAPPED;
+	if (machine->opts.tallies_idle)
+		idle_tally_add(&machine->counts.idle, (uint64_t)sample->head.tid, (double)sample->head.period,
+		               leaf == MARK_WAITING || leaf == MARK_RUNNABLE);
+}
+
+int machine_add(struct machine *machine, const struct located_sample *sample)
+{
+	if (!sample->is_echo)
+		count(machine, sample);
 	/* The first names take long to load, and meanwhile a sampler could not react to a runtime that starts. */
 	bool is_early = machine->opts.reads_runtimes && !machine->round;
 	if (!awaits_download(machine, sample) && !machine->held.count && !(sample->jit && machine->opts.is_live) &&
@@ -482,11 +495,16 @@ static int pass_on(struct machine *machine, const struct located_sample *sample)
 	return 0;
 }
 
-int machine_sample(struct machine *machine, const struct raw_sample *sample)
+struct located_sample machine_locate(struct machine *machine, const struct raw_sample *sample)
 {
 	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
-	struct located_sample located = locate(machine, thread, sample, sample->is_waiting);
-	return pass_on(machine, &located);
+	return locate(machine, thread, sample, sample->is_waiting);
+}
+
+int machine_sample(struct machine *machine, const struct raw_sample *sample)
+{
+	struct located_sample located = machine_locate(machine, sample);
+	return machine_add(machine, &located);
 }
 
 enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample)
@@ -506,17 +524,25 @@ static int unblock(struct machine *machine, struct thread *thread, uint64_t time
 	int status = 0;
 	if (blocked && time_ns > blocked->head.time_ns) {
 		blocked->head.period = time_ns - blocked->head.time_ns;
-		status = pass_on(machine, blocked);
+		status = machine_add(machine, blocked);
 	}
 	located_sample_free(blocked);
 	thread->blocked = NULL;
 	return status;
 }
 
-int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns)
+int machine_unblock(struct machine *machine, pid_t tid, uint64_t blocked_ns, uint64_t runnable_ns)
 {
 	struct thread *thread = tasks_find_thread(&machine->tasks, tid);
-	return thread ? unblock(machine, thread, time_ns) : 0;
+	struct located_sample *wait = thread ? thread->blocked : NULL;
+	if (!wait)
+		return 0;
+	wait->head.period = blocked_ns;
+	if (blocked_ns && machine_add(machine, wait) < 0)
+		return -1;
+	wait->head.time_ns += blocked_ns;
+	wait->locations[0].kind = MARK_RUNNABLE;
+	return unblock(machine, thread, wait->head.time_ns + runnable_ns);
 }
 
 int machine_replace_sample(struct machine *machine, const struct raw_sample *sample)
@@ -543,13 +569,4 @@ int machine_resume(struct machine *machine, pid_t tid, uint64_t time_ns)
 	int status = unblock(machine, thread, time_ns);
 	thread->blocked = running;
 	return status;
-}
-
-int machine_unblock_all(struct machine *machine, uint64_t time_ns)
-{
-	for (size_t bucket = 0; bucket < TASK_BUCKETS; bucket++)
-		for (struct thread *thread = machine->tasks.threads[bucket]; thread; thread = thread->next)
-			if (unblock(machine, thread, time_ns) < 0)
-				return -1;
-	return 0;
 }

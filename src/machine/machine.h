@@ -3,7 +3,8 @@
 #ifndef FG_MACHINE_MACHINE_H
 #define FG_MACHINE_MACHINE_H
 
-#include "machine/stacks.h"
+#include "machine/places.h"
+#include "model/idle.h"
 #include "symbols/carried.h"
 #include "unwind/unwind.h"
 
@@ -14,6 +15,7 @@ struct machine_opts {
 	/* Is told of each process that runs node; may be NULL. */
 	void (*note_node)(void *context, pid_t pid);
 	void *context;
+	bool tallies_idle;
 };
 
 /* Addresses, innermost first, each within the instruction to be named. */
@@ -35,12 +37,14 @@ struct raw_sample {
 	struct address_list user;
 	bool user_is_truncated;
 
-	bool is_waiting; /* the thread was blocked here for `period` nanoseconds */
+	bool is_waiting;  /* the thread was blocked here for `period` nanoseconds */
+	bool is_runnable; /* or, with that set too, was ready to run but had no core */
 };
 
 struct machine_counts {
 	uint64_t samples;
 	uint64_t weights[STACK_END_COUNT]; /* the sums of their periods, by how the stack ended */
+	struct idle_tally idle;
 };
 
 double machine_total_weight(const struct machine_counts *counts);
@@ -78,12 +82,16 @@ struct carried_names *machine_carried_names(struct machine *machine);
 /* These return -1 when the consumer has failed and reported. */
 int machine_sample(struct machine *machine, const struct raw_sample *sample);
 
-/* Unwind a sample in which a thread blocks, and keep its stack. It returns how the stack ended, and
- * replaces a wait that is kept already. machine_unblock then adds it as waiting from the sample's time until `time_ns`;
- * an earlier time drops the wait, and it does nothing for a thread that is not blocked. Exit unblocks nothing. */
+/* The same in two steps, for a caller that learns the weight later. The first one's result lasts until the machine is
+ * next used; in a wait, its first location is the mark. */
+struct located_sample machine_locate(struct machine *machine, const struct raw_sample *sample);
+int machine_add(struct machine *machine, const struct located_sample *sample);
+
+/* Unwind a sample in which a thread blocks, and keep its stack. It returns how the stack ended, and replaces a wait
+ * that is kept already. machine_unblock then adds it as waiting and as runnable for so long; that does nothing for a
+ * thread that is not blocked. Exit unblocks nothing. */
 enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample);
-int machine_unblock(struct machine *machine, pid_t tid, uint64_t time_ns);
-int machine_unblock_all(struct machine *machine, uint64_t time_ns);
+int machine_unblock(struct machine *machine, pid_t tid, uint64_t blocked_ns, uint64_t runnable_ns);
 
 /* For samples that each last until the thread's next: pass on the one before, and keep this. When the thread runs
  * again, the rest of a sample that was waiting counts as not. */

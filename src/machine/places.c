@@ -296,8 +296,8 @@ static struct place *name_location(struct places *places, struct location locati
 	} else if (location.kind == IN_RUNTIME) {
 		code = interned_code(places, location.address);
 		code.function = keep_text(places, code.function);
-	} else if (location.kind == MARK_WAITING) {
-		code.function = slice_from(PROFILE_WAITING);
+	} else if (location.kind == MARK_WAITING || location.kind == MARK_RUNNABLE) {
+		code.function = slice_from(location.kind == MARK_WAITING ? PROFILE_WAITING : PROFILE_RUNNABLE);
 		code.kind = FRAME_WAITING;
 	} else if (location.kind == MARK_TRUNCATED) {
 		code.function = slice_from(STACK_TRUNCATED_NAME);
@@ -358,7 +358,8 @@ int places_deliver(struct places *places, const struct located_sample *sample, s
 		if (places->naming.inlined_frames || place->codes->kind != FRAME_INLINED)
 			VECTOR_PUSH(places->stack, place);
 	}
-	count_gaps(places, MAX_OF(sample->head.period, 1));
+	if (!sample->is_echo)
+		count_gaps(places, MAX_OF(sample->head.period, 1));
 	return consumer->take(consumer, &sample->head, (struct place_list){ places->stack.items, places->stack.count },
 	                      &places->arena);
 }

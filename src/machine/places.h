@@ -19,7 +19,16 @@ void jit_code_unref(struct jit_code *jit);
 /* Read what was added to its map, once for each value of `round`. Returns whether the map has ever had a line. */
 bool jit_code_refresh(struct jit_code *jit, uint64_t round);
 
-enum location_kind { IN_BINARY, IN_KERNEL, IN_JIT, IN_RUNTIME, NOT_MAPPED, MARK_WAITING, MARK_TRUNCATED };
+enum location_kind {
+	IN_BINARY,
+	IN_KERNEL,
+	IN_JIT,
+	IN_RUNTIME,
+	NOT_MAPPED,
+	MARK_WAITING,
+	MARK_RUNNABLE,
+	MARK_TRUNCATED
+};
 
 /* An address, freed from the mappings of the moment. */
 struct location {
@@ -37,6 +46,7 @@ struct located_sample {
 	enum stack_end end;
 	const struct runtime *runtime; /* whose remedy applies if it `lacks_frames`, or its JIT has no map; or NULL */
 	bool lacks_frames;
+	bool is_echo; /* another metric of a sample that is counted already */
 };
 
 /* A copy that owns all that it points to. */

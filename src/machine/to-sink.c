@@ -54,6 +54,11 @@ struct stack_consumer *stacks_to_sink(const struct perf_opts *opts, const struct
 	return &feeder->consumer;
 }
 
+void stacks_to_sink_expect_waits(struct stack_consumer *consumer)
+{
+	perf_fold_expect_waits(((struct feeder *)consumer)->fold);
+}
+
 void stacks_to_sink_expect_simpleperf(struct stack_consumer *consumer)
 {
 	perf_fold_expect_simpleperf(((struct feeder *)consumer)->fold);

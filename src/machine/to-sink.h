@@ -9,7 +9,8 @@
 /* `naming` is that of the machine. */
 struct stack_consumer *stacks_to_sink(const struct perf_opts *opts, const struct binary_opts *naming,
                                       struct sink *sink);
-/* Its closing warnings: the choice of event, and advice on broken stacks. */
+/* As in fold.h. */
+void stacks_to_sink_expect_waits(struct stack_consumer *consumer);
 void stacks_to_sink_expect_simpleperf(struct stack_consumer *consumer);
 void stacks_to_sink_report(const struct stack_consumer *consumer);
 

@@ -15,6 +15,19 @@ enum { METRIC_SHOWN, METRIC_BEFORE, METRIC_COLUMNS };
 #define METRIC_UNIT_NS "ns"
 /* The number of the shown metric's samples has this name, and that of another NAME-samples. */
 #define METRIC_COUNTS "samples"
+#define METRIC_NONE UINT16_MAX
+
+/* Of a recording that has waits. The first is the sum of the others. */
+#define METRIC_WALL "wall"
+#define METRIC_CPU "cpu"
+#define METRIC_WAITING "waiting"
+
+/* Of one that has allocations: pprof's four, and what was given back, at the time of that. */
+#define METRIC_ALLOC_SPACE "alloc_space"
+#define METRIC_ALLOC_OBJECTS "alloc_objects"
+#define METRIC_INUSE_SPACE "inuse_space"
+#define METRIC_INUSE_OBJECTS "inuse_objects"
+#define METRIC_FREED_SPACE "freed_space"
 
 struct metric {
 	char name[METRIC_WORD_SIZE]; /* may be empty */
@@ -25,6 +38,10 @@ struct metric {
 	bool lacks_counts;
 	bool counts_are_shown; /* they add to the weight of METRIC_SHOWN */
 };
+
+/* The names of those five, and then NULL. */
+extern const char *const metric_heap_names[];
+bool metric_is_of_heap(struct slice name);
 
 static inline bool metric_has_counts(const struct metric *metric)
 {

@@ -217,6 +217,39 @@ void profile_take_weights(struct profile *profile, struct profile *source, const
 	samples->count = kept;
 }
 
+void profile_keep_samples(struct profile *profile, sample_test *passes, const void *context)
+{
+	sample_list *samples = &profile->log.samples;
+	for (struct metric *metric = profile->metrics;
+	     samples->count && metric < profile->metrics + profile->metric_count; metric++) {
+		if (metric->self.whole)
+			memset(metric->self.whole, 0, profile->node_count * sizeof(*metric->self.whole));
+		if (metric->self.nanos)
+			memset(metric->self.nanos, 0, profile->node_count * sizeof(*metric->self.nanos));
+		metric->total = weight_of(0);
+		metric->count = 0;
+	}
+	size_t kept = 0;
+	for (size_t i = 0; i < samples->count; i++)
+		if (passes(context, profile, &samples->items[i]) && add_sample(profile, &samples->items[i]))
+			samples->items[kept++] = samples->items[i];
+	samples->count = kept;
+}
+
+metric_id profile_find_metric(const struct profile *profile, const char *name)
+{
+	for (metric_id id = 0; id < profile->metric_count; id++)
+		if (strcmp(profile->metrics[id].name, name) == 0)
+			return id;
+	return METRIC_NONE;
+}
+
+bool profile_is_wait(const struct profile *profile, node_id stack)
+{
+	struct slice leaf = stack ? profile_frame_name(profile, profile->nodes[stack].frame) : slice_from("");
+	return slice_is(leaf, PROFILE_WAITING) || slice_is(leaf, PROFILE_RUNNABLE);
+}
+
 static void *copy_items(const void *items, size_t count, size_t item_size)
 {
 	return items ? memcpy(mem_resize(NULL, count, item_size), items, count * item_size) : NULL;

@@ -91,6 +91,15 @@ bool profile_log(struct profile *profile, const struct sample *sample);
 #define PROFILE_NOWHERE UINT32_MAX
 void profile_take_weights(struct profile *profile, struct profile *source, const node_id *destination);
 
+/* Keep only those samples of the log, which is closed, that pass the test. */
+typedef bool sample_test(const void *context, const struct profile *profile, const struct sample *sample);
+void profile_keep_samples(struct profile *profile, sample_test *passes, const void *context);
+
+/* The first of that name, or METRIC_NONE. */
+metric_id profile_find_metric(const struct profile *profile, const char *name);
+/* Whether the stack ends in PROFILE_WAITING or PROFILE_RUNNABLE. */
+bool profile_is_wait(const struct profile *profile, node_id stack);
+
 /* The log's samples, or else one for each weight of a node, made in `room`, which the caller frees. */
 const sample_list *profile_samples(const struct profile *profile, sample_list *room);
 

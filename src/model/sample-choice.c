@@ -49,6 +49,8 @@ const struct cli_option sample_choice_options[] = {
 	  .help = "keep threads whose name matches; digits alone are a thread or process id" },
 	{ CLI_OPTION("label", "KEY=RE", parse_label, struct sample_choice, labels),
 	  .help = "keep samples that have such a pprof label" },
+	{ CLI_OPTION("no-idle", NULL, cli_flag, struct sample_choice, drops_idle),
+	  .help = "leave out threads that were on a CPU for under 0.1% of their time" },
 	{ 0 },
 };
 

@@ -1,4 +1,5 @@
-/* --time-range, --thread and --label: which samples count at all. The sink applies them as samples arrive. */
+/* --time-range, --thread, --label and --no-idle: which samples count at all. The sink applies the first three as
+ * samples arrive. */
 #ifndef FG_MODEL_SAMPLE_CHOICE_H
 #define FG_MODEL_SAMPLE_CHOICE_H
 
@@ -30,6 +31,7 @@ struct sample_choice {
 	struct time_range time_range;
 	struct thread_choice threads;
 	label_rules labels;
+	bool drops_idle;
 };
 
 extern const struct cli_option sample_choice_options[];

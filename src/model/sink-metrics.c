@@ -80,6 +80,9 @@ static int show(struct sink *sink, struct measure_pick pick, metric_id *metric)
 
 int sink_offer(struct sink *sink, const struct measure *measures, size_t count, metric_id *metrics)
 {
+	for (size_t i = 0; i < count && sink->opts.keeps_heap; i++)
+		if (slice_is(measures[i].name, METRIC_ALLOC_SPACE))
+			sink->may_log = sink->opts.keeps_times = sink->opts.keeps_metrics = true;
 	const char *wanted = sink->opts.weight;
 	struct measure_pick first = measure_pick(measures, count, wanted);
 	/* Every usual measure is shown, or counted; a name picks only one. */

@@ -1,3 +1,4 @@
+#include "model/idle.h"
 #include "model/sink-private.h"
 
 struct sink *sink_new(const struct sink_opts *opts, struct diag *diag)
@@ -8,9 +9,11 @@ struct sink *sink_new(const struct sink_opts *opts, struct diag *diag)
 		.diag = diag,
 		.model.profile = profile_new(),
 		.chooses_origins = sample_choice_names_threads(&opts->choice) || opts->choice.labels.count,
-		.may_log = opts->keeps_threads || opts->keeps_times || opts->keeps_metrics || opts->keeps_order,
 		.input.name = "the input",
 	};
+	sink->opts.keeps_threads |= opts->choice.drops_idle;
+	sink->opts.keeps_metrics |= opts->choice.drops_idle && opts->weight;
+	sink->may_log = sink->opts.keeps_threads || opts->keeps_times || opts->keeps_metrics || opts->keeps_order;
 	sink->chooses = sink->chooses_origins || opts->choice.time_range.given;
 	sink->model.profile->log.keeps_order = opts->keeps_order;
 	return sink;
@@ -89,6 +92,11 @@ int sink_take_model(struct sink *sink, struct model *model)
 		return -1;
 	trace_sort(&sink->model.trace);
 	sample_log_close(&profile->log);
+	if (sink->opts.choice.drops_idle && !profile_is_empty(profile) && !idle_drop(profile))
+		return diag_error(sink->diag,
+		                  "%s: --no-idle needs threads and the time that they waited, as a picture or a .pb.gz "
+		                  "of fg-record --off-cpu has them",
+		                  sink->input.name);
 	if (profile->log.has_widened)
 		report_log(sink);
 	if (sink->opts.debug_folders.count && !sink->seeks_programs)

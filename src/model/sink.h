@@ -25,6 +25,7 @@ struct sink_opts {
 	bool keeps_threads, keeps_times;
 	bool keeps_metrics; /* all of them, with counts and labels */
 	bool keeps_order;   /* for flame charts */
+	bool keeps_heap;    /* times and metrics, once an input offers METRIC_ALLOC_SPACE */
 
 	bool keeps_source;   /* the trace has the lines of an ftrace text */
 	bool keeps_trace;    /* else readers leave the trace empty */
@@ -91,7 +92,7 @@ bool sink_has_unit(const struct sink *sink);
 /* Whether --weight asks for `name`. An answer of true commits the reader to it. */
 bool sink_weighs(struct sink *sink, const char *name);
 
-#define SINK_NO_METRIC UINT16_MAX /* nobody wants those samples */
+#define SINK_NO_METRIC METRIC_NONE /* nobody wants those samples */
 /* Fills `metrics` with what to put in the samples of each measure. An input may make several offers, but of each
  * measure only one. */
 int sink_offer(struct sink *sink, const struct measure *measures, size_t count, metric_id *metrics);

@@ -80,7 +80,8 @@ enum counter_shape counter_series_shape(const struct counter_series *counter)
 	if (counter->looks_back || slice_is(counter->kind, GPU_BUSY_KIND))
 		return COUNTER_COVERING;
 	if (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, CPU_FREQUENCY_KIND) ||
-	    slice_is(counter->kind, "gpu-memory") || slice_is(counter->kind, "atrace"))
+	    slice_is(counter->kind, "gpu-memory") || slice_is(counter->kind, "atrace") ||
+	    slice_is(counter->kind, HEAP_KIND))
 		return COUNTER_HELD;
 	bool is_level = slice_starts_with(counter->kind, "queuelevel") || slice_is(counter->kind, "gpu-counter") ||
 	                slice_ends_with(slice_from(counter->unit), "Hz");

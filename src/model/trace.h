@@ -14,6 +14,7 @@
 #define GPU_FREQUENCY_KIND "gpu-frequency"
 #define GPU_BUSY_KIND "gpu-busy"
 #define CPU_FREQUENCY_KIND "cpu-frequency"
+#define HEAP_KIND "heap"
 
 struct span_totals {
 	uint64_t count, total_ns, min_ns, max_ns;

@@ -78,51 +78,26 @@ static void apply_fork(struct decoder *decoder, const struct perf_record *record
 		machine_exec(decoder->machine, record->pid);
 }
 
-/* Any sign of life ends a wait, so that it does not go on for ever when the switch back was lost. */
-static int end_wait(struct decoder *decoder, const struct perf_record *record)
-{
-	return decoder->has_waits ? machine_unblock(decoder->machine, record->tid, record->time_ns) : 0;
-}
-
 static int apply_sample(struct decoder *decoder, const struct perf_record *record)
 {
-	if (end_wait(decoder, record) < 0)
-		return -1;
 	const struct event_layout *layout = &decoder->events.items[record->event];
 	struct raw_sample sample = sample_from_record(record, layout, decoder->arch, &decoder->sample_room);
 	sample.is_waiting = layout->marks_waits;
-	if (layout->lasts_until_next)
-		return machine_replace_sample(decoder->machine, &sample);
-	if (!layout->marks_waits)
-		return machine_sample(decoder->machine, &sample);
-
-	/* The idle task, 0, waits for nothing, nor does a thread that is so far gone that its id is -1. */
-	if (sample.head.tid > 0)
-		machine_block(decoder->machine, &sample);
-	return 0;
+	return layout->lasts_until_next ? machine_replace_sample(decoder->machine, &sample)
+	                                : machine_sample(decoder->machine, &sample);
 }
 
-/* The sample of a switch comes before the record that says why. A wait that ends at time 0 is dropped. */
 static int apply_switch(struct decoder *decoder, const struct perf_record *record)
 {
-	if (decoder->events.items[record->event].lasts_until_next)
-		return record->misc & MISC_SWITCH_OUT ? 0
-		                                      : machine_resume(decoder->machine, record->tid, record->time_ns);
-	if (!(record->misc & MISC_SWITCH_OUT))
-		return end_wait(decoder, record);
-	return record->misc & MISC_SWITCH_PREEMPTED ? machine_unblock(decoder->machine, record->tid, 0) : 0;
-}
-
-static int apply_exit(struct decoder *decoder, const struct perf_record *record)
-{
-	if (end_wait(decoder, record) < 0)
-		return -1;
-	machine_exit(decoder->machine, record->pid, record->tid);
-	return 0;
+	bool resumes = decoder->events.items[record->event].lasts_until_next && !(record->misc & MISC_SWITCH_OUT);
+	return resumes ? machine_resume(decoder->machine, record->tid, record->time_ns) : 0;
 }
 
 int decoder_apply(struct decoder *decoder, const struct perf_record *record)
 {
+	int heard = decoder->listener ? decoder->listener(decoder->listener_context, record) : 0;
+	if (heard)
+		return MIN_OF(heard, 0);
 	switch (record->type) {
 	case RECORD_SAMPLE:
 		return apply_sample(decoder, record);
@@ -130,7 +105,8 @@ int decoder_apply(struct decoder *decoder, const struct perf_record *record)
 	case RECORD_SWITCH_CPU_WIDE:
 		return apply_switch(decoder, record);
 	case RECORD_EXIT:
-		return apply_exit(decoder, record);
+		machine_exit(decoder->machine, record->pid, record->tid);
+		return 0;
 	case RECORD_MMAP:
 	case RECORD_MMAP2:
 		apply_map(decoder, record);

@@ -19,7 +19,8 @@ struct decoder {
 	VECTOR(struct event_layout) events;
 	struct intmap event_of_id; /* its number plus 1 */
 	struct arena event_names;
-	bool has_waits;
+	decoder_listener *listener;
+	void *listener_context;
 
 	struct strtab paths;
 	VECTOR(struct build_id) build_ids; /* parallel to `paths` */

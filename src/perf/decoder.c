@@ -36,7 +36,6 @@ size_t decoder_add_event(struct decoder *decoder, const struct event_layout *lay
 	size_t event = decoder->events.count;
 	VECTOR_PUSH(decoder->events, *layout);
 	decoder_name_event(decoder, event, slice_from(layout->name));
-	decoder->has_waits |= layout->marks_waits;
 	return event;
 }
 
@@ -107,6 +106,12 @@ static bool parse(const struct decoder *decoder, struct record_header header, st
 		return false;
 	record->event = event;
 	return true;
+}
+
+void decoder_listen(struct decoder *decoder, decoder_listener *listener, void *context)
+{
+	decoder->listener = listener;
+	decoder->listener_context = context;
 }
 
 static bool apply_next(struct decoder *decoder, uint64_t time_ns)

@@ -49,6 +49,10 @@ bool decoder_push_with(struct decoder *decoder, struct slice record, struct slic
 /* Only parse it; false if it is of no use. Once all events and ids are added, any thread may call this. */
 bool decoder_peek(const struct decoder *decoder, struct slice bytes, struct perf_record *record);
 
+/* It hears each record in order, before the machine does. It returns 1 to keep it from that, or -1 for a failure. */
+typedef int decoder_listener(void *context, const struct perf_record *record);
+void decoder_listen(struct decoder *decoder, decoder_listener *listener, void *context);
+
 /* These apply records to the machine, and return -1 when its consumer has failed. */
 
 /* Every source has been drained once: apply the records no newer than the newest of the round before. */

@@ -13,9 +13,7 @@ struct event_layout {
 	size_t chain_depth_max; /* a call chain of this many addresses is marked as truncated; 0: none is */
 	bool ignores_period;    /* each sample counts as 1 */
 	bool sample_id_all;
-	/* Its samples are context switches: each starts a wait, which lasts until the thread is switched in again,
-	 * unless it was preempted. The wait is added under `name`. */
-	bool marks_waits;
+	bool marks_waits;      /* its samples are context switches */
 	bool lasts_until_next; /* each sample does, of any event on its thread; a wait then includes preemption */
 	bool is_of_simpleperf; /* its chains hold the addresses of calls, and may lack the sample's own */
 	uint64_t type, config;

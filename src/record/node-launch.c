@@ -9,7 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "io/file.h"
+#include "base/buffer.h"
+#include "record/command-file.h"
 #include "record/task.h"
 
 #define VARIABLE "NODE_OPTIONS"
@@ -32,27 +33,11 @@ static const char *value_of(const char *variable)
 	return value ? value : "";
 }
 
-/* The first file of that name that execvp would try, or -1. */
-static int open_command(const char *name)
-{
-	struct stat status;
-	if (strchr(name, '/'))
-		return regular_file_open(AT_FDCWD, name, &status);
-	CLEANUP(buffer_release) struct buffer path = { 0 };
-	for (struct slice folders = slice_from(value_of("PATH")); folders.len; path.len = 0) {
-		struct slice folder = slice_next_field(&folders, ':');
-		buffer_printf(&path, "%.*s%s%s", (int)folder.len, folder.ptr, folder.len ? "/" : "", name);
-		int fd = access(buffer_string(&path), X_OK) == 0 ? regular_file_open(AT_FDCWD, path.data, &status) : -1;
-		if (fd >= 0)
-			return fd;
-	}
-	return -1;
-}
-
 static bool is_node_script(const char *name)
 {
 	char start[FIRST_LINE_MAX];
-	int fd = open_command(name);
+	struct stat status;
+	int fd = command_file_open(name, &status);
 	if (fd < 0)
 		return false;
 	ssize_t len = read(fd, start, sizeof(start));

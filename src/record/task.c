@@ -47,7 +47,9 @@ bool task_read_times(struct task *task, struct task_times *times)
 	struct slice rest = read_file(task->tid, "schedstat", &task->times_fd, text, sizeof(text));
 	slice_chop(&rest, "\n");
 	struct task_times found;
-	if (!slice_to_u64(slice_next_word(&rest), &found.cpu_ns) || !slice_to_u64(slice_last_word(&rest), &found.turns))
+	if (!slice_to_u64(slice_next_word(&rest), &found.cpu_ns) ||
+	    !slice_to_u64(slice_next_word(&rest), &found.delay_ns) ||
+	    !slice_to_u64(slice_last_word(&rest), &found.turns))
 		return false;
 	*times = found;
 	return true;

@@ -17,8 +17,9 @@ struct task {
 };
 
 struct task_times {
-	uint64_t cpu_ns; /* exact once the thread is off its CPU; until then up to a kernel tick behind */
-	uint64_t turns;  /* how often it has been given a CPU */
+	uint64_t cpu_ns;   /* exact once the thread is off its CPU; until then up to a kernel tick behind */
+	uint64_t delay_ns; /* spent ready to run without one, but for a wait that is under way */
+	uint64_t turns;    /* how often it has been given a CPU */
 };
 
 struct task_status {

@@ -109,5 +109,7 @@ const char *choices_explain_emptiness(const struct choices *choices, const struc
 		               : "has no samples of such a thread; fg-report --table threads lists them";
 	if (choice->labels.count)
 		return "has no samples with such a label";
+	if (choice->drops_idle)
+		return "has only idle threads, which --no-idle leaves out";
 	return choice->time_range.given ? "has no samples within --time-range" : "has no samples that count";
 }

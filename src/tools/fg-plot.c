@@ -1,3 +1,4 @@
+#include "analysis/heap.h"
 #include "render/export/atrace.h"
 #include "render/export/chrome.h"
 #include "render/plot/plot.h"
@@ -106,8 +107,10 @@ static int plot(struct filter *filter, const struct tool_opts *opts)
 	enum output_format format = filter->output.format;
 	filter->choices.sink.keeps_trace = filter->choices.sink.keeps_timeline = true;
 	filter->choices.sink.keeps_source = format == OUTPUT_ATRACE;
+	filter->choices.sink.keeps_heap = true;
 	if (filter_load_model(filter, &model) < 0)
 		return -1;
+	heap_add_counter(&model, filter->choices.sink.choice.time_range);
 	size_t shown = choose_tracks(&model.trace, &opts->tracks, format, filter->choices.sink.choice.time_range);
 
 	CLEANUP(output_freep) struct output *out = destination_open(&filter->output, !shown, &filter->diag);

@@ -3,12 +3,14 @@
 #include "base/clock.h"
 #include "record/node-launch.h"
 #include "record/perf/event-names.h"
+#include "record/perf/tracepoints.h"
 #include "record/sampler.h"
 #include "tools/recorder-output.h"
 #include "tools/recorder-summary.h"
 
 #define STATUS_OWN_FAILURE 125
 #define DURATION_MAX_SECONDS 1e9
+#define ALLOC_BYTES_MAX ((uint64_t)1 << 40)
 #define CALL_GRAPH_NAMES "auto, fp or dwarf"
 #define SAMPLER_NAMES "auto, perf or ptrace"
 
@@ -59,7 +61,17 @@ static const char *parse_sampler(void *field, const char *value)
 
 static const char *parse_event(void *field, const char *value)
 {
-	return perf_event_name_is_known(value) ? cli_string(field, value) : perf_event_names();
+	static char expected[1024];
+	snprintf(expected, sizeof(expected), "%s, or a tracepoint such as sched:sched_switch", perf_event_names());
+	return perf_event_name_is_known(value) ? cli_string(field, value) : expected;
+}
+
+static const char *parse_alloc(void *field, const char *value)
+{
+	uint64_t *bytes = field;
+	*bytes = ALLOC_DEFAULT_BYTES;
+	return value && (cli_size(bytes, value) || *bytes > ALLOC_BYTES_MAX) ? "a size from 1 to 1T, such as 64K"
+	                                                                     : NULL;
 }
 
 static const char *parse_pids(void *field, const char *value)
@@ -97,14 +109,16 @@ static const struct cli_option options[] = {
 	{ RECORD_OPTION("freq", "HZ", cli_positive_uint, sampler.frequency_hz), .letter = 'F',
 	  .help = "samples a second for each running thread (99)" },
 	{ RECORD_OPTION("event", "EVENT", parse_event, sampler.event), .letter = 'e', .choices = list_events,
-	  .help = "what to sample, such as cycles or page-faults (cpu-clock)" },
+	  .help = "what to sample, such as cycles, page-faults or a tracepoint (cpu-clock)" },
 	{ RECORD_OPTION("pid", "PID[,PID]...", parse_pids, pids), .letter = 'p',
 	  .help = "record running processes and their descendants; may be repeated" },
 	{ RECORD_OPTION("all-cpus", NULL, cli_flag, whole_system), .letter = 'a', .help = "record the whole system" },
 	{ RECORD_OPTION("duration", "SECONDS", cli_positive_double, duration_s), .letter = 'd',
 	  .help = "stop after this long" },
 	{ RECORD_OPTION("off-cpu", NULL, cli_flag, sampler.off_cpu),
-	  .help = "add the time that threads are blocked, under [waiting]" },
+	  .help = "add the time that threads are blocked or lack a core: [waiting] and [runnable]" },
+	{ RECORD_OPTION("alloc", NULL, parse_alloc, sampler.alloc_bytes), .may_take_value = true,
+	  .help = "sample allocations, once in 512K on average or as --alloc=BYTES says; 1 takes all" },
 	{ RECORD_OPTION("stacks", NULL, cli_flag, call_chains), .letter = 'g',
 	  .help = "record stacks, as it always does" },
 	{ RECORD_OPTION("call-graph", "HOW", parse_call_graph, sampler.call_graph), .choices = list_call_graphs,
@@ -130,6 +144,25 @@ static const char *beyond_ptrace(const struct recorder_opts *opts)
 	                                                             : NULL;
 }
 
+/* The flag that has no meaning beside --alloc, or NULL. */
+static const char *beside_alloc(const struct recorder_opts *opts)
+{
+	const struct sampler_opts *sampler = &opts->sampler;
+	if (sampler->off_cpu || sampler->frequency_hz || sampler->event)
+		return sampler->off_cpu ? "--off-cpu" : sampler->event ? "-e" : "-F";
+	return opts->choice != SAMPLER_AUTO           ? "--sampler"
+	       : sampler->call_graph == CALL_GRAPH_FP ? "--call-graph fp"
+	                                              : NULL;
+}
+
+static void fill_in_defaults(struct sampler_opts *sampler)
+{
+	if (!sampler->event)
+		sampler->event = sampler->alloc_bytes ? METRIC_ALLOC_SPACE : SAMPLER_CLOCK_EVENT;
+	if (!sampler->frequency_hz && !tracepoint_is_name(slice_from(sampler->event)))
+		sampler->frequency_hz = SAMPLER_DEFAULT_HZ;
+}
+
 static int check_usage(struct recorder_opts *opts, const struct cli *cli)
 {
 	struct diag *diag = &opts->diag;
@@ -139,6 +172,16 @@ static int check_usage(struct recorder_opts *opts, const struct cli *cli)
 	}
 	if (opts->pids.count && (cli->operands.count || opts->whole_system))
 		return diag_error(diag, "-p goes with neither a command nor -a; -d SECONDS limits the time");
+	if (opts->sampler.alloc_bytes && (opts->pids.count || opts->whole_system))
+		return diag_error(
+			diag,
+			"--alloc goes with neither -p nor -a: its library can only be loaded as a command starts");
+	if (opts->sampler.alloc_bytes && beside_alloc(opts))
+		return diag_error(diag, "--alloc does not go with %s: it samples by bytes, which --alloc=BYTES sets",
+		                  beside_alloc(opts));
+	fill_in_defaults(&opts->sampler);
+	if (opts->output.choices.sink.choice.drops_idle && !opts->sampler.off_cpu)
+		return diag_error(diag, "--no-idle needs --off-cpu; without that, idle threads have no samples anyway");
 	if (opts->duration_s > DURATION_MAX_SECONDS)
 		return diag_error(diag, "-d: %g seconds is too long", opts->duration_s);
 	if (opts->sampler.off_cpu && !slice_starts_with(slice_from(opts->sampler.event), SAMPLER_CLOCK_EVENT))
@@ -167,10 +210,11 @@ static struct sampler *choose_sampler(struct recorder_opts *opts, struct target 
 	return ptrace_sampler_new(&opts->sampler, target, machine, buffer_string(&refusal), diag);
 }
 
-static int sample(struct recorder_opts *opts, struct target *target, struct machine *machine,
+static int sample(struct recorder_opts *opts, struct mailbox *box, struct target *target, struct machine *machine,
                   struct recorder_summary *summary)
 {
-	struct sampler *sampler = choose_sampler(opts, target, machine);
+	struct sampler *sampler = box ? alloc_sampler_new(&opts->sampler, box, target, machine, &opts->diag)
+	                              : choose_sampler(opts, target, machine);
 	if (!sampler)
 		return -1;
 	int status = sampler->run(sampler);
@@ -180,6 +224,8 @@ static int sample(struct recorder_opts *opts, struct target *target, struct mach
 		.used_ptrace = opts->choice == SAMPLER_PTRACE,
 		.could_use_ptrace = !beyond_ptrace(opts),
 		.rate_is_spent = sampler->rate_is_spent,
+		.held_bytes = sampler->held_bytes,
+		.drops_idle = opts->output.choices.sink.choice.drops_idle,
 	};
 	sampler->free(sampler);
 	return status;
@@ -194,7 +240,11 @@ static void note_node(void *launch, pid_t pid)
 static int record(struct recorder_opts *opts, const char *const *command)
 {
 	CLEANUP(recorder_output_release) struct recorder_output output;
-	if (recorder_output_init(&output, &opts->output, opts->sampler.event, &opts->diag) < 0)
+	if (recorder_output_init(&output, &opts->output, &opts->sampler, &opts->diag) < 0)
+		return STATUS_OWN_FAILURE;
+	CLEANUP(alloc_launch_finish) struct mailbox *box = NULL;
+	if (command && opts->sampler.alloc_bytes &&
+	    !(box = alloc_launch_prepare(*command, opts->sampler.alloc_bytes, &opts->diag)))
 		return STATUS_OWN_FAILURE;
 
 	struct target_opts wanted = {
@@ -211,9 +261,11 @@ static int record(struct recorder_opts *opts, const char *const *command)
 	if (command && reads_runtimes)
 		node_launch_prepare(&node, command, &opts->diag);
 	struct machine *machine = machine_new(&(struct machine_opts){ true, output.naming, reads_runtimes,
-	                                                              opts->whole_system ? NULL : note_node, &node },
+	                                                              opts->whole_system ? NULL : note_node, &node,
+	                                                              opts->sampler.off_cpu },
 	                                      output.consumer, &opts->diag);
-	bool failed = target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, &target, machine, &summary) < 0;
+	bool failed =
+		target_init(&target, &wanted, &opts->diag) < 0 || sample(opts, box, &target, machine, &summary) < 0;
 	target_finish(&target);
 	if (!failed && !target.failed_to_start) {
 		failed = machine_finish(machine) < 0;
@@ -227,7 +279,6 @@ static int record(struct recorder_opts *opts, const char *const *command)
 int main(int argc, char **argv)
 {
 	struct recorder_opts opts = {
-		.sampler = { .frequency_hz = SAMPLER_DEFAULT_HZ, .event = SAMPLER_CLOCK_EVENT },
 		.max_memory = MEM_DEFAULT_LIMIT,
 		.diag = { .tool = "fg-record" },
 	};

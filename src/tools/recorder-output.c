@@ -35,6 +35,8 @@ static const char *flag_beyond_text(const struct recorder_output_opts *opts)
 	const struct perf_opts *names = &opts->names;
 	if (opts->choices.sink.weight || opts->choices.selection.prefix.count)
 		return opts->choices.sink.weight ? "weight" : "prefix";
+	if (opts->choices.sink.choice.drops_idle)
+		return "no-idle";
 	for (const struct cli_option *option = perf_naming_options; option->name; option++)
 		if (*(const bool *)((const char *)names + option->offset))
 			return option->name;
@@ -42,10 +44,11 @@ static const char *flag_beyond_text(const struct recorder_output_opts *opts)
 }
 
 /* Try the flags on a sample of the event, so that a mistake does not cost the run. */
-static int check_choices(const struct sink_opts *opts, const char *event, struct diag *diag)
+static int check_choices(const struct sink_opts *opts, const struct sampler_opts *sampler, struct diag *diag)
 {
+	const char *event = sampler->event;
 	CLEANUP(sink_freep) struct sink *sink = sink_new(opts, diag);
-	CLEANUP(perf_events_release) struct perf_events events = { .sink = sink };
+	CLEANUP(perf_events_release) struct perf_events events = { .sink = sink, .has_waits = sampler->off_cpu };
 	sink_begin_input(sink, INPUT_NAME, NULL);
 	sink_set_start(sink, 0);
 	sink_thread(sink, (struct sampled_thread){ slice_from(event), 1, 1 });
@@ -54,15 +57,15 @@ static int check_choices(const struct sink_opts *opts, const char *event, struct
 	return sink_end_input(sink);
 }
 
-int recorder_output_init(struct recorder_output *output, struct recorder_output_opts *opts, const char *event,
-                         struct diag *diag)
+int recorder_output_init(struct recorder_output *output, struct recorder_output_opts *opts,
+                         const struct sampler_opts *sampler, struct diag *diag)
 {
 	*output = (struct recorder_output){ .opts = opts, .diag = diag };
 	output->is_default_picture = !opts->path && isatty(STDOUT_FILENO);
 	const char *path = output->is_default_picture ? DEFAULT_PICTURE : opts->path;
 	output->destination.path = path;
 	output->uses_stdout = !path || strcmp(path, "-") == 0;
-	if (choose_format(&output->destination, diag) < 0 || check_choices(&opts->choices.sink, event, diag) < 0)
+	if (choose_format(&output->destination, diag) < 0 || check_choices(&opts->choices.sink, sampler, diag) < 0)
 		return -1;
 	bool is_text = output->destination.format == OUTPUT_PERF_TEXT;
 	if (is_text && flag_beyond_text(opts))
@@ -82,6 +85,10 @@ int recorder_output_init(struct recorder_output *output, struct recorder_output_
 	output->naming = perf_binary_opts(&opts->names, !opts->no_inline, output->sink);
 	output->consumer = is_text ? stacks_to_text(output->out, output->sink, &opts->choices.selection)
 	                           : stacks_to_sink(&opts->names, &output->naming, output->sink);
+	if (sampler->off_cpu && is_text)
+		output_string(output->out, PERF_WAITS_COMMENT "\n");
+	else if (sampler->off_cpu)
+		stacks_to_sink_expect_waits(output->consumer);
 	return 0;
 }
 

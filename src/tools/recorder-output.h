@@ -3,7 +3,7 @@
 #define FG_TOOLS_RECORDER_OUTPUT_H
 
 #include "machine/options.h"
-#include "machine/stacks.h"
+#include "record/sampler.h"
 #include "tools/choices.h"
 #include "tools/writers.h"
 
@@ -29,9 +29,9 @@ struct recorder_output {
 	struct sink *sink;
 };
 
-/* `event` is the one that is sampled. Returns -1 after reporting; release it in either case. */
-int recorder_output_init(struct recorder_output *output, struct recorder_output_opts *opts, const char *event,
-                         struct diag *diag);
+/* Returns -1 after reporting; release it in either case. */
+int recorder_output_init(struct recorder_output *output, struct recorder_output_opts *opts,
+                         const struct sampler_opts *sampler, struct diag *diag);
 void recorder_output_release(struct recorder_output *output);
 
 /* After the last sample. Returns -1 after reporting. */

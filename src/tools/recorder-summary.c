@@ -5,11 +5,13 @@
 #include <sys/resource.h>
 
 #include "record/perf/event-names.h"
+#include "render/quantity.h"
 
 /* With fewer samples, a picture is mostly chance. */
 #define FEW_SAMPLES 10
 #define COVERED_SHARE_MIN 0.7
 #define NOTABLE_PERCENT 1
+#define IDLE_PERCENT_MAX 50
 
 static bool weighs_time(const struct sampler_opts *opts)
 {
@@ -56,6 +58,8 @@ static const char *cause_of_truncation(const struct recorder_summary *summary)
 		most = weights[end] > weights[most] ? end : most;
 	if ((double)weights[most] < machine_total_weight(summary->counts) * NOTABLE_PERCENT / 100)
 		return "";
+	if (most == STACK_UNSEEN && !summary->used_ptrace && summary->opts->off_cpu)
+		return ": those waits were among too many for all to have a stack";
 	if (most == STACK_UNSEEN)
 		return summary->used_ptrace ? ": no sample saw that time, as when threads are short or run exec" : "";
 	if (most == STACK_TRUNCATED)
@@ -78,13 +82,20 @@ static void print_counts(const struct recorder_summary *summary, struct diag *di
 
 	CLEANUP(buffer_release) struct buffer line = { 0 };
 	buffer_printf(&line, "%" PRIu64 " sample%s", counts->samples, counts->samples == 1 ? "" : "s");
-	if (is_time)
-		buffer_printf(&line, " for %.3f s", total / 1e9);
-	else
-		buffer_printf(&line, " for %.0f events", total);
+	if (summary->opts->alloc_bytes) {
+		buffer_add_string(&line, " for ");
+		quantity_add(&line, total, "bytes");
+		buffer_add_string(&line, " allocated and ");
+		quantity_add(&line, (double)summary->held_bytes, "bytes");
+		buffer_add_string(&line, " still held");
+	} else {
+		buffer_printf(&line, is_time ? " for %.3f s" : " for %.0f events", is_time ? total / 1e9 : total);
+	}
 	if (total > 0 && can_tell)
 		buffer_printf(&line, ", %.1f%% of the %s with complete stacks", tenths / 10,
-		              is_time ? "time" : "events");
+		              is_time                      ? "time"
+		              : summary->opts->alloc_bytes ? "bytes"
+		                                           : "events");
 	if (complete < total)
 		buffer_printf(&line, "; %.1f%% under " STACK_TRUNCATED_NAME "%s", (1000 - tenths) / 10,
 		              cause_of_truncation(summary));
@@ -94,8 +105,17 @@ static void print_counts(const struct recorder_summary *summary, struct diag *di
 void recorder_summary_print(const struct recorder_summary *summary, struct diag *diag)
 {
 	bool has_missed = warn_of_missed_time(summary, diag);
-	if (has_missed || summary->counts->samples >= FEW_SAMPLES)
+	const struct sampler_opts *opts = summary->opts;
+	bool takes_all = !opts->frequency_hz || opts->alloc_bytes == 1;
+	if (has_missed || takes_all || summary->counts->samples >= FEW_SAMPLES)
 		print_counts(summary, diag);
+	else if (opts->alloc_bytes)
+		diag_warn(diag,
+		          "only %" PRIu64 " sample%s: little was allocated through malloc; --alloc=1 takes every call",
+		          summary->counts->samples, summary->counts->samples == 1 ? "" : "s");
 	else
 		warn_of_few_samples(summary, diag);
+	double idle = idle_tally_percent(&summary->counts->idle);
+	if (idle > IDLE_PERCENT_MAX && idle < 100 && !summary->drops_idle)
+		diag_note(diag, "%.0f%% of the time is in threads that hardly ran; --no-idle leaves them out", idle);
 }

@@ -9,6 +9,8 @@ struct recorder_summary {
 	const struct machine_counts *counts;
 	bool used_ptrace, could_use_ptrace;
 	bool rate_is_spent; /* as in `struct sampler` */
+	uint64_t held_bytes;
+	bool drops_idle;
 };
 
 /* The number of samples and the share of their weight that has complete stacks, and what would give more of either. */

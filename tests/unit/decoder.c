@@ -83,7 +83,6 @@ static void expect(struct rig *rig, const char *samples)
 static void expect_at_end(struct rig *rig, const char *samples)
 {
 	CU_ASSERT(decoder_apply_until(rig->decoder, UINT64_MAX) == 0);
-	CU_ASSERT(machine_unblock_all(rig->machine, 1000) == 0);
 	expect(rig, samples);
 }
 
@@ -116,23 +115,6 @@ UNIT_TEST(decoder, forks_inherit_mappings_and_execs_drop_them)
 	expect_at_end(&rig, "app:/no/app@20*1 new:[unknown]@40*1 app:[unknown]@60*1 ");
 }
 
-UNIT_TEST(decoder, blocking_is_a_wait_but_preemption_and_exit_are_not)
-{
-	CLEANUP(rig_release) struct rig rig;
-	rig_init(&rig);
-	push(&rig, SAMPLE(SWITCH_ID, 5, 10));
-	push(&rig, SWITCH(MISC_SWITCH_OUT, 5, 11));
-	push(&rig, SWITCH(0, 5, 50));
-	push(&rig, SAMPLE(SWITCH_ID, 5, 60));
-	push(&rig, SWITCH(MISC_SWITCH_OUT | MISC_SWITCH_PREEMPTED, 5, 61));
-	push(&rig, SWITCH(0, 5, 90));
-	push(&rig, SAMPLE(SWITCH_ID, 0, 95));
-	push(&rig, TASK(RECORD_EXIT, 0, 5, 1, 100));
-	push(&rig, SAMPLE(SWITCH_ID, 5, 110));
-	push(&rig, SWITCH(MISC_SWITCH_OUT, 5, 111));
-	expect_at_end(&rig, "app:/no/app@10*40 ");
-}
-
 UNIT_TEST(decoder, simpleperfs_samples_last_until_the_next_and_are_cut_where_the_thread_resumes)
 {
 	CLEANUP(rig_release) struct rig rig;
@@ -149,17 +131,6 @@ UNIT_TEST(decoder, simpleperfs_samples_last_until_the_next_and_are_cut_where_the
 	UNIT_CHECK(strcmp(seen, "app:/no/app@10*3 app:/no/app@13*37 app:/no/app@50*2 ") == 0, "%s", seen);
 }
 
-UNIT_TEST(decoder, a_sample_ends_a_wait_whose_end_was_lost)
-{
-	CLEANUP(rig_release) struct rig rig;
-	rig_init(&rig);
-	push(&rig, SAMPLE(SWITCH_ID, 5, 10));
-	push(&rig, RECORD(RECORD_LOST, 0, CLOCK_ID, 3, TRAILER(5, 20)));
-	push(&rig, SAMPLE(CLOCK_ID, 5, 30));
-	expect_at_end(&rig, "app:/no/app@10*20 app:/no/app@30*1 ");
-	CU_ASSERT(decoder_counts(rig.decoder)->lost == 3);
-}
-
 UNIT_TEST(decoder, bad_records_are_counted_and_unknown_kinds_passed_over)
 {
 	CLEANUP(rig_release) struct rig rig;
@@ -169,7 +140,9 @@ UNIT_TEST(decoder, bad_records_are_counted_and_unknown_kinds_passed_over)
 	CU_ASSERT(!decoder_push(rig.decoder, slice_from("abc")));
 	push(&rig, RECORD(60, 0, 0));
 	push(&rig, RECORD(RECORD_THROTTLE, 0, 10, CLOCK_ID, CLOCK_ID, TRAILER(5, 10)));
+	push(&rig, RECORD(RECORD_LOST, 0, CLOCK_ID, 3, TRAILER(5, 20)));
 	expect_at_end(&rig, "");
+	CU_ASSERT(decoder_counts(rig.decoder)->lost == 3);
 	CU_ASSERT(decoder_counts(rig.decoder)->malformed == 3 && decoder_counts(rig.decoder)->throttles == 1);
 }
 

@@ -266,8 +266,11 @@ static int read_line(struct text_reader *reader, struct input *in, struct slice 
 		if (!in->line_is_cut && header_cache_get(&reader->headers, line, &header))
 			return read_header(reader, in, &header);
 	}
-	if (is_comment(line))
+	if (is_comment(line)) {
+		if (slice_is(slice_trim(line), PERF_WAITS_COMMENT))
+			perf_fold_expect_waits(reader->fold);
 		return 0;
+	}
 	if (is_tabbed_frame(line))
 		return read_frame(reader, in, line);
 	if (reader->state != AFTER_DOUBTFUL_HEADER && perf_is_trailer(line))

@@ -4,11 +4,9 @@
 #include <unistd.h>
 
 #include "record/perf/advice.h"
-#include "record/task.h"
 
 #define THREAD_SCANS_MAX 16
 #define BIRTH_RECORD_DELAY_US 1000 /* a thread shows in /proc just before its birth is recorded */
-#define BLOCKED_STACK_BYTES ((size_t)256 * 1024)
 
 struct attachment {
 	struct perf_feed *feed;
@@ -117,62 +115,4 @@ int perf_attach(struct perf_feed *feed, const struct target *target, struct buff
 		return diag_error(diag, "cannot sample process %d: %s", pid, strerror(error));
 	perf_advise_on_process(refusal, pid);
 	return -1;
-}
-
-static void start_wait(struct perf_feed *feed, pid_t pid, pid_t tid, const char *event)
-{
-	struct task task;
-	struct task_position position;
-	struct task_times before = { 0 }, after = { 0 };
-	CLEANUP(buffer_release) struct buffer stack = { 0 };
-	char *copy = buffer_reserve(&stack, BLOCKED_STACK_BYTES);
-
-	task_init(&task, tid);
-	task_read_times(&task, &before);
-	if (task_read_position(tid, &position))
-		stack.len = process_read_memory(tid, position.stack_pointer, copy, BLOCKED_STACK_BYTES);
-	struct unwind_registers registers = host_registers_at(position.stack_pointer, position.pc);
-	CLEANUP(buffer_release) struct buffer snapshot = { 0 };
-	if (position.pc)
-		ring_reader_snap(
-			feed->reader,
-			&(struct runtime_moment){
-				pid, tid, HOST_ARCH, &registers, { position.stack_pointer, buffer_slice(&stack) } },
-			&snapshot);
-	task_read_times(&task, &after);
-	task_release(&task);
-	if (!position.pc || after.turns != before.turns)
-		return; /* it has run, so the copy may be of two stacks, and its next wait will be announced */
-	struct raw_sample sample = {
-		.head = { .pid = pid,
-		          .tid = tid,
-		          .time_ns = feed->drained_ns,
-		          .has_time = true,
-		          .has_period = true,
-		          .event = slice_from(event) },
-		.arch = HOST_ARCH,
-		.registers = &registers,
-		.stack = buffer_slice(&stack),
-		.snapshot = buffer_slice(&snapshot),
-	};
-
-	machine_block(feed->machine, &sample);
-}
-
-int perf_attach_waits(struct perf_feed *feed, const struct target *target, const char *event)
-{
-	struct id_list family = { 0 }, tids = { 0 };
-	int status = 0;
-
-	system_family(&target->pids, &family);
-	for (size_t member = 0; member < family.count; member++) {
-		system_threads(family.items[member], &tids);
-		for (size_t i = 0; i < tids.count && status == 0; i++) {
-			status = perf_feed_pump(feed); /* so that no earlier switch ends the wait */
-			start_wait(feed, family.items[member], tids.items[i], event);
-		}
-	}
-	mem_free(family.items);
-	mem_free(tids.items);
-	return status;
 }

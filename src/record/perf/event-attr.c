@@ -12,6 +12,8 @@
 
 /* The general registers, the stack pointer and the program counter. */
 static const uint64_t register_masks[] = { [ARCH_X86_64] = 0xff01ff, [ARCH_AARCH64] = 0x1ffffffff };
+/* Of those, the ones that a call preserves. */
+static const uint64_t preserved_masks[] = { [ARCH_X86_64] = 0xf001c2, [ARCH_AARCH64] = 0x1fff80000 };
 
 int event_attr_open(const struct perf_event_attr *attr, pid_t tid, int cpu)
 {
@@ -53,8 +55,8 @@ struct perf_event_attr event_attr_sampled(const struct event_choice *choice, uns
 		.size = sizeof(struct perf_event_attr),
 		.type = choice->type,
 		.config = choice->config,
-		.freq = !choice->is_clock,
-		.sample_period = choice->is_clock ? 1000000000 / frequency_hz : frequency_hz,
+		.freq = frequency_hz && !choice->is_clock,
+		.sample_period = choice->is_clock ? 1000000000 / frequency_hz : MAX_OF(frequency_hz, 1),
 		.sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
 		               PERF_SAMPLE_CALLCHAIN | (choice->is_clock ? 0 : PERF_SAMPLE_PERIOD),
 		.disabled = from_exec,
@@ -84,12 +86,27 @@ void event_attr_add_snapshots(struct perf_event_attr *attr, size_t ring_size)
 	attr->exclude_callchain_user = 1;
 }
 
-struct perf_event_attr event_attr_switches(struct perf_event_attr attr)
+struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr)
 {
 	attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
 	attr.sample_period = 1;
-	attr.context_switch = 1;
+	attr.read_format = 0;
 	attr.exclude_kernel = attr.exclude_hv = attr.exclude_idle = 0;
 	attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = 0;
+	return attr;
+}
+
+/* A copy of no size makes the registers count as those of a stack. */
+struct perf_event_attr event_attr_switches(struct perf_event_attr sampled)
+{
+	struct perf_event_attr attr = event_attr_wait_stacks(sampled);
+
+	attr.read_format = sampled.read_format;
+	attr.context_switch = 1;
+	attr.wakeup_events = 0;
+	attr.sample_type &= ~(uint64_t)PERF_SAMPLE_CALLCHAIN;
+	attr.sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	attr.sample_regs_user = preserved_masks[HOST_ARCH];
+	attr.sample_stack_user = 0;
 	return attr;
 }

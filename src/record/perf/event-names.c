@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/compiler.h"
-#include "base/slice.h"
+#include "record/perf/tracepoints.h"
 
 #define SOFTWARE(event) .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##event
 #define HARDWARE(event) .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##event
@@ -68,7 +68,8 @@ bool perf_event_name_parse(const char *name, struct event_choice *choice)
 			return apply_modifiers(choice, slice_end(base));
 		}
 	}
-	return false;
+	*choice = (struct event_choice){ PERF_TYPE_TRACEPOINT, .user = true, .kernel = true, .needs_kernel = true };
+	return tracepoint_is_name(slice_from(name));
 }
 
 bool perf_event_name_is_known(const char *name)

@@ -1,5 +1,5 @@
 /* The names of the events that can be sampled, as perf spells them: NAME, NAME:u for user code, NAME:k for the kernel.
- */
+ * A tracepoint's `config` is left to be looked up. */
 #ifndef FG_RECORD_PERF_EVENT_NAMES_H
 #define FG_RECORD_PERF_EVENT_NAMES_H
 

@@ -4,8 +4,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "record/perf/advice.h"
 #include "record/perf/event-attr.h"
+#include "record/perf/tracepoints.h"
 
 #define KIB ((size_t)1024)
 #define CALL_CHAIN_BYTES 1200 /* about the most that the rest of a sample takes */
@@ -13,6 +15,9 @@
 #define RING_FOR_FRAME_POINTERS (512 * KIB)
 #define RING_MIN (64 * KIB)
 #define ALL_RINGS_MAX (KIB * KIB * 128)
+/* A second's stacks of waits, on all CPUs together and at least on each. */
+#define WAIT_STACKS_HZ 3000
+#define WAIT_STACKS_HZ_MIN 100
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which older headers lack */
 
 static void close_rings(struct event_set *set)
@@ -25,33 +30,41 @@ static void close_rings(struct event_set *set)
 }
 
 /* Idle events on ourselves own the rings, so that none hangs up when a sampled thread ends. Returns 0 or an errno. */
-static int open_rings_of_size(struct event_set *set, const struct id_list *cpus, size_t size)
+static int open_rings_of_size(struct event_set *set, const struct id_list *cpus, size_t size, size_t rationed_parts)
 {
 	struct perf_event_attr attr = event_attr_idle();
 
 	attr.watermark = 1;
 	attr.wakeup_watermark = (uint32_t)(size / 4);
 	close_rings(set);
-	for (size_t i = 0; i < cpus->count; i++) {
-		int fd = event_attr_open(&attr, 0, cpus->items[i]);
+	set->cpu_count = cpus->count;
+	for (size_t i = 0; i < cpus->count * (rationed_parts ? 2 : 1); i++) {
+		int cpu = cpus->items[i % cpus->count], fd = event_attr_open(&attr, 0, cpu);
+		bool is_rationed = i >= cpus->count;
 
 		if (fd < 0)
 			return errno;
-		VECTOR_PUSH(set->rings, (struct ring){ .cpu = cpus->items[i], .fd = fd });
-		if (!ring_map(&set->rings.items[i], size))
+		VECTOR_PUSH(set->rings, (struct ring){ .cpu = cpu, .fd = fd });
+		if (is_rationed)
+			set->rings.items[i].record_ns =
+				NS_PER_SECOND / MAX_OF(WAIT_STACKS_HZ / cpus->count, WAIT_STACKS_HZ_MIN);
+		if (!ring_map(&set->rings.items[i], is_rationed ? MAX_OF(size / rationed_parts, RING_MIN) : size))
 			return errno;
 	}
 	return 0;
 }
 
 /* The rings are locked memory, of which a user may have little. */
-static int open_rings(struct event_set *set, const struct id_list *cpus, size_t size, struct buffer *refusal,
-                      struct diag *diag)
+static int open_rings(struct event_set *set, const struct id_list *cpus, const struct sampler_opts *opts,
+                      struct buffer *refusal, struct diag *diag)
 {
+	bool snapshots = opts->call_graph != CALL_GRAPH_FP;
+	size_t size = snapshots || opts->off_cpu ? RING_MAX : RING_FOR_FRAME_POINTERS;
+
 	while (size > RING_FOR_FRAME_POINTERS && size * cpus->count > ALL_RINGS_MAX)
 		size /= 2;
 	for (; size >= RING_MIN; size /= 2) {
-		int error = open_rings_of_size(set, cpus, size);
+		int error = open_rings_of_size(set, cpus, size, !opts->off_cpu ? 0 : snapshots ? 2 : size);
 
 		if (!error)
 			return 0;
@@ -130,7 +143,7 @@ static void add_attr(struct event_set *set, struct perf_event_attr attr, const c
 		.fixed_period = attr.freq ? 0 : attr.sample_period,
 		.chain_depth_max = (size_t)system_setting("perf_event_max_stack", DECODER_USUAL_CHAIN_DEPTH),
 		.sample_id_all = true,
-		.marks_waits = attr.context_switch,
+		.marks_waits = set->attr_count != EVENT_SAMPLED,
 	};
 
 	set->attrs[decoder_add_event(set->decoder, &layout)] = attr;
@@ -142,18 +155,19 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 {
 	const char *name = opts->event;
 	bool snapshots = opts->call_graph != CALL_GRAPH_FP;
-	size_t ring_size = snapshots || opts->off_cpu ? RING_MAX : RING_FOR_FRAME_POINTERS;
 	struct id_list cpus = { 0 };
 
 	if (!perf_event_name_parse(name, &set->choice))
 		return diag_error(diag, "unknown event '%s'; the events are %s", name, perf_event_names());
 	if (opts->off_cpu && !set->choice.is_clock)
 		return diag_error(diag, "--off-cpu goes only with " SAMPLER_CLOCK_EVENT ", not %s", name);
+	if (set->choice.type == PERF_TYPE_TRACEPOINT && tracepoint_find(name, &set->choice.config, diag) < 0)
+		return -1;
 	system_raise_descriptor_limit(); /* each thread takes one for each CPU */
 	system_online_cpus(&cpus);
 	int status = check_permissions(set, opts->off_cpu, target->whole_system, cpus.items[0], refusal, diag);
 	if (status == 0)
-		status = open_rings(set, &cpus, ring_size, refusal, diag);
+		status = open_rings(set, &cpus, opts, refusal, diag);
 	mem_free(cpus.items);
 	if (status < 0)
 		return -1;
@@ -167,8 +181,10 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 	if (check_event(&attr, name, set->rings.items[0].cpu, diag) < 0)
 		return -1;
 	add_attr(set, attr, name);
-	if (opts->off_cpu)
+	if (opts->off_cpu) {
 		add_attr(set, event_attr_switches(attr), name);
+		add_attr(set, event_attr_wait_stacks(attr), name);
+	}
 	return 0;
 }
 
@@ -200,8 +216,9 @@ int event_set_add(struct event_set *set, pid_t tid)
 	int error = 0;
 
 	for (size_t event = 0; event < set->attr_count; event++)
-		for (size_t i = 0; i < set->rings.count && !error; i++)
-			error = add_event(set, event, tid, &set->rings.items[i]);
+		for (size_t i = 0; i < set->cpu_count && !error; i++)
+			error = add_event(set, event, tid,
+			                  &set->rings.items[event == EVENT_WAIT_STACK ? set->cpu_count + i : i]);
 	return error;
 }
 
@@ -215,7 +232,7 @@ uint64_t event_set_fill_ns(const struct event_set *set)
 {
 	const struct perf_event_attr *attr = &set->attrs[0];
 
-	if (attr->freq || set->attr_count > 1)
+	if (!set->choice.is_clock || set->attr_count > 1)
 		return 0;
 	return set->rings.items[0].size / (attr->sample_stack_user + CALL_CHAIN_BYTES) * attr->sample_period;
 }

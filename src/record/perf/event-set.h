@@ -1,5 +1,5 @@
 /* The perf events of one recording: the sampled event, and context switches for --off-cpu, on every CPU and for every
- * thread that is added, all writing to one ring per CPU. */
+ * thread that is added. All write to one ring per CPU, but for the stacks of waits, which have a rationed one. */
 #ifndef FG_RECORD_PERF_EVENT_SET_H
 #define FG_RECORD_PERF_EVENT_SET_H
 
@@ -13,6 +13,9 @@
 
 #define EVENT_SET_ALL_THREADS (-1)
 
+/* The decoder's numbers. */
+enum { EVENT_SAMPLED, EVENT_SWITCH, EVENT_WAIT_STACK, EVENT_COUNT };
+
 /* How every sample begins. */
 struct sample_start {
 	struct perf_event_header header;
@@ -23,9 +26,10 @@ struct sample_start {
 /* Starts zeroed but for `decoder`, which is told of each event. */
 struct event_set {
 	struct decoder *decoder;
-	VECTOR(struct ring) rings;
+	VECTOR(struct ring) rings; /* the rationed ones last */
+	size_t cpu_count;
 	VECTOR(int) fds;
-	struct perf_event_attr attrs[2];
+	struct perf_event_attr attrs[EVENT_COUNT];
 	size_t attr_count;
 	struct event_choice choice;
 	bool kernel_is_refused, rate_was_lowered;

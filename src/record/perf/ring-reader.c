@@ -43,7 +43,7 @@ static size_t stack_offset(const struct perf_event_attr *attr, struct slice samp
 {
 	size_t offset = sizeof(struct sample_start) + WORD /* time */;
 
-	if (!(attr->sample_type & PERF_SAMPLE_STACK_USER))
+	if (!attr->sample_stack_user)
 		return 0;
 	if (attr->sample_type & PERF_SAMPLE_PERIOD)
 		offset += WORD;
@@ -61,7 +61,10 @@ static void add_record(struct ring_reader *reader, struct slice record)
 	struct perf_event_header header;
 
 	memcpy(&header, record.ptr, sizeof(header));
-	size_t offset = header.type == PERF_RECORD_SAMPLE ? stack_offset(&reader->events->attrs[0], record) : 0;
+	size_t event = EVENT_SAMPLED;
+	if (header.type == PERF_RECORD_SAMPLE)
+		decoder_find_event(reader->events->decoder, word_at(record.ptr + sizeof(header)), &event);
+	size_t offset = header.type == PERF_RECORD_SAMPLE ? stack_offset(&reader->events->attrs[event], record) : 0;
 	if (!offset) {
 		buffer_add(backlog, record);
 		return;

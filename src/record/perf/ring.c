@@ -4,6 +4,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
+/* How much of an unused ration is saved up for a burst. */
+#define SAVED_NS (200 * NS_PER_MS)
+
 static size_t control_size(void)
 {
 	return (size_t)sysconf(_SC_PAGESIZE);
@@ -44,8 +49,9 @@ void ring_drain(struct ring *ring, struct buffer *scratch, void (*take)(void *co
                 void *context)
 {
 	uint64_t head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
-	uint64_t tail = ring->control->data_tail;
+	uint64_t tail = ring->tail, now_ns = ring->record_ns ? clock_now_ns() : 0;
 
+	ring->paid_until_ns = MAX_OF(ring->paid_until_ns, now_ns - MIN_OF(now_ns, SAVED_NS));
 	while (tail != head) {
 		size_t offset = tail & (ring->size - 1);
 		struct perf_event_header header; /* records are aligned, so this never wraps */
@@ -54,9 +60,13 @@ void ring_drain(struct ring *ring, struct buffer *scratch, void (*take)(void *co
 		if (header.size < sizeof(header) || header.size > head - tail) {
 			tail = head;
 		} else {
-			take(context, record_at(ring, offset, header.size, scratch));
+			if (!ring->record_ns || header.type == PERF_RECORD_SAMPLE)
+				take(context, record_at(ring, offset, header.size, scratch));
 			tail += header.size;
+			ring->paid_until_ns += ring->record_ns;
 		}
-		__atomic_store_n(&ring->control->data_tail, tail, __ATOMIC_RELEASE);
 	}
+	ring->tail = tail;
+	if (ring->paid_until_ns <= now_ns)
+		__atomic_store_n(&ring->control->data_tail, tail, __ATOMIC_RELEASE);
 }

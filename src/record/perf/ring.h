@@ -9,7 +9,13 @@ struct ring {
 	int fd;                               /* the event that owns it, or -1 */
 	struct perf_event_mmap_page *control; /* NULL: not mapped */
 	const char *data;
-	size_t size; /* a power of two, and whole pages */
+	size_t size;   /* a power of two, and whole pages */
+	uint64_t tail; /* of what has been read */
+
+	/* A rationed ring gets its room back no faster than one record in this time; while it is full, the kernel drops
+	 * records at little cost. It holds only samples. */
+	uint64_t record_ns;
+	uint64_t paid_until_ns;
 };
 
 /* Returns false, with errno set, if the kernel refuses. */

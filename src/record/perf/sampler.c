@@ -7,12 +7,14 @@
 #include "base/clock.h"
 #include "record/perf/advice.h"
 #include "record/perf/attach.h"
+#include "record/perf/waits.h"
 
 #define TICK_NS (100 * NS_PER_MS)
 /* We look in time to open a short-lived program's files; at first sooner, to see a runtime start. */
 #define LOOK_NS (50 * NS_PER_MS)
 #define FIRST_LOOK_NS (2 * NS_PER_MS)
 #define LOOKS_SO_FAR 8
+#define WAITS_LOOK_NS (5 * NS_PER_MS)
 
 struct perf_sampler {
 	struct sampler sampler; /* first */
@@ -20,6 +22,7 @@ struct perf_sampler {
 	struct target *target;
 	struct diag *diag;
 	struct perf_feed feed;
+	struct waits *waits;   /* NULL without --off-cpu */
 	struct pollfd *polled; /* the target, then the rings */
 
 	uint64_t start_ns;
@@ -48,8 +51,10 @@ static int wait_for_records(struct perf_sampler *self, uint64_t until_ns)
 		look_ns = MIN_OF(look_ns, MAX_OF((now_ns - self->start_ns) / LOOKS_SO_FAR, FIRST_LOOK_NS));
 	if (!is_watched && fill_ns)
 		look_ns = MIN_OF(look_ns, fill_ns / 4);
+	if (self->waits)
+		look_ns = MIN_OF(look_ns, WAITS_LOOK_NS);
 	uint64_t wait_ns = until_ns > now_ns ? MIN_OF(until_ns - now_ns, look_ns) : 0;
-	nfds_t count = 1 + (is_watched || fill_ns ? 0 : self->feed.events.rings.count);
+	nfds_t count = 1 + (is_watched || fill_ns || self->waits ? 0 : self->feed.events.rings.count);
 
 	if (poll(self->polled, count, (int)((wait_ns + NS_PER_MS - 1) / NS_PER_MS)) < 0 && errno != EINTR)
 		return diag_error(self->diag, "cannot wait for samples: %s", strerror(errno));
@@ -60,7 +65,7 @@ static int tick(struct perf_sampler *self)
 {
 	if (self->feed.events.kernel_is_refused)
 		system_cpu_times(&self->target->pids, &self->times);
-	return machine_tick(self->feed.machine);
+	return self->waits && waits_settle(self->waits) < 0 ? -1 : machine_tick(self->feed.machine);
 }
 
 static int sample_until_stopped(struct perf_sampler *self)
@@ -72,6 +77,8 @@ static int sample_until_stopped(struct perf_sampler *self)
 		if (wait_for_records(self, MIN_OF(tick_ns, end_ns)) < 0 || perf_feed_pump(&self->feed) < 0)
 			return -1;
 		watch_if_needed(self);
+		if (self->waits && waits_peek(self->waits) < 0)
+			return -1;
 		uint64_t now_ns = self->feed.drained_ns;
 		bool is_due = now_ns >= MIN_OF(tick_ns, end_ns);
 
@@ -104,11 +111,9 @@ static struct cpu_times cpu_time_spent(const struct perf_sampler *self)
 
 static const char *remedy_for_loss(const struct sampler_opts *opts)
 {
-	if (!opts->off_cpu)
-		return "try a lower -F";
-	return opts->call_graph == CALL_GRAPH_FP
-	               ? "waits may be too short or too long"
-	               : "waits may be too short or too long, and --call-graph fp keeps up better";
+	if (opts->off_cpu)
+		return "waits may be missing or too long";
+	return opts->frequency_hz ? "try a lower -F" : "-F HZ takes only some, and weighs them for the others";
 }
 
 static void report(struct perf_sampler *self)
@@ -142,8 +147,7 @@ static int run(struct sampler *sampler)
 	system_cpu_times(&target->pids, &self->times_at_start);
 	self->times = self->times_at_start;
 	watch_if_needed(self);
-	if (self->opts.off_cpu && !target->is_command && !target->whole_system &&
-	    perf_attach_waits(feed, target, self->opts.event) < 0)
+	if (self->waits && !target->is_command && !target->whole_system && waits_attach(self->waits, &target->pids) < 0)
 		return -1;
 	target_release(target);
 	int status = sample_until_stopped(self);
@@ -152,7 +156,7 @@ static int run(struct sampler *sampler)
 		return -1;
 	perf_feed_drain(feed);
 	if (decoder_apply_until(feed->events.decoder, UINT64_MAX) < 0 ||
-	    machine_unblock_all(feed->machine, feed->drained_ns) < 0)
+	    (self->waits && waits_close(self->waits, feed->drained_ns) < 0))
 		return -1;
 	report(self);
 	return 0;
@@ -162,6 +166,7 @@ static void free_sampler(struct sampler *sampler)
 {
 	struct perf_sampler *self = from_sampler(sampler);
 
+	waits_free(self->waits);
 	perf_feed_release(&self->feed);
 	mem_free(self->polled);
 	mem_free(self);
@@ -177,6 +182,8 @@ struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target 
 		.sampler = { .run = run, .free = free_sampler }, .opts = *opts, .target = target, .diag = diag
 	};
 	perf_feed_init(&self->feed, machine);
+	if (opts->off_cpu)
+		self->waits = waits_new(&self->feed, opts->event);
 	if (perf_feed_prepare(&self->feed, opts, target, refusal, diag) < 0 ||
 	    perf_attach(&self->feed, target, refusal, diag) < 0) {
 		free_sampler(&self->sampler);

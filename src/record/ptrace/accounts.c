@@ -1,6 +1,7 @@
 /* A timer counts whole ticks of the kernel, while the scheduler knows each thread's CPU time exactly. A sample weighs
  * what its timer says, plus a part of what the two have come to differ by. */
 #include "record/ptrace/accounts.h"
+#include "record/ptrace/absences.h"
 #include "record/ptrace/capture.h"
 #include "record/ptrace/roster.h"
 
@@ -17,6 +18,7 @@ void accounts_open(struct traced_thread *thread)
 {
 	task_read_times(&thread->task, &thread->times);
 	thread->account = (struct account){ .opened_ns = thread->times.cpu_ns, .polled_ns = thread->times.cpu_ns };
+	thread->absence = (struct absence){ 0 };
 }
 
 static void charge(struct tracer *tracer, struct traced_thread *thread, uint64_t nominal_ns, uint64_t cpu_ns)
@@ -29,6 +31,7 @@ static void charge(struct tracer *tracer, struct traced_thread *thread, uint64_t
 	account->samples++;
 	account->charged_ns += value;
 	capture_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = value });
+	absences_charge_work(tracer, thread);
 }
 
 /* Short bursts can fall in step with the tick, so that it finds too few of them or too many. What they come to differ
@@ -75,14 +78,14 @@ void accounts_charge_timer(struct tracer *tracer, struct traced_thread *thread, 
 {
 	uint64_t cpu_ns = cpu_time_of(tracer, thread), nominal_ns = periods * tracer->opts.period_ns;
 	thread->account.ticked_ns += nominal_ns;
-	roster_end_wait(tracer, thread);
+	absences_end_wait(tracer, thread);
 	charge(tracer, thread, cpu_ns ? settle_bursts(tracer, thread, nominal_ns, cpu_ns) : nominal_ns, cpu_ns);
 }
 
 void accounts_charge_poll(struct tracer *tracer, struct traced_thread *thread)
 {
 	uint64_t cpu_ns = cpu_time_of(tracer, thread);
-	roster_end_wait(tracer, thread);
+	absences_end_wait(tracer, thread);
 	charge(tracer, thread, cpu_ns ? cpu_ns - thread->account.polled_ns : tracer->opts.period_ns, cpu_ns);
 	thread->account.polled_ns = cpu_ns;
 }
@@ -100,7 +103,7 @@ bool accounts_are_out_of_step(const struct tracer *tracer, const struct traced_t
 void accounts_close(struct tracer *tracer, struct traced_thread *thread)
 {
 	struct account *account = &thread->account;
-	roster_end_wait(tracer, thread);
+	absences_close(tracer, thread);
 	uint64_t cpu_ns = cpu_time_of(tracer, thread);
 	if (!cpu_ns || thread->is_exiting || thread->process->is_held || tracer->phase != TRACER_SAMPLING)
 		return;

@@ -13,12 +13,13 @@ enum note_kind {
 	NOTE_FORK, /* the value is the parent's id */
 	NOTE_EXEC,
 	NOTE_EXIT,
-	NOTE_NAME,   /* the body is the thread's name */
-	NOTE_CODE,   /* the body is the executable lines of /proc/PID/maps */
-	NOTE_SAMPLE, /* the body is a stack, and the value its weight */
-	NOTE_BLOCK,  /* the body is the stack that the thread waits in */
-	NOTE_UNBLOCK,
-	NOTE_END, /* the body is a tracer_totals */
+	NOTE_NAME,     /* the body is the thread's name */
+	NOTE_CODE,     /* the body is the executable lines of /proc/PID/maps */
+	NOTE_SAMPLE,   /* the body is a stack, and the value its weight */
+	NOTE_BLOCK,    /* the body is the stack that the thread waits in */
+	NOTE_UNBLOCK,  /* the body is a wait_end */
+	NOTE_RUNNABLE, /* as a sample, but of time without a core */
+	NOTE_END,      /* the body is a tracer_totals */
 
 	NOTE_WANT_REGISTERS, /* to the tracer: this thread's waits cannot be unwound from the two that /proc shows */
 	NOTE_WANT_HASTE,     /* to the tracer: send notes sooner */
@@ -36,6 +37,10 @@ struct note {
 struct stack_head {
 	struct unwind_registers registers;
 	uint64_t stack_size, outer_start, snapshot_size;
+};
+
+struct wait_end {
+	uint64_t blocked_ns, runnable_ns;
 };
 
 struct tracer_totals {

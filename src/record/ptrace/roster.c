@@ -24,13 +24,6 @@ void roster_post(struct tracer *tracer, const struct traced_thread *thread, stru
 		snapshots_forget(tracer->snapshots, note.pid);
 }
 
-void roster_end_wait(struct tracer *tracer, struct traced_thread *thread)
-{
-	if (thread->is_blocked)
-		roster_post(tracer, thread, (struct note){ .kind = NOTE_UNBLOCK }, slice_from(""));
-	thread->is_blocked = thread->is_going_back = false;
-}
-
 size_t roster_position(const struct tracer *tracer, pid_t tid)
 {
 	size_t low = 0, high = tracer->threads.count;

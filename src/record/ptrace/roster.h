@@ -6,7 +6,6 @@
 
 /* Fills in the thread's ids, and the time unless it is given. */
 void roster_post(struct tracer *tracer, const struct traced_thread *thread, struct note note, struct slice body);
-void roster_end_wait(struct tracer *tracer, struct traced_thread *thread);
 
 /* Where the thread is in `tracer->threads`, or belongs. */
 size_t roster_position(const struct tracer *tracer, pid_t tid);

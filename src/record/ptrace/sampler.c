@@ -50,8 +50,10 @@ static int apply_stack(struct ptrace_sampler *self, const struct note *note, str
 		.snapshot = snapshot,
 		.user = { &head.registers.pc, head.registers.pc != 0 },
 		.user_is_truncated = true,
+		.is_waiting = note->kind == NOTE_RUNNABLE,
+		.is_runnable = note->kind == NOTE_RUNNABLE,
 	};
-	if (note->kind == NOTE_SAMPLE)
+	if (note->kind != NOTE_BLOCK)
 		return machine_sample(self->machine, &sample);
 	if (machine_block(self->machine, &sample) != STACK_COMPLETE &&
 	    head.registers.known == host_registers_at(0, 0).known)
@@ -63,6 +65,7 @@ static int apply_stack(struct ptrace_sampler *self, const struct note *note, str
 static int apply(struct ptrace_sampler *self, const struct note *note, struct slice body)
 {
 	struct machine *machine = self->machine;
+	struct wait_end end;
 	switch (note->kind) {
 	case NOTE_ATTACHED:
 		self->is_attached = true;
@@ -87,9 +90,11 @@ static int apply(struct ptrace_sampler *self, const struct note *note, struct sl
 		break;
 	case NOTE_SAMPLE:
 	case NOTE_BLOCK:
+	case NOTE_RUNNABLE:
 		return self->has_failed ? 0 : apply_stack(self, note, body);
 	case NOTE_UNBLOCK:
-		return self->has_failed ? 0 : machine_unblock(machine, note->tid, note->time_ns);
+		memcpy(&end, body.ptr, sizeof(end));
+		return self->has_failed ? 0 : machine_unblock(machine, note->tid, end.blocked_ns, end.runnable_ns);
 	case NOTE_END:
 		memcpy(&self->totals, body.ptr, sizeof(self->totals));
 		self->has_totals = true;

@@ -78,6 +78,15 @@ struct account {
 	struct bursts bursts;
 };
 
+/* Of its time off a CPU. The first two are totals that have been charged, from an arbitrary start; 0 until it is
+ * opened. */
+struct absence {
+	uint64_t blocked_ns, delay_ns;
+	/* At its last sample of work. */
+	uint64_t own_sleeps;
+	int64_t sampled_owed_ns;
+};
+
 struct traced_thread {
 	struct task task;
 	struct traced_process *process;
@@ -92,6 +101,7 @@ struct traced_thread {
 	int timer;
 	bool is_polled;
 	struct account account;
+	struct absence absence;
 	struct hosting *hosting;
 	struct repair repair;
 
@@ -104,8 +114,8 @@ struct traced_thread {
 	struct task_position position;
 	uint64_t asleep_since_ns;
 
-	enum { WANT_NOTHING, WANT_CPU_STACK, WANT_WAIT_STACK } want; /* of its interrupt */
-	bool has_slept;                                              /* between the last two looks */
+	enum { WANT_NOTHING, WANT_CPU_STACK, WANT_WAIT_STACK, WANT_ANY_WAIT } want; /* of its interrupt */
+	bool has_slept;                                                             /* between the last two looks */
 	unsigned wakings;     /* how often it was polled just waking, since its last sample */
 	bool needs_registers; /* for its waits */
 	bool is_blocked;      /* the recorder holds the stack that it waits in */

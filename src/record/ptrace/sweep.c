@@ -1,7 +1,11 @@
-/* A wait lasts from the look that finds a thread asleep to the look that finds that it has run. */
+/* A wait lasts from the look that finds a thread asleep to the look that finds that it has run; absences.c weighs it.
+ */
 #include "record/ptrace/sweep.h"
 
+#include <errno.h>
+
 #include "base/hash.h"
+#include "record/ptrace/absences.h"
 #include "record/ptrace/accounts.h"
 #include "record/ptrace/capture.h"
 #include "record/ptrace/roster.h"
@@ -76,7 +80,7 @@ static bool look_at_sleeper(struct tracer *tracer, struct traced_thread *thread,
 	}
 	if (!has_stood_still(thread))
 		return false;
-	roster_end_wait(tracer, thread);
+	absences_end_wait(tracer, thread);
 	thread->position = position;
 	thread->asleep_since_ns = clock_now_ns();
 	if (tracer->opts.off_cpu)
@@ -114,7 +118,7 @@ static bool look_closely(struct tracer *tracer, struct traced_thread *thread, ui
 	thread->is_asleep = is_asleep;
 	thread->sleeps = status.sleeps - (status.state == 't' && !is_asleep);
 	if (!is_asleep)
-		roster_end_wait(tracer, thread);
+		absences_end_wait(tracer, thread);
 	check_timer(tracer, thread, &status);
 	if (status.state == 'R' && thread->is_polled)
 		ask_for(thread, WANT_CPU_STACK);
@@ -135,12 +139,18 @@ static void look(struct tracer *tracer, struct traced_thread *thread)
 	thread->rest_left = thread->rest;
 	if (!is_first && !thread->has_run && (thread->is_asleep || !is_sampling))
 		return;
-	for (int tries = 0; tries < LOOK_TRIES; tries++) {
-		if (look_closely(tracer, thread, thread->times.cpu_ns - before.cpu_ns))
-			return;
-		task_read_times(&thread->task, &thread->times);
+	bool has_missed_waits = absences_are_missed(tracer, thread), is_seen = false;
+	for (int tries = 0; tries < LOOK_TRIES && !is_seen; tries++) {
+		is_seen = look_closely(tracer, thread, thread->times.cpu_ns - before.cpu_ns);
+		if (!is_seen)
+			task_read_times(&thread->task, &thread->times);
 	}
-	thread->times = before; /* look again in the next round */
+	if (!is_seen)
+		thread->times = before; /* look again in the next round */
+	/* Waits that are over before their stacks can be read are caught by stopping the thread. */
+	if (has_missed_waits && thread->has_run && !thread->is_blocked && !thread->is_interrupted &&
+	    (!is_seen || thread->has_slept))
+		ask_for(thread, WANT_ANY_WAIT);
 }
 
 /* Intervals vary by a quarter each way, so as not to fall in step with a program that works to a timer. */
@@ -197,13 +207,21 @@ static bool is_in_same_wait(struct traced_thread *thread, const struct tracee_st
 	return thread->is_blocked && registers.value[HOST_STACK_POINTER] == thread->position.stack_pointer;
 }
 
+/* The kernel's own errors, from 512 on, ask for a restart. */
+static bool was_blocked(const struct tracee_state *state)
+{
+	int64_t error = -tracee_result(state);
+	return error == EINTR || (error >= 512 && error <= 516);
+}
+
 bool sweep_capture(struct tracer *tracer, struct traced_thread *thread, const struct tracee_state *state)
 {
 	if (thread->want == WANT_NOTHING)
 		return false;
 	bool is_in_call = tracee_is_in_call(thread->task.tid, state);
-	bool is_wanted = thread->want == WANT_CPU_STACK ? is_worth_sample(tracer, thread, is_in_call)
-	                                                : is_in_call && is_in_same_wait(thread, state);
+	bool is_wanted = thread->want == WANT_CPU_STACK  ? is_worth_sample(tracer, thread, is_in_call)
+	                 : thread->want == WANT_ANY_WAIT ? is_in_call && was_blocked(state)
+	                                                 : is_in_call && is_in_same_wait(thread, state);
 	return is_wanted && capture_stopped(tracer, thread, state);
 }
 
@@ -213,6 +231,10 @@ void sweep_post(struct tracer *tracer, struct traced_thread *thread)
 		accounts_charge_poll(tracer, thread);
 		return;
 	}
+	if (thread->want == WANT_ANY_WAIT)
+		thread->asleep_since_ns = clock_now_ns();
 	begin_wait(tracer, thread);
 	thread->is_going_back = true;
+	if (thread->want == WANT_ANY_WAIT)
+		absences_end_wait(tracer, thread);
 }

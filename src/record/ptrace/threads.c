@@ -1,4 +1,5 @@
 #include "record/ptrace/threads.h"
+#include "record/ptrace/absences.h"
 #include "record/ptrace/accounts.h"
 #include "record/ptrace/roster.h"
 #include "record/ptrace/timers.h"
@@ -43,7 +44,7 @@ static void forget_program(struct traced_process *process)
 
 static void forget_run(struct tracer *tracer, struct traced_thread *thread)
 {
-	roster_end_wait(tracer, thread);
+	absences_end_wait(tracer, thread);
 	tracer->polled_count -= thread->is_polled;
 	mem_free(thread->hosting);
 	buffer_release(&thread->account.bursts.stack);

@@ -176,6 +176,10 @@ static void write_document(struct output *out, struct flame_graph *graph, const 
 
 int flame_write(struct output *out, const struct profile *profile, const struct flame_opts *opts, struct diag *diag)
 {
+	struct flame_opts for_heap = *opts;
+	for_heap.palette = palette_find("mem");
+	if (!opts->palette && metric_is_of_heap(slice_from(profile->metrics[METRIC_SHOWN].name)))
+		opts = &for_heap;
 	CLEANUP(projection_release) struct projection functions = projection_of(profile);
 	CLEANUP(projection_release)
 	struct projection reversed = opts->reverse ? projection_reversed(profile) : (struct projection){ 0 };

@@ -1,0 +1,293 @@
+#include "record/perf/waits.h"
+
+#include "base/clock.h"
+#include "record/perf/ledger.h"
+#include "record/task.h"
+
+#define PEEKED_STACK_BYTES ((size_t)256 << 10)
+#define PEEKS_AT_ONCE 32
+/* A shorter wait would be over before its stack is read. */
+#define PEEK_AGE_MIN_NS (500 * NS_PER_US)
+
+struct waiter {
+	pid_t pid, tid;
+	bool has_ended, is_away, is_unseen, is_unsettled;
+	struct wait wait; /* under way, or announced by a sample */
+	struct unwind_registers registers;
+	struct ledger ledger;
+};
+
+typedef VECTOR(struct waiter *) waiter_list;
+
+struct waits {
+	struct perf_feed *feed;
+	const char *event;
+	struct intmap by_tid; /* to the index, plus one; an id that comes back gets its old place */
+	waiter_list all;
+	waiter_list unseen;    /* were lately away without a stack */
+	waiter_list unsettled; /* have had a wait since they were settled */
+	struct sample_room room;
+	struct buffer stack, snapshot;
+};
+
+/* 0 if the thread is gone. */
+static uint64_t delay_of(pid_t tid)
+{
+	struct task task;
+	struct task_times times = { 0 };
+	task_init(&task, tid);
+	task_read_times(&task, &times);
+	task_release(&task);
+	return times.delay_ns;
+}
+
+static struct waiter *find(const struct waits *waits, pid_t tid)
+{
+	uint32_t index = intmap_get(&waits->by_tid, (uint32_t)tid);
+	return index ? waits->all.items[index - 1] : NULL;
+}
+
+static void start_life(struct waiter *waiter, pid_t pid)
+{
+	waiter->pid = pid;
+	waiter->has_ended = false;
+	waiter->ledger.delay_ns = delay_of(waiter->tid);
+}
+
+static struct waiter *waiter_of(struct waits *waits, pid_t pid, pid_t tid)
+{
+	struct waiter *waiter = find(waits, tid);
+	if (waiter)
+		return waiter;
+	waiter = mem_alloc(1, sizeof(*waiter));
+	waiter->tid = tid;
+	VECTOR_PUSH(waits->all, waiter);
+	*intmap_put(&waits->by_tid, (uint32_t)tid) = (uint32_t)waits->all.count;
+	start_life(waiter, pid);
+	return waiter;
+}
+
+static struct sample_head head_of(const struct waits *waits, const struct waiter *waiter)
+{
+	return (struct sample_head){ .event = slice_from(waits->event),
+		                     .pid = waiter->pid,
+		                     .tid = waiter->tid,
+		                     .has_time = true,
+		                     .has_period = true };
+}
+
+static void enlist(waiter_list *list, struct waiter *waiter, bool *is_listed)
+{
+	if (!*is_listed)
+		VECTOR_PUSH(*list, waiter);
+	*is_listed = true;
+}
+
+static void leave(struct waits *waits, struct waiter *waiter, uint64_t time_ns, bool was_preempted)
+{
+	waiter->is_away = true;
+	waiter->wait.start_ns = time_ns;
+	waiter->wait.was_preempted = was_preempted;
+	if (!waiter->wait.stack && waiter->wait.pc)
+		enlist(&waits->unseen, waiter, &waiter->is_unseen);
+}
+
+static void come_back(struct waits *waits, struct waiter *waiter, uint64_t time_ns)
+{
+	if (!waiter->is_away)
+		return;
+	waiter->wait.duration_ns = time_ns - MIN_OF(time_ns, waiter->wait.start_ns);
+	ledger_add(&waiter->ledger, waiter->wait);
+	enlist(&waits->unsettled, waiter, &waiter->is_unsettled);
+	waiter->wait = (struct wait){ 0 };
+	waiter->is_away = false;
+}
+
+static void note_place(struct waiter *waiter, const struct unwind_registers *registers)
+{
+	waiter->registers = *registers;
+	waiter->wait.pc = registers->pc;
+	waiter->wait.stack_pointer = registers->value[HOST_STACK_POINTER];
+}
+
+static void keep_stack(struct waits *waits, struct waiter *waiter, struct raw_sample sample)
+{
+	sample.is_waiting = true;
+	struct located_sample located = machine_locate(waits->feed->machine, &sample);
+	located_sample_free(waiter->wait.stack);
+	waiter->wait.stack = located_sample_copy(&located);
+}
+
+static int settle(struct waits *waits, struct waiter *waiter)
+{
+	return ledger_settle(&waiter->ledger, waiter->ledger.blocked_count ? delay_of(waiter->tid) : 0,
+	                     waits->feed->machine);
+}
+
+static int close_ledger(struct waits *waits, struct waiter *waiter)
+{
+	int status = settle(waits, waiter) < 0
+	                     ? -1
+	                     : ledger_close(&waiter->ledger, head_of(waits, waiter), waits->feed->machine);
+	ledger_release(&waiter->ledger);
+	waiter->ledger = (struct ledger){ .delay_ns = waiter->ledger.delay_ns };
+	return status;
+}
+
+static void hear_sample(struct waits *waits, struct waiter *waiter, const struct perf_record *record)
+{
+	const struct event_layout *layout = decoder_event(waits->feed->events.decoder, record->event);
+	struct raw_sample sample = sample_from_record(record, layout, HOST_ARCH, &waits->room);
+	if (record->event == EVENT_WAIT_STACK)
+		keep_stack(waits, waiter, sample);
+	else if (sample.registers)
+		note_place(waiter, sample.registers);
+}
+
+/* Any sign of life ends a wait, so that it does not go on for ever when the switch back was lost. */
+static int hear(void *context, const struct perf_record *record)
+{
+	struct waits *waits = context;
+	bool is_switch = record->type == RECORD_SWITCH || record->type == RECORD_SWITCH_CPU_WIDE;
+	bool is_ours = is_switch || (record->type == RECORD_SAMPLE && record->event != EVENT_SAMPLED);
+	bool is_exec = record->type == RECORD_COMM && record->misc & MISC_COMM_EXEC;
+	/* The idle task, 0, waits for nothing, nor does a thread that is so far gone that its id is -1. */
+	if (record->tid <= 0 || !(is_ours || is_exec || record->type == RECORD_SAMPLE || record->type == RECORD_FORK ||
+	                          record->type == RECORD_EXIT))
+		return is_ours;
+	struct waiter *waiter = waiter_of(waits, record->pid, record->tid);
+	if (waiter->has_ended && (record->type == RECORD_FORK || is_exec))
+		start_life(waiter, record->pid);
+	if (waiter->has_ended)
+		return is_ours;
+	come_back(waits, waiter, record->time_ns);
+	waiter->has_ended = record->type == RECORD_EXIT;
+	if (waiter->has_ended || is_exec)
+		return close_ledger(waits, waiter);
+	if (is_switch && record->misc & MISC_SWITCH_OUT)
+		leave(waits, waiter, record->time_ns, record->misc & MISC_SWITCH_PREEMPTED);
+	else if (is_ours && !is_switch)
+		hear_sample(waits, waiter, record);
+	return is_ours;
+}
+
+struct waits *waits_new(struct perf_feed *feed, const char *event)
+{
+	struct waits *waits = mem_alloc(1, sizeof(*waits));
+	*waits = (struct waits){ feed, .event = event };
+	decoder_listen(feed->events.decoder, hear, waits);
+	return waits;
+}
+
+void waits_free(struct waits *waits)
+{
+	if (!waits)
+		return;
+	for (size_t i = 0; i < waits->all.count; i++) {
+		located_sample_free(waits->all.items[i]->wait.stack);
+		ledger_release(&waits->all.items[i]->ledger);
+		mem_free(waits->all.items[i]);
+	}
+	mem_free(waits->all.items);
+	mem_free(waits->unseen.items);
+	mem_free(waits->unsettled.items);
+	intmap_release(&waits->by_tid);
+	sample_room_release(&waits->room);
+	buffer_release(&waits->stack);
+	buffer_release(&waits->snapshot);
+	mem_free(waits);
+}
+
+/* A thread's switch back is recorded before it runs, so if none has come afterwards, the copy is of one stack. */
+static int peek(struct waits *waits, struct waiter *waiter)
+{
+	struct wait wait = waiter->wait;
+	char *room = buffer_reserve(&waits->stack, PEEKED_STACK_BYTES);
+	struct slice stack = { room, process_read_memory(waiter->tid, wait.stack_pointer, room, PEEKED_STACK_BYTES) };
+	waits->snapshot.len = 0;
+	struct runtime_moment moment = {
+		waiter->pid, waiter->tid, HOST_ARCH, &waiter->registers, { wait.stack_pointer, stack }
+	};
+	if (stack.len)
+		ring_reader_snap(waits->feed->reader, &moment, &waits->snapshot);
+	if (perf_feed_pump(waits->feed) < 0)
+		return -1;
+	if (stack.len && waiter->is_away && waiter->wait.start_ns == wait.start_ns)
+		keep_stack(waits, waiter,
+		           (struct raw_sample){ head_of(waits, waiter), .arch = HOST_ARCH,
+		                                .registers = &waiter->registers, .stack = stack,
+		                                .snapshot = buffer_slice(&waits->snapshot) });
+	return 0;
+}
+
+/* The list keeps its order, so that each has its turn. */
+static int peek_at_most(struct waits *waits, size_t limit, uint64_t age_min_ns)
+{
+	size_t kept = 0, listed = waits->unseen.count;
+	for (size_t i = 0; i < waits->unseen.count; i++) { /* it grows meanwhile */
+		struct waiter *waiter = waits->unseen.items[i];
+		bool lacks_stack = waiter->is_away && !waiter->wait.stack && waiter->wait.pc;
+		bool is_due = i < listed && limit && waiter->wait.start_ns + age_min_ns <= waits->feed->drained_ns;
+		waiter->is_unseen = lacks_stack && !is_due;
+		if (waiter->is_unseen)
+			waits->unseen.items[kept++] = waiter;
+		limit -= lacks_stack && is_due;
+		if (lacks_stack && is_due && peek(waits, waiter) < 0)
+			return -1;
+	}
+	waits->unseen.count = kept;
+	return 0;
+}
+
+int waits_peek(struct waits *waits)
+{
+	return peek_at_most(waits, PEEKS_AT_ONCE, PEEK_AGE_MIN_NS);
+}
+
+/* /proc gives only two registers, and only of a thread that sleeps. */
+static void start_wait(struct waits *waits, pid_t pid, pid_t tid, uint64_t time_ns)
+{
+	struct task_position position;
+	if (find(waits, tid) || !task_read_position(tid, &position))
+		return;
+	struct waiter *waiter = waiter_of(waits, pid, tid);
+	struct unwind_registers registers = host_registers_at(position.stack_pointer, position.pc);
+	note_place(waiter, &registers);
+	leave(waits, waiter, time_ns, false);
+}
+
+int waits_attach(struct waits *waits, const struct id_list *pids)
+{
+	struct id_list family = { 0 }, tids = { 0 };
+	int status = perf_feed_pump(waits->feed);
+	system_family(pids, &family);
+	for (size_t member = 0; member < family.count; member++) {
+		system_threads(family.items[member], &tids);
+		for (size_t i = 0; i < tids.count; i++)
+			start_wait(waits, family.items[member], tids.items[i], waits->feed->drained_ns);
+	}
+	mem_free(family.items);
+	mem_free(tids.items);
+	return status < 0 ? -1 : peek_at_most(waits, SIZE_MAX, 0);
+}
+
+int waits_settle(struct waits *waits)
+{
+	for (size_t i = 0; i < waits->unsettled.count; i++) {
+		waits->unsettled.items[i]->is_unsettled = false;
+		if (settle(waits, waits->unsettled.items[i]) < 0)
+			return -1;
+	}
+	waits->unsettled.count = 0;
+	return 0;
+}
+
+int waits_close(struct waits *waits, uint64_t end_ns)
+{
+	for (size_t i = 0; i < waits->all.count; i++) {
+		come_back(waits, waits->all.items[i], end_ns);
+		if (close_ledger(waits, waits->all.items[i]) < 0)
+			return -1;
+	}
+	return 0;
+}

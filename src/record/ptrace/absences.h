@@ -1,0 +1,19 @@
+/* Weighs waits so that they add up to the time that a thread was off its CPU. The scheduler knows how long it ran and
+ * how long it was ready to; the rest of its life it was blocked. The sweep only finds the stacks to put that time on.
+ * All of these do nothing without --off-cpu. */
+#ifndef FG_RECORD_PTRACE_ABSENCES_H
+#define FG_RECORD_PTRACE_ABSENCES_H
+
+#include "record/ptrace/state.h"
+
+/* After the sweep has read its times: whether much has gone to waits that were too short to be seen. */
+bool absences_are_missed(const struct tracer *tracer, struct traced_thread *thread);
+
+/* It has been seen to run since the recorder was given the stack that it waits in, if any. */
+void absences_end_wait(struct tracer *tracer, struct traced_thread *thread);
+/* The captured stack is of its work, and gets the time without a core that no wait has had. */
+void absences_charge_work(struct tracer *tracer, struct traced_thread *thread);
+/* Since the thread, its program or the recording is ending. */
+void absences_close(struct tracer *tracer, struct traced_thread *thread);
+
+#endif
