@@ -75,6 +75,7 @@ AS_CASE([$enable_record/$host_os/$host_cpu],
 	[no_record_because="it needs Linux on x86-64 or aarch64"])
 AS_IF([test -z "$no_record_because"], [],
 	[test "$enable_record" = yes], [AC_MSG_ERROR([fg-record cannot be built, because $no_record_because])])
+AS_IF([test -z "$no_record_because"], [AC_DEFINE([HAVE_RECORD], [1], [Define if fg-record is built.])])
 AM_CONDITIONAL([RECORD], [test -z "$no_record_because"])
 
 have_cunit=no

@@ -7,7 +7,7 @@
 
 size_t process_read_memory(pid_t id, uint64_t address, void *bytes, size_t size)
 {
-	struct iovec there = { (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr) */
+	struct iovec there = process_piece(address, size);
 	return process_read_pieces(id, &there, &(struct iovec){ bytes, size }, 1);
 }
 

@@ -10,6 +10,11 @@
 /* Returns how many bytes could be read, and sets errno if none. */
 size_t process_read_memory(pid_t id, uint64_t address, void *bytes, size_t size);
 
+static inline struct iovec process_piece(uint64_t address, size_t size)
+{
+	return (struct iovec){ (void *)(uintptr_t)address, size }; /* NOLINT(performance-no-int-to-ptr): not ours */
+}
+
 /* The same for several pieces, in one call. It stops at the first that cannot be read. */
 size_t process_read_pieces(pid_t id, const struct iovec *there, const struct iovec *here, size_t count);
 

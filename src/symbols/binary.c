@@ -340,8 +340,9 @@ static COLD void first_use(struct binary *binary)
 		seek_vdso(binary);
 	else if (!binary->elf && binary->key.path[0] != '[') /* [vsyscall] and its like have no file */
 		outcome = seek_file(binary);
-	binary->debug = (struct debug_file){ binary->elf, binary_build_id(binary), binary->key.path, binary->key.pid,
-		                             .folders = &binary->set->folders };
+	binary->debug =
+		(struct debug_file){ binary->elf, binary->elf ? elf_file_build_id(binary->elf) : binary->key.build_id,
+		                     binary->key.path, binary->key.pid, .folders = &binary->set->folders };
 	if (!binary->elf) {
 		seek_debug_file(binary);
 		outcome = binary->segments.count

@@ -58,8 +58,8 @@ static const char *cause_of_truncation(const struct recorder_summary *summary)
 		most = weights[end] > weights[most] ? end : most;
 	if ((double)weights[most] < machine_total_weight(summary->counts) * NOTABLE_PERCENT / 100)
 		return "";
-	if (most == STACK_UNSEEN && !summary->used_ptrace && summary->opts->off_cpu)
-		return ": those waits were among too many for all to have a stack";
+	if (most == STACK_UNSEEN && summary->opts->off_cpu)
+		return ": no stack was taken of that time, as when waits are many and short";
 	if (most == STACK_UNSEEN)
 		return summary->used_ptrace ? ": no sample saw that time, as when threads are short or run exec" : "";
 	if (most == STACK_TRUNCATED)
@@ -88,8 +88,10 @@ static void print_counts(const struct recorder_summary *summary, struct diag *di
 		buffer_add_string(&line, " allocated and ");
 		quantity_add(&line, (double)summary->held_bytes, "bytes");
 		buffer_add_string(&line, " still held");
+	} else if (is_time) {
+		buffer_printf(&line, " for %.3f s", total / 1e9);
 	} else {
-		buffer_printf(&line, is_time ? " for %.3f s" : " for %.0f events", is_time ? total / 1e9 : total);
+		buffer_printf(&line, " for %.0f event%s", total, total == 1 ? "" : "s");
 	}
 	if (total > 0 && can_tell)
 		buffer_printf(&line, ", %.1f%% of the %s with complete stacks", tenths / 10,
@@ -111,7 +113,8 @@ void recorder_summary_print(const struct recorder_summary *summary, struct diag 
 		print_counts(summary, diag);
 	else if (opts->alloc_bytes)
 		diag_warn(diag,
-		          "only %" PRIu64 " sample%s: little was allocated through malloc; --alloc=1 takes every call",
+		          "only %" PRIu64 " sample%s: little was allocated, or not through the malloc of a shared "
+		          "library; --alloc=1 takes every call",
 		          summary->counts->samples, summary->counts->samples == 1 ? "" : "s");
 	else
 		warn_of_few_samples(summary, diag);

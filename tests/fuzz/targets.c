@@ -13,6 +13,9 @@
 #include "symbols/jit-map.h"
 #include "symbols/kallsyms.h"
 #include "unwind/unwind.h"
+#ifdef HAVE_RECORD
+#include "record/alloc/letters.h"
+#endif
 
 #define ADDRESS_STEP 0x33
 #define ADDRESS_END 0x2000
@@ -138,6 +141,17 @@ static void parse_elf(const char *path, struct slice bytes, struct diag *diag)
 	binary_set_free(set);
 }
 
+#ifdef HAVE_RECORD
+static void parse_letters(const char *path, struct slice bytes, struct diag *diag)
+{
+	(void)path, (void)diag;
+	struct allocation_letter letter;
+	for (struct slice stack; letter_read(bytes, &letter, &stack); bytes = slice_skip(bytes, letter.head.size))
+		if (stack.ptr < bytes.ptr || slice_end(stack) > slice_end(bytes) || !letter.head.size)
+			abort();
+}
+#endif
+
 static const struct side_target {
 	const char *name;
 	void (*parse)(const char *path, struct slice bytes, struct diag *diag);
@@ -146,6 +160,9 @@ static const struct side_target {
 	{ "nameattr", parse_nameattr }, { "palette-map", parse_palette_map },
 	{ "jit-map", parse_jit_map },   { "kallsyms", parse_kallsyms },
 	{ "elf", parse_elf },           { "jit-dump", parse_jit_dump },
+#ifdef HAVE_RECORD
+	{ "letters", parse_letters },
+#endif
 };
 
 /* The file has the name of this process's JIT map, which is the only name that cannot be chosen. */

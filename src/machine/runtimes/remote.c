@@ -36,8 +36,7 @@ void remote_retrace(struct remote *remote, struct remote_trail *trail)
 	remote_forget(remote);
 	for (size_t i = 0; i < trail->count; i++) {
 		/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-		there[i] =
-			(struct iovec){ (void *)(uintptr_t)(trail->numbers[i] * REMOTE_BLOCK_SIZE), REMOTE_BLOCK_SIZE };
+		there[i] = process_piece(trail->numbers[i] * REMOTE_BLOCK_SIZE, REMOTE_BLOCK_SIZE);
 		here[i] = (struct iovec){ block_in(remote, slot_of(trail->numbers[i])), REMOTE_BLOCK_SIZE };
 	}
 	size_t len = trail->count ? process_read_pieces(remote->pid, there, here, trail->count) : 0;

@@ -2,7 +2,6 @@
 #include "record/ptrace/capture.h"
 #include "record/ptrace/roster.h"
 
-#define MISSED_PERIODS_MAX 2
 /* Every thread takes a moment to get going, also after our stops. That is left to add up. */
 #define NOTABLE_DELAY_NS NS_PER_MS
 
@@ -28,30 +27,60 @@ static uint64_t take_delay(struct absence *absence, struct task_times times)
 	return delay_ns;
 }
 
-static bool is_much(const struct tracer *tracer, int64_t time_ns)
+static struct wait_end take_all(struct absence *absence, struct task_times times)
 {
-	return time_ns > MISSED_PERIODS_MAX * (int64_t)MAX_OF(tracer->opts.period_ns, tracer->opts.tick_ns);
+	int64_t owed = owed_ns(absence, times);
+	absence->blocked_ns += (uint64_t)MAX_OF(owed, 0);
+	absence->own_sleeps = UINT64_MAX;
+	return (struct wait_end){ (uint64_t)MAX_OF(owed, 0), take_delay(absence, times) };
 }
 
-bool absences_are_missed(const struct tracer *tracer, struct traced_thread *thread)
+static void set_aside(struct absence *absence, struct task_times times)
 {
-	return is_kept(tracer, thread) && is_much(tracer, owed_ns(&thread->absence, thread->times));
+	struct wait_end taken = take_all(absence, times);
+	absence->hectic.blocked_ns += taken.blocked_ns;
+	absence->hectic.runnable_ns += taken.runnable_ns;
+}
+
+static bool has_much_aside(const struct tracer *tracer, const struct absence *absence)
+{
+	return absence->hectic.blocked_ns + absence->hectic.runnable_ns >
+	       MAX_OF(tracer->opts.period_ns, tracer->opts.tick_ns);
+}
+
+bool absences_look(const struct tracer *tracer, struct traced_thread *thread, bool is_hectic)
+{
+	if (!is_kept(tracer, thread))
+		return false;
+	owed_ns(&thread->absence, thread->times);
+	if (is_hectic)
+		set_aside(&thread->absence, thread->times);
+	return is_hectic && has_much_aside(tracer, &thread->absence);
+}
+
+static void post_end(struct tracer *tracer, const struct traced_thread *thread, struct wait_end end)
+{
+	roster_post(tracer, thread, (struct note){ .kind = NOTE_UNBLOCK },
+	            (struct slice){ (const char *)&end, sizeof(end) });
+}
+
+void absences_charge_hectic(struct tracer *tracer, struct traced_thread *thread)
+{
+	struct wait_end end = thread->absence.hectic;
+	capture_post(tracer, thread,
+	             (struct note){ .kind = NOTE_BLOCK, .time_ns = clock_now_ns() - end.blocked_ns - end.runnable_ns });
+	post_end(tracer, thread, end);
+	thread->absence.hectic = (struct wait_end){ 0 };
 }
 
 void absences_end_wait(struct tracer *tracer, struct traced_thread *thread)
 {
-	if (thread->is_blocked) {
-		struct wait_end end = { clock_now_ns() - thread->asleep_since_ns, 0 };
-		struct task_times times;
-		if (is_kept(tracer, thread) && task_read_times(&thread->task, &times)) {
-			int64_t owed = owed_ns(&thread->absence, times);
-			end = (struct wait_end){ (uint64_t)MAX_OF(owed, 0), take_delay(&thread->absence, times) };
-			thread->absence.blocked_ns += end.blocked_ns;
-			thread->absence.own_sleeps = UINT64_MAX;
-		}
-		roster_post(tracer, thread, (struct note){ .kind = NOTE_UNBLOCK },
-		            (struct slice){ (const char *)&end, sizeof(end) });
-	}
+	struct task_times times;
+	if (thread->is_blocked)
+		post_end(tracer, thread,
+		         is_kept(tracer, thread) && task_read_times(&thread->task, &times)
+		                 ? take_all(&thread->absence, times)
+		                 : (struct wait_end){ clock_now_ns() - thread->asleep_since_ns, 0 });
 	thread->is_blocked = thread->is_going_back = false;
 }
 
@@ -82,11 +111,9 @@ void absences_close(struct tracer *tracer, struct traced_thread *thread)
 	if (!is_kept(tracer, thread) || thread->is_exiting || tracer->phase != TRACER_SAMPLING ||
 	    !task_read_times(&thread->task, &times))
 		return;
-	if (!is_much(tracer, owed_ns(&thread->absence, times)) &&
-	    !is_much(tracer, (int64_t)(times.delay_ns - thread->absence.delay_ns)))
+	set_aside(&thread->absence, times);
+	if (!has_much_aside(tracer, &thread->absence))
 		return;
 	capture_nothing(tracer);
-	capture_post(tracer, thread, (struct note){ .kind = NOTE_BLOCK });
-	thread->is_blocked = true;
-	absences_end_wait(tracer, thread);
+	absences_charge_hectic(tracer, thread);
 }

@@ -6,8 +6,11 @@
 
 #include "record/ptrace/state.h"
 
-/* After the sweep has read its times: whether much has gone to waits that were too short to be seen. */
-bool absences_are_missed(const struct tracer *tracer, struct traced_thread *thread);
+/* After the sweep has looked at it. If it `is_hectic`, its waits since the look before were too short to be seen, and
+ * their time is set aside. Returns whether so much is that the thread should be stopped to catch one. */
+bool absences_look(const struct tracer *tracer, struct traced_thread *thread, bool is_hectic);
+/* The captured stack is of such a wait. */
+void absences_charge_hectic(struct tracer *tracer, struct traced_thread *thread);
 
 /* It has been seen to run since the recorder was given the stack that it waits in, if any. */
 void absences_end_wait(struct tracer *tracer, struct traced_thread *thread);

@@ -15,6 +15,7 @@
  * trace, and would be ignored afterwards. */
 #define TIMER_SIGNAL 33
 #define NO_TIMER (-1)
+#define CALL_NUMBERS 512
 /* While more than this waits for the recorder, stacks are left out. */
 #define STACKS_BACKLOG_MAX ((size_t)64 << 20)
 
@@ -82,6 +83,7 @@ struct account {
  * opened. */
 struct absence {
 	uint64_t blocked_ns, delay_ns;
+	struct wait_end hectic; /* set aside */
 	/* At its last sample of work. */
 	uint64_t own_sleeps;
 	int64_t sampled_owed_ns;
@@ -116,7 +118,8 @@ struct traced_thread {
 
 	enum { WANT_NOTHING, WANT_CPU_STACK, WANT_WAIT_STACK, WANT_ANY_WAIT } want; /* of its interrupt */
 	bool has_slept;                                                             /* between the last two looks */
-	unsigned wakings;     /* how often it was polled just waking, since its last sample */
+	unsigned wakings; /* how often it was polled just waking, since its last sample */
+	bool blocks_in[CALL_NUMBERS];
 	bool needs_registers; /* for its waits */
 	bool is_blocked;      /* the recorder holds the stack that it waits in */
 	bool is_going_back;   /* we woke it for that stack, and have not yet seen it asleep again */

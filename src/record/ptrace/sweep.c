@@ -19,6 +19,8 @@
 #define IDLE_LOOKS_WATCHING 32
 #define IDLE_LOOKS_SAMPLING 256
 #define LOOK_TRIES 3
+/* With so many turns on a CPU between looks, a wait is over before its stack can be read from outside. */
+#define HECTIC_TURNS 16
 /* More than a thread needs to restart a system call. */
 #define GOING_BACK_NS 200000
 /* A thread that is only ever found waking up is sampled there after this many tries. */
@@ -54,6 +56,12 @@ void sweep_want_registers(struct traced_thread *thread)
 	thread->needs_registers = true;
 }
 
+static void note_blocking(struct traced_thread *thread, const struct task_call *call)
+{
+	if (call->number < CALL_NUMBERS)
+		thread->blocks_in[call->number] = true;
+}
+
 static bool has_stood_still(struct traced_thread *thread)
 {
 	struct task_times now = thread->times;
@@ -68,6 +76,7 @@ static bool look_at_sleeper(struct tracer *tracer, struct traced_thread *thread,
 	struct task_position position;
 	if (!task_read_position(thread->task.tid, &position))
 		return false;
+	note_blocking(thread, &position.call);
 	/* After a stop of ours it has gone to sleep once more. */
 	bool is_same = thread->is_asleep && position.stack_pointer == thread->position.stack_pointer &&
 	               status->sleeps == thread->sleeps + thread->is_going_back;
@@ -139,18 +148,17 @@ static void look(struct tracer *tracer, struct traced_thread *thread)
 	thread->rest_left = thread->rest;
 	if (!is_first && !thread->has_run && (thread->is_asleep || !is_sampling))
 		return;
-	bool has_missed_waits = absences_are_missed(tracer, thread), is_seen = false;
+	bool is_seen = false;
 	for (int tries = 0; tries < LOOK_TRIES && !is_seen; tries++) {
 		is_seen = look_closely(tracer, thread, thread->times.cpu_ns - before.cpu_ns);
 		if (!is_seen)
 			task_read_times(&thread->task, &thread->times);
 	}
+	bool is_hectic = !is_first && thread->times.turns - before.turns >= HECTIC_TURNS;
+	if (absences_look(tracer, thread, is_hectic) && !thread->is_blocked && !thread->is_interrupted)
+		ask_for(thread, WANT_ANY_WAIT);
 	if (!is_seen)
 		thread->times = before; /* look again in the next round */
-	/* Waits that are over before their stacks can be read are caught by stopping the thread. */
-	if (has_missed_waits && thread->has_run && !thread->is_blocked && !thread->is_interrupted &&
-	    (!is_seen || thread->has_slept))
-		ask_for(thread, WANT_ANY_WAIT);
 }
 
 /* Intervals vary by a quarter each way, so as not to fall in step with a program that works to a timer. */
@@ -207,11 +215,16 @@ static bool is_in_same_wait(struct traced_thread *thread, const struct tracee_st
 	return thread->is_blocked && registers.value[HOST_STACK_POINTER] == thread->position.stack_pointer;
 }
 
-/* The kernel's own errors, from 512 on, ask for a restart. */
-static bool was_blocked(const struct tracee_state *state)
+/* A wait this short is mostly over by the time that the thread stops, so a call counts if it was ever seen to block.
+ * The kernel's own errors, from 512 on, ask for a restart. */
+static bool has_waited(struct traced_thread *thread, const struct tracee_state *state)
 {
 	int64_t error = -tracee_result(state);
-	return error == EINTR || (error >= 512 && error <= 516);
+	bool was_cut = error == EINTR || (error >= 512 && error <= 516);
+	struct task_call call;
+	if (!tracee_last_call(state, &call) || call.number >= CALL_NUMBERS)
+		return was_cut;
+	return thread->blocks_in[call.number] |= was_cut;
 }
 
 bool sweep_capture(struct tracer *tracer, struct traced_thread *thread, const struct tracee_state *state)
@@ -220,7 +233,7 @@ bool sweep_capture(struct tracer *tracer, struct traced_thread *thread, const st
 		return false;
 	bool is_in_call = tracee_is_in_call(thread->task.tid, state);
 	bool is_wanted = thread->want == WANT_CPU_STACK  ? is_worth_sample(tracer, thread, is_in_call)
-	                 : thread->want == WANT_ANY_WAIT ? is_in_call && was_blocked(state)
+	                 : thread->want == WANT_ANY_WAIT ? is_in_call && has_waited(thread, state)
 	                                                 : is_in_call && is_in_same_wait(thread, state);
 	return is_wanted && capture_stopped(tracer, thread, state);
 }
@@ -231,10 +244,10 @@ void sweep_post(struct tracer *tracer, struct traced_thread *thread)
 		accounts_charge_poll(tracer, thread);
 		return;
 	}
-	if (thread->want == WANT_ANY_WAIT)
-		thread->asleep_since_ns = clock_now_ns();
+	if (thread->want == WANT_ANY_WAIT) {
+		absences_charge_hectic(tracer, thread);
+		return;
+	}
 	begin_wait(tracer, thread);
 	thread->is_going_back = true;
-	if (thread->want == WANT_ANY_WAIT)
-		absences_end_wait(tracer, thread);
 }

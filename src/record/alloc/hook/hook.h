@@ -35,8 +35,10 @@ extern PER_THREAD int64_t hook_bytes_left;
 void hook_sample(void *block, size_t size);
 /* Report that the block of a claimed ticket is gone. */
 void hook_release(struct ticket *ticket);
-/* What the process would call without us is in this object. */
+/* What the process would call without us. */
 const void *hook_next_malloc(void);
+/* Whether calls of a function that we define reach us, and not one of the program's own. */
+bool hook_is_first(const char *name);
 
 #pragma GCC visibility pop
 

@@ -1,5 +1,6 @@
 /* The malloc family, in front of whichever allocator the program has. The C library builds the rest on these. */
 #include <dlfcn.h>
+#include <link.h>
 #include <malloc.h>
 #include <stdlib.h>
 
@@ -33,6 +34,15 @@ static inline bool is_ready(void)
 const void *hook_next_malloc(void)
 {
 	return is_ready() ? (const void *)next.malloc : NULL;
+}
+
+/* A program that is not position-independent and takes the function's address has a stub under its name. */
+bool hook_is_first(const char *name)
+{
+	Dl_info ours, first;
+	const ElfW(Sym) *symbol = NULL;
+	return !dladdr(&hook, &ours) || !dladdr1(dlsym(RTLD_DEFAULT, name), &first, (void **)&symbol, RTLD_DL_SYMENT) ||
+	       first.dli_fbase == ours.dli_fbase || (symbol && symbol->st_shndx == SHN_UNDEF);
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved */

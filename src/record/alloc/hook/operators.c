@@ -52,9 +52,8 @@ static COLD __attribute__((constructor)) void decide(void)
 	for (size_t i = 0; follower && i < OPERATOR_COUNT; i++)
 		next[i] = dlsym(RTLD_NEXT, symbols[i]);
 	dlerror();
-	bool is_plain = follower ? object_of(follower) == allocator &&
-	                                   object_of(dlsym(RTLD_DEFAULT, "malloc")) == object_of(&hook)
-	                         : object_of(dlsym(RTLD_DEFAULT, PLAIN_NEW)) == object_of(&hook);
+	bool is_plain = hook_is_first(PLAIN_NEW) &&
+	                (!follower || (object_of(follower) == allocator && hook_is_first("malloc")));
 	manner = is_plain ? USES_MALLOC : FORWARDS;
 }
 

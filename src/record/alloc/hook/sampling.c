@@ -1,6 +1,5 @@
 /* Which allocations are sampled, and what is said of them. Each byte has the same chance, so the gaps between samples
  * are exponential, and no rhythm of the program's can fall in step with them. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
 #include <math.h>
@@ -91,9 +90,7 @@ static __attribute__((constructor)) void start(void)
 	int error = errno;
 	attach();
 	pthread_atfork(NULL, NULL, forget_gap);
-	Dl_info ours, first;
-	if (box && dladdr(&hook, &ours) && dladdr(dlsym(RTLD_DEFAULT, "malloc"), &first) &&
-	    first.dli_fbase != ours.dli_fbase && !atomic_exchange(&box->has_own_allocator, true))
+	if (box && !hook_is_first("malloc") && !atomic_exchange(&box->has_own_allocator, true))
 		prctl(PR_GET_NAME, box->own_allocator_name);
 	errno = error;
 }
