@@ -104,11 +104,9 @@ function compare(name, command) {
 
 function printShares() {
 	fs.writeFileSync("regex.cpp", '#include <regex>\nbool f(const char *s) { return std::regex_match(s, std::regex("a+")); }\n');
-	output(["g++", "-E", "-o", "regex.ii", "regex.cpp"]);
-	const compiler = output(["g++", "-print-prog-name=cc1plus"]).trim();
 	const tests = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "--pyargs", "mpmath.tests.test_fp", "mpmath.tests.test_elliptic"];
 	const rows = [
-		compare("cc1plus -O2", [compiler, "-quiet", "-O2", "-fpreprocessed", "regex.ii"]),
+		compare("clang++ -O2", ["clang++", "-fintegrated-cc1", "-c", "-O2", "regex.cpp"]),
 		compare("pytest", ["/usr/bin/python3", ...tests]),
 		compare("tsc", [process.execPath, path.join(ROOT, "node_modules/typescript/bin/tsc"), "-p", ROOT]),
 	];

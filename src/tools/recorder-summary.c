@@ -59,7 +59,7 @@ static const char *cause_of_truncation(const struct recorder_summary *summary)
 	if ((double)weights[most] < machine_total_weight(summary->counts) * NOTABLE_PERCENT / 100)
 		return "";
 	if (most == STACK_UNSEEN && summary->opts->off_cpu)
-		return ": no stack was taken of that time, as when waits are many and short";
+		return ": no stack was taken of that time, as when waits or threads are many and short";
 	if (most == STACK_UNSEEN)
 		return summary->used_ptrace ? ": no sample saw that time, as when threads are short or run exec" : "";
 	if (most == STACK_TRUNCATED)

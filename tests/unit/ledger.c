@@ -15,7 +15,7 @@ struct rig {
 	struct diag diag;
 	struct machine *machine;
 	struct ledger ledger;
-	uint64_t waiting_ns[CALLERS], runnable_ns[CALLERS];
+	uint64_t own_ns[CALLERS], runnable_ns[CALLERS];
 };
 
 static const struct sample_head head = { .pid = 5, .tid = 5 };
@@ -26,8 +26,7 @@ static int add_up(struct stack_consumer *consumer, const struct sample_head *sam
 	(void)notes;
 	struct rig *rig = (struct rig *)consumer;
 	bool is_runnable = slice_is(stack.items[0]->codes->function, PROFILE_RUNNABLE);
-	(is_runnable ? rig->runnable_ns : rig->waiting_ns)[stack.items[stack.count - 1]->codes->address] +=
-		sample->period;
+	(is_runnable ? rig->runnable_ns : rig->own_ns)[stack.items[stack.count - 1]->codes->address] += sample->period;
 	return 0;
 }
 
@@ -48,8 +47,8 @@ static void add(struct rig *rig, uint64_t place, uint64_t duration_ns, uint64_t 
 {
 	struct located_sample stack =
 		machine_locate(rig->machine, &(struct raw_sample){ head, .user = { &caller, 1 }, .is_waiting = true });
-	ledger_add(&rig->ledger,
-	           (struct wait){ 1, duration_ns, place, place, !place, caller ? located_sample_copy(&stack) : NULL });
+	ledger_add(&rig->ledger, (struct stretch){ place ? STRETCH_BLOCKED : STRETCH_PREEMPTED, 1, duration_ns, place,
+	                                           place, caller ? located_sample_copy(&stack) : NULL });
 }
 
 static void finish(struct rig *rig, uint64_t delay_ns)
@@ -65,10 +64,10 @@ UNIT_TEST(ledger, the_stacks_of_a_kind_share_its_time)
 	for (int i = 0; i < 400; i++)
 		add(&rig, 7, 1000, i < 3 ? 1 : i == 3 ? 2 : 0);
 	CU_ASSERT(ledger_settle(&rig.ledger, 0, rig.machine) == 0);
-	CU_ASSERT(rig.waiting_ns[1] == 300000 && rig.waiting_ns[2] == 100000);
+	CU_ASSERT(rig.own_ns[1] == 300000 && rig.own_ns[2] == 100000);
 	add(&rig, 7, 1000, 0);
 	finish(&rig, 0);
-	CU_ASSERT(rig.waiting_ns[0] == 0 && rig.waiting_ns[2] == 101000);
+	CU_ASSERT(rig.own_ns[0] == 0 && rig.own_ns[2] == 101000);
 }
 
 UNIT_TEST(ledger, a_wait_of_another_length_or_place_borrows_no_stack)
@@ -80,7 +79,7 @@ UNIT_TEST(ledger, a_wait_of_another_length_or_place_borrows_no_stack)
 	add(&rig, 8, 1000, 0);
 	add(&rig, 0, 1000, 0);
 	finish(&rig, 0);
-	CU_ASSERT(rig.waiting_ns[1] == 1000 && rig.waiting_ns[0] == NS_PER_MS + 1000 && rig.runnable_ns[0] == 1000);
+	CU_ASSERT(rig.own_ns[1] == 1000 && rig.own_ns[0] == NS_PER_MS + 1000 && rig.runnable_ns[0] == 1000);
 }
 
 UNIT_TEST(ledger, delay_that_preemption_does_not_explain_follows_waking)
@@ -91,8 +90,27 @@ UNIT_TEST(ledger, delay_that_preemption_does_not_explain_follows_waking)
 	add(&rig, 7, 10000, 2);
 	add(&rig, 8, 10000, 3);
 	finish(&rig, 11000);
-	CU_ASSERT(rig.runnable_ns[1] == 5000 && rig.waiting_ns[1] == 0);
-	CU_ASSERT(rig.runnable_ns[2] == 3000 && rig.waiting_ns[2] == 7000 && rig.runnable_ns[3] == 3000);
+	CU_ASSERT(rig.runnable_ns[1] == 5000 && rig.own_ns[1] == 0);
+	CU_ASSERT(rig.runnable_ns[2] == 3000 && rig.own_ns[2] == 7000 && rig.runnable_ns[3] == 3000);
+}
+
+UNIT_TEST(ledger, running_waits_for_its_next_sample)
+{
+	CLEANUP(rig_release) struct rig rig;
+	rig_init(&rig);
+	for (uint64_t caller = 1; caller <= 2; caller++) {
+		ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 300 * caller });
+		CU_ASSERT(ledger_settle(&rig.ledger, 0, rig.machine) == 0);
+		struct located_sample stack =
+			machine_locate(rig.machine, &(struct raw_sample){ head, .user = { &caller, 1 } });
+		stack.head.period = 1000;
+		ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 10,
+		                                          .stack = located_sample_copy(&stack) });
+		CU_ASSERT(ledger_settle(&rig.ledger, 0, rig.machine) == 0);
+	}
+	ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 5 });
+	finish(&rig, 0);
+	CU_ASSERT(rig.own_ns[1] == 310 && rig.own_ns[2] == 615 && rig.own_ns[0] == 0);
 }
 
 UNIT_TEST(ledger, no_time_is_made_or_lost)
@@ -109,6 +127,6 @@ UNIT_TEST(ledger, no_time_is_made_or_lost)
 	}
 	finish(&rig, delay_ns);
 	for (size_t caller = 0; caller < CALLERS; caller++)
-		written_ns += rig.waiting_ns[caller] + rig.runnable_ns[caller];
+		written_ns += rig.own_ns[caller] + rig.runnable_ns[caller];
 	UNIT_CHECK(written_ns == total_ns, "%" PRIu64 " of %" PRIu64, written_ns, total_ns);
 }

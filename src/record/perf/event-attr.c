@@ -86,11 +86,10 @@ void event_attr_add_snapshots(struct perf_event_attr *attr, size_t ring_size)
 	attr->exclude_callchain_user = 1;
 }
 
-struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr)
+struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr, uint64_t period)
 {
 	attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
-	attr.sample_period = 1;
-	attr.read_format = 0;
+	attr.sample_period = period;
 	attr.exclude_kernel = attr.exclude_hv = attr.exclude_idle = 0;
 	attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = 0;
 	return attr;
@@ -99,9 +98,8 @@ struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr)
 /* A copy of no size makes the registers count as those of a stack. */
 struct perf_event_attr event_attr_switches(struct perf_event_attr sampled)
 {
-	struct perf_event_attr attr = event_attr_wait_stacks(sampled);
+	struct perf_event_attr attr = event_attr_wait_stacks(sampled, 1);
 
-	attr.read_format = sampled.read_format;
 	attr.context_switch = 1;
 	attr.wakeup_events = 0;
 	attr.sample_type &= ~(uint64_t)PERF_SAMPLE_CALLCHAIN;

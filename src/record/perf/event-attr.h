@@ -14,9 +14,9 @@ struct perf_event_attr event_attr_sampled(const struct event_choice *choice, uns
                                           const struct target *target);
 /* Have each sample bring the registers and a copy of the stack, as large as suits the ring. */
 void event_attr_add_snapshots(struct perf_event_attr *attr, size_t ring_size);
-/* Every context switch, with the same stacks as the sampled event `attr`. */
-struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr);
-/* The same with only a few registers, and with a record of each switch out and in. */
+/* One context switch in `period`, with the same stacks as the sampled event `attr`. */
+struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr, uint64_t period);
+/* Every one, with only a few registers, and with a record of each switch out and in. */
 struct perf_event_attr event_attr_switches(struct perf_event_attr sampled);
 
 /* Returns a descriptor, or -1 with errno set. */

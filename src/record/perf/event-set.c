@@ -19,6 +19,8 @@
 /* A second's stacks of waits, on all CPUs together and at least on each. */
 #define WAIT_STACKS_HZ 3000
 #define WAIT_STACKS_HZ_MIN 100
+/* A prime, so that it seldom falls in step with a program. */
+#define SWITCHES_FOR_STACK 31
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which older headers lack */
 
 static void close_rings(struct event_set *set)
@@ -186,17 +188,20 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 	add_attr(set, attr, name);
 	if (opts->off_cpu) {
 		add_attr(set, event_attr_switches(attr), name);
-		add_attr(set, event_attr_wait_stacks(attr), name);
+		add_attr(set, event_attr_wait_stacks(attr, SWITCHES_FOR_STACK), name);
+		add_attr(set, event_attr_wait_stacks(attr, 1), name);
 	}
 	return 0;
 }
 
 void event_set_release(struct event_set *set)
 {
-	for (size_t i = 0; i < set->fds.count; i++)
-		close(set->fds.items[i]);
+	for (struct id_list *fds = set->fds; fds < set->fds + EVENT_COUNT; fds++) {
+		for (size_t i = 0; i < fds->count; i++)
+			close(fds->items[i]);
+		mem_free(fds->items);
+	}
 	close_rings(set);
-	mem_free(set->fds.items);
 	mem_free(set->rings.items);
 }
 
@@ -207,7 +212,7 @@ static int add_event(struct event_set *set, size_t event, pid_t tid, const struc
 
 	if (fd < 0)
 		return errno;
-	VECTOR_PUSH(set->fds, fd);
+	VECTOR_PUSH(set->fds[event], fd);
 	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) < 0 || ioctl(fd, PERF_EVENT_IOC_ID, &id) < 0)
 		return errno;
 	decoder_add_id(set->decoder, event, id);
@@ -221,14 +226,20 @@ int event_set_add(struct event_set *set, pid_t tid)
 	for (size_t event = 0; event < set->attr_count; event++)
 		for (size_t i = 0; i < set->cpu_count && !error; i++)
 			error = add_event(set, event, tid,
-			                  &set->rings.items[event == EVENT_WAIT_STACK ? set->cpu_count + i : i]);
+			                  &set->rings.items[event >= EVENT_SOME_STACKS ? set->cpu_count + i : i]);
 	return error;
+}
+
+void event_set_switch(struct event_set *set, size_t event, bool is_on)
+{
+	for (size_t i = 0; i < set->fds[event].count; i++)
+		ioctl(set->fds[event].items[i], is_on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
 void event_set_stop(struct event_set *set)
 {
-	for (size_t i = 0; i < set->fds.count; i++)
-		ioctl(set->fds.items[i], PERF_EVENT_IOC_DISABLE, 0);
+	for (size_t event = 0; event < set->attr_count; event++)
+		event_set_switch(set, event, false);
 }
 
 uint64_t event_set_fill_ns(const struct event_set *set)
@@ -244,13 +255,15 @@ uint64_t event_set_lost(const struct event_set *set)
 {
 	uint64_t lost = 0;
 
-	for (size_t i = 0; i < set->fds.count; i++) {
-		struct {
-			uint64_t count, lost;
-		} values;
+	for (const struct id_list *fds = set->fds; fds < set->fds + EVENT_SOME_STACKS; fds++) {
+		for (size_t i = 0; i < fds->count; i++) {
+			struct {
+				uint64_t count, lost;
+			} values;
 
-		if (read(set->fds.items[i], &values, sizeof(values)) == sizeof(values))
-			lost += values.lost;
+			if (read(fds->items[i], &values, sizeof(values)) == sizeof(values))
+				lost += values.lost;
+		}
 	}
 	return lost;
 }

@@ -13,8 +13,8 @@
 
 #define EVENT_SET_ALL_THREADS (-1)
 
-/* The decoder's numbers. */
-enum { EVENT_SAMPLED, EVENT_SWITCH, EVENT_WAIT_STACK, EVENT_COUNT };
+/* The decoder's numbers. The last two give the stacks of some waits, and of each. */
+enum { EVENT_SAMPLED, EVENT_SWITCH, EVENT_SOME_STACKS, EVENT_EACH_STACK, EVENT_COUNT };
 
 /* How every sample begins. */
 struct sample_start {
@@ -28,7 +28,7 @@ struct event_set {
 	struct decoder *decoder;
 	VECTOR(struct ring) rings; /* the rationed ones last */
 	size_t cpu_count;
-	VECTOR(int) fds;
+	struct id_list fds[EVENT_COUNT];
 	struct perf_event_attr attrs[EVENT_COUNT];
 	size_t attr_count;
 	struct event_choice choice;
@@ -43,6 +43,8 @@ void event_set_release(struct event_set *set);
 
 /* Sample a thread and those that it starts: a command's from its exec, others at once. Returns 0 or an errno. */
 int event_set_add(struct event_set *set, pid_t tid);
+/* Turn one of the events on or off, in all threads. */
+void event_set_switch(struct event_set *set, size_t event, bool is_on);
 void event_set_stop(struct event_set *set);
 
 /* The least time in which a ring can fill; 0 if there is no telling, as only a clock keeps a known rate. */

@@ -7,19 +7,19 @@
 /* Every thread takes a moment to get going, which is not worth a frame beside each wait. */
 #define NOTABLE_DELAY_PARTS 100
 
-struct wait_kind {
+struct stretch_kind {
 	uint64_t pc;
-	bool was_preempted;
+	enum stretch_state state;
 	/* What has yet to be written. */
 	uint64_t count, total_ns, start_ns;
-	VECTOR(struct located_sample *) stacks; /* each with its own wait's time and length */
+	VECTOR(struct located_sample *) stacks; /* each with its own time and weight */
 	struct located_sample *last;            /* serves when there are none */
 };
 
 void ledger_release(struct ledger *ledger)
 {
 	for (size_t i = 0; i < ledger->kinds.count; i++) {
-		struct wait_kind *kind = &ledger->kinds.items[i];
+		struct stretch_kind *kind = &ledger->kinds.items[i];
 		while (kind->stacks.count)
 			located_sample_free(kind->stacks.items[--kind->stacks.count]);
 		mem_free(kind->stacks.items);
@@ -30,51 +30,59 @@ void ledger_release(struct ledger *ledger)
 }
 
 /* A thread is preempted anywhere, so those places tell nothing. */
-static struct wait_kind *kind_of(struct ledger *ledger, const struct wait *wait)
+static struct stretch_kind *kind_of(struct ledger *ledger, const struct stretch *stretch)
 {
-	uint64_t class = (uint64_t)(64 - __builtin_clzll(wait->duration_ns >> SHORTEST_CLASS_BITS << 1 | 1)) / 2;
-	uint64_t key[] = { class, wait->was_preempted ? UINT64_MAX : wait->pc,
-		           wait->was_preempted ? 0 : wait->stack_pointer };
+	bool is_blocked = stretch->state == STRETCH_BLOCKED;
+	uint64_t class = (uint64_t)(64 - __builtin_clzll(stretch->duration_ns >> SHORTEST_CLASS_BITS << 1 | 1)) / 2;
+	uint64_t key[] = { stretch->state, stretch->state == STRETCH_RUNNING ? 0 : class, is_blocked ? stretch->pc : 0,
+		           is_blocked ? stretch->stack_pointer : 0 };
 	uint32_t *index = intmap_put(&ledger->by_kind, hash_bytes((struct slice){ (const char *)key, sizeof(key) }));
 	if (!*index) {
-		VECTOR_PUSH(ledger->kinds, (struct wait_kind){ .pc = wait->was_preempted ? 0 : wait->pc,
-		                                               .was_preempted = wait->was_preempted });
+		VECTOR_PUSH(ledger->kinds, (struct stretch_kind){ key[2], .state = stretch->state });
 		*index = (uint32_t)ledger->kinds.count;
 	}
 	return &ledger->kinds.items[*index - 1];
 }
 
-void ledger_add(struct ledger *ledger, struct wait wait)
+void ledger_add(struct ledger *ledger, struct stretch stretch)
 {
-	if (!wait.duration_ns) {
-		located_sample_free(wait.stack);
+	if (!stretch.duration_ns) {
+		located_sample_free(stretch.stack);
 		return;
 	}
-	struct wait_kind *kind = kind_of(ledger, &wait);
+	struct stretch_kind *kind = kind_of(ledger, &stretch);
 	if (!kind->count++)
-		kind->start_ns = wait.start_ns;
-	kind->total_ns += wait.duration_ns;
-	if (wait.was_preempted) {
-		ledger->delay_ns += wait.duration_ns;
-	} else {
+		kind->start_ns = stretch.start_ns;
+	kind->total_ns += stretch.duration_ns;
+	if (stretch.state == STRETCH_PREEMPTED)
+		ledger->delay_ns += stretch.duration_ns;
+	if (stretch.state == STRETCH_BLOCKED) {
 		ledger->blocked_count++;
-		ledger->blocked_ns += wait.duration_ns;
+		ledger->blocked_ns += stretch.duration_ns;
 	}
-	if (!wait.stack)
-		return;
-	wait.stack->head.time_ns = wait.start_ns;
-	wait.stack->head.period = wait.duration_ns;
-	VECTOR_PUSH(kind->stacks, wait.stack);
+	if (stretch.stack && stretch.state != STRETCH_RUNNING) {
+		stretch.stack->head.time_ns = stretch.start_ns;
+		stretch.stack->head.period = stretch.duration_ns;
+	}
+	if (stretch.stack)
+		VECTOR_PUSH(kind->stacks, stretch.stack);
 }
 
-static int write_part(struct located_sample *stack, enum location_kind mark, uint64_t weight_ns,
-                      struct machine *machine)
+/* A wait is written as up to two samples: blocked, and then runnable. */
+static int write_stack(struct located_sample *stack, uint64_t own_ns, uint64_t runnable_ns, bool is_wait,
+                       struct machine *machine)
 {
-	stack->locations[0].kind = mark;
-	stack->head.period = weight_ns;
-	int status = weight_ns ? machine_add(machine, stack) : 0;
-	stack->head.time_ns += weight_ns;
-	return status;
+	if (is_wait)
+		stack->locations[0].kind = MARK_WAITING;
+	stack->head.period = own_ns;
+	if (own_ns && machine_add(machine, stack) < 0)
+		return -1;
+	if (!runnable_ns)
+		return 0;
+	stack->locations[0].kind = MARK_RUNNABLE;
+	stack->head.time_ns += own_ns;
+	stack->head.period = runnable_ns;
+	return machine_add(machine, stack);
 }
 
 /* Takes its part out of `*amount`. */
@@ -85,7 +93,7 @@ static uint64_t share_of(uint64_t *amount, uint64_t part, uint64_t whole)
 	return share;
 }
 
-static int write_kind(struct wait_kind *kind, uint64_t runnable_ns, struct machine *machine)
+static int write_kind(struct stretch_kind *kind, uint64_t runnable_ns, struct machine *machine)
 {
 	if (!kind->stacks.count) {
 		kind->last->head.time_ns = kind->start_ns;
@@ -93,17 +101,16 @@ static int write_kind(struct wait_kind *kind, uint64_t runnable_ns, struct machi
 		VECTOR_PUSH(kind->stacks, kind->last);
 		kind->last = NULL;
 	}
-	uint64_t seen_ns = 0, blocked_ns = kind->total_ns - runnable_ns;
+	uint64_t seen_ns = 0, rest_ns = kind->total_ns - runnable_ns;
 	for (size_t i = 0; i < kind->stacks.count; i++)
 		seen_ns += kind->stacks.items[i]->head.period;
 	bool has_failed = false;
 	for (size_t i = 0; i < kind->stacks.count; i++) {
 		struct located_sample *stack = kind->stacks.items[i];
-		uint64_t own_ns = stack->head.period;
-		has_failed = has_failed ||
-		             write_part(stack, MARK_WAITING, share_of(&blocked_ns, own_ns, seen_ns), machine) < 0 ||
-		             write_part(stack, MARK_RUNNABLE, share_of(&runnable_ns, own_ns, seen_ns), machine) < 0;
-		seen_ns -= own_ns;
+		uint64_t part_ns = stack->head.period, own_ns = share_of(&rest_ns, part_ns, seen_ns);
+		has_failed = has_failed || write_stack(stack, own_ns, share_of(&runnable_ns, part_ns, seen_ns),
+		                                       kind->state != STRETCH_RUNNING, machine) < 0;
+		seen_ns -= part_ns;
 		located_sample_free(kind->last);
 		kind->last = stack;
 	}
@@ -121,14 +128,15 @@ int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct machine *mach
 	ledger->blocked_count = ledger->blocked_ns = 0;
 
 	for (size_t i = 0; i < ledger->kinds.count; i++) {
-		struct wait_kind *kind = &ledger->kinds.items[i];
-		if (!kind->count || (!kind->stacks.count && !kind->last))
+		struct stretch_kind *kind = &ledger->kinds.items[i];
+		if (!kind->stacks.count && !(kind->count && kind->last && kind->state != STRETCH_RUNNING))
 			continue;
-		uint64_t late_ns =
-			kind->was_preempted ? 0 : MIN_OF(MIN_OF(each_ns * kind->count, woken_ns), kind->total_ns);
+		uint64_t late_ns = kind->state == STRETCH_BLOCKED
+		                           ? MIN_OF(MIN_OF(each_ns * kind->count, woken_ns), kind->total_ns)
+		                           : 0;
 		woken_ns -= late_ns;
 		ledger->delay_ns += late_ns;
-		if (write_kind(kind, kind->was_preempted ? kind->total_ns : late_ns, machine) < 0)
+		if (write_kind(kind, kind->state == STRETCH_PREEMPTED ? kind->total_ns : late_ns, machine) < 0)
 			return -1;
 	}
 	return 0;
@@ -137,13 +145,16 @@ int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct machine *mach
 int ledger_close(struct ledger *ledger, struct sample_head head, struct machine *machine)
 {
 	for (size_t i = 0; i < ledger->kinds.count; i++) {
-		struct wait_kind *kind = &ledger->kinds.items[i];
+		struct stretch_kind *kind = &ledger->kinds.items[i];
+		if (kind->count && kind->last && write_kind(kind, 0, machine) < 0)
+			return -1;
 		if (!kind->count)
 			continue;
 		head.time_ns = kind->start_ns;
 		head.period = kind->total_ns;
 		struct raw_sample sample = { head, .user = { &kind->pc, kind->pc != 0 }, .user_is_truncated = true,
-			                     .is_waiting = true, .is_runnable = kind->was_preempted };
+			                     .is_waiting = kind->state != STRETCH_RUNNING,
+			                     .is_runnable = kind->state == STRETCH_PREEMPTED };
 		struct located_sample located = machine_locate(machine, &sample);
 		located.end = STACK_UNSEEN;
 		if (machine_add(machine, &located) < 0)

@@ -182,13 +182,13 @@ struct sampler *perf_sampler_new(const struct sampler_opts *opts, struct target 
 		.sampler = { .run = run, .free = free_sampler }, .opts = *opts, .target = target, .diag = diag
 	};
 	perf_feed_init(&self->feed, machine);
-	if (opts->off_cpu)
-		self->waits = waits_new(&self->feed, opts->event);
 	if (perf_feed_prepare(&self->feed, opts, target, refusal, diag) < 0 ||
 	    perf_attach(&self->feed, target, refusal, diag) < 0) {
 		free_sampler(&self->sampler);
 		return NULL;
 	}
+	if (opts->off_cpu)
+		self->waits = waits_new(&self->feed, opts->event);
 	self->polled = mem_alloc(1 + events->rings.count, sizeof(*self->polled));
 	self->polled[0] = (struct pollfd){ .fd = target_fd(target), .events = POLLIN };
 	for (size_t i = 0; i < events->rings.count; i++)

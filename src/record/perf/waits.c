@@ -5,6 +5,9 @@
 #include "record/task.h"
 
 #define PEEKED_STACK_BYTES ((size_t)256 << 10)
+/* Between two settlements. A stack costs the program as much as all the rest of a switch. */
+#define MANY_SWITCHES 400
+#define FEW_SWITCHES 200
 #define PEEKS_AT_ONCE 32
 /* A shorter wait would be over before its stack is read. */
 #define PEEK_AGE_MIN_NS (500 * NS_PER_US)
@@ -12,7 +15,8 @@
 struct waiter {
 	pid_t pid, tid;
 	bool has_ended, is_away, is_unseen, is_unsettled;
-	struct wait wait; /* under way, or announced by a sample */
+	uint64_t running_ns; /* since when, unless it is away; 0 if that is not known */
+	struct stretch wait; /* under way, or announced by a sample */
 	struct unwind_registers registers;
 	struct ledger ledger;
 };
@@ -26,6 +30,9 @@ struct waits {
 	waiter_list all;
 	waiter_list unseen;    /* were lately away without a stack */
 	waiter_list unsettled; /* have had a wait since they were settled */
+	uint64_t switches;     /* since then */
+	bool are_many;
+	bool weighs_work; /* samples of work stand for all time on a CPU, and so take their weights from it */
 	struct sample_room room;
 	struct buffer stack, snapshot;
 };
@@ -51,6 +58,7 @@ static void start_life(struct waiter *waiter, pid_t pid)
 {
 	waiter->pid = pid;
 	waiter->has_ended = false;
+	waiter->running_ns = 0;
 	waiter->ledger.delay_ns = delay_of(waiter->tid);
 }
 
@@ -83,11 +91,26 @@ static void enlist(waiter_list *list, struct waiter *waiter, bool *is_listed)
 	*is_listed = true;
 }
 
+/* It takes over the stack. */
+static void run_until(struct waits *waits, struct waiter *waiter, uint64_t time_ns, struct located_sample *stack)
+{
+	uint64_t start_ns =
+		waiter->running_ns ? MIN_OF(waiter->running_ns, time_ns) : time_ns - (stack ? stack->head.period : 0);
+	if (waits->weighs_work && !waiter->is_away) {
+		ledger_add(&waiter->ledger,
+		           (struct stretch){ STRETCH_RUNNING, start_ns, time_ns - start_ns, .stack = stack });
+		enlist(&waits->unsettled, waiter, &waiter->is_unsettled);
+	}
+	waiter->running_ns = time_ns;
+}
+
 static void leave(struct waits *waits, struct waiter *waiter, uint64_t time_ns, bool was_preempted)
 {
+	run_until(waits, waiter, time_ns, NULL);
+	waits->switches++;
 	waiter->is_away = true;
 	waiter->wait.start_ns = time_ns;
-	waiter->wait.was_preempted = was_preempted;
+	waiter->wait.state = was_preempted ? STRETCH_PREEMPTED : STRETCH_BLOCKED;
 	if (!waiter->wait.stack && waiter->wait.pc)
 		enlist(&waits->unseen, waiter, &waiter->is_unseen);
 }
@@ -99,7 +122,8 @@ static void come_back(struct waits *waits, struct waiter *waiter, uint64_t time_
 	waiter->wait.duration_ns = time_ns - MIN_OF(time_ns, waiter->wait.start_ns);
 	ledger_add(&waiter->ledger, waiter->wait);
 	enlist(&waits->unsettled, waiter, &waiter->is_unsettled);
-	waiter->wait = (struct wait){ 0 };
+	waiter->wait = (struct stretch){ 0 };
+	waiter->running_ns = time_ns;
 	waiter->is_away = false;
 }
 
@@ -124,8 +148,9 @@ static int settle(struct waits *waits, struct waiter *waiter)
 	                     waits->feed->machine);
 }
 
-static int close_ledger(struct waits *waits, struct waiter *waiter)
+static int close_ledger(struct waits *waits, struct waiter *waiter, uint64_t time_ns)
 {
+	run_until(waits, waiter, time_ns, NULL);
 	int status = settle(waits, waiter) < 0
 	                     ? -1
 	                     : ledger_close(&waiter->ledger, head_of(waits, waiter), waits->feed->machine);
@@ -138,10 +163,14 @@ static void hear_sample(struct waits *waits, struct waiter *waiter, const struct
 {
 	const struct event_layout *layout = decoder_event(waits->feed->events.decoder, record->event);
 	struct raw_sample sample = sample_from_record(record, layout, HOST_ARCH, &waits->room);
-	if (record->event == EVENT_WAIT_STACK)
+	if (record->event >= EVENT_SOME_STACKS) {
 		keep_stack(waits, waiter, sample);
-	else if (sample.registers)
+	} else if (record->event == EVENT_SAMPLED) {
+		struct located_sample located = machine_locate(waits->feed->machine, &sample);
+		run_until(waits, waiter, record->time_ns, located_sample_copy(&located));
+	} else if (sample.registers) {
 		note_place(waiter, sample.registers);
+	}
 }
 
 /* Any sign of life ends a wait, so that it does not go on for ever when the switch back was lost. */
@@ -150,10 +179,11 @@ static int hear(void *context, const struct perf_record *record)
 	struct waits *waits = context;
 	bool is_switch = record->type == RECORD_SWITCH || record->type == RECORD_SWITCH_CPU_WIDE;
 	bool is_ours = is_switch || (record->type == RECORD_SAMPLE && record->event != EVENT_SAMPLED);
+	bool is_work = record->type == RECORD_SAMPLE && !is_ours;
 	bool is_exec = record->type == RECORD_COMM && record->misc & MISC_COMM_EXEC;
 	/* The idle task, 0, waits for nothing, nor does a thread that is so far gone that its id is -1. */
-	if (record->tid <= 0 || !(is_ours || is_exec || record->type == RECORD_SAMPLE || record->type == RECORD_FORK ||
-	                          record->type == RECORD_EXIT))
+	if (record->tid <= 0 ||
+	    !(is_ours || is_exec || is_work || record->type == RECORD_FORK || record->type == RECORD_EXIT))
 		return is_ours;
 	struct waiter *waiter = waiter_of(waits, record->pid, record->tid);
 	if (waiter->has_ended && (record->type == RECORD_FORK || is_exec))
@@ -163,10 +193,13 @@ static int hear(void *context, const struct perf_record *record)
 	come_back(waits, waiter, record->time_ns);
 	waiter->has_ended = record->type == RECORD_EXIT;
 	if (waiter->has_ended || is_exec)
-		return close_ledger(waits, waiter);
+		return close_ledger(waits, waiter, record->time_ns);
+	is_ours |= is_work && waits->weighs_work;
 	if (is_switch && record->misc & MISC_SWITCH_OUT)
 		leave(waits, waiter, record->time_ns, record->misc & MISC_SWITCH_PREEMPTED);
-	else if (is_ours && !is_switch)
+	else if (is_switch)
+		waiter->running_ns = record->time_ns;
+	else if (is_ours)
 		hear_sample(waits, waiter, record);
 	return is_ours;
 }
@@ -174,7 +207,8 @@ static int hear(void *context, const struct perf_record *record)
 struct waits *waits_new(struct perf_feed *feed, const char *event)
 {
 	struct waits *waits = mem_alloc(1, sizeof(*waits));
-	*waits = (struct waits){ feed, .event = event };
+	*waits = (struct waits){ feed, .event = event,
+		                 .weighs_work = feed->events.choice.user && feed->events.choice.kernel };
 	decoder_listen(feed->events.decoder, hear, waits);
 	return waits;
 }
@@ -201,7 +235,7 @@ void waits_free(struct waits *waits)
 /* A thread's switch back is recorded before it runs, so if none has come afterwards, the copy is of one stack. */
 static int peek(struct waits *waits, struct waiter *waiter)
 {
-	struct wait wait = waiter->wait;
+	struct stretch wait = waiter->wait;
 	char *room = buffer_reserve(&waits->stack, PEEKED_STACK_BYTES);
 	struct slice stack = { room, process_read_memory(waiter->tid, wait.stack_pointer, room, PEEKED_STACK_BYTES) };
 	waits->snapshot.len = 0;
@@ -239,8 +273,17 @@ static int peek_at_most(struct waits *waits, size_t limit, uint64_t age_min_ns)
 	return 0;
 }
 
+static void set_pace(struct waits *waits, bool are_many)
+{
+	if (waits->are_many != are_many)
+		event_set_switch(&waits->feed->events, EVENT_EACH_STACK, !are_many);
+	waits->are_many = are_many;
+}
+
 int waits_peek(struct waits *waits)
 {
+	if (waits->switches > MANY_SWITCHES)
+		set_pace(waits, true);
 	return peek_at_most(waits, PEEKS_AT_ONCE, PEEK_AGE_MIN_NS);
 }
 
@@ -268,6 +311,7 @@ int waits_attach(struct waits *waits, const struct id_list *pids)
 	}
 	mem_free(family.items);
 	mem_free(tids.items);
+	waits->switches = 0;
 	return status < 0 ? -1 : peek_at_most(waits, SIZE_MAX, 0);
 }
 
@@ -278,7 +322,9 @@ int waits_settle(struct waits *waits)
 		if (settle(waits, waits->unsettled.items[i]) < 0)
 			return -1;
 	}
-	waits->unsettled.count = 0;
+	if (waits->switches < FEW_SWITCHES)
+		set_pace(waits, false);
+	waits->unsettled.count = waits->switches = 0;
 	return 0;
 }
 
@@ -286,7 +332,7 @@ int waits_close(struct waits *waits, uint64_t end_ns)
 {
 	for (size_t i = 0; i < waits->all.count; i++) {
 		come_back(waits, waits->all.items[i], end_ns);
-		if (close_ledger(waits, waits->all.items[i]) < 0)
+		if (!waits->all.items[i]->has_ended && close_ledger(waits, waits->all.items[i], end_ns) < 0)
 			return -1;
 	}
 	return 0;

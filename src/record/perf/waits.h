@@ -1,8 +1,8 @@
-/* The time that threads spend off their CPUs, from the kernel's records of switches.
+/* The time that threads spend on and off their CPUs, from the kernel's records of switches.
  *
- * Each switch gives two small records and the thread's registers. Its stack goes to a ring that is emptied only so
- * fast, so at a high rate the kernel copies few. A thread that is found still waiting without one has it read from
- * outside, which makes sure of the long waits. */
+ * Each switch gives two small records and the thread's registers. While switches are few, each gives its stack too, and
+ * otherwise one in so many does. A thread that is found still waiting without one has it read from outside, which
+ * makes sure of the long waits. */
 #ifndef FG_RECORD_PERF_WAITS_H
 #define FG_RECORD_PERF_WAITS_H
 
@@ -10,7 +10,7 @@
 
 struct waits;
 
-/* It listens to the feed's decoder, and borrows the name. */
+/* It listens to the prepared feed's decoder, and borrows the name. */
 struct waits *waits_new(struct perf_feed *feed, const char *event);
 void waits_free(struct waits *waits);
 
@@ -20,7 +20,7 @@ void waits_free(struct waits *waits);
 int waits_attach(struct waits *waits, const struct id_list *pids);
 /* Right after the feed was pumped: read some of the missing stacks. */
 int waits_peek(struct waits *waits);
-/* Pass on the waits that have ended. */
+/* Ten times a second: pass on the waits that have ended. */
 int waits_settle(struct waits *waits);
 /* After the last record: end all at that time. */
 int waits_close(struct waits *waits, uint64_t end_ns);
