@@ -70,7 +70,9 @@ static COLD void *find_late(size_t number, const void *caller)
 	Dl_info info;
 	void *scope = dladdr(caller, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
 	void *found = scope ? dlsym(scope, symbols[number]) : NULL;
-	return next[number] = object_of(found) == object_of(&hook) ? NULL : found;
+	found = object_of(found) == object_of(&hook) ? NULL : found;
+	next[number] = found;
+	return found;
 }
 
 static ALWAYS_INLINE void *next_of(size_t number)
