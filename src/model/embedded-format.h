@@ -22,13 +22,15 @@ enum embedded_part {
 	EMBEDDED_LABELS,
 	EMBEDDED_ORIGINS,
 	EMBEDDED_SAMPLES,
+	EMBEDDED_NOISE,
 	EMBEDDED_PARTS,
 };
 
 static inline const char *embedded_element(enum embedded_part part)
 {
-	static const char *const elements[] = { "names",  "tree",   "runs",    "texts",  "metrics", "modules",
-		                                "frames", "stacks", "threads", "labels", "origins", "samples" };
+	static const char *const elements[] = { "names",   "tree",    "runs",   "texts",   "metrics",
+		                                "modules", "frames",  "stacks", "threads", "labels",
+		                                "origins", "samples", "noise" };
 	return elements[part];
 }
 

@@ -55,6 +55,7 @@ void profile_free(struct profile *profile)
 		weight_column_release(&profile->metrics[metric].self);
 	intmap_release(&profile->later_children);
 	sample_log_release(&profile->log);
+	mem_free(profile->noise);
 	mem_free(profile->nodes);
 	mem_free(profile);
 }

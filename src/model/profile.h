@@ -5,13 +5,14 @@
  * and frames may exist that carry no weight, and writers leave those out. Where frames are detailed, one function may
  * have several nodes under one caller: see projection.h.
  *
- * Anyone may read the fields. `traits` and the words of `metrics` may be set; all else changes only through the
- * functions below. */
+ * Anyone may read the fields. `traits`, `noise` and the words of `metrics` may be set; all else changes only through
+ * the functions below. */
 #ifndef FG_MODEL_PROFILE_H
 #define FG_MODEL_PROFILE_H
 
 #include "base/intmap.h"
 #include "model/frame.h"
+#include "model/noise.h"
 #include "model/sample-log.h"
 
 #define PROFILE_ROOT ((node_id)0)
@@ -32,10 +33,12 @@ struct profile_node {
 
 struct profile_traits {
 	char sampled[METRIC_WORD_SIZE]; /* the unit of the event that was sampled, if known; it is not saved */
+	double sample_weight;           /* the mean, if the input counts its samples, and else 0; it is not saved */
 	uint64_t written_ns;            /* when the newest input was, by the wall clock; 0 if that is not known */
 	bool icicle;                    /* best drawn with the root on top */
 	bool estimated;                 /* paths were made from a call graph, not observed */
 	bool from_picture;              /* recovered from drawn frames, so narrow ones and marks are missing */
+	bool had_noise;                 /* an input told noise from change; see `noise` for whether that still holds */
 };
 
 struct profile {
@@ -47,6 +50,7 @@ struct profile {
 	metric_id metric_count;
 	bool differential;     /* METRIC_BEFORE is the baseline, and there is no further metric */
 	struct sample_log log; /* it has no samples, or all of them */
+	struct noise *noise;   /* owned, or NULL. It is for this very tree, which then takes no more weight. */
 
 	size_t node_capacity;
 	struct intmap later_children;

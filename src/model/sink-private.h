@@ -24,6 +24,8 @@ struct sink {
 	bool chooses, may_log;
 	struct intmap verdicts; /* from a thread and labels to 1 + whether they are kept */
 
+	double counted_weight, counted_samples; /* of those in METRIC_SHOWN that have a count */
+
 	unsigned input_count;
 	struct sink_input input;
 	struct buffer offered;    /* the names of its measures */

@@ -90,6 +90,10 @@ int sink_take_model(struct sink *sink, struct model *model)
 	struct profile *profile = sink->model.profile;
 	if (check_lines(sink) < 0)
 		return -1;
+	if (sink->counted_samples > 0)
+		profile->traits.sample_weight = sink->counted_weight / sink->counted_samples;
+	if (sink->input_count > 1)
+		sink_set_noise(sink, NULL);
 	trace_sort(&sink->model.trace);
 	sample_log_close(&profile->log);
 	if (sink->opts.choice.drops_idle && !profile_is_empty(profile) && !idle_drop(profile))
@@ -177,6 +181,14 @@ void sink_add_traits(struct sink *sink, struct profile_traits traits)
 	known->icicle |= traits.icicle;
 	known->estimated |= traits.estimated;
 	known->from_picture |= traits.from_picture;
+}
+
+void sink_set_noise(struct sink *sink, struct noise *noise)
+{
+	struct profile *profile = sink->model.profile;
+	mem_free(profile->noise);
+	profile->noise = noise;
+	profile->traits.had_noise |= noise != NULL;
 }
 
 frame_id sink_frame(struct sink *sink, struct slice name)
@@ -288,6 +300,10 @@ int sink_add(struct sink *sink, const struct sample *sample)
 		return refuse_mixture(sink);
 	if (sample->has_time && unlikely(!sink->input.has_times))
 		sink_set_start(sink, sample->time_ns);
+	if (sample->metric == METRIC_SHOWN && sample->count) {
+		sink->counted_weight += (double)sample->weight.whole;
+		sink->counted_samples += (double)sample->count;
+	}
 	return sample->metric == SINK_NO_METRIC ? 0 : add(sink, *sample);
 }
 

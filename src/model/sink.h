@@ -68,6 +68,8 @@ uint64_t sink_records(const struct sink *sink);
 const struct profile *sink_profile(const struct sink *sink);
 /* They add to those that it has. */
 void sink_add_traits(struct sink *sink, struct profile_traits traits);
+/* After the input's last stack. The sink takes it, and keeps it only if there is no other input. */
+void sink_set_noise(struct sink *sink, struct noise *noise);
 
 frame_id sink_frame(struct sink *sink, struct slice name);
 node_id sink_child(struct sink *sink, node_id parent, frame_id frame);

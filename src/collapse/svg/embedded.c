@@ -101,6 +101,36 @@ static int read_runs(const struct embedded *embedded, struct embedded_tree *tree
 	return embedded_tree_check_paid(tree, &digits);
 }
 
+static int read_noise_flags(struct embedded_digits *digits, uint8_t *flags)
+{
+	uint32_t number;
+	if (digits_index(digits, NOISE_FLAGS_END, "a flag that there is not", &number) < 0)
+		return -1;
+	*flags |= (uint8_t)number;
+	return 0;
+}
+
+static int read_noise(const struct embedded *embedded, const struct embedded_tree *tree, const node_id *stacks,
+                      struct sink *sink)
+{
+	struct embedded_digits digits = embedded_digits_of(embedded, EMBEDDED_NOISE, sink);
+	const struct profile *profile = sink_profile(sink);
+	if (!embedded->differential)
+		return digits_refuse(&digits, "needs two columns");
+	struct noise *noise = noise_new(profile->node_count, profile_function_count(profile));
+	sink_set_noise(sink, noise);
+	if (digits_index(&digits, UINT32_MAX, "too many runs", &noise->runs_before) < 0 ||
+	    digits_index(&digits, UINT32_MAX, "too many runs", &noise->runs_after) < 0)
+		return -1;
+	for (size_t i = 0; i < tree->functions.count; i++)
+		if (read_noise_flags(&digits, &noise->functions[tree->functions.items[i]]) < 0)
+			return -1;
+	for (size_t i = 0; i < tree->nodes.count; i++)
+		if (read_noise_flags(&digits, &noise->nodes[stacks[i]]) < 0)
+			return -1;
+	return digits_remain(&digits) ? digits_refuse(&digits, "has more nodes than <tree>") : 0;
+}
+
 /* The weights come from the part that says the most. */
 int embedded_end(struct embedded *embedded, struct sink *sink)
 {
@@ -118,5 +148,7 @@ int embedded_end(struct embedded *embedded, struct sink *sink)
 		if (!embedded->has_part[EMBEDDED_RUNS] && add_sample(embedded, sink, stacks[i], node->owed) < 0)
 			return -1;
 	}
-	return embedded->has_part[EMBEDDED_RUNS] ? read_runs(embedded, &tree, stacks, sink) : 0;
+	if (embedded->has_part[EMBEDDED_RUNS] && read_runs(embedded, &tree, stacks, sink) < 0)
+		return -1;
+	return embedded->has_part[EMBEDDED_NOISE] ? read_noise(embedded, &tree, stacks, sink) : 0;
 }

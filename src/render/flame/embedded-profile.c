@@ -127,6 +127,25 @@ static void write_runs(struct embedder *embedder)
 	embedded_close(&embedder->text);
 }
 
+static void write_noise(struct embedder *embedder, const embedded_names *names)
+{
+	const struct profile *profile = embedder->profile;
+	const struct noise *noise = profile->noise;
+	CLEANUP(mem_freep) uint8_t *by_number = mem_alloc(embedder->node_count, sizeof(*by_number));
+	for (node_id node = 0; node < profile->node_count; node++)
+		if (node == PROFILE_ROOT || embedder->node_number[node])
+			by_number[embedder->node_number[node]] = noise->nodes[node];
+
+	embedded_open(&embedder->text, EMBEDDED_NOISE);
+	embedded_put_number(&embedder->text, noise->runs_before);
+	embedded_put_number(&embedder->text, noise->runs_after);
+	for (size_t i = 0; i < names->count; i++)
+		embedded_put_number(&embedder->text, noise->functions[names->items[i]]);
+	for (size_t i = 0; i < embedder->node_count; i++)
+		embedded_put_number(&embedder->text, by_number[i]);
+	embedded_close(&embedder->text);
+}
+
 static void write_start_tag(const struct embedder *embedder)
 {
 	const struct profile_traits *traits = &embedder->profile->traits;
@@ -163,6 +182,8 @@ embedded_names embedded_profile_write(struct output *out, const struct projectio
 	write_tree(&embedder);
 	if (projection->source->log.keeps_order)
 		write_runs(&embedder);
+	if (profile->noise)
+		write_noise(&embedder, &names);
 	if (embedder.samples.list)
 		embedded_samples_write(
 			&embedder.samples, &embedder.text,

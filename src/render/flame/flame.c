@@ -16,6 +16,7 @@
 static void graph_release(struct flame_graph *graph)
 {
 	flame_layout_release(&graph->layout);
+	buffer_release(&graph->own_subtitle);
 	nameattr_release(&graph->nameattrs);
 	palette_map_release(&graph->palette_map);
 }
@@ -50,11 +51,18 @@ static const char *choose_title(const struct flame_opts *opts, bool icicle)
 	return icicle ? "Icicle Graph" : "Flame Graph";
 }
 
-static const char *choose_subtitle(const struct flame_opts *opts, const struct profile *profile)
+static const char *choose_subtitle(struct flame_graph *graph)
 {
-	if (opts->subtitle)
-		return opts->subtitle[0] ? opts->subtitle : NULL;
-	return profile->traits.estimated ? ESTIMATED_SUBTITLE : NULL;
+	if (graph->opts->subtitle)
+		return graph->opts->subtitle[0] ? graph->opts->subtitle : NULL;
+	const struct profile *profile = graph->drawn->source;
+	struct buffer *text = &graph->own_subtitle;
+	if (profile->noise)
+		buffer_printf(text, "Means of %u and %u runs; grey is within the noise", profile->noise->runs_before,
+		              profile->noise->runs_after);
+	if (profile->traits.estimated)
+		buffer_printf(text, "%s" ESTIMATED_SUBTITLE, text->len ? ". " : "");
+	return text->len ? buffer_string(text) : NULL;
 }
 
 static void lay_out(struct flame_graph *graph)
@@ -79,10 +87,14 @@ static int plan(struct flame_graph *graph, struct diag *diag)
 	if (opts->use_palette_map && palette_map_load(&graph->palette_map, PALETTE_MAP_PATH, diag) < 0)
 		return -1;
 
+	if (profile->traits.had_noise && !graph->drawn->source->noise)
+		diag_warn(diag, "noise is no longer grey, since stacks were merged or changed; give the runs and these "
+		                "flags to fg-diff");
+
 	bool icicle =
 		opts->direction == FLAME_AS_PROFILE_PREFERS ? profile->traits.icicle : opts->direction == FLAME_ICICLE;
 	graph->title = choose_title(opts, icicle);
-	graph->subtitle = choose_subtitle(opts, profile);
+	graph->subtitle = choose_subtitle(graph);
 	graph->seed = choose_seed(opts);
 
 	struct weight sum = profile_total(profile, METRIC_SHOWN);

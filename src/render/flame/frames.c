@@ -29,6 +29,7 @@ struct frame_writer {
 	struct flame_titles titles;
 	struct name_style **styles; /* by frame id, made on first use */
 	struct arena arena;
+	bool *is_noise; /* by box; NULL if that is not known */
 	double largest_change;
 	uint32_t waker_depth; /* that of the first "--" in the current stack */
 };
@@ -95,6 +96,8 @@ static rgb colour_of(struct frame_writer *writer, const struct flame_box *box, s
 	bool is_waker = palette_marks_wakers(opts->palette) && follow_wakers(writer, box, style->name);
 	if (style->is_separator)
 		return style->colour;
+	if (writer->is_noise && writer->is_noise[box - graph->layout.boxes.items])
+		return PALETTE_NOISE;
 	if (graph->profile->differential)
 		return palette_change_colour(writer->titles.change_sign * flame_box_change(box),
 		                             writer->largest_change);
@@ -219,11 +222,31 @@ static void write_frame(struct frame_writer *writer, const struct flame_box *box
 		output_string(out, "</g>\n");
 }
 
-static double largest_change(const struct flame_layout *layout)
+/* Merged from the leaves, frames are not those that were judged, and follow the self weight of their leaf. */
+static bool *find_noise(const struct flame_graph *graph)
+{
+	const struct noise *noise = graph->drawn->source->noise;
+	if (!noise)
+		return NULL;
+	bool *is_noise = mem_alloc(graph->layout.boxes.count, sizeof(*is_noise));
+	for (size_t i = 0; i < graph->layout.boxes.count; i++) {
+		const struct flame_box *box = &graph->layout.boxes.items[i];
+		if (!graph->opts->reverse || !box->depth)
+			is_noise[i] = !(noise->nodes[box->node] & NOISE_TOTAL_STANDS_OUT);
+		else if (box->depth == 1)
+			is_noise[i] =
+				!(noise->functions[graph->profile->nodes[box->node].frame] & NOISE_SELF_STANDS_OUT);
+		else
+			is_noise[i] = is_noise[i - 1];
+	}
+	return is_noise;
+}
+
+static double largest_change(const struct flame_layout *layout, const bool *is_noise)
 {
 	double largest = 0;
 	for (size_t i = 0; i < layout->boxes.count; i++) {
-		double change = flame_box_change(&layout->boxes.items[i]);
+		double change = is_noise && is_noise[i] ? 0 : flame_box_change(&layout->boxes.items[i]);
 		double size = change < 0 ? -change : change;
 		largest = MAX_OF(largest, size);
 	}
@@ -232,12 +255,14 @@ static double largest_change(const struct flame_layout *layout)
 
 void flame_frames_write(struct xml *xml, struct flame_graph *graph)
 {
+	CLEANUP(mem_freep) bool *is_noise = find_noise(graph);
 	struct frame_writer writer = {
 		.xml = xml,
 		.graph = graph,
 		.styles = (struct name_style **)mem_alloc(profile_function_count(graph->profile),
 		                                          sizeof(struct name_style *)),
-		.largest_change = graph->profile->differential ? largest_change(&graph->layout) : 0,
+		.is_noise = is_noise,
+		.largest_change = graph->profile->differential ? largest_change(&graph->layout, is_noise) : 0,
 		.waker_depth = NO_DEPTH,
 	};
 	flame_titles_init(&writer.titles, xml, graph->profile, graph->opts, graph->geometry.total);

@@ -14,6 +14,7 @@ struct flame_graph {
 	const struct projection *drawn; /* after --reverse */
 	const struct profile *profile;  /* that of `drawn` */
 	const char *title, *subtitle;   /* the subtitle may be NULL */
+	struct buffer own_subtitle;
 	uint64_t seed;
 	struct flame_geometry geometry;
 	struct flame_layout layout;

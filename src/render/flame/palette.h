@@ -8,6 +8,8 @@
 typedef uint32_t rgb; /* 0xrrggbb */
 
 #define RGB_TEXT_LEN 7
+/* That of a change which is within the spread between runs. */
+#define PALETTE_NOISE ((rgb)0xd2d2d2)
 #define PALETTE_NAMES "hot, mem, io, wakeup, chain, java, js, perl, red, green, blue, aqua, yellow, purple or orange"
 
 /* A vertical gradient. */

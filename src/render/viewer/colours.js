@@ -28,16 +28,23 @@ class Colours {
 
 	/** A function from a box to its fill, valid until the state or theme changes. @returns {(box: Box) => string} */
 	filler() {
-		const { weighing, view, state, theme } = this.viewer;
+		const { weighing, view, state, theme, model } = this.viewer;
+		const { noise } = model.profile;
 		if (!weighing.isDiff)
 			return ({ frame, isWaker }) => (frame.title ? theme.colour("control") : this.ofName(frame.name, isWaker));
 		// From the leaves, all of a frame's weight is self weight.
 		const measure = state.colourBySelf && !view.reverse ? "self" : "total";
 		/** @param {Frame} frame */
-		const change = (frame) => differenceOf(view[measure](frame, weighing.before), view[measure](frame, weighing.after));
+		const change = (frame) =>
+			noise?.hasFrame(frame, measure, state)
+				? 0
+				: differenceOf(view[measure](frame, weighing.before), view[measure](frame, weighing.after));
 		const largest = this.largest.get([view, measure], () => {
 			const [first, second] = view.stacks[measure];
-			const inTree = first.reduce((most, weight, node) => Math.max(most, Math.abs(weight - second[node])), 0);
+			const { name } = view.stacks.tree;
+			/** @param {number} node */
+			const counts = (node) => !noise?.hasFrame({ name: name[node], node }, measure, state);
+			const inTree = first.reduce((most, weight, node) => (counts(node) ? Math.max(most, Math.abs(weight - second[node])) : most), 0);
 			return view.children(view.root).reduce((most, frame) => Math.max(most, Math.abs(change(frame))), inTree);
 		});
 		const ramp = this.ramp.get([theme.isDark], () => changeRamp(theme));

@@ -1,4 +1,4 @@
-/* global Names, Samples, Stacks, ThreadOrder, Tree, unescapeBytes */
+/* global Names, Noise, Samples, Stacks, ThreadOrder, Tree, unescapeBytes */
 /* exported LOW_PART, NumberReader, childText, decodeProfile, newLanes */
 
 /**
@@ -12,6 +12,7 @@
  * @property {string} unit
  * @property {boolean} isChart whether the stacks are runs in input order; otherwise they are the nodes of the tree
  * @property {Samples | null} samples
+ * @property {Noise | null} noise
  */
 
 const LOW_PART = 2 ** 25;
@@ -141,5 +142,6 @@ function decodeProfile(element, { flamechart, reverse }) {
 		unit: unescapeBytes(element.getAttribute("unit") ?? ""),
 		isChart,
 		samples: isChart ? null : samples,
+		noise: element.getElementsByTagName("noise").length ? new Noise(reader("noise"), names.count, stacks.tree.count) : null,
 	};
 }

@@ -1,4 +1,4 @@
-/* global Intervals, LaneView, Memo, formatDuration, formatGrowth, formatShare, html, placeNear, tableRow */
+/* global Intervals, LaneView, Memo, differenceOf, formatDuration, formatGrowth, formatShare, html, placeNear, tableRow */
 /* exported Details, changeSpan, placeOfLine */
 
 /** What is said about one frame: the tooltip and the status line. */
@@ -27,6 +27,7 @@ class Details {
 		const share = isRange ? formatShare(total(0), weighing.wholes[0]) : formatShare(view.weight(frame), this.whole);
 		let figures = `${amounts.text(total, view.column)}, ${share}`;
 		if (weighing.isDiff) figures += `; ${amounts.withUnit(amounts.change(total, weighing.before, weighing.after))}`;
+		if (model.profile.noise?.hasFrame(frame, "total", state)) figures += ", within noise";
 		const title = settings.nameattr(frame.name, "title");
 		this.status.replaceChildren(
 			html("span", { class: "muted" }, `${frame.title ? "Thread:" : settings.nameType} `),
@@ -74,7 +75,7 @@ class Details {
 		/** @type {[string, Lanes][]} */
 		const measures = [["Total", this.totalOf(frame)]];
 		if (!view.reverse && !frame.title) measures.push(["Self", (lane) => view.self(frame, lane)]);
-		const rows = weighing.isDiff ? this.changeRows(measures) : this.weightRows(measures);
+		const rows = weighing.isDiff ? this.changeRows(frame, measures) : this.weightRows(measures);
 
 		const weight = view.weight(frame);
 		const shares = [`${formatShare(weight, this.whole)} of ${this.viewer.graph.interval ? "the run" : "all"}`];
@@ -119,14 +120,16 @@ class Details {
 		return measures.map(([label, lanes]) => tableRow("td", label, amounts.text(lanes, 0), formatShare(lanes(0), this.whole)));
 	}
 
-	/** @param {[string, Lanes][]} measures */
-	changeRows(measures) {
-		const { amounts, weighing } = this.viewer;
+	/** @param {Frame} frame @param {[string, Lanes][]} measures */
+	changeRows(frame, measures) {
+		const { amounts, weighing, model, state } = this.viewer;
 		const { before, after, titles } = weighing;
 		const rows = measures.map(([label, lanes]) => {
 			const [from, to] = [before, after].map((column) => amounts.bare(amounts.value(lanes, column)));
 			const change = `${amounts.change(lanes, before, after)} (${formatGrowth(lanes(before), lanes(after))})`;
-			return tableRow("td", label, from, to, changeSpan(change));
+			const isNoise = model.profile.noise?.hasFrame(frame, label === "Self" ? "self" : "total", state);
+			const note = isNoise && differenceOf(lanes(before), lanes(after)) ? ", within noise" : "";
+			return tableRow("td", label, from, to, changeSpan(change + note, isNoise));
 		});
 		return [tableRow("th", amounts.isTime ? "" : amounts.unit, titles[before], titles[after], "Change"), ...rows];
 	}
@@ -137,7 +140,8 @@ function placeOfLine({ file, line }) {
 	return line ? `${file.replace(/.*[/\\]/, "")}:${line}` : "No line";
 }
 
-/** Coloured by its sign. @param {string} text */
-function changeSpan(text) {
+/** Coloured by its sign, unless it is noise. @param {string} text */
+function changeSpan(text, isNoise = false) {
+	if (isNoise) return html("span", { class: "muted", title: "Within noise" }, text);
 	return html("span", { class: text[0] === "+" ? "grew" : text[0] === "-" ? "shrank" : "muted" }, text);
 }

@@ -92,7 +92,10 @@ class FunctionTable {
 			label,
 			value: (name) => differenceOf(lanes[before][name], lanes[after][name]),
 			sorts: CHANGE_SORTS,
-			cell: (name) => changeSpan(amounts.change((lane) => lanes[lane][name], before, after)),
+			cell: (name) => {
+				const isNoise = viewer.model.profile.noise?.hasFunction(name, lanes === self ? "self" : "total");
+				return changeSpan(amounts.change((lane) => lanes[lane][name], before, after), isNoise);
+			},
 		});
 		const figures = weighing.isDiff
 			? [weight(titles[before], total, before), weight(titles[after], total, after), change("Change", total), change("Self change", self)]

@@ -101,8 +101,9 @@ class Toolbar {
 }
 
 /** None where colour means nothing. @param {Viewer} viewer */
-function legendEntries({ weighing, settings }) {
+function legendEntries({ weighing, settings, model }) {
 	const changes = ["shrank", "unchanged", "grew"].map((label) => ({ label, colour: `var(--${label})` }));
+	if (model.profile.noise) changes[1].label = "within noise";
 	const entries = (weighing.isDiff ? changes : settings.legend).map(({ label, colour }) => {
 		const swatch = html("i");
 		swatch.style.background = colour;
