@@ -1,17 +1,26 @@
-#include "analysis/diff/diff.h"
-#include "tools/filter.h"
+#include "analysis/diff/noise.h"
+#include "tools/diff-inputs.h"
+#include "tools/diff-verdict.h"
 #include "tools/writers.h"
 
 #define STATUS_GREW 3
-#define GROWN_LISTED_MAX 30
+#define EXPECTED_LIMIT "percentage points from 0 to 100"
 
 struct growth_limit {
-	bool given;
+	const char *given; /* as typed, or NULL */
 	double points;
 };
 
+/* Where the flag stands among the operands. */
+struct versus {
+	const cli_list *operands;
+	unsigned times;
+	size_t first_after;
+};
+
 struct diff_opts {
-	bool normalize, strip_hex;
+	bool normalize, strip_hex, absolute;
+	struct versus versus;
 	struct growth_limit fail_above;
 	struct writer_opts writing;
 };
@@ -21,12 +30,14 @@ static const enum output_format offered[] = { OUTPUT_FOLDED, OUTPUT_SVG, OUTPUT_
 static const struct filter_description description = {
 	.tool = "fg-diff",
 	.formats = offered,
-	.usage = "[OPTION]... BEFORE AFTER",
+	.usage = "[OPTION]... BEFORE... [--versus] AFTER...",
 	.text = "Compare two profiles of any format: print each stack with its two counts or,\n"
 		"with -o FILE.svg, draw what grew in red and what shrank in blue. Either file\n"
-		"may be - for standard input.\n"
+		"may be - for standard input. With --versus a side may have several runs: the\n"
+		"counts are their means, and a change within their spread is taken as noise.\n"
 		"\n"
-		"  fg-diff -n -o diff.svg old.svg new.folded\n",
+		"  fg-diff -n -o diff.svg old.svg new.folded\n"
+		"  fg-diff -o diff.svg --fail-above 2 old-*.svg --versus new-*.svg\n",
 	.replaces = &stand_in_difffolded,
 };
 
@@ -35,158 +46,129 @@ static const char *parse_limit(void *field, const char *value)
 	struct slice text = slice_from(value);
 	struct weight points;
 	slice_chop(&text, "%");
-	if (weight_parse(text, &points) != WEIGHT_VALID || weight_compare(points, weight_of(100)) > 0)
-		return "percentage points from 0 to 100";
-	*(struct growth_limit *)field = (struct growth_limit){ true, weight_to_double(points) };
+	if (weight_parse(text, &points) != WEIGHT_VALID)
+		return EXPECTED_LIMIT;
+	*(struct growth_limit *)field = (struct growth_limit){ value, weight_to_double(points) };
+	return NULL;
+}
+
+static const char *parse_versus(void *field, const char *value)
+{
+	(void)value;
+	struct versus *versus = field;
+	versus->times++;
+	versus->first_after = versus->operands->count;
 	return NULL;
 }
 
 static const struct cli_option options[] = {
+	{ CLI_OPTION("versus", NULL, parse_versus, struct diff_opts, versus),
+	  .help = "the files before this are runs of BEFORE, and those after it runs of AFTER" },
 	{ CLI_OPTION("normalize", NULL, cli_flag, struct diff_opts, normalize), .letter = 'n',
 	  .help = "scale BEFORE to the total of AFTER" },
 	{ CLI_OPTION("strip-hex", NULL, cli_flag, struct diff_opts, strip_hex), .letter = 's',
 	  .help = "write each hexadecimal number in a name as 0x..." },
 	{ CLI_OPTION("fail-above", "PERCENT", parse_limit, struct diff_opts, fail_above),
 	  .help = "exit with 3 if a function's share of the total grew by more than this many points" },
+	{ CLI_OPTION("absolute", NULL, cli_flag, struct diff_opts, absolute),
+	  .help = "gate on amounts: a function grew by more than PERCENT of the total before" },
 	{ CLI_OPTION("plain", NULL, cli_flag, struct diff_opts, writing.folded.plain),
 	  .help = "leave out the leading line that states the unit" },
 	{ 0 },
 };
 
-struct side {
-	const char *name;
-	struct profile *profile;
-};
-
-static void side_release(struct side *side)
+static int write_pair(struct filter *filter, const struct diff_opts *opts, const struct diff *diff,
+                      const struct gate *gate)
 {
-	profile_free(side->profile);
-}
-
-static int load_side(struct filter *filter, const struct diff_opts *opts, size_t operand, struct side *side)
-{
-	struct diag *diag = &filter->diag;
-	side->profile = filter_load_operand(filter, operand);
-	if (!side->profile)
-		return -1;
-	side->name = filter->input_name;
-	if (side->profile->differential)
-		return diag_error(diag, "%s already has two counts for each stack; compare two ordinary profiles",
-		                  side->name);
-	if (side->profile->traits.from_picture)
-		diag_warn(diag,
-		          "%s holds only the frames that were wide enough to draw; a function that is spread over "
-		          "narrower ones counts too little there",
-		          side->name);
-	if (!profile_is_empty(side->profile))
-		return 0;
-	if (opts->fail_above.given || (opts->normalize && operand == 0))
-		return diag_error(diag, "%s %s, so there are no shares to compare", side->name, filter->why_empty);
-	diag_warn(diag, "%s %s", side->name, filter->why_empty);
-	return 0;
-}
-
-/* What the counts are of, even if they are plain samples; empty if that is not known. */
-static const char *measure_of(const struct profile *profile)
-{
-	return profile_unit(profile)[0] ? profile_unit(profile) : profile->traits.sampled;
-}
-
-static bool measures_time(const char *measure)
-{
-	return strcmp(measure, METRIC_UNIT_NS) == 0 || slice_ends_with(slice_from(measure), "cycles");
-}
-
-/* Samples of a clock and of cycles both tell where the time went; those of page faults do not. */
-static int check_measures(const struct side *before, const struct side *after, struct diag *diag)
-{
-	const char *of_before = measure_of(before->profile), *of_after = measure_of(after->profile);
-	if (!of_before[0] || !of_after[0] || strcmp(of_before, of_after) == 0 ||
-	    (measures_time(of_before) && measures_time(of_after)))
-		return 0;
-	return diag_error(diag, "%s %s %s and %s %s %s, which cannot be compared", before->name,
-	                  profile_unit(before->profile)[0] ? "counts" : "has samples of", of_before, after->name,
-	                  profile_unit(after->profile)[0] ? "counts" : "has samples of", of_after);
-}
-
-static int check_units(const struct side *before, const struct side *after, bool must_state, struct diag *diag)
-{
-	const char *unit_before = profile_unit(before->profile), *unit_after = profile_unit(after->profile);
-	if (strcmp(unit_before, unit_after) == 0)
-		return 0;
-	if (unit_before[0] && unit_after[0])
-		return diag_error(diag, "%s counts %s and %s counts %s, which cannot be compared", before->name,
-		                  unit_before, after->name, unit_after);
-
-	const struct side *stated = unit_before[0] ? before : after, *silent = unit_before[0] ? after : before;
-	if (must_state)
-		return diag_error(diag,
-		                  "%s counts %s, but %s states no unit; if it is the same, add the line '# unit=%s 0' "
-		                  "to what fg-collapse makes of it",
-		                  stated->name, profile_unit(stated->profile), silent->name,
-		                  profile_unit(stated->profile));
-	if (!profile_is_empty(silent->profile))
-		diag_warn(diag, "%s states no unit; its counts are taken as %s, like those of %s", silent->name,
-		          profile_unit(stated->profile), stated->name);
-	return 0;
-}
-
-static int write_pair(struct filter *filter, const struct diff_opts *opts, const struct profile *pair)
-{
-	CLEANUP(profile_freep) struct profile *scaled = opts->normalize ? diff_normalize(pair) : NULL;
+	CLEANUP(profile_freep) struct profile *scaled = opts->normalize ? diff_normalize(diff) : NULL;
+	struct profile *written = scaled ? scaled : diff->pair;
+	if (diff->settings.finds_noise)
+		written->noise = noise_find(diff, &gate->grown);
 	struct writer_opts writing = opts->writing;
-	writing.folded.stacks_of = pair;
-	if (writer_save(&filter->output, scaled ? scaled : pair, &writing, &filter->diag) < 0)
+	writing.folded.stacks_of = diff->pair;
+	if (writer_save(&filter->output, written, &writing, &filter->diag) < 0)
 		return -1;
-	bool is_empty_picture = filter->output.format == OUTPUT_SVG && profile_is_empty(pair);
+	bool is_empty_picture = filter->output.format == OUTPUT_SVG && profile_is_empty(diff->pair);
 	return is_empty_picture ? diag_error(&filter->diag, "nothing to draw") : 0;
-}
-
-static bool report_growth(const struct profile *pair, double points, struct diag *diag)
-{
-	share_changes grown = diff_find_growth(pair, points);
-	for (size_t i = 0; i < grown.count && i < GROWN_LISTED_MAX; i++) {
-		const struct share_change *change = &grown.items[i];
-		diag_error(diag, "%+.2f points (%.2f%% to %.2f%%): %s", change->after - change->before, change->before,
-		           change->after, profile_frame_name(pair, change->frame).ptr);
-	}
-	if (grown.count > GROWN_LISTED_MAX)
-		diag_error(diag, "and %zu more functions gained over %g points", grown.count - GROWN_LISTED_MAX,
-		           points);
-	mem_free(grown.items);
-	return grown.count > 0;
 }
 
 static int compare(struct filter *filter, const struct diff_opts *opts)
 {
-	CLEANUP(side_release) struct side before = { 0 };
-	CLEANUP(side_release) struct side after = { 0 };
-	if (load_side(filter, opts, 0, &before) < 0 || load_side(filter, opts, 1, &after) < 0 ||
-	    check_measures(&before, &after, &filter->diag) < 0 ||
-	    check_units(&before, &after, opts->fail_above.given, &filter->diag) < 0) {
-		bool divides_by_zero = opts->normalize && before.profile && profile_is_empty(before.profile);
-		return filter->stand_in && divides_by_zero ? STAND_IN_STATUS_DIED : filter_failure_status(filter);
-	}
+	struct diff_inputs inputs = { .first_after = opts->versus.times ? opts->versus.first_after : 1,
+		                      .count = opts->versus.times ? filter->cli.operands.count : 2,
+		                      .normalizes = opts->normalize };
+	struct diff_settings settings = { .strips_hex = opts->strip_hex,
+		                          .gates = opts->fail_above.given != NULL,
+		                          .finds_noise = filter->output.format == OUTPUT_SVG && inputs.count > 2,
+		                          .gate_basis = opts->absolute ? DIFF_AMOUNTS : DIFF_SHARES,
+		                          .noise_basis = opts->normalize ? DIFF_SHARES : DIFF_AMOUNTS };
+	CLEANUP(diff_release) struct diff diff;
+	diff_init(&diff, settings);
+	int status = diff_inputs_load(&inputs, filter, &diff);
+	if (status != STATUS_DONE)
+		return status;
 
-	CLEANUP(profile_freep) struct profile *pair = diff_pair(before.profile, after.profile, opts->strip_hex);
-	if (write_pair(filter, opts, pair) < 0)
+	CLEANUP(gate_release) struct gate gate = { 0 };
+	if (settings.gates)
+		gate_judge(&gate, &diff, opts->fail_above.points);
+	if (write_pair(filter, opts, &diff, &gate) < 0)
 		return STATUS_FAILED;
-	return opts->fail_above.given && report_growth(pair, opts->fail_above.points, &filter->diag) ? STATUS_GREW
-	                                                                                             : STATUS_DONE;
+	if (settings.gates)
+		diff_verdict_report(&gate, &diff, opts->fail_above.points, &filter->diag);
+	if (diff_has_spread(&diff) && (settings.gates || settings.finds_noise))
+		diff_verdict_warn_of_few_runs(&diff, &filter->diag);
+	return gate.grown.count ? STATUS_GREW : STATUS_DONE;
 }
 
-static int check_usage(struct filter *filter, const struct diff_opts *opts)
+static int check_two_files(struct filter *filter)
 {
 	const cli_list *files = &filter->cli.operands;
 	if (filter->stand_in && files->count > 2)
 		diag_warn(&filter->diag, "ignoring all but the first two files");
 	else if (files->count != 2)
-		return diag_error(&filter->diag, "expected two files, BEFORE and AFTER; see %s --help",
-		                  filter->diag.tool);
+		return diag_error(&filter->diag, "expected two files, BEFORE and AFTER%s; see %s --help",
+		                  files->count > 2 ? ", or --versus between the runs of each" : "", filter->diag.tool);
 	if (strcmp(files->items[0], "-") == 0 && strcmp(files->items[1], "-") == 0)
 		return diag_error(&filter->diag, "only one of the two files can be standard input");
+	return 0;
+}
+
+/* Patterns that overlap name a run twice, which makes the spread seem less than it is. */
+static int check_runs(const struct versus *versus, struct diag *diag)
+{
+	const cli_list *files = versus->operands;
+	if (versus->times > 1)
+		return diag_error(diag, "--versus may be given only once, between the runs of BEFORE and of AFTER");
+	if (!versus->first_after || versus->first_after == files->count)
+		return diag_error(diag, "expected at least one file %s --versus; see %s --help",
+		                  versus->first_after ? "after" : "before", diag->tool);
+	CLEANUP(strtab_release) struct strtab seen = { 0 };
+	const char *repeated = NULL;
+	for (size_t i = 0; i < files->count; i++) {
+		size_t known = seen.count;
+		if (strtab_intern(&seen, slice_from(files->items[i])) == known)
+			continue;
+		if (strcmp(files->items[i], "-") == 0)
+			return diag_error(diag, "only one of the files can be standard input");
+		repeated = repeated ? repeated : files->items[i];
+	}
+	if (repeated && files->count > 2)
+		diag_warn(diag, "%s is given more than once, and counts as a run each time", repeated);
+	return 0;
+}
+
+static int check_usage(struct filter *filter, const struct diff_opts *opts)
+{
+	struct diag *diag = &filter->diag;
+	if (opts->fail_above.given && opts->fail_above.points > 100 && !opts->absolute)
+		return diag_error(diag, "--fail-above: expected " EXPECTED_LIMIT ", found '%s'; see '%s --help'",
+		                  DIAG_EXCERPT(slice_from(opts->fail_above.given)), diag->tool);
+	if ((opts->versus.times ? check_runs(&opts->versus, diag) : check_two_files(filter)) < 0)
+		return -1;
+	if (opts->absolute && !opts->fail_above.given)
+		return diag_error(diag, "--absolute chooses what --fail-above measures, and that is not given");
 	if (opts->writing.flame.flamechart)
-		return diag_error(&filter->diag, "--flamechart keeps the order of one input, and there are two");
+		return diag_error(diag, "--flamechart keeps the order of one input, and there are two");
 	return 0;
 }
 
@@ -195,6 +177,7 @@ int main(int argc, char **argv)
 	struct diff_opts opts = { 0 };
 	CLEANUP(filter_release) struct filter filter;
 	filter_init(&filter, &description, argc, argv);
+	opts.versus.operands = &filter.cli.operands;
 	if (filter.stand_in) {
 		opts.writing.folded.plain = true;
 		stand_in_set_flame_defaults(&opts.writing.flame);

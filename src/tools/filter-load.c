@@ -43,7 +43,7 @@ static int load(struct filter *filter, const char *const *paths, size_t count, s
 	filter->why_empty =
 		filter->has_records ? choices_explain_emptiness(&filter->choices, model->profile) : "has no samples";
 	selection_apply(&filter->choices.selection, model);
-	if (!filter->stand_in) {
+	if (!filter->stand_in && !filter->skips_hints) {
 		choices_hint(&filter->choices, model->profile, &filter->diag);
 		choices_hint_at_numbers(&filter->choices, &model->trace, &filter->diag);
 	}

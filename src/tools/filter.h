@@ -27,6 +27,7 @@ struct filter {
 	struct read_opts read;
 	struct choices choices;
 	struct arena strings;
+	bool skips_hints; /* for further inputs like one that has had them */
 
 	/* If the profile that was last loaded is empty, these two make a sentence that says why. */
 	const char *input_name, *why_empty;

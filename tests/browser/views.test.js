@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { browserSuite, PROFILE, PROFILE_ROWS } from "./harness.js";
+import { tool } from "./tools.js";
 
 const DIFF = "m;gone 20 0\nm;up;x 10 40\nm;down;y 45 30\nm;same 30 30\n";
 
@@ -166,6 +167,29 @@ browserSuite("views", {
 		assert.equal(await t.text("legend"), "shrankunchangedgrewnewvanished");
 		await t.open(DIFF, "--negate");
 		assert.equal(await hue("up"), "blue");
+	},
+
+	async "changes within the spread between runs are grey"(t) {
+		const run = (up, loud, i) => {
+			t.write(`run-${up}-${i}`, `m;a;x ${up + i}\nm;b;x ${500 + 20 * i + up / 20}\nm;loud ${loud}\n`);
+			return `run-${up}-${i}`;
+		};
+		const before = [200, 900, 400, 300].map((loud, i) => run(200, loud, i));
+		const after = [800, 300, 1100, 900].map((loud, i) => run(400, loud, i));
+		const url = t.write("runs.svg", "");
+		tool("fg-diff", ["-o", "runs.svg", ...before, "--versus", ...after], { cwd: t.folder });
+		await t.visit(url);
+		const hueOf = ([red, , blue]) => (red > blue + 10 ? "red" : "grey");
+		const hues = async (...names) => (await Promise.all(names.map((name) => t.fill(name)))).map(hueOf);
+		assert.deepEqual(await hues("a", "b", "loud"), ["red", "grey", "grey"]);
+		assert.equal(await t.text("legend"), "shrankwithin noisegrewnewvanished");
+		await t.frame("loud").hover();
+		assert.equal((await t.cells("tooltip"))[1], "Total|450|775|+325 (+72.22%), within noise");
+		await t.press("t");
+		const muted = await t.page.locator("#table tr:has([title='Within noise']) button").allTextContents();
+		assert.deepEqual(muted.filter((name) => name === "x" || name === "loud"), ["loud"]);
+		await t.press("r");
+		assert.deepEqual(await hues("x", "loud"), ["red", "grey"]);
 	},
 
 	async "a differential in which everything vanished opens on before"(t) {

@@ -17,7 +17,7 @@ $ printf 'main;<\033\302\233\233\342\200\256> 1\n' > turned; echo 'main 1' > cal
 >   'fg-diff -o /dev/null --fail-above 1 calm turned; [ $? = 3 ]'; do
 >   COLUMNS=200 script -qec "$command" /dev/null | grep -ao '<.*>' || echo "$command failed"
 > done | uniq -c | sed 's/^ *//'
-8 <\x1b\x9b\x9b\u202e>
+9 <\x1b\x9b\x9b\u202e>
 
 # Through a pipe they are data, and stay as they are.
 $ fg-collapse names | cmp - names

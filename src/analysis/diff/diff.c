@@ -1,12 +1,30 @@
 #include "analysis/diff/diff.h"
 
-#include <stdlib.h>
-
+#include "analysis/diff/sampling.h"
 #include "analysis/functions.h"
 #include "base/buffer.h"
 
-/* Growth that equals the bar must not trip it through rounding. */
-#define POINTS_TOLERANCE 1e-9
+void diff_init(struct diff *diff, struct diff_settings settings)
+{
+	*diff = (struct diff){ .settings = settings, .pair = profile_new() };
+	profile_make_differential(diff->pair);
+	if (settings.gates)
+		diff->gated = spread_new(settings.gate_basis);
+	for (int part = 0; settings.finds_noise && part < DIFF_PARTS; part++) {
+		diff->functions[part] = spread_new(settings.noise_basis);
+		diff->nodes[part] = spread_new(settings.noise_basis);
+	}
+}
+
+void diff_release(struct diff *diff)
+{
+	profile_free(diff->pair);
+	spread_free(diff->gated);
+	for (int part = 0; part < DIFF_PARTS; part++) {
+		spread_free(diff->functions[part]);
+		spread_free(diff->nodes[part]);
+	}
+}
 
 static struct slice without_hex(struct buffer *text, struct slice name)
 {
@@ -23,43 +41,116 @@ static struct slice without_hex(struct buffer *text, struct slice name)
 	return buffer_slice(text);
 }
 
-static void add_column(struct profile *pair, metric_id column, const struct profile *source, bool strip_hex)
+/* For each of the run's nodes, that of the pair, which is added if it is new. The caller frees the array. */
+static node_id *place_nodes(struct diff *diff, const struct profile *run)
 {
 	CLEANUP(buffer_release) struct buffer text = { 0 };
-	CLEANUP(mem_freep) frame_id *frames = mem_alloc(profile_function_count(source), sizeof(*frames));
-	for (frame_id frame = 0; frame < profile_function_count(source); frame++) {
-		struct slice name = profile_frame_name(source, frame);
-		if (pair->traits.from_picture)
+	CLEANUP(mem_freep) frame_id *frames = mem_alloc(profile_function_count(run), sizeof(*frames));
+	for (frame_id frame = 0; frame < profile_function_count(run); frame++) {
+		struct slice name = profile_frame_name(run, frame);
+		if (diff->settings.drops_marks)
 			name = frame_without_mark(name);
-		frames[frame] = profile_frame(pair, strip_hex ? without_hex(&text, name) : name);
+		frames[frame] = profile_frame(diff->pair, diff->settings.strips_hex ? without_hex(&text, name) : name);
 	}
 
-	CLEANUP(mem_freep) node_id *nodes = mem_alloc(source->node_count, sizeof(*nodes));
-	for (node_id node = 0; node < source->node_count; node++) {
+	node_id *nodes = mem_alloc(run->node_count, sizeof(*nodes));
+	for (node_id node = 1; node < run->node_count; node++)
+		nodes[node] = profile_child(diff->pair, nodes[run->nodes[node].parent],
+		                            frames[frames_function(run->frames, run->nodes[node].frame)]);
+	return nodes;
+}
+
+/* What a spread needs to know of a run. */
+struct run_facts {
+	enum diff_side side;
+	double whole, grain;
+};
+
+static void tally(struct spread *spread, struct run_facts run, const struct function_weights *weights, size_t count,
+                  int part)
+{
+	if (!spread)
+		return;
+	spread_begin_run(spread, run.side, run.whole, run.grain);
+	for (size_t i = 0; i < count; i++)
+		spread_add(spread, i, weight_to_double(part == DIFF_SELF ? weights[i].self : weights[i].total));
+}
+
+static void tally_functions(struct diff *diff, const struct profile *run, const node_id *nodes, struct run_facts facts)
+{
+	size_t count = profile_function_count(diff->pair);
+	CLEANUP(mem_freep) frame_id *functions = mem_alloc(run->node_count, sizeof(*functions));
+	for (node_id node = 1; node < run->node_count; node++)
+		functions[node] = diff->pair->nodes[nodes[node]].frame;
+	CLEANUP(mem_freep) struct function_weights *weights = functions_weigh_by(run, METRIC_SHOWN, functions, count);
+	tally(diff->gated, facts, weights, count, DIFF_TOTAL);
+	for (int part = 0; part < DIFF_PARTS; part++)
+		tally(diff->functions[part], facts, weights, count, part);
+}
+
+static void tally_nodes(struct diff *diff, const struct profile *run, const node_id *nodes, struct run_facts facts)
+{
+	size_t count = diff->pair->node_count;
+	CLEANUP(mem_freep) struct function_weights *weights = functions_weigh_by(run, METRIC_SHOWN, nodes, count);
+	weights[PROFILE_ROOT] = (struct function_weights){ .self = profile_self(run, METRIC_SHOWN, PROFILE_ROOT),
+		                                           .total = profile_total(run, METRIC_SHOWN) };
+	for (int part = 0; part < DIFF_PARTS; part++)
+		tally(diff->nodes[part], facts, weights, count, part);
+}
+
+bool diff_add_run(struct diff *diff, enum diff_side side, const struct profile *run)
+{
+	struct profile *pair = diff->pair;
+	if (profile_unit(run)[0])
+		memcpy(pair->metrics[METRIC_SHOWN].unit, profile_unit(run), METRIC_WORD_SIZE);
+	pair->traits.icicle |= run->traits.icicle;
+	pair->traits.estimated |= run->traits.estimated;
+	pair->traits.from_picture |= run->traits.from_picture;
+
+	CLEANUP(mem_freep) node_id *nodes = place_nodes(diff, run);
+	for (node_id node = 0; node < run->node_count; node++)
+		if (!profile_add(pair, nodes[node], diff_column(side), profile_self(run, METRIC_SHOWN, node)))
+			return false;
+	diff->runs[side]++;
+	if (!diff->settings.gates && !diff->settings.finds_noise)
+		return true;
+
+	double grain = diff->sample_weight[side] = sampling_weight(run);
+	if (grain == 0)
+		grain = profile_has_fractions(run) ? 1.0 / WEIGHT_NANOS_PER_WHOLE : 1;
+	struct run_facts facts = { side, weight_to_double(profile_total(run, METRIC_SHOWN)), grain };
+	tally_functions(diff, run, nodes, facts);
+	if (diff->settings.finds_noise)
+		tally_nodes(diff, run, nodes, facts);
+	return true;
+}
+
+void diff_finish(struct diff *diff)
+{
+	if (!diff_has_spread(diff))
+		return;
+	if (diff->settings.gates)
+		spread_finish(diff->gated);
+	for (int part = 0; diff->settings.finds_noise && part < DIFF_PARTS; part++) {
+		spread_finish(diff->functions[part]);
+		spread_finish(diff->nodes[part]);
+	}
+	CLEANUP(profile_freep) struct profile *sums = diff->pair;
+	diff->pair = profile_new_like(sums);
+	for (node_id node = 0; node < sums->node_count; node++) {
 		if (node != PROFILE_ROOT)
-			nodes[node] = profile_child(pair, nodes[source->nodes[node].parent],
-			                            frames[frames_function(source->frames, source->nodes[node].frame)]);
-		profile_add(pair, nodes[node], column, profile_self(source, METRIC_SHOWN, node));
+			profile_child(diff->pair, sums->nodes[node].parent, sums->nodes[node].frame);
+		for (enum diff_side side = 0; side < DIFF_SIDES; side++)
+			profile_add(diff->pair, node, diff_column(side),
+			            weight_share(profile_self(sums, diff_column(side), node), weight_of(1),
+			                         weight_of(diff->runs[side])));
 	}
 }
 
-struct profile *diff_pair(const struct profile *before, const struct profile *after, bool strip_hex)
+struct profile *diff_normalize(const struct diff *diff)
 {
-	struct profile *pair = profile_new();
-	profile_make_differential(pair);
-	memcpy(pair->metrics[METRIC_SHOWN].unit, profile_unit(profile_unit(after)[0] ? after : before),
-	       METRIC_WORD_SIZE);
-	pair->traits.icicle = before->traits.icicle || after->traits.icicle;
-	pair->traits.estimated = before->traits.estimated || after->traits.estimated;
-	pair->traits.from_picture = before->traits.from_picture || after->traits.from_picture;
-	add_column(pair, METRIC_BEFORE, before, strip_hex);
-	add_column(pair, METRIC_SHOWN, after, strip_hex);
-	return pair;
-}
-
-struct profile *diff_normalize(const struct profile *pair)
-{
-	bool has_fractions = profile_has_fractions(pair);
+	const struct profile *pair = diff->pair;
+	bool has_fractions = profile_has_fractions(pair) || diff_has_spread(diff);
 	struct profile *scaled = profile_new_like(pair);
 	for (node_id node = 0; node < pair->node_count; node++) {
 		if (node != PROFILE_ROOT)
@@ -71,28 +162,4 @@ struct profile *diff_normalize(const struct profile *pair)
 		profile_add(scaled, node, METRIC_BEFORE, has_fractions ? before : weight_of(before.whole));
 	}
 	return scaled;
-}
-
-static int compare_growth(const void *left, const void *right)
-{
-	const struct share_change *a = left, *b = right;
-	int order = COMPARE(b->after - b->before, a->after - a->before);
-	return order ? order : COMPARE(b->frame, a->frame);
-}
-
-share_changes diff_find_growth(const struct profile *pair, double points)
-{
-	CLEANUP(mem_freep) struct function_weights *before = functions_weigh(pair, METRIC_BEFORE);
-	CLEANUP(mem_freep) struct function_weights *after = functions_weigh(pair, METRIC_SHOWN);
-	share_changes grown = { 0 };
-	for (frame_id frame = 0; frame < profile_function_count(pair); frame++) {
-		struct share_change change = { frame,
-			                       weight_percent(before[frame].total, profile_total(pair, METRIC_BEFORE)),
-			                       weight_percent(after[frame].total, profile_total(pair, METRIC_SHOWN)) };
-		if (change.after - change.before > points + POINTS_TOLERANCE)
-			VECTOR_PUSH(grown, change);
-	}
-	if (grown.count)
-		qsort(grown.items, grown.count, sizeof(*grown.items), compare_growth);
-	return grown;
 }

@@ -1,27 +1,52 @@
-/* The difference between two profiles. */
+/* The difference between two sides, each of one run or several. Runs are added one by one, and none is kept. */
 #ifndef FG_ANALYSIS_DIFF_DIFF_H
 #define FG_ANALYSIS_DIFF_DIFF_H
 
+#include "analysis/diff/spread.h"
 #include "model/profile.h"
 
-/* Both profiles, neither of them differential, as the two columns of a new one. With `strip_hex`, each hexadecimal
- * number in a name becomes "0x...", so that addresses do not count as changes. Nor do marks, if a side comes
- * from a picture, which has none. */
-struct profile *diff_pair(const struct profile *before, const struct profile *after, bool strip_hex);
-
-/* A copy, with the same node ids, whose first column is scaled to the total of the second. Whole counts are rounded
- * down. The first column must not be empty. */
-struct profile *diff_normalize(const struct profile *pair);
-
-/* A function's share of all weight, its callees included, in percent. */
-struct share_change {
-	frame_id frame;
-	double before, after;
+struct diff_settings {
+	bool strips_hex;  /* each hexadecimal number in a name becomes "0x...", so that addresses are no changes */
+	bool drops_marks; /* for a run that comes from a picture, which has none */
+	bool gates, finds_noise; /* whether gate.h and noise.h will be asked */
+	enum diff_basis gate_basis, noise_basis;
 };
 
-typedef VECTOR(struct share_change) share_changes;
+enum { DIFF_TOTAL, DIFF_SELF, DIFF_PARTS };
 
-/* The functions whose share grew by more than `points`, the largest growth first. Neither column may be empty. */
-share_changes diff_find_growth(const struct profile *pair, double points);
+/* Anyone may read the fields. */
+struct diff {
+	struct diff_settings settings;
+	struct profile *pair; /* a differential: the sums of each side, and after diff_finish their means */
+	uint32_t runs[DIFF_SIDES];
+	double sample_weight[DIFF_SIDES]; /* in the side's last run; 0 if it is not known to be sampled */
+
+	/* By the pair's functions and nodes; NULL unless the settings ask. */
+	struct spread *gated;
+	struct spread *functions[DIFF_PARTS], *nodes[DIFF_PARTS];
+};
+
+void diff_init(struct diff *diff, struct diff_settings settings);
+void diff_release(struct diff *diff);
+
+/* `run` is not differential. Returns false if its side would weigh more than 2^64 - 1. */
+bool diff_add_run(struct diff *diff, enum diff_side side, const struct profile *run);
+/* Once, when each side has a run. */
+void diff_finish(struct diff *diff);
+
+/* Whether there are runs enough for any spread to show. */
+static inline bool diff_has_spread(const struct diff *diff)
+{
+	return diff->runs[DIFF_BEFORE] + diff->runs[DIFF_AFTER] > 2;
+}
+
+static inline metric_id diff_column(enum diff_side side)
+{
+	return side == DIFF_BEFORE ? METRIC_BEFORE : METRIC_SHOWN;
+}
+
+/* A copy, with the same node ids, whose first column is scaled to the total of the second. Whole counts of single runs
+ * are rounded down. The first column must not be empty. */
+struct profile *diff_normalize(const struct diff *diff);
 
 #endif
