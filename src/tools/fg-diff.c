@@ -30,7 +30,7 @@ static const enum output_format offered[] = { OUTPUT_FOLDED, OUTPUT_SVG, OUTPUT_
 static const struct filter_description description = {
 	.tool = "fg-diff",
 	.formats = offered,
-	.usage = "[OPTION]... BEFORE... [--versus] AFTER...",
+	.usage = "[OPTION]... BEFORE AFTER",
 	.text = "Compare two profiles of any format: print each stack with its two counts or,\n"
 		"with -o FILE.svg, draw what grew in red and what shrank in blue. Either file\n"
 		"may be - for standard input. With --versus a side may have several runs: the\n"
