@@ -256,7 +256,7 @@ struct change_interval spread_interval(const struct spread *spread, size_t quant
 		low = fmin(low, 0);
 	if (spread->basis == DIFF_SHARES)
 		high = fmin(high, 100 - before);
-	return (struct change_interval){ fmin(seen, fmax(low, -before)), fmax(seen, high) };
+	return (struct change_interval){ fmin(seen, fmax(low, 0 - before)), fmax(seen, high) };
 }
 
 size_t spread_runs_needed(const struct spread *spread, size_t quantity, double risk)
