@@ -50,6 +50,8 @@ function take_token(first) {
 		take_template()
 	} else if (first == "/" && !is_css && (last ~ /[(,=:[!&|?{};>]/ || last_token == "return")) {
 		take("^/([^[/\\\\]|\\\\.|\\[([^]\\\\]|\\\\.)*\\])+/")
+	} else if (depth && !is_css && sub(/^const /, " ", rest)) {
+		put("let") # shorter, and the linters have seen that nothing assigns to it
 	} else if (!take("^\"([^\"\\\\]|\\\\.)*\"") && !take("^'([^'\\\\]|\\\\.)*'") && !take("^[A-Za-z0-9_$]+")) {
 		take("^.")
 		depth += (first == "{") - (first == "}")
