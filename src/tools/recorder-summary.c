@@ -41,7 +41,7 @@ static bool warn_of_missed_time(const struct recorder_summary *summary, struct d
 static void warn_of_few_samples(const struct recorder_summary *summary, struct diag *diag)
 {
 	const struct sampler_opts *opts = summary->opts;
-	bool may_add_waits = !opts->off_cpu && strcmp(opts->event, SAMPLER_CLOCK_EVENT) == 0;
+	bool may_add_waits = strcmp(opts->event, SAMPLER_CLOCK_EVENT) == 0;
 	diag_warn(diag, "only %" PRIu64 " sample%s: the run was too short%s for %u Hz; %srepeat the work%s",
 	          summary->counts->samples, summary->counts->samples == 1 ? "" : "s",
 	          may_add_waits ? " or mostly idle" : "", opts->frequency_hz,
@@ -108,16 +108,14 @@ void recorder_summary_print(const struct recorder_summary *summary, struct diag 
 {
 	bool has_missed = warn_of_missed_time(summary, diag);
 	const struct sampler_opts *opts = summary->opts;
-	bool takes_all = !opts->frequency_hz || opts->alloc_bytes == 1;
-	if (has_missed || takes_all || summary->counts->samples >= FEW_SAMPLES)
+	bool is_few = summary->counts->samples < FEW_SAMPLES;
+	if (has_missed || !is_few || !opts->frequency_hz || opts->alloc_bytes || opts->off_cpu)
 		print_counts(summary, diag);
-	else if (opts->alloc_bytes)
-		diag_warn(diag,
-		          "only %" PRIu64 " sample%s: little was allocated, or not through the malloc of a shared "
-		          "library; --alloc=1 takes every call",
-		          summary->counts->samples, summary->counts->samples == 1 ? "" : "s");
 	else
 		warn_of_few_samples(summary, diag);
+	if (is_few && opts->alloc_bytes > 1)
+		diag_warn(diag,
+		          "so few samples can miss much; --alloc=1 takes every call of a shared library's malloc");
 	double idle = idle_tally_percent(&summary->counts->idle);
 	if (idle > IDLE_PERCENT_MAX && idle < 100 && !summary->drops_idle)
 		diag_note(diag, "%.0f%% of the time is in threads that hardly ran; --no-idle leaves them out", idle);

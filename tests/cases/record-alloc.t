@@ -107,18 +107,25 @@ $ echo 'int main(void) { return 0; }' | cc -static -x c - -o static && fg-record
 [125]
 $ printf '#!./static\n' >script && chmod +x script && fg-record --alloc -o no.folded -- ./script
 ! fg-record: warning: no program loaded libfg-alloc.so: a static or privileged one cannot
-! fg-record: warning: only 0 samples: ...
+! fg-record: 0 samples for 0 B allocated and 0 B still held
+! fg-record: warning: so few samples can miss much; ...
 $ privileged=$(command -v su); [ "$(id -u)" = 0 ] && privileged=./privileged && install -o 1 -m 4755 allocs privileged
 > fg-record --alloc -o no.svg -- $privileged
 ! fg-record: --alloc: ... is set-user-ID or gains other privileges, ...
 [125]
 $ printf 'void *__libc_malloc(unsigned long);\nvoid *malloc(unsigned long n) { return __libc_malloc(n); }\nint main(void) { return 0; }\n' | cc -x c - -o own
 > fg-record --alloc -o no.folded -- ./own
-! fg-record: warning: own has a malloc of its own built in, whose calls are not seen; link it with a shared allocator
-! fg-record: warning: only 0 samples: ...
+! fg-record: warning: own has a malloc that is built in or preloaded before ours, whose calls are not seen; ...
+! fg-record: 0 samples for 0 B allocated and 0 B still held
+! fg-record: warning: so few samples can miss much; ...
 $ fg-record --alloc -p $$; fg-record --alloc -F 9 -- true; fg-record --alloc=0 -- true; fg-record --alloc --weight cpu -o no.svg -- true
 ! fg-record: --alloc goes with neither -p nor -a: its library can only be loaded as a command starts
 ! fg-record: --alloc does not go with -F: it samples by bytes, which --alloc=BYTES sets
 ! fg-record: --alloc: expected a size from 1 to 1T, such as 64K, found '0'...
 ! fg-record: the recording: this input cannot be weighed by 'cpu'; it has samples, alloc_space, alloc_objects, inuse_space, inuse_objects, freed_space
 [125]
+
+# A process in a namespace of its own has other ids for itself.
+$ unshare -Urpf true 2>/dev/null || { echo "no namespaces may be made"; exit 77; }
+> fg-record -q --alloc=1 -o other.pb.gz -- unshare -Urpf ./allocs forks; ./sites inuse_space other.pb.gz
+site_child 40000 site_kept 10070 site_unmoved 10080

@@ -33,6 +33,12 @@ $ ./play late; for file in perf ptrace; do
 >     fg-collapse -q --focus '^main$' $file.pb.gz >main.folded; ./share main.folded 'sleep.*;.runnable.$' 60 100
 > done
 
+# Processes that end before they are looked at keep their waits.
+$ for sampler in perf ptrace; do
+>     fg-record -q --sampler $sampler --off-cpu --weight waiting --focus '^sleep$' -o short.folded -- bash -c 'for i in {1..100}; do sleep 0.004; done'
+>     ./seconds short.folded 0.38 2
+> done
+
 # The closing lines suggest --no-idle, which any tool takes.
 $ ./play idle; grep -o 'of the time is in threads that hardly ran; --no-idle leaves them out' messages
 > for file in perf ptrace; do

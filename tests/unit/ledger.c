@@ -15,6 +15,7 @@ struct rig {
 	struct diag diag;
 	struct machine *machine;
 	struct ledger ledger;
+	double chance;
 	uint64_t own_ns[CALLERS], runnable_ns[CALLERS];
 };
 
@@ -32,7 +33,7 @@ static int add_up(struct stack_consumer *consumer, const struct sample_head *sam
 
 static void rig_init(struct rig *rig)
 {
-	*rig = (struct rig){ .consumer.take = add_up, .diag.quiet = true };
+	*rig = (struct rig){ .consumer.take = add_up, .diag.quiet = true, .chance = 1 };
 	rig->machine = machine_new(&(struct machine_opts){ 0 }, &rig->consumer, &rig->diag);
 }
 
@@ -48,12 +49,12 @@ static void add(struct rig *rig, uint64_t place, uint64_t duration_ns, uint64_t 
 	struct located_sample stack =
 		machine_locate(rig->machine, &(struct raw_sample){ head, .user = { &caller, 1 }, .is_waiting = true });
 	ledger_add(&rig->ledger, (struct stretch){ place ? STRETCH_BLOCKED : STRETCH_PREEMPTED, 1, duration_ns, place,
-	                                           place, caller ? located_sample_copy(&stack) : NULL });
+	                                           place, caller ? located_sample_copy(&stack) : NULL, rig->chance });
 }
 
 static void finish(struct rig *rig, uint64_t delay_ns)
 {
-	CU_ASSERT(ledger_settle(&rig->ledger, delay_ns, rig->machine) == 0);
+	CU_ASSERT(ledger_settle(&rig->ledger, delay_ns, head, rig->machine) == 0);
 	CU_ASSERT(ledger_close(&rig->ledger, head, rig->machine) == 0);
 }
 
@@ -63,11 +64,23 @@ UNIT_TEST(ledger, the_stacks_of_a_kind_share_its_time)
 	rig_init(&rig);
 	for (int i = 0; i < 400; i++)
 		add(&rig, 7, 1000, i < 3 ? 1 : i == 3 ? 2 : 0);
-	CU_ASSERT(ledger_settle(&rig.ledger, 0, rig.machine) == 0);
+	CU_ASSERT(ledger_settle(&rig.ledger, 0, head, rig.machine) == 0);
 	CU_ASSERT(rig.own_ns[1] == 300000 && rig.own_ns[2] == 100000);
 	add(&rig, 7, 1000, 0);
 	finish(&rig, 0);
 	CU_ASSERT(rig.own_ns[0] == 0 && rig.own_ns[2] == 101000);
+}
+
+UNIT_TEST(ledger, a_stack_that_was_unlikely_stands_for_more)
+{
+	CLEANUP(rig_release) struct rig rig;
+	rig_init(&rig);
+	add(&rig, 7, 1000, 1);
+	rig.chance = 0.25;
+	for (uint64_t i = 0; i < 4; i++)
+		add(&rig, 7, 1000, i ? 0 : 2);
+	finish(&rig, 0);
+	CU_ASSERT(rig.own_ns[1] == 1000 && rig.own_ns[2] == 4000);
 }
 
 UNIT_TEST(ledger, a_wait_of_another_length_or_place_borrows_no_stack)
@@ -100,13 +113,13 @@ UNIT_TEST(ledger, running_waits_for_its_next_sample)
 	rig_init(&rig);
 	for (uint64_t caller = 1; caller <= 2; caller++) {
 		ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 300 * caller });
-		CU_ASSERT(ledger_settle(&rig.ledger, 0, rig.machine) == 0);
+		CU_ASSERT(ledger_settle(&rig.ledger, 0, head, rig.machine) == 0);
 		struct located_sample stack =
 			machine_locate(rig.machine, &(struct raw_sample){ head, .user = { &caller, 1 } });
 		stack.head.period = 1000;
 		ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 10,
 		                                          .stack = located_sample_copy(&stack) });
-		CU_ASSERT(ledger_settle(&rig.ledger, 0, rig.machine) == 0);
+		CU_ASSERT(ledger_settle(&rig.ledger, 0, head, rig.machine) == 0);
 	}
 	ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 5 });
 	finish(&rig, 0);
@@ -123,7 +136,7 @@ UNIT_TEST(ledger, no_time_is_made_or_lost)
 		add(&rig, dice >> 8 & 7, duration_ns, dice >> 12 & 63 ? 0 : 1 + i % 3);
 		total_ns += duration_ns;
 		delay_ns += duration_ns / 3;
-		CU_ASSERT(i % 500 || ledger_settle(&rig.ledger, delay_ns, rig.machine) == 0);
+		CU_ASSERT(i % 500 || ledger_settle(&rig.ledger, delay_ns, head, rig.machine) == 0);
 	}
 	finish(&rig, delay_ns);
 	for (size_t caller = 0; caller < CALLERS; caller++)

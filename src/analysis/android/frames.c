@@ -252,8 +252,8 @@ static void judge_all(struct display *display, const struct gpu *gpu)
 	qsort((void *)sorted, count, sizeof(void *), by_owner_and_time);
 	if (display->stalls.count)
 		qsort(display->stalls.items, display->stalls.count, sizeof(struct stall), compare_stalls);
-	for (struct drawn_frame *frame = display->frames.items; frame < display->frames.items + display->frames.count;
-	     frame++) {
+	for (struct drawn_frame *frame = display->frames.items;
+	     frame && frame < display->frames.items + display->frames.count; frame++) {
 		struct inquiry inquiry = { .display = display, .pid = frame->pid };
 		find_batches(&inquiry, frame, sorted, count);
 		if (inquiry.last && !frame->is_from_timeline && inquiry.last->retired_ns > span_end_ns(frame->span))

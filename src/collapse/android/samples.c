@@ -78,7 +78,7 @@ int android_replay_samples(struct android_session *session)
 {
 	struct sink *sink = session->sink;
 	for (const struct android_sample *each = session->samples.items;
-	     each < session->samples.items + session->samples.count; each++) {
+	     each && each < session->samples.items + session->samples.count; each++) {
 		if (session->metrics[each->measure] == SINK_NO_METRIC)
 			continue;
 		uint32_t thread = android_thread_index(session, each->tid ? each->tid : each->pid);

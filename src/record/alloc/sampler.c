@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <signal.h>
 
+#include "io/process.h"
 #include "machine/procfs.h"
 #include "machine/runtimes/snapshots.h"
 #include "record/alloc/heaps.h"
@@ -15,11 +16,12 @@
 #define RESCAN_NS (20 * NS_PER_MS)
 
 struct allocator {
-	pid_t pid;
+	pid_t pid, own_pid; /* they differ if it is in a namespace of its own */
 	uint64_t born_ns, scanned_ns;
 	uint64_t gone_ns; /* when it was first missed */
 	struct binary *library;
 	struct id_list tids;
+	struct intmap outer_tids; /* from their own, where those differ */
 	struct heap heap;
 };
 
@@ -47,6 +49,7 @@ static void drop_process(struct alloc_sampler *self, struct allocator *process)
 		machine_exit(self->machine, process->pid, process->tids.items[i]);
 	heap_release(&process->heap);
 	mem_free(process->tids.items);
+	intmap_release(&process->outer_tids);
 	*process = self->processes.items[--self->processes.count];
 }
 
@@ -57,40 +60,77 @@ static int end_process(struct alloc_sampler *self, struct allocator *process, ui
 	return status;
 }
 
-/* NULL when the machine's consumer has failed. */
-static struct allocator *process_of(struct alloc_sampler *self, const struct letter *letter)
+/* Into `self->maps`. After an exec, or from another namespace, the ids lead to a program that has no library at `pc`.
+ */
+static bool read_maps(struct alloc_sampler *self, pid_t pid, pid_t tid, uint64_t pc)
 {
-	for (size_t i = self->processes.count; i--;) {
-		struct allocator *process = &self->processes.items[i];
-		if (process->pid == letter->pid && process->born_ns == letter->born_ns)
-			return process;
-		if (process->pid == letter->pid && end_process(self, process, letter->born_ns) < 0)
-			return NULL;
-	}
-	machine_exec(self->machine, letter->pid);
-	if (self->snapshots)
-		snapshots_forget(self->snapshots, letter->pid);
-	VECTOR_PUSH(self->processes, (struct allocator){ letter->pid, .born_ns = letter->born_ns });
-	struct allocator *process = &self->processes.items[self->processes.count - 1];
-	VECTOR_PUSH(process->tids, letter->pid);
-	return process;
-}
-
-/* After an exec, or from another namespace, the id leads to a program that has no library where the letter says. */
-static bool has_library_at(struct slice maps, uint64_t pc)
-{
-	for (struct procfs_mapping line; maps.len;)
+	if (!procfs_read(pid, tid, "maps", &self->maps) && !procfs_read(pid, pid, "maps", &self->maps))
+		return false;
+	struct procfs_mapping line;
+	for (struct slice maps = buffer_slice(&self->maps); maps.len;)
 		if (procfs_parse_mapping(slice_next_field(&maps, '\n'), &line) && pc >= line.start && pc < line.end)
 			return slice_contains(line.path, ALLOC_LIBRARY);
 	return false;
 }
 
+static pid_t outer_pid_of(struct alloc_sampler *self, const struct allocation_letter *letter)
+{
+	pid_t pid = letter->head.pid;
+	if (letter->head.kind != LETTER_ALLOCATED || read_maps(self, pid, letter->head.tid, letter->registers.pc))
+		return pid;
+	struct id_list family = { 0 };
+	system_family(&self->target->pids, &family);
+	for (size_t i = 0; i < family.count; i++)
+		if (process_innermost_id(family.items[i]) == letter->head.pid &&
+		    read_maps(self, family.items[i], family.items[i], letter->registers.pc))
+			pid = family.items[i];
+	mem_free(family.items);
+	return pid;
+}
+
+/* A thread that has ended by now counts as the first. */
+static pid_t outer_tid_of(struct allocator *process, pid_t own_tid)
+{
+	if (process->pid == process->own_pid)
+		return own_tid;
+	uint32_t *tid = intmap_put(&process->outer_tids, (uint32_t)own_tid);
+	struct id_list tids = { 0 };
+	if (!*tid) {
+		*tid = (uint32_t)process->pid;
+		system_threads(process->pid, &tids);
+	}
+	for (size_t i = 0; i < tids.count; i++)
+		if (process_innermost_id(tids.items[i]) == own_tid)
+			*tid = (uint32_t)tids.items[i];
+	mem_free(tids.items);
+	return (pid_t)*tid;
+}
+
+/* NULL when the machine's consumer has failed. */
+static struct allocator *process_of(struct alloc_sampler *self, const struct allocation_letter *letter)
+{
+	const struct letter *head = &letter->head;
+	for (size_t i = self->processes.count; i--;)
+		if (self->processes.items[i].own_pid == head->pid && self->processes.items[i].born_ns == head->born_ns)
+			return &self->processes.items[i];
+	pid_t pid = outer_pid_of(self, letter);
+	for (size_t i = self->processes.count; i--;)
+		if (self->processes.items[i].pid == pid &&
+		    end_process(self, &self->processes.items[i], head->born_ns) < 0)
+			return NULL;
+	machine_exec(self->machine, pid);
+	if (self->snapshots)
+		snapshots_forget(self->snapshots, pid);
+	VECTOR_PUSH(self->processes, (struct allocator){ pid, head->pid, .born_ns = head->born_ns });
+	struct allocator *process = &self->processes.items[self->processes.count - 1];
+	VECTOR_PUSH(process->tids, pid);
+	return process;
+}
+
 static void scan(struct alloc_sampler *self, struct allocator *process, const struct allocation_letter *letter)
 {
 	process->scanned_ns = clock_now_ns();
-	if ((!procfs_read(process->pid, letter->head.tid, "maps", &self->maps) &&
-	     !procfs_read(process->pid, process->pid, "maps", &self->maps)) ||
-	    !has_library_at(buffer_slice(&self->maps), letter->registers.pc))
+	if (!read_maps(self, process->pid, letter->head.tid, letter->registers.pc))
 		return;
 	machine_map_lines(self->machine, process->pid, buffer_slice(&self->maps));
 	if (self->snapshots)
@@ -169,13 +209,15 @@ static int take_allocation(struct alloc_sampler *self, struct allocator *process
 	return heap_allocate(&self->heaps, &process->heap, head->ticket, letter->bytes, &located);
 }
 
-static int take(struct alloc_sampler *self, const struct allocation_letter *letter, struct slice stack)
+static int take(struct alloc_sampler *self, struct allocation_letter *letter, struct slice stack)
 {
 	if (letter->head.kind == LETTER_PADDING)
 		return 0;
-	struct allocator *process = process_of(self, &letter->head);
+	struct allocator *process = process_of(self, letter);
 	if (!process)
 		return -1;
+	letter->head.pid = process->pid;
+	letter->head.tid = outer_tid_of(process, letter->head.tid);
 	return letter->head.kind == LETTER_FREED
 	               ? heap_free(&self->heaps, &process->heap, letter->head.ticket, letter->head.time_ns)
 	               : take_allocation(self, process, letter, stack);
@@ -224,8 +266,8 @@ static void report(const struct alloc_sampler *self)
 		diag_warn(self->diag, "no program loaded " ALLOC_LIBRARY ": a static or privileged one cannot");
 	if (box->has_own_allocator)
 		diag_warn(self->diag,
-		          "%s has a malloc of its own built in, whose calls are not seen; link it with a shared "
-		          "allocator",
+		          "%s has a malloc that is built in or preloaded before ours, whose calls are not seen; link "
+		          "it with a shared allocator, or set LD_PRELOAD outside fg-record",
 		          DIAG_EXCERPT(name_in(box->own_allocator_name)));
 	if (box->lost)
 		diag_warn(self->diag,

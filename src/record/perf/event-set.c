@@ -17,10 +17,8 @@
 #define RING_MIN (64 * KIB)
 #define ALL_RINGS_MAX (KIB * KIB * 128)
 /* A second's stacks of waits, on all CPUs together and at least on each. */
-#define WAIT_STACKS_HZ 3000
+#define WAIT_STACKS_HZ 8000
 #define WAIT_STACKS_HZ_MIN 100
-/* A prime, so that it seldom falls in step with a program. */
-#define SWITCHES_FOR_STACK 31
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which older headers lack */
 
 static void close_rings(struct event_set *set)
@@ -188,7 +186,7 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 	add_attr(set, attr, name);
 	if (opts->off_cpu) {
 		add_attr(set, event_attr_switches(attr), name);
-		add_attr(set, event_attr_wait_stacks(attr, SWITCHES_FOR_STACK), name);
+		add_attr(set, event_attr_wait_stacks(attr, EVENT_SWITCHES_FOR_STACK), name);
 		add_attr(set, event_attr_wait_stacks(attr, 1), name);
 	}
 	return 0;

@@ -12,6 +12,8 @@
 #include "record/sampler.h"
 
 #define EVENT_SET_ALL_THREADS (-1)
+/* Of EVENT_SOME_STACKS. A prime seldom falls in step with a program. */
+#define EVENT_SWITCHES_FOR_STACK 31
 
 /* The decoder's numbers. The last two give the stacks of some waits, and of each. */
 enum { EVENT_SAMPLED, EVENT_SWITCH, EVENT_SOME_STACKS, EVENT_EACH_STACK, EVENT_COUNT };

@@ -1,11 +1,15 @@
 #include "record/perf/ledger.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
 
 /* Lengths fall into classes that grow fourfold from this, 16 µs. */
 #define SHORTEST_CLASS_BITS 14
 /* Every thread takes a moment to get going, which is not worth a frame beside each wait. */
 #define NOTABLE_DELAY_PARTS 100
+
+/* More time than this does not wait for a stack, since it would be shown far from when it was spent. */
+#define CARRIED_MAX_NS (10 * NS_PER_MS)
 
 struct stretch_kind {
 	uint64_t pc;
@@ -62,7 +66,10 @@ void ledger_add(struct ledger *ledger, struct stretch stretch)
 	}
 	if (stretch.stack && stretch.state != STRETCH_RUNNING) {
 		stretch.stack->head.time_ns = stretch.start_ns;
-		stretch.stack->head.period = stretch.duration_ns;
+		stretch.stack->head.period = (uint64_t)((double)stretch.duration_ns / stretch.chance);
+		/* Among samples, one whose runtime was read too late counts only if there is no other. */
+		if (stretch.stack->lacks_frames && stretch.chance < 1)
+			stretch.stack->head.period = 1;
 	}
 	if (stretch.stack)
 		VECTOR_PUSH(kind->stacks, stretch.stack);
@@ -118,7 +125,20 @@ static int write_kind(struct stretch_kind *kind, uint64_t runnable_ns, struct ma
 	return has_failed ? -1 : 0;
 }
 
-int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct machine *machine)
+static int write_truncated(struct stretch_kind *kind, struct sample_head head, struct machine *machine)
+{
+	head.time_ns = kind->start_ns;
+	head.period = kind->total_ns;
+	kind->count = kind->total_ns = 0;
+	struct raw_sample sample = { head, .user = { &kind->pc, kind->pc != 0 }, .user_is_truncated = true,
+		                     .is_waiting = kind->state != STRETCH_RUNNING,
+		                     .is_runnable = kind->state == STRETCH_PREEMPTED };
+	struct located_sample located = machine_locate(machine, &sample);
+	located.end = STACK_UNSEEN;
+	return machine_add(machine, &located);
+}
+
+int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct sample_head head, struct machine *machine)
 {
 	uint64_t woken_ns = delay_ns - MIN_OF(delay_ns, ledger->delay_ns), each_ns = 0;
 	if (woken_ns * NOTABLE_DELAY_PARTS < ledger->blocked_ns)
@@ -129,8 +149,12 @@ int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct machine *mach
 
 	for (size_t i = 0; i < ledger->kinds.count; i++) {
 		struct stretch_kind *kind = &ledger->kinds.items[i];
-		if (!kind->stacks.count && !(kind->count && kind->last && kind->state != STRETCH_RUNNING))
+		bool is_wait = kind->state != STRETCH_RUNNING;
+		if (!kind->stacks.count && !(kind->count && kind->last && is_wait)) {
+			if (is_wait && kind->total_ns > CARRIED_MAX_NS && write_truncated(kind, head, machine) < 0)
+				return -1;
 			continue;
+		}
 		uint64_t late_ns = kind->state == STRETCH_BLOCKED
 		                           ? MIN_OF(MIN_OF(each_ns * kind->count, woken_ns), kind->total_ns)
 		                           : 0;
@@ -146,18 +170,8 @@ int ledger_close(struct ledger *ledger, struct sample_head head, struct machine 
 {
 	for (size_t i = 0; i < ledger->kinds.count; i++) {
 		struct stretch_kind *kind = &ledger->kinds.items[i];
-		if (kind->count && kind->last && write_kind(kind, 0, machine) < 0)
-			return -1;
-		if (!kind->count)
-			continue;
-		head.time_ns = kind->start_ns;
-		head.period = kind->total_ns;
-		struct raw_sample sample = { head, .user = { &kind->pc, kind->pc != 0 }, .user_is_truncated = true,
-			                     .is_waiting = kind->state != STRETCH_RUNNING,
-			                     .is_runnable = kind->state == STRETCH_PREEMPTED };
-		struct located_sample located = machine_locate(machine, &sample);
-		located.end = STACK_UNSEEN;
-		if (machine_add(machine, &located) < 0)
+		if (kind->count &&
+		    (kind->last ? write_kind(kind, 0, machine) : write_truncated(kind, head, machine)) < 0)
 			return -1;
 	}
 	return 0;

@@ -13,6 +13,7 @@ struct stretch {
 	uint64_t start_ns, duration_ns;
 	uint64_t pc, stack_pointer;   /* where it blocked, in user code; 0 if that is not known */
 	struct located_sample *stack; /* a copy, or NULL; that of running has its own time and weight */
+	double chance;                /* that a wait like it gets a stack; one that does stands for so many more */
 };
 
 struct ledger {
@@ -30,10 +31,11 @@ void ledger_add(struct ledger *ledger, struct stretch stretch);
 
 /* These write to the machine, and return -1 when its consumer has failed. */
 
-/* Write the kinds that have had a stack. `delay_ns` is the scheduler's count by now, or 0: what preemption does not
+/* Write the kinds that have had a stack, and as truncated those that have come to much without one. `head` is the
+ * thread's. `delay_ns` is the scheduler's count by now, or 0: what preemption does not
  * explain of it was spent waiting for a core after waking. */
-int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct machine *machine);
-/* Write all that is left, if need be as truncated. `head` is the thread's. */
+int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct sample_head head, struct machine *machine);
+/* Write all that is left, if need be as truncated. */
 int ledger_close(struct ledger *ledger, struct sample_head head, struct machine *machine);
 
 #endif

@@ -14,7 +14,6 @@
 #define LOOK_NS (50 * NS_PER_MS)
 #define FIRST_LOOK_NS (2 * NS_PER_MS)
 #define LOOKS_SO_FAR 8
-#define WAITS_LOOK_NS (5 * NS_PER_MS)
 
 struct perf_sampler {
 	struct sampler sampler; /* first */

@@ -1,6 +1,5 @@
 #include "record/perf/waits.h"
 
-#include "base/clock.h"
 #include "record/perf/ledger.h"
 #include "record/task.h"
 
@@ -9,8 +8,6 @@
 #define MANY_SWITCHES 400
 #define FEW_SWITCHES 200
 #define PEEKS_AT_ONCE 32
-/* A shorter wait would be over before its stack is read. */
-#define PEEK_AGE_MIN_NS (500 * NS_PER_US)
 
 struct waiter {
 	pid_t pid, tid;
@@ -120,6 +117,9 @@ static void come_back(struct waits *waits, struct waiter *waiter, uint64_t time_
 	if (!waiter->is_away)
 		return;
 	waiter->wait.duration_ns = time_ns - MIN_OF(time_ns, waiter->wait.start_ns);
+	double peek_chance = MIN_OF((double)waiter->wait.duration_ns / WAITS_LOOK_NS, 1);
+	if (!waiter->wait.chance)
+		waiter->wait.chance = peek_chance + (1 - peek_chance) / EVENT_SWITCHES_FOR_STACK;
 	ledger_add(&waiter->ledger, waiter->wait);
 	enlist(&waits->unsettled, waiter, &waiter->is_unsettled);
 	waiter->wait = (struct stretch){ 0 };
@@ -145,7 +145,7 @@ static void keep_stack(struct waits *waits, struct waiter *waiter, struct raw_sa
 static int settle(struct waits *waits, struct waiter *waiter)
 {
 	return ledger_settle(&waiter->ledger, waiter->ledger.blocked_count ? delay_of(waiter->tid) : 0,
-	                     waits->feed->machine);
+	                     head_of(waits, waiter), waits->feed->machine);
 }
 
 static int close_ledger(struct waits *waits, struct waiter *waiter, uint64_t time_ns)
@@ -165,6 +165,7 @@ static void hear_sample(struct waits *waits, struct waiter *waiter, const struct
 	struct raw_sample sample = sample_from_record(record, layout, HOST_ARCH, &waits->room);
 	if (record->event >= EVENT_SOME_STACKS) {
 		keep_stack(waits, waiter, sample);
+		waiter->wait.chance = record->event == EVENT_EACH_STACK ? 1 : waiter->wait.chance;
 	} else if (record->event == EVENT_SAMPLED) {
 		struct located_sample located = machine_locate(waits->feed->machine, &sample);
 		run_until(waits, waiter, record->time_ns, located_sample_copy(&located));
@@ -255,13 +256,13 @@ static int peek(struct waits *waits, struct waiter *waiter)
 }
 
 /* The list keeps its order, so that each has its turn. */
-static int peek_at_most(struct waits *waits, size_t limit, uint64_t age_min_ns)
+static int peek_at_most(struct waits *waits, size_t limit)
 {
 	size_t kept = 0, listed = waits->unseen.count;
 	for (size_t i = 0; i < waits->unseen.count; i++) { /* it grows meanwhile */
 		struct waiter *waiter = waits->unseen.items[i];
 		bool lacks_stack = waiter->is_away && !waiter->wait.stack && waiter->wait.pc;
-		bool is_due = i < listed && limit && waiter->wait.start_ns + age_min_ns <= waits->feed->drained_ns;
+		bool is_due = i < listed && limit;
 		waiter->is_unseen = lacks_stack && !is_due;
 		if (waiter->is_unseen)
 			waits->unseen.items[kept++] = waiter;
@@ -284,7 +285,7 @@ int waits_peek(struct waits *waits)
 {
 	if (waits->switches > MANY_SWITCHES)
 		set_pace(waits, true);
-	return peek_at_most(waits, PEEKS_AT_ONCE, PEEK_AGE_MIN_NS);
+	return peek_at_most(waits, PEEKS_AT_ONCE);
 }
 
 /* /proc gives only two registers, and only of a thread that sleeps. */
@@ -312,7 +313,7 @@ int waits_attach(struct waits *waits, const struct id_list *pids)
 	mem_free(family.items);
 	mem_free(tids.items);
 	waits->switches = 0;
-	return status < 0 ? -1 : peek_at_most(waits, SIZE_MAX, 0);
+	return status < 0 ? -1 : peek_at_most(waits, SIZE_MAX);
 }
 
 int waits_settle(struct waits *waits)

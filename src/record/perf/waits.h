@@ -6,7 +6,11 @@
 #ifndef FG_RECORD_PERF_WAITS_H
 #define FG_RECORD_PERF_WAITS_H
 
+#include "base/clock.h"
 #include "record/perf/feed.h"
+
+/* How often waits_peek is to be called. */
+#define WAITS_LOOK_NS (5 * NS_PER_MS)
 
 struct waits;
 

@@ -19,6 +19,14 @@ static int64_t owed_ns(struct absence *absence, struct task_times times)
 	return (int64_t)(blocked_ns - absence->blocked_ns);
 }
 
+void absences_open(const struct tracer *tracer, struct traced_thread *thread)
+{
+	struct task_times times;
+	thread->absence = (struct absence){ 0 };
+	if (is_kept(tracer, thread) && task_read_times(&thread->task, &times))
+		owed_ns(&thread->absence, times);
+}
+
 static uint64_t take_delay(struct absence *absence, struct task_times times)
 {
 	uint64_t delay_ns =
@@ -42,12 +50,6 @@ static void set_aside(struct absence *absence, struct task_times times)
 	absence->hectic.runnable_ns += taken.runnable_ns;
 }
 
-static bool has_much_aside(const struct tracer *tracer, const struct absence *absence)
-{
-	return absence->hectic.blocked_ns + absence->hectic.runnable_ns >
-	       MAX_OF(tracer->opts.period_ns, tracer->opts.tick_ns);
-}
-
 bool absences_look(const struct tracer *tracer, struct traced_thread *thread, bool is_hectic)
 {
 	if (!is_kept(tracer, thread))
@@ -55,7 +57,8 @@ bool absences_look(const struct tracer *tracer, struct traced_thread *thread, bo
 	owed_ns(&thread->absence, thread->times);
 	if (is_hectic)
 		set_aside(&thread->absence, thread->times);
-	return is_hectic && has_much_aside(tracer, &thread->absence);
+	struct wait_end aside = thread->absence.hectic;
+	return is_hectic && aside.blocked_ns + aside.runnable_ns > MAX_OF(tracer->opts.period_ns, tracer->opts.tick_ns);
 }
 
 static void post_end(struct tracer *tracer, const struct traced_thread *thread, struct wait_end end)
@@ -112,7 +115,7 @@ void absences_close(struct tracer *tracer, struct traced_thread *thread)
 	    !task_read_times(&thread->task, &times))
 		return;
 	set_aside(&thread->absence, times);
-	if (!has_much_aside(tracer, &thread->absence))
+	if (thread->absence.hectic.blocked_ns + thread->absence.hectic.runnable_ns < NOTABLE_DELAY_NS)
 		return;
 	capture_nothing(tracer);
 	absences_charge_hectic(tracer, thread);

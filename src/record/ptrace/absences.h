@@ -6,6 +6,9 @@
 
 #include "record/ptrace/state.h"
 
+/* As the thread or its program starts. Others are opened when they are first looked at. */
+void absences_open(const struct tracer *tracer, struct traced_thread *thread);
+
 /* After the sweep has looked at it. If it `is_hectic`, its waits since the look before were too short to be seen, and
  * their time is set aside. Returns whether so much is that the thread should be stopped to catch one. */
 bool absences_look(const struct tracer *tracer, struct traced_thread *thread, bool is_hectic);

@@ -18,7 +18,6 @@ void accounts_open(struct traced_thread *thread)
 {
 	task_read_times(&thread->task, &thread->times);
 	thread->account = (struct account){ .opened_ns = thread->times.cpu_ns, .polled_ns = thread->times.cpu_ns };
-	thread->absence = (struct absence){ 0 };
 }
 
 static void charge(struct tracer *tracer, struct traced_thread *thread, uint64_t nominal_ns, uint64_t cpu_ns)
@@ -99,10 +98,13 @@ bool accounts_are_out_of_step(const struct tracer *tracer, const struct traced_t
 }
 
 /* What samples have missed is shown under the thread's name alone, if it is more than chance. Short threads share one
- * balance and take turns to show it, as they would under a timer. */
+ * balance and take turns to show it, as they would under a timer; but with its waits, each thread has its own. */
 void accounts_close(struct tracer *tracer, struct traced_thread *thread)
 {
 	struct account *account = &thread->account;
+	struct task_status status;
+	if (tracer->opts.off_cpu && !thread->is_exiting)
+		roster_read_status(tracer, thread, &status);
 	absences_close(tracer, thread);
 	uint64_t cpu_ns = cpu_time_of(tracer, thread);
 	if (!cpu_ns || thread->is_exiting || thread->process->is_held || tracer->phase != TRACER_SAMPLING)
@@ -110,13 +112,12 @@ void accounts_close(struct tracer *tracer, struct traced_thread *thread)
 	int64_t used_ns = (int64_t)(cpu_ns - account->opened_ns), own_ns = used_ns - (int64_t)account->charged_ns;
 	int64_t chance_ns = 2 * (int64_t)MAX_OF(tracer->opts.period_ns, tracer->opts.tick_ns);
 	int64_t *missed_ns = &own_ns;
-	if (account->samples < FEW_SAMPLES) {
+	if (account->samples < FEW_SAMPLES && !tracer->opts.off_cpu) {
 		tracer->unsampled_ns += own_ns;
 		missed_ns = &tracer->unsampled_ns;
 	}
-	if (own_ns <= 0 || *missed_ns < chance_ns || *missed_ns < used_ns / NOTABLE_PARTS)
+	if (own_ns <= 0 || (*missed_ns < chance_ns && !tracer->opts.off_cpu) || *missed_ns < used_ns / NOTABLE_PARTS)
 		return;
-	struct task_status status;
 	roster_read_status(tracer, thread, &status);
 	capture_nothing(tracer);
 	roster_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = (uint64_t)*missed_ns },

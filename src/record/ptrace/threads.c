@@ -77,6 +77,7 @@ struct traced_thread *threads_add_newborn(struct tracer *tracer, pid_t tid)
 	pid_t parent = status.pid == tid ? status.parent_pid : status.pid;
 	roster_post(tracer, thread, (struct note){ .kind = NOTE_FORK, .value = (uint64_t)parent }, slice_from(""));
 	roster_note_status(tracer, thread, &status);
+	absences_open(tracer, thread);
 	timers_give(tracer, thread);
 	return thread;
 }
@@ -112,6 +113,7 @@ void threads_note_exec(struct tracer *tracer, struct traced_thread *leader)
 	if (has_lost_privileges(leader->task.tid))
 		memcpy(tracer->totals.unprivileged, leader->name, sizeof(leader->name));
 	accounts_open(leader);
+	absences_open(tracer, leader);
 	timers_give(tracer, leader);
 	if (leader->process->errands.count) /* at this stop it is still within the call */
 		roster_interrupt(leader);

@@ -144,7 +144,8 @@ static void write_spans(struct chrome *chrome, const struct span_series *series)
 		track.tid = chrome->next_tid++;
 		write_track_name(json, "thread_name", track, series->name);
 	}
-	for (const struct span *span = series->spans.items; span < series->spans.items + series->spans.count; span++) {
+	for (const struct span *span = series->spans.items; span && span < series->spans.items + series->spans.count;
+	     span++) {
 		if (is_async) {
 			chrome->async_count++;
 			write_async_edge(chrome, "b", track, series, span->start_ns);

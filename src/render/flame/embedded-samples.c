@@ -252,7 +252,7 @@ static void write_labels(struct writer *writer)
 		struct label_set set = labels_get(labels, id);
 		writer->of_labels[id] = ++count;
 		put(writer, set.count);
-		for (const struct label *label = set.items; label < set.items + set.count; label++) {
+		for (const struct label *label = set.items; label && label < set.items + set.count; label++) {
 			put(writer, number_of_text(writer, label->key));
 			put(writer, number_of_path(writer, label->value));
 			put(writer, label->is_number ? 1 + number_of_text(writer, label->unit) : 0);

@@ -159,8 +159,8 @@ static bool find_end(const struct charts *charts, uint64_t *end_ns)
 	}
 	for (size_t i = 0; i < charts->list.count; i++) {
 		const struct chart *chart = &charts->list.items[i];
-		for (const struct track *track = chart->tracks.items; track < chart->tracks.items + chart->tracks.count;
-		     track++) {
+		for (const struct track *track = chart->tracks.items;
+		     track && track < chart->tracks.items + chart->tracks.count; track++) {
 			for (size_t j = 0; j < track_length(track); j++, has_any = true)
 				*end_ns = MAX_OF(*end_ns, track_point(track, j).time_ns);
 			if (track->counter && track->counter->has_edge[1])

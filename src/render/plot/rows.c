@@ -34,14 +34,14 @@ static void write_lane(struct canvas *canvas, const struct track *track, double 
 	canvas_begin_series(canvas, track_name(track));
 	if (canvas->has_script) {
 		output_string(out, " data-points=\"");
-		for (const struct block *block = lane.items; block < lane.items + lane.count; block++) {
+		for (const struct block *block = lane.items; block && block < lane.items + lane.count; block++) {
 			canvas_write_time(canvas, block->start_ns);
 			output_printf(out, ",%.10g,%" PRIu64 " ", (double)block->length_ns, block->count);
 		}
 		output_byte(out, '"');
 	}
 	output_printf(out, ">\n<path class=\"lane %s c%u\" d=\"", role_class(track), track->colour);
-	for (const struct block *block = lane.items; block < lane.items + lane.count; block++) {
+	for (const struct block *block = lane.items; block && block < lane.items + lane.count; block++) {
 		double x = canvas_x(canvas, block->start_ns);
 		double width = canvas_x(canvas, span_end_ns((struct span){ block->start_ns, block->length_ns })) - x;
 		output_printf(out, "M%.1f %gh%.1f", x, top + MARK_Y, fmax(width, MIN_MARK_WIDTH));
