@@ -91,16 +91,15 @@ struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr, uint6
 	attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
 	attr.sample_period = period;
 	attr.exclude_kernel = attr.exclude_hv = attr.exclude_idle = 0;
-	attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = 0;
+	attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = attr.context_switch = 0;
 	return attr;
 }
 
 /* A copy of no size makes the registers count as those of a stack. */
-struct perf_event_attr event_attr_switches(struct perf_event_attr sampled)
+struct perf_event_attr event_attr_wait_places(struct perf_event_attr sampled)
 {
 	struct perf_event_attr attr = event_attr_wait_stacks(sampled, 1);
 
-	attr.context_switch = 1;
 	attr.wakeup_events = 0;
 	attr.sample_type &= ~(uint64_t)PERF_SAMPLE_CALLCHAIN;
 	attr.sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;

@@ -16,8 +16,8 @@ struct perf_event_attr event_attr_sampled(const struct event_choice *choice, uns
 void event_attr_add_snapshots(struct perf_event_attr *attr, size_t ring_size);
 /* One context switch in `period`, with the same stacks as the sampled event `attr`. */
 struct perf_event_attr event_attr_wait_stacks(struct perf_event_attr attr, uint64_t period);
-/* Every one, with only a few registers, and with a record of each switch out and in. */
-struct perf_event_attr event_attr_switches(struct perf_event_attr sampled);
+/* Every one, with only a few registers. */
+struct perf_event_attr event_attr_wait_places(struct perf_event_attr sampled);
 
 /* Returns a descriptor, or -1 with errno set. */
 int event_attr_open(const struct perf_event_attr *attr, pid_t tid, int cpu);

@@ -177,6 +177,7 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 
 	unsigned frequency_hz = allowed_frequency(opts->frequency_hz, diag);
 	struct perf_event_attr attr = event_attr_sampled(&set->choice, frequency_hz, target);
+	attr.context_switch = opts->off_cpu;
 	set->rate_was_lowered = frequency_hz < opts->frequency_hz;
 	if (snapshots)
 		event_attr_add_snapshots(&attr, set->rings.items[0].size);
@@ -185,7 +186,7 @@ int event_set_prepare(struct event_set *set, const struct sampler_opts *opts, co
 		return -1;
 	add_attr(set, attr, name);
 	if (opts->off_cpu) {
-		add_attr(set, event_attr_switches(attr), name);
+		add_attr(set, event_attr_wait_places(attr), name);
 		add_attr(set, event_attr_wait_stacks(attr, EVENT_SWITCHES_FOR_STACK), name);
 		add_attr(set, event_attr_wait_stacks(attr, 1), name);
 	}

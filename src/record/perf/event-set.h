@@ -13,10 +13,10 @@
 
 #define EVENT_SET_ALL_THREADS (-1)
 /* Of EVENT_SOME_STACKS. A prime seldom falls in step with a program. */
-#define EVENT_SWITCHES_FOR_STACK 31
+#define EVENT_SWITCHES_FOR_STACK 61
 
-/* The decoder's numbers. The last two give the stacks of some waits, and of each. */
-enum { EVENT_SAMPLED, EVENT_SWITCH, EVENT_SOME_STACKS, EVENT_EACH_STACK, EVENT_COUNT };
+/* The decoder's numbers. The last three give the registers of each wait, and the stacks of some and of each. */
+enum { EVENT_SAMPLED, EVENT_PLACES, EVENT_SOME_STACKS, EVENT_EACH_STACK, EVENT_COUNT };
 
 /* How every sample begins. */
 struct sample_start {

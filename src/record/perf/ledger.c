@@ -16,6 +16,7 @@ struct stretch_kind {
 	enum stretch_state state;
 	/* What has yet to be written. */
 	uint64_t count, total_ns, start_ns;
+	uint64_t sampled_ns;                    /* of running: the total at its latest stack */
 	VECTOR(struct located_sample *) stacks; /* each with its own time and weight */
 	struct located_sample *last;            /* serves when there are none */
 };
@@ -71,6 +72,10 @@ void ledger_add(struct ledger *ledger, struct stretch stretch)
 		if (stretch.stack->lacks_frames && stretch.chance < 1)
 			stretch.stack->head.period = 1;
 	}
+	if (stretch.stack && stretch.state == STRETCH_RUNNING) {
+		stretch.stack->head.period = kind->total_ns - kind->sampled_ns;
+		kind->sampled_ns = kind->total_ns;
+	}
 	if (stretch.stack)
 		VECTOR_PUSH(kind->stacks, stretch.stack);
 }
@@ -121,8 +126,28 @@ static int write_kind(struct stretch_kind *kind, uint64_t runnable_ns, struct ma
 		located_sample_free(kind->last);
 		kind->last = stack;
 	}
-	kind->stacks.count = kind->count = kind->total_ns = 0;
+	kind->stacks.count = kind->count = kind->total_ns = kind->sampled_ns = 0;
 	return has_failed ? -1 : 0;
+}
+
+/* A thread is preempted where it runs. */
+static bool borrow_from_running(struct ledger *ledger, struct stretch_kind *kind)
+{
+	const struct located_sample *running = NULL;
+	for (size_t i = 0; i < ledger->kinds.count && kind->state == STRETCH_PREEMPTED; i++) {
+		const struct stretch_kind *other = &ledger->kinds.items[i];
+		if (other->state == STRETCH_RUNNING)
+			running = other->stacks.count ? other->stacks.items[0] : other->last;
+	}
+	if (!running)
+		return false;
+	struct located_sample marked = *running;
+	CLEANUP(mem_freep) struct location *locations = mem_alloc(++marked.location_count, sizeof(*locations));
+	memcpy(locations + 1, running->locations, running->location_count * sizeof(*locations));
+	marked.locations = locations;
+	located_sample_free(kind->last);
+	kind->last = located_sample_copy(&marked);
+	return true;
 }
 
 static int write_truncated(struct stretch_kind *kind, struct sample_head head, struct machine *machine)
@@ -150,7 +175,8 @@ int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct sample_head h
 	for (size_t i = 0; i < ledger->kinds.count; i++) {
 		struct stretch_kind *kind = &ledger->kinds.items[i];
 		bool is_wait = kind->state != STRETCH_RUNNING;
-		if (!kind->stacks.count && !(kind->count && kind->last && is_wait)) {
+		if (!kind->stacks.count &&
+		    !(kind->count && is_wait && (borrow_from_running(ledger, kind) || kind->last))) {
 			if (is_wait && kind->total_ns > CARRIED_MAX_NS && write_truncated(kind, head, machine) < 0)
 				return -1;
 			continue;

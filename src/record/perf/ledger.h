@@ -12,7 +12,7 @@ struct stretch {
 	enum stretch_state state;
 	uint64_t start_ns, duration_ns;
 	uint64_t pc, stack_pointer;   /* where it blocked, in user code; 0 if that is not known */
-	struct located_sample *stack; /* a copy, or NULL; that of running has its own time and weight */
+	struct located_sample *stack; /* a copy, or NULL; that of running has its own time */
 	double chance;                /* that a wait like it gets a stack; one that does stands for so many more */
 };
 

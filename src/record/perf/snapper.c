@@ -15,7 +15,7 @@ static void take_sample(struct snapper *snapper, const struct event_set *events,
                         struct buffer *snapshot)
 {
 	const struct event_layout *layout = decoder_event(events->decoder, record->event);
-	if (record->tid <= 0 || record->event == EVENT_SWITCH ||
+	if (record->tid <= 0 || record->event == EVENT_PLACES ||
 	    (!layout->marks_waits && clock_now_ns() > record->time_ns + AGE_MAX_NS))
 		return;
 	struct raw_sample sample = sample_from_record(record, layout, HOST_ARCH, &snapper->room);

@@ -4,10 +4,14 @@
 #include "record/task.h"
 
 #define PEEKED_STACK_BYTES ((size_t)256 << 10)
-/* Between two settlements. A stack costs the program as much as all the rest of a switch. */
-#define MANY_SWITCHES 400
-#define FEW_SWITCHES 200
 #define PEEKS_AT_ONCE 32
+
+/* What is turned off at more than so many switches between two settlements, and on again at half of that. On a virtual
+ * machine, a stack costs the program about 4 µs, the registers 1.2, and the two records 1.5. */
+static const struct saving {
+	size_t event;
+	uint64_t switches;
+} savings[] = { { EVENT_EACH_STACK, 400 }, { EVENT_PLACES, 5000 } };
 
 struct waiter {
 	pid_t pid, tid;
@@ -28,8 +32,9 @@ struct waits {
 	waiter_list unseen;    /* were lately away without a stack */
 	waiter_list unsettled; /* have had a wait since they were settled */
 	uint64_t switches;     /* since then */
-	bool are_many;
-	bool weighs_work; /* samples of work stand for all time on a CPU, and so take their weights from it */
+	bool is_off[EVENT_COUNT];
+	bool needs_registers; /* the two that /proc shows were too few, as where there are frame pointers */
+	bool weighs_work;     /* samples of work stand for all time on a CPU, and so take their weights from it */
 	struct sample_room room;
 	struct buffer stack, snapshot;
 };
@@ -108,7 +113,7 @@ static void leave(struct waits *waits, struct waiter *waiter, uint64_t time_ns, 
 	waiter->is_away = true;
 	waiter->wait.start_ns = time_ns;
 	waiter->wait.state = was_preempted ? STRETCH_PREEMPTED : STRETCH_BLOCKED;
-	if (!waiter->wait.stack && waiter->wait.pc)
+	if (!waiter->wait.stack && (waiter->wait.pc || !was_preempted))
 		enlist(&waits->unseen, waiter, &waiter->is_unseen);
 }
 
@@ -237,21 +242,28 @@ void waits_free(struct waits *waits)
 static int peek(struct waits *waits, struct waiter *waiter)
 {
 	struct stretch wait = waiter->wait;
+	struct task_position position;
+	if (!wait.pc && !task_read_position(waiter->tid, &position))
+		return 0;
+	struct unwind_registers registers =
+		wait.pc ? waiter->registers : host_registers_at(position.stack_pointer, position.pc);
+	uint64_t bottom = registers.value[HOST_STACK_POINTER];
 	char *room = buffer_reserve(&waits->stack, PEEKED_STACK_BYTES);
-	struct slice stack = { room, process_read_memory(waiter->tid, wait.stack_pointer, room, PEEKED_STACK_BYTES) };
+	struct slice stack = { room, process_read_memory(waiter->tid, bottom, room, PEEKED_STACK_BYTES) };
+	if (!stack.len)
+		return 0;
 	waits->snapshot.len = 0;
-	struct runtime_moment moment = {
-		waiter->pid, waiter->tid, HOST_ARCH, &waiter->registers, { wait.stack_pointer, stack }
-	};
-	if (stack.len)
-		ring_reader_snap(waits->feed->reader, &moment, &waits->snapshot);
+	ring_reader_snap(waits->feed->reader,
+	                 &(struct runtime_moment){ waiter->pid, waiter->tid, HOST_ARCH, &registers, { bottom, stack } },
+	                 &waits->snapshot);
 	if (perf_feed_pump(waits->feed) < 0)
 		return -1;
-	if (stack.len && waiter->is_away && waiter->wait.start_ns == wait.start_ns)
-		keep_stack(waits, waiter,
-		           (struct raw_sample){ head_of(waits, waiter), .arch = HOST_ARCH,
-		                                .registers = &waiter->registers, .stack = stack,
-		                                .snapshot = buffer_slice(&waits->snapshot) });
+	if (!waiter->is_away || waiter->wait.start_ns != wait.start_ns)
+		return 0;
+	keep_stack(waits, waiter,
+	           (struct raw_sample){ head_of(waits, waiter), .arch = HOST_ARCH, .registers = &registers,
+	                                .stack = stack, .snapshot = buffer_slice(&waits->snapshot) });
+	waits->needs_registers |= !wait.pc && waiter->wait.stack->end == STACK_TRUNCATED;
 	return 0;
 }
 
@@ -261,7 +273,7 @@ static int peek_at_most(struct waits *waits, size_t limit)
 	size_t kept = 0, listed = waits->unseen.count;
 	for (size_t i = 0; i < waits->unseen.count; i++) { /* it grows meanwhile */
 		struct waiter *waiter = waits->unseen.items[i];
-		bool lacks_stack = waiter->is_away && !waiter->wait.stack && waiter->wait.pc;
+		bool lacks_stack = waiter->is_away && !waiter->wait.stack;
 		bool is_due = i < listed && limit;
 		waiter->is_unseen = lacks_stack && !is_due;
 		if (waiter->is_unseen)
@@ -274,17 +286,19 @@ static int peek_at_most(struct waits *waits, size_t limit)
 	return 0;
 }
 
-static void set_pace(struct waits *waits, bool are_many)
+static void turn(struct waits *waits, size_t event, bool is_on)
 {
-	if (waits->are_many != are_many)
-		event_set_switch(&waits->feed->events, EVENT_EACH_STACK, !are_many);
-	waits->are_many = are_many;
+	is_on |= event == EVENT_PLACES && waits->needs_registers;
+	if (waits->is_off[event] == is_on)
+		event_set_switch(&waits->feed->events, event, is_on);
+	waits->is_off[event] = !is_on;
 }
 
 int waits_peek(struct waits *waits)
 {
-	if (waits->switches > MANY_SWITCHES)
-		set_pace(waits, true);
+	for (size_t i = 0; i < ARRAY_LEN(savings); i++)
+		if (waits->switches > savings[i].switches)
+			turn(waits, savings[i].event, false);
 	return peek_at_most(waits, PEEKS_AT_ONCE);
 }
 
@@ -323,8 +337,9 @@ int waits_settle(struct waits *waits)
 		if (settle(waits, waits->unsettled.items[i]) < 0)
 			return -1;
 	}
-	if (waits->switches < FEW_SWITCHES)
-		set_pace(waits, false);
+	for (size_t i = 0; i < ARRAY_LEN(savings); i++)
+		if (waits->switches < savings[i].switches / 2)
+			turn(waits, savings[i].event, true);
 	waits->unsettled.count = waits->switches = 0;
 	return 0;
 }

@@ -1,8 +1,8 @@
 /* The time that threads spend on and off their CPUs, from the kernel's records of switches.
  *
- * Each switch gives two small records and the thread's registers. While switches are few, each gives its stack too, and
- * otherwise one in so many does. A thread that is found still waiting without one has it read from outside, which
- * makes sure of the long waits. */
+ * Each switch gives two small records. While switches are few, each gives its stack too, and otherwise one in so many
+ * does, and the others their registers; when they are very many, not even those. A thread that is found still waiting
+ * without a stack has it read from outside, which makes sure of the long waits. */
 #ifndef FG_RECORD_PERF_WAITS_H
 #define FG_RECORD_PERF_WAITS_H
 
