@@ -6,6 +6,7 @@ import path from "node:path";
 
 const folder = new URL("suites/", import.meta.url);
 const known = fs.readdirSync(folder).filter((name) => name.endsWith(".js")).map((name) => path.basename(name, ".js"));
+const home = process.cwd();
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : known;
 
 const unknown = wanted.find((name) => !known.includes(name));
@@ -25,6 +26,7 @@ for (const name of wanted) {
 	try {
 		await suite.run(scratch);
 	} finally {
+		process.chdir(home);
 		fs.rmSync(scratch, { recursive: true });
 	}
 }
