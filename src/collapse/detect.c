@@ -119,6 +119,8 @@ static int choose_format(struct detection *detection, const struct format *fallb
 	}
 	if (verdict.index < 0 && fallback)
 		return format_find(fallback->name);
+	if (!lookalike && !verdict.is_certain)
+		lookalike = lookalike_describe_unclaimed(detection->probe);
 	if (lookalike)
 		return diag_error(in->diag, "%s: this is %s", in->name, lookalike);
 	if (verdict.rival_count > 1)

@@ -7,6 +7,7 @@ extern const struct format aix_format, elfutils_format, faulthandler_format, gdb
 extern const struct format ibmjava_format, java_exceptions_format, jstack_format;
 extern const struct format callgrind_format, perf_sched_format, xctrace_format, xdebug_format;
 extern const struct format gmon_format, gprof_format;
+extern const struct format art_format, cprofile_format, firefox_format, heapprofile_format;
 extern const struct format perfetto_format, simpleperf_text_format, simpleperf_proto_format;
 extern const struct format chrome_format, cpuprofile_format, speedscope_format;
 extern const struct format pprof_format, go_format;
@@ -21,11 +22,15 @@ const struct format *const formats[] = {
 	&perf_data_format,
 	&gst_ctf_format,
 	&gmon_format,
+	&cprofile_format,
+	&art_format,
 	&pprof_format,
 	&go_format,
 	&simpleperf_proto_format,
 	&simpleperf_text_format,
 	&perfetto_format,
+	&heapprofile_format,
+	&firefox_format,
 	&speedscope_format,
 	&chrome_format,
 	&cpuprofile_format,

@@ -120,13 +120,80 @@ static const struct lookalike lookalikes[] = {
 	{ NULL, is_jfr_print, "the output of jfr print or jfr summary; convert the recording itself " USE_JFRCONV },
 };
 
+/* Marks that a profile of a known format may have too, among its names. */
+struct signature {
+	const char *start; /* after any white space */
+	const char *parts[2];
+	const char *description;
+};
+
+#define USE_FIREFOX "open it at profiler.firefox.com, and download it from there"
+#define USE_SPEEDSCOPE "open it with `speedscope FILE`, and export it from there"
+#define IS_GECKO "a profile of Firefox in the raw Gecko format; " USE_FIREFOX
+
+static const struct signature signatures[] = {
+	{ "{\"label\":",
+	  { "\"duration\"", "\"markers\"" },
+	  "a recording of Firefox's old developer tools; " USE_SPEEDSCOPE },
+	{ "{", { "\"stackwalk\"", "\"schema\"" }, IS_GECKO },
+	{ "{", { "\"stackwalk\"", "\"markerSchema\"" }, IS_GECKO },
+	{ "{", { "\"breakpadId\"", "\"offset\"" }, IS_GECKO },
+	{ "{", { "\"profileJSONWithSymbolicationTable" }, "a profile of Firefox's Cleopatra; " USE_FIREFOX },
+	{ "\xdc\xdfJSLB",
+	  { 0 },
+	  "a profile of the Firefox Profiler in its binary form; have samply write JSON, with `-o profile.json.gz`" },
+	{ "{", { "\"dhatFileVersion\"" }, "a heap profile of DHAT; " USE_FIREFOX },
+	{ "{", { "\"recording\"", "\"discontinuities\"" }, "a timeline of Safari; " USE_SPEEDSCOPE },
+	{ "{", { "\"gc_samples\"", "\"missed_samples\"" }, "the JSON of Ruby's stackprof; " USE_SPEEDSCOPE },
+	{ "\4\10{",
+	  { "gc_samples", "missed_samples" },
+	  "a dump of Ruby's stackprof; convert it with `stackprof --stackcollapse FILE`" },
+	{ "rbspy0",
+	  { "\n{" },
+	  "a raw recording of rbspy; convert it with `rbspy report --format collapsed --input FILE --output OUT`" },
+	{ "{",
+	  { "\"frame_records\"" },
+	  "a session of pyinstrument; convert it with `pyinstrument --load FILE -r speedscope`" },
+	{ "",
+	  { " function calls ", "ncalls  tottime  percall  cumtime" },
+	  "the table that cProfile prints, which has no callers; save the profile with `python -m cProfile -o FILE "
+	  "SCRIPT`" },
+	{ "MOJ", { "austin" }, "a recording of Austin; convert it with `mojo2austin FILE OUT`" },
+	{ "{",
+	  { "\"snapshot\"", "\"node_fields\"" },
+	  "a heap snapshot of V8, which has objects and not stacks; record with `node --heap-prof APP`" },
+	{ "v8-version,",
+	  { 0 },
+	  "the log of node --prof; record with `node --cpu-prof APP`, or run `node --prof-process --preprocess FILE | "
+	  "speedscope -` and export it from there" },
+	{ "{", { "\"code\"", "\"SHARED_LIB\"" }, "the output of node --prof-process --preprocess; " USE_SPEEDSCOPE },
+	{ "Nettrace",
+	  { "!FastSerialization" },
+	  "a trace of .NET; convert it with `dotnet-trace convert --format Speedscope FILE`" },
+	{ "JAVA PROFILE 1.0",
+	  { 0 },
+	  "a heap dump or profile of HPROF; record with `java "
+	  "-XX:StartFlightRecording=filename=FILE.jfr,settings=profile`" },
+	{ "desc:",
+	  { "\ntime_unit: ", "\nsnapshot=" },
+	  "the output of Massif; run `valgrind --tool=massif --xtree-memory=full COMMAND`, and give its xtmemory.kcg "
+	  "file" },
+	{ "NYTProf ", { "\n:" }, "a profile of Perl's NYTProf; convert it with `nytprofcalls FILE`" },
+	{ "hdrbhetb", { 0 }, "an event log of GHC; convert it with `hs-speedscope FILE`" },
+};
+
 /* A function may have any name, so a line of frames joined by ';' proves nothing. */
+static bool is_stack(struct slice line)
+{
+	return slice_find_byte(line, ';') && probe_is_folded(line);
+}
+
 static bool has_line(struct probe probe, const struct lookalike *lookalike)
 {
 	struct slice line = slice_from(""), next;
 	for (int i = 0; i < PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &next); i++, line = next) {
 		next = slice_trim_left(next);
-		if (lookalike->matches_line(line, next) && !(slice_find_byte(line, ';') && probe_is_folded(line)))
+		if (lookalike->matches_line(line, next) && !is_stack(line))
 			return true;
 	}
 	return false;
@@ -137,5 +204,23 @@ const char *lookalike_describe(struct probe probe)
 	for (const struct lookalike *row = lookalikes; row < lookalikes + ARRAY_LEN(lookalikes); row++)
 		if (row->matches_head ? row->matches_head(probe.head) : has_line(probe, row))
 			return row->description;
+	return NULL;
+}
+
+const char *lookalike_describe_unclaimed(struct probe probe)
+{
+	struct slice head = input_trim_line(probe.head);
+	while (head.len && (is_blank(head.ptr[0]) || head.ptr[0] == '\n'))
+		head = slice_skip(head, 1);
+	struct slice rest = head, line = slice_trim_right(slice_next_field(&rest, '\n'));
+	if (is_stack(line))
+		return NULL;
+	for (const struct signature *row = signatures; row < signatures + ARRAY_LEN(signatures); row++) {
+		bool matches = slice_starts_with(head, row->start);
+		for (size_t i = 0; i < ARRAY_LEN(row->parts) && row->parts[i]; i++)
+			matches = matches && slice_contains(head, row->parts[i]);
+		if (matches)
+			return row->description;
+	}
 	return NULL;
 }

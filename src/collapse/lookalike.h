@@ -7,5 +7,7 @@
 
 /* What the input is and what to do instead, to follow "this is"; NULL if it is none of them. */
 const char *lookalike_describe(struct probe probe);
+/* The same by weaker signs, for an input of which no format is certain. */
+const char *lookalike_describe_unclaimed(struct probe probe);
 
 #endif

@@ -11,7 +11,7 @@ typedef uint32_t function_id;
 struct graph_function {
 	frame_id name;
 	uint64_t self;  /* in the profile's unit */
-	uint64_t calls; /* from other functions, with `has_calls` */
+	uint64_t calls; /* with `has_calls`; direct recursion counts only if the profiler's own report counts it */
 	bool has_calls;
 };
 
@@ -33,6 +33,8 @@ struct graph_line {
 struct callgraph {
 	VECTOR(struct graph_function) functions;
 	VECTOR(struct graph_arc) arcs;
+	/* Calls from code that was not profiled, which have no `caller`. A function that nothing calls needs none. */
+	VECTOR(struct graph_arc) entries;
 	VECTOR(struct graph_line) lines;
 };
 
@@ -40,6 +42,7 @@ static inline void callgraph_release(struct callgraph *graph)
 {
 	mem_free(graph->functions.items);
 	mem_free(graph->arcs.items);
+	mem_free(graph->entries.items);
 	mem_free(graph->lines.items);
 	*graph = (struct callgraph){ 0 };
 }

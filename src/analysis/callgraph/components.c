@@ -110,6 +110,11 @@ static void weigh(struct components *components, const struct callgraph *graph)
 		list[components->of_function[arc->callee]].calls += (double)arc->calls;
 		list[components->of_function[arc->callee]].cost += (double)arc->cost;
 	}
+	for (size_t i = 0; i < graph->entries.count; i++) {
+		const struct graph_arc *entry = &graph->entries.items[i];
+		list[components->of_function[entry->callee]].calls += (double)entry->calls;
+		list[components->of_function[entry->callee]].cost += (double)entry->cost;
+	}
 	for (size_t member = 0; member < graph->functions.count; member++) {
 		function_id function = components->members[member];
 		struct component *component = &list[components->of_function[function]];

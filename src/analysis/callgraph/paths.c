@@ -211,6 +211,15 @@ static void expand(struct expansion *expansion)
 			                                    .share = 1,
 			                                    .callee = components->members[root->first_member] });
 	}
+	for (size_t i = 0; i < expansion->graph->entries.count; i++) {
+		const struct graph_arc *entry = &expansion->graph->entries.items[i];
+		const struct component *entered = &components->list.items[components->of_function[entry->callee]];
+		double share = component_share(entered, entry);
+		if (share * entered->total > 0)
+			heap_push(expansion, (struct call){ .weight = share * entered->total,
+			                                    .share = share,
+			                                    .callee = entry->callee });
+	}
 	follow_calls(expansion);
 	for (size_t i = 0; i < expansion->pools.count; i++) {
 		empty_pool(expansion, expansion->pools.items[i]);

@@ -185,7 +185,7 @@ static int take_unfinished(void *reader, bool is_allowed)
 static int read_chrome(void *sink, struct input *in)
 {
 	CLEANUP(reset) struct chrome file = { .sink = sink };
-	return json_read(in, &(struct json_syntax){ rules, take, take_unfinished }, &file);
+	return json_read(in, &(struct json_syntax){ rules, take, .take_unfinished = take_unfinished }, &file);
 }
 
 static enum probe_answer probe_chrome(struct probe probe)

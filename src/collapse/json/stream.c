@@ -20,6 +20,7 @@ struct json_stream {
 	size_t unfinished_bytes;        /* fed since the parser last completed a token */
 	const struct json_rule *member; /* the first rule for the latest key */
 	size_t depth;
+	bool needs_salvage;
 	struct {
 		int place;
 		const struct json_rule *item; /* the first rule for the items of an array */
@@ -52,7 +53,11 @@ int json_fail(struct json_stream *stream, const char *format, ...)
 	CLEANUP(buffer_release) struct buffer message = { 0 };
 	BUFFER_ADD_VARARGS(&message, format);
 	catch_up(stream, yajl_get_bytes_consumed(stream->parser));
-	return input_error(in, "%s (at byte %" PRIu64 ")", buffer_string(&message), in->offset);
+	if (!stream->syntax->salvage)
+		return input_error(in, "%s (at byte %" PRIu64 ")", buffer_string(&message), in->offset);
+	stream->needs_salvage = input_damaged(in, "%s (at byte %" PRIu64 "); what comes before that is read",
+	                                      buffer_string(&message), in->offset) == 0;
+	return -1;
 }
 
 static const struct json_rule *find_rule(const struct json_stream *stream, int parent, const struct slice *key)
@@ -74,11 +79,15 @@ static const char *type_name(unsigned types)
 	return "a boolean";
 }
 
+static const struct json_rule *first_rule(const struct json_stream *stream)
+{
+	return stream->levels[stream->depth].is_object ? stream->member : stream->levels[stream->depth].item;
+}
+
 /* The place of the value that starts here, or -1 to stop. */
 static int locate(struct json_stream *stream, enum json_type type)
 {
-	const struct json_rule *first =
-		stream->levels[stream->depth].is_object ? stream->member : stream->levels[stream->depth].item;
+	const struct json_rule *first = first_rule(stream);
 	if (!first)
 		return JSON_IGNORED;
 	for (const struct json_rule *rule = first; rule->parent == first->parent && rule->key == first->key; rule++) {
@@ -108,15 +117,17 @@ static int deliver(struct json_stream *stream, int place, struct slice text)
 	return stream->syntax->take(stream->reader, stream, place, text) == 0;
 }
 
-static int on_null(void *stream)
+static int on_null(void *context)
 {
-	return deliver(stream, JSON_IGNORED, slice_from(""));
+	struct json_stream *stream = context;
+	const struct json_rule *rule = first_rule(stream);
+	return deliver(stream, rule && rule->types & JSON_NULL ? rule->place : JSON_IGNORED, slice_from(""));
 }
 
 static int on_boolean(void *stream, int value)
 {
 	(void)value;
-	return locate(stream, JSON_BOOLEAN) >= 0 && on_null(stream);
+	return locate(stream, JSON_BOOLEAN) >= 0 && deliver(stream, JSON_IGNORED, slice_from(""));
 }
 
 static int on_number(void *stream, const char *text, size_t len)
@@ -152,6 +163,8 @@ static int enter(struct json_stream *stream, enum json_type type)
 	stream->levels[stream->depth].place = place;
 	stream->levels[stream->depth].is_object = type == JSON_OBJECT;
 	stream->levels[stream->depth].item = type == JSON_ARRAY ? find_rule(stream, place, NULL) : NULL;
+	if (place >= JSON_FIRST_PLACE && stream->syntax->begin)
+		stream->syntax->begin(stream->reader, place);
 	return true;
 }
 
@@ -317,5 +330,5 @@ int json_read(struct input *in, const struct json_syntax *syntax, void *reader)
 		status = parse_document(&stream);
 		yajl_free(stream.parser);
 	} while (status == 0 && (status = find_next_document(in)) > 0);
-	return status;
+	return stream.needs_salvage ? syntax->salvage(reader) : status;
 }

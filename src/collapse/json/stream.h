@@ -20,6 +20,9 @@ struct json_rule {
 	int place;
 };
 
+/* Among the types of a rule: null is not absent, but taken with an empty text. */
+#define JSON_NULL 64
+
 struct json_stream;
 
 struct json_syntax {
@@ -28,6 +31,10 @@ struct json_syntax {
 	int (*take)(void *reader, struct json_stream *stream, int place, struct slice text);
 	/* For a last document that does not end. NULL: it is an error. */
 	int (*take_unfinished)(void *reader, bool is_between_items_of_bare_array);
+	/* At the start of an object or array. May be NULL. */
+	void (*begin)(void *reader, int place);
+	/* If set, a fault in the JSON is a warning that ends the input, and this gives what was read before it. */
+	int (*salvage)(void *reader);
 };
 
 /* Read every document of an input, below any banner. Returns -1 after reporting. */
