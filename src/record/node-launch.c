@@ -3,8 +3,10 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <sys/inotify.h>
 #include <time.h>
 #include <unistd.h>
@@ -71,27 +73,29 @@ static void *remove_new_logs(void *context)
 {
 	const struct node_launch *launch = context;
 	_Alignas(struct inotify_event) char events[4096];
-	for (ssize_t len; (len = read(launch->news_fd, events, sizeof(events))) > 0;) {
-		pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-		for (const struct inotify_event *event = (void *)events; (char *)event < events + len;
+	struct pollfd news[] = { { launch->news_fd, POLLIN, 0 }, { launch->end_fd, POLLIN, 0 } };
+	while (poll(news, ARRAY_LEN(news), -1) <= 0 || !news[1].revents) {
+		ssize_t len = read(launch->news_fd, events, sizeof(events));
+		for (const struct inotify_event *event = (void *)events; (char *)event - events < len;
 		     event = (const void *)(event->name + event->len)) {
 			pid_t pid = event->len ? owner_of(slice_from(event->name), LOG_PREFIX, LOG_SUFFIX) : 0;
 			char path[sizeof("/proc/2147483647/cwd/") + NAME_MAX];
 			if (is_descendant(pid) && snprintf(path, sizeof(path), "/proc/%d/cwd/%s", pid, event->name) > 0)
 				unlink(path);
 		}
-		pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
 	}
 	return NULL;
 }
 
 static void start_watching(struct node_launch *launch)
 {
-	launch->news_fd = inotify_init1(IN_CLOEXEC);
+	launch->news_fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+	launch->end_fd = eventfd(0, EFD_CLOEXEC);
 	sigset_t all, before;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
-	launch->is_watching = pthread_create(&launch->watcher, NULL, remove_new_logs, launch) == 0;
+	launch->is_watching =
+		launch->end_fd >= 0 && pthread_create(&launch->watcher, NULL, remove_new_logs, launch) == 0;
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
@@ -168,11 +172,13 @@ void node_launch_note(struct node_launch *launch, pid_t pid)
 void node_launch_finish(struct node_launch *launch)
 {
 	if (launch->is_watching) {
-		pthread_cancel(launch->watcher);
+		eventfd_write(launch->end_fd, 1);
 		pthread_join(launch->watcher, NULL);
 	}
-	if (launch->leaves_files)
+	if (launch->leaves_files) {
 		close(launch->news_fd);
+		close(launch->end_fd);
+	}
 	if (launch->pids.count)
 		remove_files(launch, "/tmp", "perf-", ".map");
 	for (uint32_t i = 0; launch->pids.count && i < launch->folders.count; i++)

@@ -18,6 +18,7 @@ struct node_launch {
 	struct diag *diag;
 
 	int news_fd; /* of files made in those */
+	int end_fd;
 	pthread_t watcher;
 	bool is_watching;
 };
