@@ -1,7 +1,5 @@
 #include "collapse/json/chrome-slices.h"
 
-#include <stdlib.h>
-
 /* Times are often rounded to microseconds, so an event may seem to outlast the one around it by this much. */
 #define ROUNDING_NS 1000
 
@@ -17,59 +15,12 @@ struct chrome_sweep {
 	VECTOR(struct chrome_open) open;
 	int64_t now_ns;
 	uint64_t shift_ns; /* added to times, so that none is negative */
+	metric_id metric;
 	thread_id thread;
 	struct lane *lane;
 	size_t overlap_count;
 	const struct chrome_event *first_overlap;
 };
-
-/* Before pairing every 'B' and 'E' ends where it starts, so those of one instant stay in the file's order. */
-static int compare_events(const void *left, const void *right)
-{
-	const struct chrome_event *a = left, *b = right;
-	if (a->thread != b->thread)
-		return COMPARE(a->thread, b->thread);
-	if (a->start_ns != b->start_ns)
-		return COMPARE(a->start_ns, b->start_ns);
-	return a->end_ns != b->end_ns ? COMPARE(b->end_ns, a->end_ns) : COMPARE(a->order, b->order);
-}
-
-/* Close the innermost open event; but pass over one that begins at this instant if the names say that it follows. */
-static void close_event(struct chrome_event **open, size_t count, const struct chrome_event *end)
-{
-	struct chrome_event *inner = open[count - 1];
-	if (count > 1 && inner->start_ns == end->start_ns && inner->name != end->name && end->name != STRTAB_NONE &&
-	    open[count - 2]->name == end->name) {
-		open[count - 2]->end_ns = end->start_ns;
-		open[count - 2] = inner;
-	} else {
-		inner->end_ns = end->start_ns;
-	}
-}
-
-/* Give each 'B' its end. Returns how many events have no partner. */
-static size_t pair_events(struct chrome_events *events, int64_t last_ns)
-{
-	VECTOR(struct chrome_event *) open = { 0 };
-	size_t unpaired = 0;
-	for (size_t i = 0; i < events->list.count; i++) {
-		struct chrome_event *event = &events->list.items[i];
-		if (event->phase == 'B') {
-			event->end_ns = last_ns;
-			VECTOR_PUSH(open, event);
-		} else if (event->phase == 'E' && open.count) {
-			close_event(open.items, open.count--, event);
-		} else {
-			unpaired += event->phase == 'E';
-		}
-		if (i + 1 == events->list.count || event[1].thread != event->thread) {
-			unpaired += open.count;
-			open.count = 0;
-		}
-	}
-	mem_free(open.items);
-	return unpaired;
-}
 
 static uint64_t shifted(const struct chrome_sweep *sweep, int64_t time_ns)
 {
@@ -84,6 +35,7 @@ static struct sample sample_between(const struct chrome_sweep *sweep, int64_t be
 		                .span_ns = span_ns,
 		                .stack = stack,
 		                .thread = sweep->thread,
+		                .metric = sweep->metric,
 		                .has_time = true };
 }
 
@@ -105,17 +57,6 @@ static int advance(struct chrome_sweep *sweep, int64_t to_ns)
 	}
 	sweep->now_ns = to_ns;
 	return 0;
-}
-
-static thread_id thread_of(const struct chrome_sweep *sweep, uint32_t thread)
-{
-	const struct chrome_events *events = sweep->events;
-	uint32_t name = intmap_get(&events->thread_names, thread);
-	struct slice tid = strtab_get(&events->names, thread), pid = slice_next_field(&tid, '/');
-	struct sampled_thread known = { slice_from(""), thread_parse_id(pid), thread_parse_id(tid) };
-	if (name || known.tid < 0) /* some programs write a name in place of the id */
-		known.name = name ? strtab_get(&events->names, name - 1) : tid;
-	return sink_thread(sweep->sink, known);
 }
 
 static struct lane *lane_of(const struct chrome_sweep *sweep, uint32_t thread)
@@ -189,32 +130,15 @@ static int open_event(struct chrome_sweep *sweep, const struct chrome_event *eve
 	return 0;
 }
 
-int chrome_emit(struct chrome_events *events, struct sink *sink)
+int chrome_slices_emit(const struct chrome_events *events, struct sink *sink, metric_id metric, uint64_t shift_ns)
 {
-	struct chrome_event *list = events->list.items;
+	const struct chrome_event *list = events->list.items;
 	size_t count = events->list.count;
-	if (!count)
-		return 0;
-	int64_t first_ns = INT64_MAX, last_ns = INT64_MIN;
-	for (size_t i = 0; i < count; i++) {
-		first_ns = MIN_OF(first_ns, list[i].start_ns);
-		last_ns = MAX_OF(last_ns, list[i].end_ns);
-	}
-	qsort(list, count, sizeof(*list), compare_events);
-	size_t unpaired = pair_events(events, last_ns);
-	if (unpaired)
-		diag_note(sink_diag(sink),
-		          "%s: B events that last to the trace's end, or E events without a start: %zu",
-		          sink_input(sink)->name, unpaired);
-	qsort(list, count, sizeof(*list), compare_events);
-
-	struct chrome_sweep sweep = { .sink = sink, .events = events, .shift_ns = (uint64_t)-MIN_OF(first_ns, 0) };
-	sink_count_records(sink, count);
-	sink_set_start(sink, shifted(&sweep, first_ns));
-	int status = sink_unit(sink, slice_from(METRIC_UNIT_NS));
+	struct chrome_sweep sweep = { .sink = sink, .events = events, .shift_ns = shift_ns, .metric = metric };
+	int status = 0;
 	for (size_t i = 0; status == 0 && i < count; i++) {
 		if (!i || list[i - 1].thread != list[i].thread)
-			sweep.thread = thread_of(&sweep, list[i].thread);
+			sweep.thread = chrome_events_thread(events, sink, list[i].thread);
 		if (list[i].phase != 'E')
 			status = open_event(&sweep, &list[i]);
 		if (status == 0 && (i + 1 == count || list[i + 1].thread != list[i].thread)) {
@@ -222,7 +146,7 @@ int chrome_emit(struct chrome_events *events, struct sink *sink)
 			sweep.lane = NULL;
 		}
 	}
-	if (status == 0 && sweep.overlap_count)
+	if (status == 0 && sweep.overlap_count && sink_shows(sink, metric))
 		diag_warn(sink_diag(sink),
 		          "%s: events that overlap an earlier one of their thread without nesting in it: %zu, such as "
 		          "'%s'; in "

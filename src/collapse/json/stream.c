@@ -14,7 +14,7 @@ struct json_stream {
 	void *reader;
 	struct input *in; /* NULL in a probe */
 	yajl_handle parser;
-	uint64_t sought_places;
+	uint64_t sought_places, seen_places;
 	bool found, is_bare_array, has_ended;
 	size_t taken_bytes;             /* of the current chunk, from the input */
 	size_t unfinished_bytes;        /* fed since the parser last completed a token */
@@ -60,7 +60,8 @@ static const struct json_rule *find_rule(const struct json_stream *stream, int p
 	if (parent == JSON_IGNORED)
 		return NULL;
 	for (const struct json_rule *rule = stream->syntax->rules; rule->types; rule++)
-		if (rule->parent == parent && (key ? rule->key && slice_is(*key, rule->key) : !rule->key))
+		if (rule->parent == parent &&
+		    (rule->key ? key && slice_is(*key, rule->key) : !key == (rule->types != JSON_KEYS)))
 			return rule;
 	return NULL;
 }
@@ -83,6 +84,7 @@ static int locate(struct json_stream *stream, enum json_type type)
 		return JSON_IGNORED;
 	for (const struct json_rule *rule = first; rule->parent == first->parent && rule->key == first->key; rule++) {
 		if (rule->types & type) {
+			stream->seen_places |= JSON_BIT(rule->place);
 			stream->found = stream->sought_places & JSON_BIT(rule->place);
 			return stream->found ? -1 : rule->place;
 		}
@@ -134,6 +136,8 @@ static int on_key(void *context, const unsigned char *text, size_t len)
 	struct json_stream *stream = context;
 	struct slice key = { (const char *)text, len };
 	stream->member = find_rule(stream, stream->levels[stream->depth].place, &key);
+	if (stream->member && stream->member->types == JSON_KEYS)
+		return deliver(stream, stream->member++->place, key);
 	return deliver(stream, JSON_IGNORED, key);
 }
 
@@ -152,6 +156,8 @@ static int enter(struct json_stream *stream, enum json_type type)
 	stream->levels[stream->depth].place = place;
 	stream->levels[stream->depth].is_object = type == JSON_OBJECT;
 	stream->levels[stream->depth].item = type == JSON_ARRAY ? find_rule(stream, place, NULL) : NULL;
+	if (place >= JSON_FIRST_PLACE && stream->syntax->begin)
+		stream->syntax->begin(stream->reader, place);
 	return true;
 }
 
@@ -213,6 +219,15 @@ static bool starts_document(struct slice text)
 	return !text.len || slice_find_byte(slice_from(is_object ? "\"}" : "{]"), text.ptr[0]);
 }
 
+/* Returns whether all of it was taken, and the document goes on. */
+static bool parse_head(struct json_stream *stream, struct slice head)
+{
+	start(stream);
+	yajl_status status = yajl_parse(stream->parser, (const unsigned char *)head.ptr, head.len);
+	yajl_free(stream->parser);
+	return status == yajl_status_ok;
+}
+
 enum probe_answer json_probe(struct probe probe, const struct json_rule *rules, uint64_t places)
 {
 	struct slice head = skip_space(input_trim_line(probe.head)), document = probe.head;
@@ -220,12 +235,19 @@ enum probe_answer json_probe(struct probe probe, const struct json_rule *rules, 
 		return PROBE_NO;
 	struct json_syntax syntax = { .rules = rules };
 	struct json_stream stream = { .syntax = &syntax, .sought_places = places };
-	start(&stream);
-	yajl_parse(stream.parser, (const unsigned char *)document.ptr, document.len);
-	yajl_free(stream.parser);
+	parse_head(&stream, document);
 	if (!stream.found)
 		return PROBE_NO;
 	return document.ptr == head.ptr ? PROBE_CERTAIN : PROBE_POSSIBLE; /* a page or a log may quote JSON */
+}
+
+bool json_probe_unfinished(struct probe probe, const struct json_rule *rules, uint64_t places)
+{
+	if (probe.is_whole || !banner_skip(&probe.head, starts_document))
+		return false;
+	struct json_syntax syntax = { .rules = rules };
+	struct json_stream stream = { .syntax = &syntax };
+	return parse_head(&stream, probe.head) && (stream.seen_places & places);
 }
 
 static int report_syntax(struct json_stream *stream)

@@ -10,6 +10,10 @@
 enum { JSON_IGNORED, JSON_OUTSIDE, JSON_FIRST_PLACE };
 
 enum json_type { JSON_OBJECT = 1, JSON_ARRAY = 2, JSON_STRING = 4, JSON_NUMBER = 8, JSON_BOOLEAN = 16 };
+#define JSON_SCALAR (JSON_NUMBER | JSON_STRING)
+#define JSON_ANY (JSON_SCALAR | JSON_OBJECT | JSON_ARRAY | JSON_BOOLEAN)
+/* As the types of a rule without a key: it is for each key of an object, and the next rule is for each value. */
+#define JSON_KEYS 32
 
 /* The member `key` of `parent`, or with NULL each of its items, is `place` if it has one of `types`. Any other type is
  * an error, but null counts as absent. A list of rules ends with a zeroed one. */
@@ -28,6 +32,8 @@ struct json_syntax {
 	int (*take)(void *reader, struct json_stream *stream, int place, struct slice text);
 	/* For a last document that does not end. NULL: it is an error. */
 	int (*take_unfinished)(void *reader, bool is_between_items_of_bare_array);
+	/* At the start of an object or array. May be NULL. */
+	void (*begin)(void *reader, int place);
 };
 
 /* Read every document of an input, below any banner. Returns -1 after reporting. */
@@ -35,6 +41,8 @@ int json_read(struct input *in, const struct json_syntax *syntax, void *reader);
 
 /* Certain if the head is JSON up to one of the places whose bits are set; only possible below a banner. */
 enum probe_answer json_probe(struct probe probe, const struct json_rule *rules, uint64_t places);
+/* Whether the head is JSON that has one of the places, and ends before its document does. */
+bool json_probe_unfinished(struct probe probe, const struct json_rule *rules, uint64_t places);
 #define JSON_BIT(place) (UINT64_C(1) << (place))
 
 /* Report at the current line and byte. Returns -1. */
