@@ -105,6 +105,11 @@ $ echo '[{"ph":"X","name":"a","ts":1,"tdur":2},{"ph":"X","name":"b","ts":5,"dur"
 a 2000
 b 3000
 
+# One that was still running does not move the trace's end.
+$ echo '[{"ph":"B","name":"a","ts":1},{"ph":"X","name":"b","ts":2,"dur":1},{"ph":"X","name":"c","ts":9,"tdur":0}]' | fg-collapse -q --plain
+a 1000
+a;b 1000
+
 # clang's included files are asynchronous events; no others are slices.
 $ pair() { printf '{"ph":"%s","cat":"%s","name":"Source","id":0,"ts":%s},' b $1 $2 e $1 $3; }
 > echo "[$(pair Source 1 3; pair Source 3 4; pair Source 1 7; pair net 0 8)"'{"ph":"X","name":"Frontend","ts":1,"dur":9}]' |

@@ -255,10 +255,10 @@ static int keep_event(struct chrome *file, struct json_stream *stream)
 	struct event_fields *fields = &file->fields;
 	struct slice name = text_at(file, NAME);
 	struct v8_chunk chunk = v8_store_end_chunk(&file->samples.store);
-	if (fields->phase == 'X' && !fields->has_duration && text_at(file, THREAD_DURATION).len) {
-		fields->has_duration = true;
+	if (fields->phase == 'X' && !fields->has_duration) {
 		if (time_at(file, stream, THREAD_DURATION, &fields->duration_ns) < 0)
 			return -1;
+		fields->has_duration = fields->duration_ns > 0; /* it is 0 for one that was still running */
 	}
 	if (fields->phase == 'X' || fields->phase == 'B' || fields->phase == 'E')
 		keep_slice(file, fields->phase);
