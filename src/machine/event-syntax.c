@@ -7,7 +7,7 @@ static bool is_modifier(char c)
 
 bool perf_event_is_clock(struct slice event)
 {
-	return slice_is(event, "cpu-clock") || slice_is(event, "task-clock") || slice_is(event, "offcpu-time");
+	return slice_is(event, "cpu-clock") || slice_is(event, "task-clock") || slice_is(event, PERF_OFF_CPU_EVENT);
 }
 
 bool perf_event_is_tracepoint(struct slice name)

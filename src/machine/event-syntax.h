@@ -4,6 +4,8 @@
 
 #include "base/slice.h"
 
+#define PERF_OFF_CPU_EVENT "offcpu-time"
+
 /* EVENT:MODIFIERS, EVENT/TERMS/MODIFIERS or PMU/TERMS/MODIFIERS. Any part may be empty. */
 struct perf_event_parts {
 	struct slice pmu;   /* the counting unit: "cpu", "software", "armv8_cortex_a76" */

@@ -6,6 +6,8 @@
 #define ADVICE_MIN_SAMPLES 3
 
 #define RECENT_THREADS 64
+/* perf record --off-cpu stamps the sums that it writes at the end from here on; its text rounds down. */
+#define NO_TIME_NS (UINT64_MAX - UINT32_MAX - 1000)
 
 struct recent_thread {
 	struct sampled_thread known;
@@ -108,7 +110,8 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 	const struct recent_thread *thread = fold->wants_threads ? thread_of(fold, head) : NULL;
 	uint64_t period = head->has_period ? head->period : 0;
 	/* It may turn out to be a wait, which lasts for its period. */
-	bool in_range = !head->has_time || sink_keeps_time(sink, head->time_ns) ||
+	bool has_time = head->has_time && head->time_ns < NO_TIME_NS;
+	bool in_range = !has_time || sink_keeps_time(sink, head->time_ns) ||
 	                sink_keeps_interval(sink, head->time_ns, head->time_ns + period);
 	struct perf_metrics metrics;
 	if (perf_events_count(&fold->events, head->event, period, &metrics) < 0)
@@ -122,7 +125,7 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 		            .stack = thread ? thread->root : root_of(fold, head),
 		            .thread = thread ? thread->id : 0,
 		            .metric = metrics.own,
-		            .has_time = head->has_time },
+		            .has_time = has_time },
 		.second = { metrics.second[0], metrics.second[1] },
 		.in_java = slice_starts_with(head->comm, "java"),
 	};

@@ -23,6 +23,7 @@ enum record_type {
 	RECORD_LOST_SAMPLES = 13,
 	RECORD_SWITCH = 14,
 	RECORD_SWITCH_CPU_WIDE = 15,
+	RECORD_DEFERRED_CHAIN = 22,
 };
 
 /* The high bits mean something else in each type of record. */

@@ -1,4 +1,5 @@
 /* What each kind of record does to the machine. */
+#include "machine/event-syntax.h"
 #include "perf/decoder-private.h"
 
 /* simpleperf's mark on a mapping of compiled Java methods. */
@@ -78,13 +79,32 @@ static void apply_fork(struct decoder *decoder, const struct perf_record *record
 		machine_exec(decoder->machine, record->pid);
 }
 
-static int apply_sample(struct decoder *decoder, const struct perf_record *record)
+static int apply_whole(void *context, const struct perf_record *record)
 {
+	struct decoder *decoder = context;
 	const struct event_layout *layout = &decoder->events.items[record->event];
 	struct raw_sample sample = sample_from_record(record, layout, decoder->arch, &decoder->sample_room);
 	sample.is_waiting = layout->marks_waits;
 	return layout->lasts_until_next ? machine_replace_sample(decoder->machine, &sample)
 	                                : machine_sample(decoder->machine, &sample);
+}
+
+/* A file that is read as a stream names its events only at its end. */
+static int apply_sample(struct decoder *decoder, const struct perf_record *record)
+{
+	struct perf_record wait;
+	if (likely(!record->parts[PART_TEXT].len) || !record_read_off_cpu(record, &wait))
+		return deferred_hold(&decoder->deferred, record) ? 0 : apply_whole(decoder, record);
+	if (strcmp(decoder->events.items[record->event].name, PERF_OFF_CPU_EVENT) != 0)
+		decoder_name_event(decoder, record->event, slice_from(PERF_OFF_CPU_EVENT));
+	return apply_whole(decoder, &wait);
+}
+
+int decoder_apply_held(struct decoder *decoder)
+{
+	int status = deferred_resolve_all(&decoder->deferred, apply_whole, decoder);
+	decoder->counts.lost_chains = decoder->deferred.unmatched;
+	return status;
 }
 
 static int apply_switch(struct decoder *decoder, const struct perf_record *record)
@@ -104,7 +124,11 @@ int decoder_apply(struct decoder *decoder, const struct perf_record *record)
 	case RECORD_SWITCH:
 	case RECORD_SWITCH_CPU_WIDE:
 		return apply_switch(decoder, record);
+	case RECORD_DEFERRED_CHAIN:
+		return deferred_resolve(&decoder->deferred, record, apply_whole, decoder);
 	case RECORD_EXIT:
+		if (deferred_resolve(&decoder->deferred, record, apply_whole, decoder) < 0)
+			return -1;
 		machine_exit(decoder->machine, record->pid, record->tid);
 		return 0;
 	case RECORD_MMAP:

@@ -7,6 +7,7 @@
 #include "base/intmap.h"
 #include "base/strtab.h"
 #include "perf/decoder.h"
+#include "perf/deferred.h"
 #include "perf/queue.h"
 #include "perf/sample.h"
 
@@ -29,6 +30,7 @@ struct decoder {
 	uint64_t newest_ns, round_newest_ns;
 	bool has_failed;
 
+	struct deferred deferred;
 	struct sample_room sample_room;
 	struct buffer path;
 };
@@ -38,5 +40,7 @@ struct build_id *decoder_build_id_of(struct decoder *decoder, struct slice path)
 
 /* Returns -1 when the machine's consumer has failed. */
 int decoder_apply(struct decoder *decoder, const struct perf_record *record);
+/* The same, after the last record. */
+int decoder_apply_held(struct decoder *decoder);
 
 #endif

@@ -21,6 +21,7 @@ void decoder_free(struct decoder *decoder)
 	strtab_release(&decoder->paths);
 	mem_free(decoder->build_ids.items);
 	record_queue_release(&decoder->queue);
+	deferred_release(&decoder->deferred);
 	sample_room_release(&decoder->sample_room);
 	buffer_release(&decoder->path);
 	mem_free(decoder);
@@ -179,6 +180,8 @@ int decoder_apply_until(struct decoder *decoder, uint64_t time_ns)
 {
 	while (apply_next(decoder, time_ns))
 		continue;
+	if (time_ns == UINT64_MAX && !decoder->has_failed)
+		decoder->has_failed = decoder_apply_held(decoder) < 0;
 	return decoder->has_failed ? -1 : 0;
 }
 

@@ -16,6 +16,7 @@
 
 struct decoder_counts {
 	uint64_t lost, throttles, malformed;
+	uint64_t lost_chains;  /* deferred ones that never came */
 	uint64_t lost_samples; /* as perf and the hardware count them; this overlaps `lost` */
 };
 

@@ -13,6 +13,7 @@ struct event_layout {
 	size_t chain_depth_max; /* a call chain of this many addresses is marked as truncated; 0: none is */
 	bool ignores_period;    /* each sample counts as 1 */
 	bool sample_id_all;
+	bool is_of_bpf;
 	bool marks_waits;      /* its samples are context switches */
 	bool lasts_until_next; /* each sample does, of any event on its thread; a wait then includes preemption */
 	bool is_of_simpleperf; /* its chains hold the addresses of calls, and may lack the sample's own */

@@ -82,8 +82,10 @@ static void read_sample(struct cursor *cursor, const struct event_layout *layout
 		skip_counter_values(cursor, layout->read_format);
 	if (fields & SAMPLE_CALLCHAIN)
 		record->parts[PART_CHAIN] = cursor_array(cursor, cursor_u64(cursor), WORD);
-	if (fields & SAMPLE_RAW)
-		cursor_bytes(cursor, cursor_u32(cursor));
+	if (fields & SAMPLE_RAW) {
+		struct slice raw = cursor_bytes(cursor, cursor_u32(cursor));
+		record->parts[PART_TEXT] = slice_take(raw, layout->is_of_bpf ? raw.len : 0);
+	}
 	if (fields & SAMPLE_BRANCH_STACK)
 		skip_branches(cursor, layout->branch_sample_type);
 	record->sample.register_abi = fields & SAMPLE_REGS_USER ? cursor_u64(cursor) : REGISTER_ABI_NONE;
@@ -155,6 +157,10 @@ static void read_body(struct cursor *cursor, struct perf_record *record)
 		cursor_u64(cursor); /* the event's id */
 		record->lost = cursor_u64(cursor);
 		break;
+	case RECORD_DEFERRED_CHAIN:
+		record->cookie = cursor_u64(cursor);
+		record->parts[PART_CHAIN] = cursor_array(cursor, cursor_u64(cursor), WORD);
+		break;
 	case RECORD_LOST_SAMPLES:
 		record->lost = cursor_u64(cursor);
 		break;
@@ -167,7 +173,8 @@ bool record_is_of_use(uint32_t type)
 {
 	const uint32_t types = 1 << RECORD_MMAP | 1 << RECORD_LOST | 1 << RECORD_COMM | 1 << RECORD_EXIT |
 	                       1 << RECORD_THROTTLE | 1 << RECORD_FORK | 1 << RECORD_SAMPLE | 1 << RECORD_MMAP2 |
-	                       1 << RECORD_LOST_SAMPLES | 1 << RECORD_SWITCH | 1 << RECORD_SWITCH_CPU_WIDE;
+	                       1 << RECORD_LOST_SAMPLES | 1 << RECORD_SWITCH | 1 << RECORD_SWITCH_CPU_WIDE |
+	                       1 << RECORD_DEFERRED_CHAIN;
 	return type < 32 && (types >> type & 1);
 }
 
@@ -188,6 +195,18 @@ bool record_parse(const struct event_layout *layout, struct record_header header
 		read_body(&cursor, record);
 	}
 	return !cursor.overran;
+}
+
+bool record_read_off_cpu(const struct perf_record *sample, struct perf_record *wait)
+{
+	struct cursor cursor = { .rest = sample->parts[PART_TEXT] };
+	*wait = (struct perf_record){ RECORD_SAMPLE, MISC_MODE_USER, sample->has_time, sample->event,
+		                      .time_ns = sample->time_ns };
+	read_thread(&cursor, wait);
+	wait->sample.period = cursor_u64(&cursor);
+	struct cursor chain = { .rest = wait->parts[PART_CHAIN] = cursor_array(&cursor, cursor_u64(&cursor), WORD) };
+	cursor_u64(&cursor); /* the cgroup */
+	return !cursor.overran && cursor_u64(&chain) == CHAIN_USER;
 }
 
 size_t record_parts_size(const struct perf_record *record)

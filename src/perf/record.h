@@ -7,7 +7,7 @@
 #include "perf/layout.h"
 
 enum record_part {
-	PART_TEXT,      /* a thread's name or a mapping's path */
+	PART_TEXT,      /* a thread's name, a mapping's path, or what a BPF program put in a sample */
 	PART_CHAIN,     /* 64-bit addresses and markers */
 	PART_REGISTERS, /* 64-bit values, in perf's order */
 	PART_STACK,     /* only the bytes that the kernel filled */
@@ -35,6 +35,7 @@ struct perf_record {
 			pid_t pid, tid;
 		} parent;
 		uint64_t lost;
+		uint64_t cookie; /* of a deferred chain */
 	};
 	struct slice parts[PART_COUNT];
 };
@@ -49,6 +50,10 @@ bool record_is_of_use(uint32_t type);
 /* The parts borrow from `body`, and `event` is left 0. False if the record is malformed. */
 bool record_parse(const struct event_layout *layout, struct record_header header, struct slice body,
                   struct perf_record *record);
+
+/* The samples of `perf record --off-cpu` are made by a BPF program in another thread. Returns false unless this has the
+ * shape of one; otherwise `*wait` gets the thread, the period and the chain that it tells of. */
+bool record_read_off_cpu(const struct perf_record *sample, struct perf_record *wait);
 
 /* For keeping a record: how many bytes its parts take, and a copy whose parts are in `room`, which has that size. */
 size_t record_parts_size(const struct perf_record *record);

@@ -52,3 +52,17 @@ $ echo 'a 9223372036854775808' | fg-collapse --to pprof
 $ echo 'a 1 2' | fg-collapse --to pprof
 ! fg-collapse: pprof cannot hold a differential; ...
 [1]
+
+# drop_frames cuts a stack but spares its root; a name that is only the system's is demangled; "ms" is a time.
+$ field() { printf "\\x$1\\x$(printf %02x $(($(printf "$2" | wc -c))))$2"; }
+> { field 0a '\x08\x01\x10\x02'; field 0a '\x08\x03\x10\x04'
+>   field 12 '\x0a\x04\x03\x02\x01\x03\x12\x02\x05\x00'
+>   for id in 1 2 3; do field 22 "\\x08\\x0$id\\x22\\x02\\x08\\x0$id"; done
+>   field 2a '\x08\x01\x10\x05\x18\x05'; field 2a '\x08\x02\x10\x06'; field 2a '\x08\x03\x10\x07'
+>   for text in '' wall MS held bytes _ZN3foo3barEv _Z4kept tc_new 'tc_.*'; do field 32 "$text"; done; printf '\x38\x08'
+> } >dropping.pb; fg-collapse -q --plain --weight wall dropping.pb
+tc_new;foo::bar;_Z4kept 5000000
+
+$ fg-collapse --plain dropping.pb
+! fg-collapse: warning: dropping.pb: the sample type 'held' is all zero; --weight can pick from wall
+! fg-collapse: warning: dropping.pb has no samples that count

@@ -8,7 +8,7 @@
 
 #define FIELDS (SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_PERIOD)
 
-enum { CLOCK_ID = 11, SWITCH_ID = 12, SNAPSHOT_ID = 13 };
+enum { CLOCK_ID = 11, SWITCH_ID = 12, SNAPSHOT_ID = 13, CHAIN_ID = 14, BPF_ID = 15 };
 
 #define TRAILER(tid, time) pair(tid, tid), time, CLOCK_ID
 #define SAMPLE(id, tid, time) RECORD(RECORD_SAMPLE, MISC_MODE_USER, id, 0x1800, pair(tid, tid), time, 1)
@@ -42,9 +42,11 @@ static int note_sample(struct stack_consumer *consumer, const struct sample_head
 
 static void add_event(struct rig *rig, uint64_t id, uint64_t fields)
 {
-	struct event_layout layout = {
-		.name = "cpu-clock", .sample_type = fields, .sample_id_all = true, .marks_waits = id == SWITCH_ID
-	};
+	struct event_layout layout = { .name = "cpu-clock",
+		                       .sample_type = fields,
+		                       .sample_id_all = true,
+		                       .marks_waits = id == SWITCH_ID,
+		                       .is_of_bpf = id == BPF_ID };
 	decoder_add_id(rig->decoder, decoder_add_event(rig->decoder, &layout), id);
 }
 
@@ -62,6 +64,8 @@ static void rig_init(struct rig *rig)
 	add_event(rig, CLOCK_ID, FIELDS);
 	add_event(rig, SWITCH_ID, FIELDS);
 	add_event(rig, SNAPSHOT_ID, FIELDS | SAMPLE_STACK_USER);
+	add_event(rig, CHAIN_ID, FIELDS | SAMPLE_CALLCHAIN);
+	add_event(rig, BPF_ID, FIELDS | SAMPLE_RAW);
 	push(rig, COMM(0, 5, 0, "app"));
 	push(rig, MAP(0, 5, 0, "/no/app"));
 }
@@ -129,6 +133,37 @@ UNIT_TEST(decoder, simpleperfs_samples_last_until_the_next_and_are_cut_where_the
 	CU_ASSERT(decoder_apply_until(rig.decoder, UINT64_MAX) == 0);
 	const char *seen = buffer_string(&rig.seen);
 	UNIT_CHECK(strcmp(seen, "app:/no/app@10*3 app:/no/app@13*37 app:/no/app@50*2 ") == 0, "%s", seen);
+}
+
+#define PROMISE(tid, time, cookie)                                                                                     \
+	RECORD(RECORD_SAMPLE, MISC_MODE_USER, CHAIN_ID, 0, pair(tid, tid), time, 1, 2, CHAIN_USER_DEFERRED, cookie)
+#define CHAIN(tid, time, cookie)                                                                                       \
+	RECORD(RECORD_DEFERRED_CHAIN, MISC_MODE_USER, cookie, 2, 0x9000, 0x1800, TRAILER(tid, time))
+
+UNIT_TEST(decoder, a_deferred_chain_goes_to_the_samples_of_its_thread_and_cookie)
+{
+	CLEANUP(rig_release) struct rig rig;
+	rig_init(&rig);
+	push(&rig, TASK(RECORD_FORK, 0, 6, 5, 1));
+	push(&rig, PROMISE(5, 10, 70));
+	push(&rig, PROMISE(5, 11, 71));
+	push(&rig, PROMISE(6, 12, 71));
+	push(&rig, PROMISE(5, 13, 71));
+	push(&rig, CHAIN(5, 14, 71));
+	push(&rig, CHAIN(5, 15, 71));
+	expect_at_end(&rig, "app:[unknown]@10*1 app:/no/app@11*1 app:/no/app@13*1 app:[unknown]@12*1 ");
+	CU_ASSERT(decoder_counts(rig.decoder)->lost_chains == 2);
+}
+
+/* The field's size takes half a word, so all that follows is out of step. */
+UNIT_TEST(decoder, a_wait_from_bpf_has_its_thread_period_and_chain_in_the_raw_field)
+{
+	CLEANUP(rig_release) struct rig rig;
+	rig_init(&rig);
+	push(&rig, RECORD(RECORD_SAMPLE, MISC_MODE_KERNEL, BPF_ID, 0, pair(0, 0), 10, 1, pair(52, 5), pair(5, 600),
+	                  pair(0, 2), pair(0, (uint32_t)CHAIN_USER), pair(UINT32_MAX, 0x1800), 0, 0));
+	expect_at_end(&rig, "app:/no/app@10*600 ");
+	CU_ASSERT(strcmp(decoder_event(rig.decoder, 4)->name, "offcpu-time") == 0);
 }
 
 UNIT_TEST(decoder, bad_records_are_counted_and_unknown_kinds_passed_over)

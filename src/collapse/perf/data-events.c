@@ -8,6 +8,7 @@
 
 #define MISC_BUILD_ID_HAS_LENGTH (1 << 15)
 #define UPDATE_OF_NAME 2
+#define SOFTWARE_BPF_OUTPUT 10
 
 /* The start of a perf_event_attr. Older ones are shorter. */
 struct attr {
@@ -81,6 +82,7 @@ bool data_add_event(struct decoder *decoder, struct slice attr_bytes, struct sli
 		.fixed_period = attr.flags & FLAG_FREQUENCY ? 1 : attr.period,
 		.chain_depth_max = attr.chain_depth_max ? attr.chain_depth_max : DECODER_USUAL_CHAIN_DEPTH,
 		.ignores_period = attr.type == TYPE_TRACEPOINT, /* as in perf script */
+		.is_of_bpf = attr.type == TYPE_SOFTWARE && attr.config == SOFTWARE_BPF_OUTPUT,
 		.type = attr.type,
 		.config = attr.config,
 		.sample_id_all = attr.flags & FLAG_SAMPLE_ID_ALL,

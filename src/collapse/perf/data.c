@@ -74,6 +74,12 @@ static void report_losses(struct input *in, const struct decoder_counts *counts,
 		          " sample%s (%.1f%%); record with larger buffers (-m) or a lower rate (%s)",
 		          in->name, is_of_simpleperf ? "simpleperf" : "perf", lost, lost == 1 ? "" : "s",
 		          100 * (double)lost / ((double)lost + (double)samples), rate_flag);
+	if (counts->lost_chains)
+		diag_warn(in->diag,
+		          "%s: the deferred user stacks of %" PRIu64
+		          " of its samples never came, as when a thread ends or stays in the kernel; those stand "
+		          "on " STACK_TRUNCATED_NAME,
+		          in->name, counts->lost_chains);
 	if (counts->throttles)
 		diag_warn(in->diag, "%s: the kernel throttled sampling %" PRIu64 " time%s; record at a lower rate (%s)",
 		          in->name, counts->throttles, counts->throttles == 1 ? "" : "s", rate_flag);

@@ -1,6 +1,7 @@
 /* pprof's profile.proto. Its tables may come in any order, so the whole input is held and gone through for each. */
 #include <inttypes.h>
 
+#include "base/demangle.h"
 #include "base/protobuf.h"
 #include "collapse/format.h"
 #include "collapse/pprof/labels.h"
@@ -21,8 +22,9 @@ struct proto_string {
 };
 
 struct proto_function {
-	uint32_t name; /* the index of a string */
-	bool is_exact; /* that string is a system name that spells the name's bytes */
+	uint32_t name;       /* the index of a string */
+	bool is_exact;       /* that string is a system name that spells the name's bytes */
+	bool may_be_mangled; /* it has no other name than the system's */
 	file_id file;
 };
 
@@ -37,7 +39,7 @@ struct proto_reader {
 	struct pprof_labels labels;
 	struct late_names *late_names;
 	size_t usual_type;
-	struct slice default_type;
+	struct slice default_type, drop_frames, keep_frames;
 	number_list ids, values; /* of the current sample */
 };
 
@@ -139,6 +141,12 @@ static int read_default_type(struct proto_reader *reader, struct protobuf_field 
 	return get_string(reader, field.value, &reader->default_type);
 }
 
+static int read_dropping(struct proto_reader *reader, struct protobuf_field field)
+{
+	return get_string(reader, field.value,
+	                  field.number == PPROF_DROP_FRAMES ? &reader->drop_frames : &reader->keep_frames);
+}
+
 static int read_comments(struct proto_reader *reader, struct protobuf_field field)
 {
 	reader->values.count = 0;
@@ -184,7 +192,8 @@ static int read_function(struct proto_reader *reader, struct protobuf_field fiel
 	                                                                       : PPROF_FUNCTION_NAME]
 	                         .value;
 	VECTOR_PUSH(reader->functions,
-	            (struct proto_function){ (uint32_t)index, is_exact, sink_file(reader->samples.sink, file) });
+	            (struct proto_function){ (uint32_t)index, is_exact, !name.len || slice_equal(name, system_name),
+	                                     sink_file(reader->samples.sink, file) });
 	*intmap_put(&reader->function_numbers, fields[PPROF_ID].value) = (uint32_t)reader->functions.count;
 	return 0;
 }
@@ -199,6 +208,19 @@ static frame_id exact_name(struct sink *sink, struct slice digits)
 	return sink_frame(sink, buffer_slice(&name));
 }
 
+static frame_id name_of(struct proto_reader *reader, const struct proto_function *function)
+{
+	struct sink *sink = reader->samples.sink;
+	struct proto_string *name = &reader->strings.items[function->name];
+	CLEANUP(buffer_release) struct buffer readable = { 0 };
+	if (function->may_be_mangled && slice_starts_with(name->text, "_") && demangle_within(&readable, name->text))
+		return sink_frame(sink, buffer_slice(&readable));
+	if (!name->has_frame)
+		name->frame = (function->is_exact ? exact_name : sink_frame)(sink, name->text);
+	name->has_frame = true;
+	return name->frame;
+}
+
 /* `frame` has the location's address and module. */
 static int read_line(struct proto_reader *reader, struct slice line, struct frame frame)
 {
@@ -210,14 +232,11 @@ static int read_line(struct proto_reader *reader, struct slice line, struct fram
 	if (id && !number)
 		return input_error(reader->in, "the pprof profile lacks function %" PRIu64 "; is it cut off?", id);
 	const struct proto_function *function = number ? &reader->functions.items[number - 1] : NULL;
-	struct proto_string *name = function ? &reader->strings.items[function->name] : NULL;
+	const struct proto_string *name = function ? &reader->strings.items[function->name] : NULL;
 	if (!name || (!name->text.len && frame.address)) {
 		frame.function = pprof_address_name(&reader->samples, frame.address);
 	} else {
-		if (!name->has_frame)
-			name->frame = (function->is_exact ? exact_name : sink_frame)(reader->samples.sink, name->text);
-		name->has_frame = true;
-		frame.function = name->frame;
+		frame.function = name_of(reader, function);
 		frame.file = function->file;
 		frame.line =
 			fields[PPROF_LINE_NUMBER].value <= INT32_MAX ? (uint32_t)fields[PPROF_LINE_NUMBER].value : 0;
@@ -358,8 +377,14 @@ static int read_tables(struct proto_reader *reader)
 	    pprof_offer_types(&reader->samples, reader->usual_type = usual_type(reader)) < 0 ||
 	    read_each(reader, PPROF_MAPPING, read_mapping) < 0 || read_each(reader, PPROF_COMMENT, read_comments) < 0 ||
 	    read_each(reader, PPROF_FUNCTION, read_function) < 0 ||
-	    read_each(reader, PPROF_LOCATION, read_location) < 0)
+	    read_each(reader, PPROF_LOCATION, read_location) < 0 ||
+	    read_each(reader, PPROF_DROP_FRAMES, read_dropping) < 0 ||
+	    read_each(reader, PPROF_KEEP_FRAMES, read_dropping) < 0)
 		return -1;
+	if (!dropping_init(&reader->samples.dropping, reader->drop_frames, reader->keep_frames))
+		diag_warn(sink_diag(reader->samples.sink),
+		          "%s: no frame is dropped, since its drop_frames or keep_frames is too intricate: '%s'",
+		          reader->in->name, DIAG_EXCERPT(reader->drop_frames));
 	return read_each(reader, PPROF_SAMPLE, read_sample);
 }
 
@@ -403,8 +428,10 @@ static int proto_read(void *sink, struct input *in)
 		return -1;
 	reader.late_names = late_names_new(sink);
 	int status = reader.whole.len ? read_tables(&reader) : 0;
-	if (status == 0)
+	if (status == 0) {
 		late_names_report(reader.late_names);
+		pprof_report(&reader.samples);
+	}
 	late_names_free(reader.late_names);
 	input_consume(in, reader.whole.len, 0);
 	pprof_samples_release(&reader.samples);

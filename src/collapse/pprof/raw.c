@@ -197,6 +197,7 @@ static int end_profile(struct raw_reader *reader)
 		                     sample.origin) < 0)
 			return -1;
 	}
+	pprof_report(&reader->samples);
 	forget_profile(reader);
 	return 0;
 }

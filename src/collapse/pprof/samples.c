@@ -1,6 +1,9 @@
 #include "collapse/pprof/samples.h"
 
 #include <inttypes.h>
+#include <strings.h>
+
+#include "base/clock.h"
 
 /* A longer chain of inlined functions is walked once for each caller, not once for each sample. */
 #define WALKED_FUNCTIONS_MAX 16
@@ -12,16 +15,30 @@ void pprof_samples_release(struct pprof_samples *samples)
 	mem_free(samples->locations.items);
 	mem_free(samples->frames.items);
 	intmap_release(&samples->ends);
+	dropping_release(&samples->dropping);
 }
 
 /* 0 if the unit is not one of time. */
 static uint64_t nanoseconds_in(struct slice unit)
 {
-	static const char *const names[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
-	uint64_t scale = 1;
-	for (size_t i = 0; i < ARRAY_LEN(names); i++, scale *= 1000)
-		if (slice_is(unit, names[i]))
-			return scale;
+	static const struct {
+		const char *names;
+		uint64_t scale;
+	} units[] = {
+		{ "ns nanosecond", 1 },
+		{ "us \xc2\xb5s \xce\xbcs microsecond", NS_PER_US },
+		{ "ms millisecond", NS_PER_MS },
+		{ "s sec second", NS_PER_SECOND },
+		{ "min minute", 60 * NS_PER_SECOND },
+		{ "hr hour", 3600 * NS_PER_SECOND },
+	};
+	for (size_t i = 0; i < ARRAY_LEN(units); i++) {
+		for (struct slice names = slice_from(units[i].names), name; (name = slice_next_word(&names)).len;) {
+			bool is_plural = name.len > 1 && unit.len == name.len + 1 && (unit.ptr[name.len] | ' ') == 's';
+			if ((unit.len == name.len || is_plural) && strncasecmp(unit.ptr, name.ptr, name.len) == 0)
+				return units[i].scale;
+		}
+	}
 	return 0;
 }
 
@@ -86,7 +103,7 @@ int pprof_offer_types(struct pprof_samples *samples, size_t usual)
 
 void pprof_add_location(struct pprof_samples *samples, uint64_t id)
 {
-	VECTOR_PUSH(samples->locations, (struct pprof_location){ samples->frames.count, 0 });
+	VECTOR_PUSH(samples->locations, (struct pprof_location){ .first = samples->frames.count });
 	*intmap_put(&samples->location_numbers, id) = (uint32_t)samples->locations.count;
 }
 
@@ -129,11 +146,30 @@ static node_id descend(struct pprof_samples *samples, node_id node, uint32_t ind
 	return node;
 }
 
+/* The outermost function that matches decides. */
+static size_t dropped_of(struct pprof_samples *samples, struct pprof_location *location)
+{
+	for (size_t i = 0; !location->is_judged && i < location->count; i++)
+		if (dropping_takes(&samples->dropping, profile_frame_name(sink_profile(samples->sink),
+		                                                          samples->frames.items[location->first + i])))
+			location->dropped = i + 1;
+	location->is_judged = true;
+	return location->dropped;
+}
+
+static node_id descend_to_drop(struct pprof_samples *samples, node_id node, const struct pprof_location *location)
+{
+	for (size_t i = location->count; i-- > location->dropped;)
+		node = sink_child(samples->sink, node, samples->frames.items[location->first + i]);
+	return node;
+}
+
 static int add_values(struct pprof_samples *samples, const uint64_t *values, struct sample sample)
 {
 	struct sink *sink = samples->sink;
 	for (size_t i = 0; i < samples->types.count; i++) {
-		const struct pprof_type *type = &samples->types.items[i];
+		struct pprof_type *type = &samples->types.items[i];
+		type->has_data |= values[i] != 0;
 		if (type->metric == SINK_NO_METRIC)
 			continue;
 		sample.metric = type->metric;
@@ -156,7 +192,8 @@ int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t 
 	struct sink *sink = samples->sink;
 	sink_count_records(sink, 1);
 	node_id node = PROFILE_ROOT;
-	while (count--) {
+	/* As in pprof, matches at the root stay, so that a stack is not lost whole. */
+	for (bool may_drop = false; count--;) {
 		uint32_t number = intmap_get(&samples->location_numbers, ids[count]);
 		if (!number)
 			return input_error(sink_input(sink),
@@ -165,8 +202,31 @@ int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t 
 			                   ids[count]);
 		if (sink_check_depth(sink, sink_depth(sink, node) + samples->locations.items[number - 1].count) < 0)
 			return -1;
+		struct pprof_location *location = &samples->locations.items[number - 1];
+		bool is_dropped = samples->dropping.drop.newest && dropped_of(samples, location);
+		if (is_dropped && may_drop) {
+			node = descend_to_drop(samples, node, location);
+			break;
+		}
+		may_drop |= !is_dropped;
 		node = descend(samples, node, number - 1);
 	}
 	origin.stack = node;
 	return add_values(samples, values, origin);
+}
+
+void pprof_report(const struct pprof_samples *samples)
+{
+	CLEANUP(buffer_release) struct buffer others = { 0 };
+	const struct pprof_type *shown = NULL;
+	for (size_t i = 0; i < samples->types.count; i++) {
+		const struct pprof_type *type = &samples->types.items[i];
+		if (type->metric == METRIC_SHOWN)
+			shown = type;
+		else if (type->has_data)
+			measure_list(&others, &(struct measure){ type->name, type->unit, .role = MEASURE_OTHER });
+	}
+	if (shown && !shown->has_data && others.len)
+		diag_warn(sink_diag(samples->sink), "%s: the sample type '%s' is all zero; --weight can pick from %s",
+		          sink_input(samples->sink)->name, DIAG_EXCERPT(shown->name), buffer_string(&others));
 }

@@ -2,6 +2,7 @@
 #ifndef FG_COLLAPSE_PPROF_SAMPLES_H
 #define FG_COLLAPSE_PPROF_SAMPLES_H
 
+#include "collapse/pprof/dropping.h"
 #include "model/sink.h"
 
 struct pprof_type {
@@ -11,11 +12,14 @@ struct pprof_type {
 	uint64_t scale; /* from its unit to the metric's */
 	size_t counts;  /* the type that has the number of its samples, or SIZE_MAX */
 	metric_id metric;
+	bool has_data;
 };
 
 /* A part of `frames`: the functions at one address, the innermost inlined one first. */
 struct pprof_location {
 	size_t first, count;
+	bool is_judged;
+	size_t dropped; /* how many of the innermost go, with the rest of a stack */
 };
 
 /* Of one profile. It starts zeroed, but for `sink`. */
@@ -26,6 +30,7 @@ struct pprof_samples {
 	VECTOR(struct pprof_location) locations;
 	VECTOR(frame_id) frames;
 	struct intmap ends; /* from a stack and a location of many functions, to the stack that they make */
+	struct dropping dropping;
 };
 
 void pprof_samples_release(struct pprof_samples *samples);
@@ -44,5 +49,8 @@ frame_id pprof_address_name(struct pprof_samples *samples, uint64_t address);
  * time, thread and labels. Returns -1 after reporting. */
 int pprof_add_sample(struct pprof_samples *samples, const uint64_t *ids, size_t count, const uint64_t *values,
                      struct sample origin);
+
+/* After the last sample: warn if what is shown is all zero, and other types are not. */
+void pprof_report(const struct pprof_samples *samples);
 
 #endif
