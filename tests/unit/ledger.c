@@ -19,7 +19,7 @@ struct rig {
 	uint64_t own_ns[CALLERS], runnable_ns[CALLERS];
 };
 
-static const struct sample_head head = { .pid = 5, .tid = 5 };
+static const struct sample_head head = { .event = { "clock", 5 }, .pid = 5, .tid = 5 };
 
 static int add_up(struct stack_consumer *consumer, const struct sample_head *sample, struct place_list stack,
                   struct arena *notes)
