@@ -9,6 +9,7 @@
 #define DEMANGLED_MAX ((size_t)256 << 10)
 
 #define RUST_HASH_DIGITS 16
+#define CRATE_HASH_DIGITS_MIN 10 /* it has no leading zeros */
 
 typedef int demangler(const char *mangled, int options, demangle_callbackref add, void *opaque);
 
@@ -37,6 +38,64 @@ static bool try_demangler(demangler *run, struct buffer *out, const char *mangle
 	return false;
 }
 
+static void add_code_point(struct buffer *out, uint32_t code)
+{
+	static const uint8_t leads[] = { 0, 0xc0, 0xe0, 0xf0 };
+	unsigned more = (unsigned)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+	buffer_add_byte(out, (char)(leads[more] | code >> 6 * more));
+	while (more--)
+		buffer_add_byte(out, (char)(0x80 | (code >> 6 * more & 0x3f)));
+}
+
+/* Take the escape that starts `path`, such as $LT$ or $u7b$, and return its character; 0 if there is none. */
+static uint32_t eat_rust_escape(struct slice *path)
+{
+	static const char *const escapes[] = { "<$LT$", ">$GT$", "($LP$", ")$RP$", "&$RF$", "*$BP$", "@$SP$", ",$C$" };
+	for (size_t i = 0; i < ARRAY_LEN(escapes); i++)
+		if (slice_eat(path, escapes[i] + 1))
+			return (uint32_t)escapes[i][0];
+	struct slice rest = *path;
+	uint64_t code;
+	if (!slice_eat(&rest, "$u") || !slice_find_byte(rest, '$') ||
+	    !slice_hex_to_u64(slice_next_field(&rest, '$'), &code) || code < ' ' || code == 0x7f || code > 0x10ffff)
+		return 0;
+	*path = rest;
+	return (uint32_t)code;
+}
+
+static void add_unescaped(struct buffer *out, struct slice path)
+{
+	for (size_t start = out->len; path.len;) {
+		if (slice_starts_with(path, "_$") && (out->len == start || slice_last(buffer_slice(out)) == ':'))
+			path = slice_skip(path, 1);
+		uint32_t code = eat_rust_escape(&path);
+		if (code) {
+			add_code_point(out, code);
+		} else if (slice_eat(&path, "..")) {
+			buffer_add_string(out, "::");
+		} else {
+			buffer_add_byte(out, path.ptr[0]);
+			path = slice_skip(path, 1);
+		}
+	}
+}
+
+/* libiberty leaves the rest of a legacy name's segment as it is, from the first escape that is not ASCII. */
+static bool add_rust(struct buffer *out, const char *mangled)
+{
+	size_t start = out->len;
+	if (!try_demangler(rust_demangle_callback, out, mangled, DMGL_NO_OPTS))
+		return false;
+	const char *escape = slice_find(slice_skip(buffer_slice(out), start), "$u");
+	if (escape) {
+		CLEANUP(buffer_release) struct buffer rest = { 0 };
+		buffer_add(&rest, slice_between(escape, slice_end(buffer_slice(out))));
+		out->len -= rest.len;
+		add_unescaped(out, buffer_slice(&rest));
+	}
+	return true;
+}
+
 static bool add_demangled(struct buffer *out, struct slice name, int cxx_options)
 {
 	if (name.len >= MANGLED_MAX || !(slice_starts_with(name, "_Z") || slice_starts_with(name, "_R")))
@@ -46,7 +105,7 @@ static bool add_demangled(struct buffer *out, struct slice name, int cxx_options
 	mangled[name.len] = '\0';
 
 	/* Rust goes first, since its legacy names are valid C++ too. */
-	return try_demangler(rust_demangle_callback, out, mangled, DMGL_NO_OPTS) ||
+	return add_rust(out, mangled) ||
 	       try_demangler(cplus_demangle_v3_callback, out, mangled, cxx_options | DMGL_NO_RECURSE_LIMIT);
 }
 
@@ -77,36 +136,11 @@ static bool chop_rust_hash(struct slice *name)
 	return true;
 }
 
-/* Take one character of a Rust path, in which punctuation is spelled $LT$ or $u7b$. */
-static char next_rust_character(struct slice *path)
-{
-	static const char *const escapes[] = { "<$LT$", ">$GT$", "($LP$", ")$RP$", "&$RF$", "*$BP$", "@$SP$", ",$C$" };
-	for (size_t i = 0; i < ARRAY_LEN(escapes); i++)
-		if (slice_eat(path, escapes[i] + 1))
-			return escapes[i][0];
-	uint64_t code;
-	if (path->len >= 5 && slice_starts_with(*path, "$u") && path->ptr[4] == '$' &&
-	    slice_hex_to_u64(slice_take(slice_skip(*path, 2), 2), &code) && code >= ' ' && code <= '~') {
-		*path = slice_skip(*path, 5);
-		return (char)code;
-	}
-	char plain = path->ptr[0];
-	*path = slice_skip(*path, 1);
-	return plain;
-}
-
 bool demangle_rust_path(struct buffer *out, struct slice name)
 {
 	if (!chop_rust_hash(&name))
 		return false;
-	for (size_t start = out->len; name.len;) {
-		if (slice_starts_with(name, "_$") && (out->len == start || slice_last(buffer_slice(out)) == ':'))
-			name = slice_skip(name, 1);
-		if (slice_eat(&name, ".."))
-			buffer_add_string(out, "::");
-		else
-			buffer_add_byte(out, next_rust_character(&name));
-	}
+	add_unescaped(out, name);
 	return true;
 }
 
@@ -124,6 +158,32 @@ static size_t symbol_len(struct slice text)
 	return len;
 }
 
+/* What follows a hash, less the suffix that LLVM gives a copy: ".llvm.12", " (.llvm.12)", or the blank that is left
+ * when that was taken for an argument list. */
+static struct slice without_copy_suffix(struct slice rest)
+{
+	if (slice_eat(&rest, " (."))
+		slice_next_field(&rest, ')');
+	else if (slice_is(rest, " ") || slice_starts_with(rest, " +0x"))
+		slice_eat(&rest, " ");
+	return slice_skip(rest, symbol_len(rest));
+}
+
+/* Where the Rust path starts in "MODULE`PATH", "MODULE!PATH" or "[inlined] PATH", given all up to its end. */
+static const char *find_path(struct slice name)
+{
+	size_t start = name.len;
+	while (start && (is_symbol_byte(name.ptr[start - 1]) || name.ptr[start - 1] == ':'))
+		start--;
+	return slice_at(name, start);
+}
+
+static void add_path(struct buffer *out, struct slice name, const char *path)
+{
+	buffer_add(out, slice_between(name.ptr, path));
+	add_unescaped(out, slice_between(path, slice_end(name)));
+}
+
 static bool add_hashed_path(struct buffer *out, struct slice name)
 {
 	for (struct slice rest = name; rest.len;) {
@@ -132,14 +192,45 @@ static bool add_hashed_path(struct buffer *out, struct slice name)
 			break;
 		rest = slice_between(hash + strlen("::"), slice_end(name));
 		rest = slice_skip(rest, MIN_OF(symbol_len(rest), (size_t)1 + RUST_HASH_DIGITS));
-		if (!symbol_len(rest) || rest.ptr[0] == '.') {
-			if (!demangle_rust_path(out, slice_between(name.ptr, rest.ptr)))
-				continue;
-			buffer_add(out, slice_skip(rest, symbol_len(rest)));
+		struct slice path = slice_between(name.ptr, rest.ptr);
+		if ((!symbol_len(rest) || rest.ptr[0] == '.') && chop_rust_hash(&path)) {
+			add_path(out, path, find_path(path));
+			buffer_add(out, without_copy_suffix(rest));
 			return true;
 		}
 	}
 	return false;
+}
+
+/* Some tools drop the hash and leave the escapes. These two are in no other language's names. */
+static bool add_escaped_path(struct buffer *out, struct slice name)
+{
+	const char *escape = slice_find(name, "$LT$");
+	escape = escape ? escape : slice_find(name, "$u7b$");
+	if (!escape)
+		return false;
+	add_path(out, name, find_path(slice_between(name.ptr, escape)));
+	return true;
+}
+
+/* c++filt leaves the hash of each crate in a name of the scheme v0: "core[c1f1a4ba060b9bfa]::fmt::write". */
+static bool add_without_crate_hashes(struct buffer *out, struct slice name)
+{
+	struct slice rest = name;
+	for (const char *close, *from = name.ptr; (close = slice_find(slice_between(from, slice_end(name)), "]::"));
+	     from = close + 1) {
+		struct slice crate = slice_between(from, close);
+		while (is_hex_digit(slice_last(crate)))
+			crate.len--;
+		size_t digits = (size_t)(close - slice_end(crate));
+		if (digits < CRATE_HASH_DIGITS_MIN || digits > RUST_HASH_DIGITS || !slice_chop(&crate, "["))
+			continue;
+		buffer_add(out, slice_between(rest.ptr, slice_end(crate)));
+		rest = slice_between(close + 1, slice_end(name));
+	}
+	if (rest.len < name.len)
+		buffer_add(out, rest);
+	return rest.len < name.len;
 }
 
 bool demangle_within(struct buffer *out, struct slice name)
@@ -160,5 +251,6 @@ bool demangle_within(struct buffer *out, struct slice name)
 		}
 		rest = slice_skip(rest, MAX_OF(len, 1));
 	}
-	return add_hashed_path(out, name);
+	return name.len &&
+	       (add_hashed_path(out, name) || add_escaped_path(out, name) || add_without_crate_hashes(out, name));
 }

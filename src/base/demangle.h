@@ -14,7 +14,7 @@ bool demangle_with_parameters(struct buffer *out, struct slice name);
 bool demangle_rust_path(struct buffer *out, struct slice name);
 
 /* Append a name in which either kind of symbol stands, as in "libc.so`_Z1fv+0x4", with that demangled as by
- * `demangle`. False, with nothing appended, if there is none. */
+ * `demangle`, or a Rust path that has kept its hashes or escapes. False, with nothing appended, if there is none. */
 bool demangle_within(struct buffer *out, struct slice name);
 
 #endif

@@ -55,6 +55,9 @@ struct sink *choices_new_sink(struct choices *choices, struct diag *diag)
 /* Only the plainest kinds are looked for, since this runs on every name. */
 static bool is_mangled(struct slice name, struct buffer *room)
 {
+	const char *tick = slice_find_byte(name, '`');
+	if (tick)
+		name = slice_between(tick + 1, slice_end(name));
 	bool may_be = slice_starts_with(name, "_Z") || slice_starts_with(name, "_R") ||
 	              slice_starts_with(name, "__Z") ||
 	              (name.len > strlen("::h0123456789abcdef") &&

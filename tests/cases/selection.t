@@ -28,6 +28,18 @@ ns::Box::fill_[k] 2
 $ fg-report --table flat --top 1 mangled >/dev/null; fg-report --demangle --table flat mangled >/dev/null
 ! fg-report: 100% of the profile is under mangled C++ or Rust names; --demangle makes them readable
 
+# Rust: both manglings, and what tools leave of them. Copies of a function merge.
+$ printf '%s 1\n' _RNvNtCs7Qx2mLp9aB_4mill5wheel4turn _ZN4mill5wheel4turn17h00aa11bb22cc3d4eE.llvm.12 \
+>     'mill[5d2a1c0b9e8f7a6b]::wheel::turn' 'mill::wheel::turn::h0123456789abcdef (.llvm.7)' \
+>     '_ZN4mill12Gr$uf6$$udf$17h00aa11bb22cc3d4eE' 'a..b`_$LT$mill..Gear$u20$as$u20$Fn$GT$::call::h0123456789abcdef+0x4' \
+>     'mill::main::_$u7b$$u7b$closure$u7d$$u7d$' 'Shop$$Lambda$1.run' 'Table[10]::get' | fg-collapse --demangle
+Shop$$Lambda$1.run 1
+Table[10]::get 1
+a..b`<mill::Gear as Fn>::call+0x4 1
+mill::Größ 1
+mill::main::{{closure}} 1
+mill::wheel::turn 4
+
 # Spans are renamed too.
 $ printf '[%s,%s]' '{"ph":"X","name":"job 1","ts":0,"dur":2,"pid":1,"tid":1}' '{"ph":"X","name":"job 2","ts":5,"dur":3,"pid":1,"tid":2}' >trace
 > fg-report --rename ' [0-9]+$=' --table spans --format tsv trace | cut -f 1-4 | tr '\t' '|'
