@@ -66,3 +66,21 @@ $ printf 'Level,Function Name,Exclusive Samples\n1.0,main,5.00\n2.0,add,"1,500.0
 main 5
 main;add 1500
 ! fg-collapse: warning: standard input:4: expected a function and its count; skipped this line
+
+# Instruments' CPU Profiler counts cycles.
+$ printf '%b\n' 'Weight\tSelf Weight\t\tSymbol Name' '1.50 Gc 100.0%\t-\t \tmain' '1.50 Gc 100.0%\t1.50 Gc\t \t blur' \
+>     '2.50 Kc 0.0%\t2.00 Kc\t \t load' '500 cycles 0.0%\t500 cycles\t \t  read' | fg-collapse --strict | sed 's/^# //'
+unit=cycles version=1 0
+main;blur 1500000000
+main;load 2000
+main;load;read 500
+
+# Allocations has only totals. Callees may pass their caller by what rounding explains, and no more.
+$ printf '%b\n' 'Bytes Used\tCount\t\tSymbol Name' '  2.00 MB 100.0%\t9\t \tmain' '  1.01 MB 50.0%\t4\t \t grow' \
+>     ' 512 Bytes 0.0%\t1\t \t  calloc' '  1.00 MB 50.0%\t5\t \t load' >heap
+> fg-collapse --strict heap | sed 's/^# //'; sed 's/2.00 MB/1.50 MB/' heap >less; fg-collapse less >/dev/null
+unit=bytes version=1 0
+main;grow 1058550
+main;grow;calloc 512
+main;load 1048576
+! fg-collapse: warning: less: rows weigh more than the row that they are part of

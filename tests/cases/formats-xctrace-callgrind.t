@@ -76,3 +76,7 @@ often;work 10
 once;work 90
 often;work 9
 once;work 1
+
+# An old dump with no function is no folded text.
+$ printf '%s\n' 'version: 1' 'pid: 22' 'positions: line' 'events: Ir' 'summary: 0' >empty; fg-collapse --plain empty
+! fg-collapse: warning: empty has no samples

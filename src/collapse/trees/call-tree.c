@@ -72,7 +72,8 @@ void call_tree_free(void *self)
 	mem_free(tree);
 }
 
-static int attach(struct call_tree *tree, struct input *in, struct open_call *above, struct open_call *call)
+static int attach(struct call_tree *tree, struct input *in, struct open_call *above, struct open_call *call,
+                  bool is_total)
 {
 	call->follows_gap = call->depth > above->depth + 1;
 	if (call->follows_gap && !tree->has_gap) {
@@ -80,10 +81,13 @@ static int attach(struct call_tree *tree, struct input *in, struct open_call *ab
 		if (input_damaged(in, "a level of the tree is missing; it is shown as [unknown]") < 0)
 			return -1;
 	}
-	if (!tree->syntax->is_inclusive)
+	if (!is_total)
 		return 0;
-	bool is_too_heavy = call->self > above->self;
-	above->self -= MIN_OF(call->self, above->self);
+	uint64_t excess = call->self - MIN_OF(call->self, above->self);
+	above->self -= call->self - excess;
+	above->rounding += call->rounding;
+	bool is_too_heavy = excess > above->rounding;
+	above->rounding -= MIN_OF(excess, above->rounding);
 	if (!is_too_heavy || tree->has_gap)
 		return 0;
 	tree->has_gap = true;
@@ -100,10 +104,11 @@ int call_tree_add(struct call_tree *tree, struct input *in, struct call_row row)
 		                  .stack = PROFILE_ROOT,
 		                  .thread = tree->thread,
 		                  .self = row.weight,
+		                  .rounding = row.rounding,
 		                  .is_hidden = row.is_hidden };
 	if (tree->path.count) {
 		struct open_call *above = &tree->path.items[tree->path.count - 1];
-		if (attach(tree, in, above, &call) < 0)
+		if (attach(tree, in, above, &call, tree->syntax->is_inclusive || row.is_total) < 0)
 			return -1;
 		call.stack = above->stack;
 	}

@@ -10,7 +10,9 @@ struct call_row {
 	size_t depth; /* a callee's is one more than its caller's */
 	struct slice name;
 	uint64_t weight;
-	bool is_hidden; /* its own weight is left out */
+	uint64_t rounding; /* by how much the weight may be off */
+	bool is_total;     /* the weight includes those of the rows below, whatever the syntax says */
+	bool is_hidden;    /* its own weight is left out */
 };
 
 struct open_call {
@@ -19,6 +21,7 @@ struct open_call {
 	node_id stack;
 	thread_id thread;
 	uint64_t self;
+	uint64_t rounding; /* by how much `self` may be too small */
 	bool is_hidden;
 	bool follows_gap; /* rows between it and the one above are missing */
 };

@@ -322,19 +322,30 @@ static int callgrind_read(void *self, struct input *in)
 	return status;
 }
 
+/* A dump may have no function at all, so the header alone must do. */
+static bool is_header_key(struct slice key)
+{
+	return slice_is(key, "creator") || slice_is(key, "positions") || slice_is(key, "cmd") ||
+	       slice_is(key, "summary") || slice_is(key, "totals");
+}
+
 static enum probe_answer callgrind_probe(struct probe probe)
 {
 	struct slice line, key, value;
-	bool has_events = false;
+	bool has_events = false, names_events = false, has_header = false;
 	for (unsigned i = 0; i < PROBE_HEADER_LINES_MAX && probe_next_line(&probe, &line); i++) {
 		if (slice_is(line, "# callgrind format"))
 			return PROBE_CERTAIN;
 		char separator = split_line(line, &key, &value);
-		has_events |= separator == ':' && slice_is(key, "events");
+		if (separator == ':' && slice_is(key, "events")) {
+			has_events = true;
+			names_events |= !probe_is_folded(line);
+		}
+		has_header |= separator == ':' && is_header_key(key);
 		if (has_events && separator == '=' && slice_is(key, "fn") && !probe_is_folded(line))
 			return PROBE_CERTAIN;
 	}
-	return PROBE_NO;
+	return names_events && has_header ? PROBE_CERTAIN : PROBE_NO;
 }
 
 const struct format callgrind_format = {
