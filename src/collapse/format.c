@@ -11,6 +11,7 @@ extern const struct format perfetto_format, simpleperf_text_format, simpleperf_p
 extern const struct format chrome_format, cpuprofile_format, speedscope_format;
 extern const struct format pprof_format, go_format;
 extern const struct format bcc_format, bpftrace_format, dtrace_format, ljp_format, stap_format;
+extern const struct format bpftrace_json_format, jcmd_json_format;
 extern const struct format gst_ctf_format, gst_log_format;
 extern const struct format scope_format, scope_table_format;
 extern const struct format macos_sample_format, instruments_format, vtune_format, vtune_mc_format;
@@ -48,11 +49,13 @@ const struct format *const formats[] = {
 	&xdebug_format,
 	&perf_sched_format,
 	&bpftrace_format,
+	&bpftrace_json_format,
 	&bcc_format,
 	&stap_format,
 	&dtrace_format,
 	&ljp_format,
 	&jstack_format,
+	&jcmd_json_format,
 	&ibmjava_format,
 	&elfutils_format,
 	&gdb_format,

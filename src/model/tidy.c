@@ -107,20 +107,86 @@ static bool is_go_method(struct slice function)
 	return receiver && slice_contains(slice_between(receiver + 2, slice_end(function)), ").");
 }
 
+static bool ends_in_line_number(struct slice name)
+{
+	struct slice rest = name;
+	while (is_digit(slice_last(rest)))
+		rest.len--;
+	return rest.len < name.len && slice_last(rest) == ':';
+}
+
+/* A JIT names a script's function with its file: "JS:*f /srv/a.js:3:9", "py::f:./a.py". This is how much of the name
+ * comes before that. The slashes in Java's classes and Go's packages follow a letter, and start no path. */
+static size_t len_before_path(struct slice name)
+{
+	bool has_line = ends_in_line_number(name);
+	for (size_t i = 0; i < name.len; i++) {
+		bool starts_path = name.ptr[i] == '/' && (!i || slice_find_byte(slice_from(" :@."), name.ptr[i - 1]));
+		if (starts_path || (has_line && name.ptr[i] == ' '))
+			return i;
+	}
+	return name.len;
+}
+
+/* The length of the parentheses that start `text`, or 0 if they are not closed. */
+static size_t group_len(struct slice text)
+{
+	size_t depth = 0;
+	for (size_t i = 0; i < text.len; i++) {
+		if (text.ptr[i] == '(')
+			depth++;
+		else if (text.ptr[i] == ')' && !--depth)
+			return i + 1;
+	}
+	return 0;
+}
+
+/* Whether the name goes on after a group: it is a folder, a return type, or a scope as in "f(int) const::Local::g". */
+static bool is_within_name(struct slice before, struct slice group, struct slice after)
+{
+	if (slice_is(group, TIDY_ANONYMOUS_NAMESPACE) || slice_ends_with(before, "decltype ") ||
+	    slice_starts_with(after, "/"))
+		return true;
+	while (slice_eat(&after, " const") || slice_eat(&after, " volatile") || slice_eat(&after, " &") ||
+	       slice_eat(&after, "&"))
+		;
+	return slice_starts_with(after, "::");
+}
+
 struct slice tidy_strip_arguments(struct slice function)
 {
 	if (!slice_find_byte(function, '(') || is_go_method(function))
 		return function;
 
 	bool balanced = is_balanced(function);
-	for (struct cursor cursor = { .name = function }; cursor.at < function.len;) {
-		if (function.ptr[cursor.at] == '(' && is_outside_brackets(&cursor) &&
-		    !slice_starts_with(ahead(&cursor), TIDY_ANONYMOUS_NAMESPACE))
-			return slice_take(function, cursor.at);
-		if (balanced)
+	size_t end = len_before_path(function);
+	for (struct cursor cursor = { .name = function }; cursor.at < end;) {
+		if (function.ptr[cursor.at] == '(' && is_outside_brackets(&cursor)) {
+			struct slice before = slice_take(function, cursor.at), rest = ahead(&cursor);
+			size_t len = group_len(rest);
+			if (!len || !is_within_name(before, slice_take(rest, len), slice_skip(rest, len)))
+				return before;
+			cursor.at += len;
+		} else if (balanced) {
 			advance(&cursor);
-		else
+		} else {
 			cursor.at++;
+		}
 	}
 	return function;
+}
+
+const char *tidy_final_group(struct slice text)
+{
+	if (slice_last(text) != ')')
+		return NULL;
+	const char *open = slice_find_last_byte(text, '(');
+	if (open && slice_find_byte(slice_between(open, slice_end(text) - 1), ')')) {
+		int depth = 1;
+		for (open = slice_end(text) - 1; depth && open > text.ptr;) {
+			open--;
+			depth += (*open == ')') - (*open == '(');
+		}
+	}
+	return open && open > text.ptr && open[-1] == ' ' ? open : NULL;
 }

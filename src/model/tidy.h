@@ -1,4 +1,4 @@
-/* The syntax of perf's symbol names: offsets, inline chains and argument lists. */
+/* The syntax of symbols as profilers print them: offsets, inline chains, argument lists and modules. */
 #ifndef FG_MODEL_TIDY_H
 #define FG_MODEL_TIDY_H
 
@@ -18,8 +18,11 @@ struct tidy_chain {
 struct tidy_chain tidy_chain_start(struct slice symbol);
 bool tidy_chain_next(struct tidy_chain *chain, struct slice *function);
 
-/* Without the argument list and what follows it. Parentheses in template arguments, lambdas, `operator()`, anonymous
- * namespaces and Go receivers are part of the name. */
+/* Without the argument list and what follows it. Parentheses in template arguments, lambdas, `operator()`, scopes,
+ * Go receivers and the path of a script are part of the name. */
 struct slice tidy_strip_arguments(struct slice function);
+
+/* The '(' of a group that ends the text and follows a blank, as a module does, or NULL. */
+const char *tidy_final_group(struct slice text);
 
 #endif

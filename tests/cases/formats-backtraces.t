@@ -59,3 +59,31 @@ $ f=$DATA/formats/elfutils.txt; head -c "$(($(wc -c < "$f") / 2))" "$f" | fg-col
 # A thread of a javacore gets its first id only.
 $ printf '3XMTHREADINFO   "main"\n3XMTHREADINFO1 (native thread ID:0x1, x)\n3XMTHREADINFO1 (native thread ID:0x2, x)\n' | fg-collapse --include-tid
 main-0x1 1
+
+# jstack: a virtual thread stands on its carrier. Pinned waits, native waits and the JVM's services do not count.
+$ fg-collapse --strict --shorten-pkgs "$DATA/formats/jstack.virtual.txt"
+> fg-collapse --thread 731 --no-include-tname --lines --base Wheel "$DATA/formats/jstack.virtual.txt"
+Flour "00" Service Thread;m.Sieve.shake 1
+ForkJoinPool-1-worker;j.u.c.ForkJoinWorkerThread.run;j.i.v.Continuation.run;j.l.VirtualThread.run;m.Wheel.turn;m.Gear.mesh 1
+mill.Wheel.turn (Wheel.java:5);mill.Gear.mesh (Gear.java:3) 1
+
+# Thread.dump_to_file lists a virtual thread and its carrier, which are one sample. Its JSON says the same.
+$ fg-collapse --strict "$DATA/formats/jstack.jcmd.txt"; fg-collapse --strict --thread 42 --lines "$DATA/formats/jcmd-json.json"
+grinder;java.base/java.lang.VirtualThread.run;mill.Wheel.turn 1
+grinder;java.base/java.lang.VirtualThread.run (VirtualThread.java:456);mill.Wheel.turn (Wheel.java:5) 1
+
+$ head -n -4 "$DATA/formats/jcmd-json.json" >cut; fg-collapse cut
+grinder;java.base/java.lang.VirtualThread.run;mill.Wheel.turn 1
+! fg-collapse: warning: cut: the JSON is cut off at byte 875; the threads before that are kept
+
+# Java 21 writes no states there.
+$ printf '%s\n' 4100 21.0.2+13 '' '#1 "main"' '      java.base/java.lang.Thread.sleep0(Native Method)' '' \
+>     '#25 "" virtual' '      mill.Wheel.turn(Wheel.java:5)' '      mill.App.run(App.java:2)' >dump; fg-collapse dump
+mill.App.run;mill.Wheel.turn 1
+! fg-collapse: warning: dump: this dump gives no states, so threads that wait for a monitor count as running
+
+# Parentheses that are no argument list stay in the names of gdb and procstack.
+$ printf '#0  0x01 in void (anonymous namespace)::f<int> (n=1) at a.cc:3\n#1  0x02 in main ()\n' | fg-collapse
+> printf '81: app\n---------- tid# 3 (pthread ID: 1) ----------\n0x0000000100000a10  Hash::operator()(0x3) + 0x50\n' | fg-collapse --from aix
+main;void (anonymous namespace)::f<int> 1
+app;Hash::operator() 1

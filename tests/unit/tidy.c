@@ -29,6 +29,18 @@ static const struct {
 	{ "a->->b", "a||b" },
 	{ "a([I)V->b", "a|b" },
 	{ "a -> b", "a -> b" },
+	{ "f(int)::{lambda()#1}::operator()() const", "f(int)::{lambda()#1}::operator()" },
+	{ "A::f() const &::Local::g(int)", "A::f() const &::Local::g" },
+	{ "decltype (a+b) sum<int>(int)", "decltype (a+b) sum<int>" },
+	{ "Vec::operator/(double)", "Vec::operator/" },
+	{ "Lshop/Cart;.add(Lshop/Item;)Lshop/Cart;", "Lshop/Cart;.add" },
+	{ "JS:*f /srv/(shop)/a.js:3:9+0x1c", "JS:*f /srv/(shop)/a.js:3:9" },
+	{ "JS:~ file:///srv/my (old) app/a.mjs", "JS:~ file:///srv/my (old) app/a.mjs" },
+	{ "JS:^f lib/a(1).js:3", "JS:^f lib/a(1).js:3" },
+	{ "JS:*f C:\\Program Files (x86)\\a.js:3:9", "JS:*f C:\\Program Files (x86)\\a.js:3:9" },
+	{ "py::f:./a (copy).py", "py::f:./a (copy).py" },
+	{ "py::f:app/(shop)/a.py", "py::f:app/(shop)/a.py" },
+	{ "f(int) /src/a.c:3", "f" },
 };
 
 UNIT_TEST(tidy, symbols)

@@ -22,7 +22,7 @@ struct json_stream {
 	size_t depth;
 	struct {
 		int place;
-		const struct json_rule *item; /* the first rule for the items of an array */
+		const struct json_rule *item; /* the first rule that has no key */
 		bool is_object;
 	} levels[JSON_DEPTH_MAX + 1];
 };

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "machine/event-syntax.h"
 #include "model/thread.h"
+#include "model/tidy.h"
 #include "model/weight.h"
 
 /* A command has at most 15 bytes, so the fields that tell where it ends come within this many words. */
@@ -233,22 +234,6 @@ bool perf_parse_header_numbers(struct perf_header *header)
 	       (!header->head.has_period || slice_to_u64(header->period, &header->head.period));
 }
 
-/* The '(' of the balanced group that ends `text`, if a blank stands before it. */
-static const char *find_final_group(struct slice text)
-{
-	if (slice_last(text) != ')')
-		return NULL;
-	const char *open = slice_find_last_byte(text, '(');
-	if (open && slice_find_byte(slice_between(open, slice_end(text) - 1), ')')) {
-		int depth = 1;
-		for (open = slice_end(text) - 1; depth && open > text.ptr;) {
-			open--;
-			depth += (*open == ')') - (*open == '(');
-		}
-	}
-	return open && open > text.ptr && open[-1] == ' ' ? open : NULL;
-}
-
 static bool is_path(struct slice module)
 {
 	return slice_starts_with(module, "/") || slice_starts_with(module, "[");
@@ -277,7 +262,7 @@ enum perf_frame_kind perf_parse_frame(struct slice line, struct perf_frame *fram
 		return FRAME_NONE;
 	*frame = (struct perf_frame){ slice_take(text, digits), slice_from(CODE_UNKNOWN), slice_from(CODE_UNKNOWN) };
 
-	const char *open = find_final_group(rest), *close = slice_end(rest) - 1;
+	const char *open = tidy_final_group(rest), *close = slice_end(rest) - 1;
 	if (unlikely(!open) && (open = find_path_group(rest)))
 		close = slice_find_last_byte(slice_between(open, slice_end(rest)), ')');
 	if (open) {

@@ -1,5 +1,6 @@
 /* The output of AIX's procstack: "PID: COMMAND", any thread headings, and "0xADDRESS  NAME(ARGUMENTS) + OFFSET". */
 #include "collapse/stacks/stack-text.h"
+#include "model/tidy.h"
 
 #define THREAD_HEADING "---------- tid# "
 
@@ -46,7 +47,7 @@ static int end_stack(struct stack_text *text, struct input *in)
 static int take_frame(struct stack_text *text, struct slice line)
 {
 	struct slice address = slice_next_word(&line);
-	struct slice name = slice_trim(slice_next_field(&line, '('));
+	struct slice name = slice_trim(tidy_strip_arguments(slice_trim_left(line)));
 	bool is_unnamed = !name.len || (name.ptr[0] == '[' && slice_find_byte(name, ']'));
 	return stack_text_push(text, is_unnamed ? address : name);
 }

@@ -2,8 +2,6 @@
 #include "collapse/count.h"
 #include "collapse/stacks/counted.h"
 
-#define ADDRESS_DIGITS_MIN 6
-
 struct bcc_state {
 	bool counts_microseconds;
 };
@@ -28,14 +26,6 @@ static struct slice unquoted(struct slice name)
 	return slice_eat(&inner, "b'") && slice_chop(&inner, "'") ? inner : name;
 }
 
-static struct slice without_address(struct slice frame)
-{
-	struct slice rest = frame, address = slice_next_word(&rest);
-	slice_eat(&address, "0x");
-	bool has_address = rest.len && address.len >= ADDRESS_DIGITS_MIN && slice_all(address, is_hex_digit);
-	return has_address ? slice_trim_left(rest) : frame;
-}
-
 static int bcc_line(struct stack_text *text, struct input *in, struct slice line)
 {
 	struct bcc_state *state = text->state;
@@ -58,7 +48,8 @@ static int bcc_line(struct stack_text *text, struct input *in, struct slice line
 		stack_text_set_root(text, command.len ? command : slice_from("[unknown]"));
 		return 0;
 	}
-	return stack_text_push(text, slice_is(trimmed, "--") ? slice_from("-") : unquoted(without_address(trimmed)));
+	return stack_text_push(text,
+	                       slice_is(trimmed, "--") ? slice_from("-") : unquoted(counted_without_address(trimmed)));
 }
 
 static void *bcc_new(const void *opts, struct sink *sink)

@@ -4,6 +4,7 @@
 
 /* Frames are indented further. */
 #define BANNER_INDENT_MAX 2
+#define ADDRESS_DIGITS_MIN 6
 
 int counted_add(struct stack_text *text, struct input *in, struct slice digits, uint64_t scale)
 {
@@ -59,6 +60,14 @@ bool counted_probe(struct probe probe, bool (*is_last_line)(struct slice line))
 		above = trimmed;
 	}
 	return false;
+}
+
+struct slice counted_without_address(struct slice frame)
+{
+	struct slice rest = frame, address = slice_next_word(&rest);
+	slice_eat(&address, "0x");
+	bool has_address = rest.len && address.len >= ADDRESS_DIGITS_MIN && slice_all(address, is_hex_digit);
+	return has_address ? slice_trim_left(rest) : frame;
 }
 
 struct slice counted_without_offset(struct slice frame)

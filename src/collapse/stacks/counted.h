@@ -22,6 +22,9 @@ int counted_abandon(struct stack_text *text, struct input *in);
 /* Whether the head has an indented count right below an indented line that `is_last_line` accepts, once trimmed. */
 bool counted_probe(struct probe probe, bool (*is_last_line)(struct slice line));
 
+/* The frame without an address that is the first of several words. */
+struct slice counted_without_address(struct slice frame);
+
 /* The frame without its last '+' and the offset after that. */
 struct slice counted_without_offset(struct slice frame);
 

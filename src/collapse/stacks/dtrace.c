@@ -1,5 +1,6 @@
 /* DTrace's aggregations of stack() and ustack(): indented frames, the innermost first, then an indented count. */
 #include "collapse/stacks/counted.h"
+#include "model/tidy.h"
 
 #define BANNER_LINES 3
 
@@ -46,50 +47,49 @@ static enum probe_answer dtrace_probe(struct probe probe)
 	return PROBE_NO;
 }
 
-/* Cut a C++ name at its last '(' or '<'. */
+/* A module may have parentheses, and so may the words of a stack helper, which have neither module nor scope. */
 static struct slice without_arguments(struct slice frame)
 {
-	const char *scope = slice_find_byte(frame, ':') ? slice_find(frame, "::") : NULL;
-	if (scope)
-		for (const char *at = slice_end(frame) - 1; at > scope; at--)
-			if (*at == '(' || *at == '<')
-				return slice_between(frame.ptr, at);
-	return frame;
+	if (!slice_find_byte(frame, '('))
+		return frame;
+	const char *tick = slice_find_byte(frame, '`');
+	if (!tick && !slice_contains(frame, "::"))
+		return frame;
+	struct slice function = tidy_strip_arguments(tick ? slice_between(tick + 1, slice_end(frame)) : frame);
+	return function.len ? slice_between(frame.ptr, slice_end(function)) : frame;
 }
 
-/* The arrow between a Java method and one that is inlined in it. */
-static const char *last_arrow(struct slice frame)
+static int push_function(struct stack_text *text, struct slice name, struct slice offset, bool is_inlined)
 {
-	for (size_t end = frame.len; end > 2; end--)
-		if (frame.ptr[end - 3] == '-' && frame.ptr[end - 2] == '>' &&
-		    !slice_ends_with(slice_take(frame, end - 3), "operator"))
-			return frame.ptr + end - 3;
-	return NULL;
-}
-
-static int push_function(struct stack_text *text, struct slice name, bool is_inlined)
-{
+	name = without_arguments(name);
 	if (slice_starts_with(name, "L") && !slice_find_byte(name, '`'))
 		name = slice_skip(name, 1);
-	if (!is_inlined)
+	if (!is_inlined && !offset.len)
 		return stack_text_push(text, name.len ? name : slice_from("-"));
 	text->scratch.len = 0;
 	buffer_add(&text->scratch, name);
-	frame_add_mark(&text->scratch, FRAME_INLINED);
+	buffer_add(&text->scratch, offset);
+	if (is_inlined)
+		frame_add_mark(&text->scratch, FRAME_INLINED);
 	return stack_text_push(text, buffer_slice(&text->scratch));
 }
 
 static int push_frame(struct stack_text *text, struct slice frame)
 {
 	const struct dtrace_opts *opts = text->opts;
-	if (!opts->keeps_offsets || !text->frames.count)
-		frame = counted_without_offset(frame);
-	frame = without_arguments(frame);
-	if (slice_find_byte(frame, '>'))
-		for (const char *arrow; (arrow = last_arrow(frame)); frame = slice_between(frame.ptr, arrow))
-			if (push_function(text, slice_between(arrow + 2, slice_end(frame)), true) < 0)
-				return -1;
-	return push_function(text, frame, false);
+	size_t first = text->frames.count;
+	struct slice symbol = counted_without_offset(frame), function, none = slice_from("");
+	struct slice offset = opts->keeps_offsets && first ? slice_skip(frame, symbol.len) : none;
+	struct tidy_chain chain = { .rest = none };
+	if (slice_find_byte(symbol, '>'))
+		chain = tidy_chain_start(symbol);
+	if (!chain.rest.len)
+		return push_function(text, symbol, offset, false);
+	while (tidy_chain_next(&chain, &function))
+		if (push_function(text, function, chain.rest.len ? none : offset, text->frames.count > first) < 0)
+			return -1;
+	stack_text_reverse(text, first, text->frames.count);
+	return 0;
 }
 
 static int dtrace_line(struct stack_text *text, struct input *in, struct slice line)

@@ -1,5 +1,6 @@
 /* Backtraces of gdb and pstack: "#1  0x4016aa in NAME (ARGUMENTS) at FILE:LINE". Frame 0 starts a stack. */
 #include "collapse/stacks/stack-text.h"
+#include "model/tidy.h"
 
 static bool has_frame_number(struct slice line)
 {
@@ -23,13 +24,18 @@ static bool eat_frame_start(struct slice *line)
 	return slice_eat(line, "in ");
 }
 
+static bool starts_arguments(struct slice text)
+{
+	return slice_starts_with(text, " (") && !slice_starts_with(text, " " TIDY_ANONYMOUS_NAMESPACE);
+}
+
 /* What comes before the arguments, or nothing. A C++ name may hold " (" between angle brackets. */
 static struct slice function_name(struct slice rest)
 {
 	if (slice_starts_with(rest, "<") && slice_ends_with(rest, ">") && !slice_find_byte(rest, '('))
 		return rest; /* <signal handler called> */
 	const char *blank = slice_find_byte(rest, ' ');
-	if (blank && blank + 1 < slice_end(rest) && blank[1] == '(' &&
+	if (blank && starts_arguments(slice_between(blank, slice_end(rest))) &&
 	    !slice_find_byte(slice_between(rest.ptr, blank), '<'))
 		return slice_between(rest.ptr, blank);
 
@@ -41,7 +47,7 @@ static struct slice function_name(struct slice rest)
 			depth++;
 		} else if (c == '>' && depth) {
 			depth--;
-		} else if (c == ' ' && rest.ptr[i + 1] == '(') {
+		} else if (starts_arguments(slice_skip(rest, i))) {
 			if (!depth)
 				return slice_take(rest, i);
 			first = first ? first : i;

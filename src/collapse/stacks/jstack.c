@@ -1,118 +1,139 @@
-/* HotSpot's thread dumps. Only threads that are likely to be on a CPU count. */
-#include "collapse/stacks/java.h"
+/* HotSpot's thread dumps in text: that of jstack and Thread.print, and that of Thread.dump_to_file. */
+#include "collapse/stacks/hotspot.h"
 
 #define STATE_LABEL "java.lang.Thread.State: "
+#define CARRIER_LABEL "Carrying virtual thread #"
 
-enum thread_state { THREAD_NONE, THREAD_NAMED, THREAD_RUNNING, THREAD_IDLE };
+struct heading {
+	struct slice name, rest;
+	struct slice number; /* only in Thread.dump_to_file */
+};
+
+/* "NAME" REST, or #NUMBER "NAME" REST. A name may have quotes in it. */
+static bool parse_heading(struct slice line, struct heading *heading)
+{
+	heading->number = slice_from("");
+	if (slice_eat(&line, "#")) {
+		heading->number = slice_next_field(&line, ' ');
+		if (!slice_all(heading->number, is_digit))
+			return false;
+	}
+	if (!slice_eat(&line, "\""))
+		return false;
+	const char *quote = slice_find_last_byte(line, '"');
+	heading->name = quote ? slice_between(line.ptr, quote) : line;
+	heading->rest = slice_skip(line, heading->name.len + (quote ? 1 : 0));
+	return true;
+}
+
+/* Of Thread.dump_to_file: "[virtual] STATE TIME", or before Java 25 only "[virtual]". */
+static struct slice state_in_heading(struct slice rest)
+{
+	slice_eat(&rest, " virtual");
+	return slice_next_word(&rest);
+}
+
+/* Before Java 25, Thread.dump_to_file writes no "at". */
+static bool is_bare_frame(struct slice line)
+{
+	return line.len && is_blank(line.ptr[0]) && slice_last(line) == ')' && slice_find_byte(line, '(');
+}
+
+static bool proves_dump(const struct heading *heading, struct slice next)
+{
+	struct slice words = slice_trim_left(next);
+	if (!heading->number.len)
+		return (slice_starts_with(words, STATE_LABEL) || slice_starts_with(words, CARRIER_LABEL)) &&
+		       !probe_is_folded(next);
+	struct slice state = state_in_heading(heading->rest);
+	return slice_is(state, "RUNNABLE") || slice_is(state, "BLOCKED") || slice_ends_with(state, "WAITING") ||
+	       (!state.len && is_bare_frame(next));
+}
 
 static enum probe_answer jstack_probe(struct probe probe)
 {
-	bool follows_name = false;
-	for (struct slice line; probe_next_line(&probe, &line);) {
-		if (follows_name && slice_starts_with(slice_trim_left(line), STATE_LABEL) && !probe_is_folded(line))
+	struct heading heading;
+	for (struct slice line = slice_from(""), next; probe_next_line(&probe, &next); line = next)
+		if (parse_heading(line, &heading) && !(heading.number.len && probe_is_folded(line)) &&
+		    proves_dump(&heading, next))
 			return PROBE_CERTAIN;
-		follows_name = slice_starts_with(line, "\"");
-	}
 	return PROBE_NO;
 }
 
-static bool is_background(struct slice name)
-{
-	const char *compiler = slice_find(name, " CompilerThread");
-	return (compiler && compiler - name.ptr >= 2 && compiler[-2] == 'C') ||
-	       slice_contains(name, "Signal Dispatcher") || slice_contains(name, "Service Thread") ||
-	       slice_contains(name, "Attach Listener");
-}
-
-/* The JVM calls a thread runnable while it waits in one of these. */
-static bool is_waiting(struct slice method)
-{
-	if (slice_ends_with(method, "socketAccept") || slice_ends_with(method, "socketRead0"))
-		return true;
-	if (slice_ends_with(method, "accept0") && slice_contains(method, "Socket"))
-		return true;
-	return (slice_find_byte(method, 'W') && slice_contains(method, "epollWait")) ||
-	       (slice_find_byte(method, 'E') && slice_contains(method, "EPoll.wait"));
-}
-
-static int end_stack(struct stack_text *text, struct input *in)
-{
-	(void)in;
-	enum thread_state *state = text->state, ended = *state;
-	*state = THREAD_NONE;
-	if (ended == THREAD_RUNNING && (text->has_root || text->frames.count))
-		return stack_text_add(text, weight_of(1));
-	if (ended != THREAD_NONE)
-		stack_text_drop(text);
-	return 0;
-}
-
-static struct slice without_number(struct slice name)
-{
-	struct slice stem = name;
-	while (is_digit(slice_last(stem)))
-		stem.len--;
-	return stem.len < name.len && slice_chop(&stem, "-") && stem.len ? stem : name;
-}
-
-/* In hexadecimal, and from Java 19 on in decimal. */
+/* In hexadecimal, and from Java 19 on in decimal. A carrier has only "#31 [731]". */
 static int64_t native_id(struct slice line)
 {
 	const char *key = slice_find(line, " nid=");
-	struct slice rest = slice_between(key ? key + strlen(" nid=") : slice_end(line), slice_end(line));
+	if (!key) {
+		slice_next_field(&line, '[');
+		return thread_parse_id(slice_next_field(&line, ']'));
+	}
+	struct slice rest = slice_between(key + strlen(" nid="), slice_end(line));
 	struct slice id = slice_next_word(&rest);
 	return slice_eat(&id, "0x") ? thread_parse_hex_id(id) : thread_parse_id(id);
 }
 
-static void begin_thread(struct stack_text *text, struct slice line)
+static void begin_thread(struct stack_text *text, const struct heading *heading)
 {
-	struct slice name = slice_next_field(&line, '"');
-	if (sink_wants_threads(text->sink))
-		text->thread = sink_thread(text->sink, (struct sampled_thread){ name, THREAD_NO_ID, native_id(line) });
-	const struct java_opts *opts = text->opts;
-	enum thread_state *state = text->state;
-	*state = is_background(name) ? THREAD_IDLE : THREAD_NAMED;
-	if (!opts->omits_thread_name && name.len)
-		stack_text_set_root(text, opts->has_thread_id ? name : without_number(name));
+	struct hotspot_thread *thread = text->state;
+	if (!heading->number.len) {
+		thread->state = HOTSPOT_NAMED;
+		thread->may_be_service = slice_contains(heading->rest, " daemon ");
+		hotspot_name_thread(text, heading->name,
+		                    sink_wants_threads(text->sink) ? native_id(heading->rest) : THREAD_NO_ID);
+		return;
+	}
+	*thread = (struct hotspot_thread){ .state = HOTSPOT_UNSTATED, .may_be_service = true, .is_listed_apart = true };
+	hotspot_name_thread(text, heading->name, thread_parse_id(heading->number));
+	struct slice state = state_in_heading(heading->rest);
+	if (state.len)
+		hotspot_set_state(text, state);
 }
 
-static int take_frame(struct stack_text *text, struct input *in, struct slice line)
+static int take_stack_line(struct stack_text *text, struct input *in, struct slice line)
 {
-	struct slice method;
-	if (!java_parse_frame(line, &method))
-		return input_malformed(in, "expected 'at METHOD(SOURCE)'");
-	if (is_waiting(method))
-		*(enum thread_state *)text->state = THREAD_IDLE;
-	return java_push_method(text, line, method, '.');
+	struct hotspot_thread *thread = text->state;
+	struct slice words = slice_trim_left(line);
+	if (slice_eat(&words, "at "))
+		return hotspot_take_frame(text, words);
+	if (slice_starts_with(words, "Mounted virtual thread "))
+		thread->carrier_count = text->frames.count;
+	else if (slice_starts_with(words, "- waiting to lock ") && thread->state == HOTSPOT_UNSTATED)
+		thread->state = HOTSPOT_IDLE;
+	else if (!slice_starts_with(words, "- ") && !slice_starts_with(words, CARRIER_LABEL))
+		return thread->is_listed_apart && is_bare_frame(line) ? hotspot_take_frame(text, words)
+		                                                      : stack_text_pass_over(text, in);
+	return 0;
 }
 
 static int take_line(struct stack_text *text, struct input *in, struct slice line)
 {
-	enum thread_state *state = text->state;
+	struct hotspot_thread *thread = text->state;
+	struct heading heading;
 	if (!line.len)
-		return end_stack(text, in);
-	if (slice_eat(&line, "\"")) {
-		int status = end_stack(text, in);
-		begin_thread(text, line);
+		return hotspot_end_thread(text, in);
+	if (parse_heading(line, &heading)) {
+		int status = hotspot_end_thread(text, in);
+		begin_thread(text, &heading);
 		return status;
 	}
-	if (*state == THREAD_IDLE)
+	if (thread->state == HOTSPOT_IDLE)
 		return 0;
+	if (thread->state == HOTSPOT_RUNNABLE || thread->state == HOTSPOT_UNSTATED)
+		return take_stack_line(text, in, line);
 	line = slice_trim_left(line);
-	if (*state == THREAD_RUNNING && slice_starts_with(line, "at "))
-		return take_frame(text, in, line);
-	if (*state == THREAD_RUNNING)
-		return slice_starts_with(line, "- ") ? 0 : stack_text_pass_over(text, in); /* "- locked <0x1>" */
 	if (slice_eat(&line, STATE_LABEL))
-		*state = slice_starts_with(line, "RUNNABLE") ? THREAD_RUNNING : THREAD_IDLE;
+		hotspot_set_state(text, line);
+	else if (slice_starts_with(line, CARRIER_LABEL))
+		thread->state = HOTSPOT_UNSTATED;
 	return 0;
 }
 
 static void *jstack_new(const void *opts, struct sink *sink)
 {
-	static const struct stack_text_syntax syntax = { .state_size = sizeof(enum thread_state),
+	static const struct stack_text_syntax syntax = { .state_size = sizeof(struct hotspot_thread),
 		                                         .take_line = take_line,
-		                                         .end_input = end_stack };
+		                                         .end_input = hotspot_end_thread };
 	return stack_text_new(&syntax, opts, sink);
 }
 

@@ -9,12 +9,17 @@ void *stack_text_new(const struct stack_text_syntax *syntax, const void *opts, s
 	return text;
 }
 
+void stack_text_begin_input(struct stack_text *text)
+{
+	memset(text->state, 0, text->syntax->state_size);
+	text->frames.count = text->thread = 0;
+	text->has_root = text->is_past_banner = text->has_warned = false;
+}
+
 int stack_text_read(void *self, struct input *in)
 {
 	struct stack_text *text = self;
-	memset(text->state, 0, text->syntax->state_size);
-	text->frames.count = text->thread = 0;
-	text->has_root = text->is_past_banner = false;
+	stack_text_begin_input(text);
 
 	struct slice line;
 	int status;
@@ -59,6 +64,15 @@ int stack_text_push(struct stack_text *text, struct slice name)
 		return -1;
 	VECTOR_PUSH(text->frames, sink_frame(text->sink, name));
 	return sink_check_depth(text->sink, text->frames.count);
+}
+
+void stack_text_reverse(struct stack_text *text, size_t first, size_t end)
+{
+	for (; first + 1 < end; first++, end--) {
+		frame_id frame = text->frames.items[first];
+		text->frames.items[first] = text->frames.items[end - 1];
+		text->frames.items[end - 1] = frame;
+	}
 }
 
 void stack_text_set_line(struct stack_text *text, struct slice place)

@@ -13,6 +13,7 @@ struct stack_text {
 	void *state;             /* the format's own, zeroed at the start of each input */
 	VECTOR(frame_id) frames; /* of the open stack, in the order of the text */
 	bool is_past_banner;     /* for a format to set; false at the start of each input */
+	bool has_warned;         /* likewise */
 	uint64_t stray_count;    /* of lines below the open stack's last frame */
 	uint64_t first_stray_line;
 	bool has_root;
@@ -33,6 +34,9 @@ int stack_text_read(void *self, struct input *in);
 void stack_text_free(void *self);
 #define STACK_TEXT_READER(new_) .reader_new = (new_), .read = stack_text_read, .reader_free = stack_text_free
 
+/* For a format that is not made of lines, and so has a `read` of its own: start an input. */
+void stack_text_begin_input(struct stack_text *text);
+
 static inline bool is_word_byte(char c)
 {
 	return is_letter(c) || is_digit(c) || c == '_';
@@ -40,6 +44,8 @@ static inline bool is_word_byte(char c)
 
 /* Add a frame to the open stack. Returns -1 after reporting. */
 int stack_text_push(struct stack_text *text, struct slice name);
+/* Turn round the frames from `first` up to `end`. */
+void stack_text_reverse(struct stack_text *text, size_t first, size_t end);
 /* Give the last frame its line, if `place` is FILE:LINE. */
 void stack_text_set_line(struct stack_text *text, struct slice place);
 /* For a format that stands amid other output: pass over the current line, which counts as malformed only if it turns
