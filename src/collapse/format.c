@@ -6,6 +6,7 @@ extern const struct format atrace_format;
 extern const struct format aix_format, elfutils_format, faulthandler_format, gdb_format, wcp_format;
 extern const struct format ibmjava_format, java_exceptions_format, jstack_format;
 extern const struct format callgrind_format, perf_sched_format, xctrace_format, xdebug_format;
+extern const struct format jfr_format;
 extern const struct format gmon_format, gprof_format;
 extern const struct format perfetto_format, simpleperf_text_format, simpleperf_proto_format;
 extern const struct format chrome_format, cpuprofile_format, speedscope_format;
@@ -21,6 +22,7 @@ extern const struct format perf_data_format, svg_format, perf_text_format, folde
 const struct format *const formats[] = {
 	&perf_data_format,
 	&gst_ctf_format,
+	&jfr_format,
 	&gmon_format,
 	&pprof_format,
 	&go_format,

@@ -19,11 +19,6 @@ static bool starts_with_bytes(struct slice head, const char *bytes, size_t len)
 	return head.len >= len && memcmp(head.ptr, bytes, len) == 0;
 }
 
-static bool is_jfr(struct slice head)
-{
-	return starts_with_bytes(head, "FLR", sizeof("FLR"));
-}
-
 static bool is_perf_report(struct slice head)
 {
 	return slice_starts_with(input_trim_line(head), "#") && slice_contains(head, "\n# Samples: ") &&
@@ -97,7 +92,6 @@ static bool is_jfr_print(struct slice line, struct slice next)
 	       (slice_starts_with(line, "Event Type ") && slice_ends_with(line, "Size (bytes)"));
 }
 
-#define USE_JFRCONV "with async-profiler's `jfrconv --output collapsed`"
 #define USE_PPROF "convert it with `pprof -proto PROGRAM FILE`"
 #define USE_HEAPTRACK_PRINT "write the stacks with `heaptrack_print --print-flamegraph stacks.folded RECORDING`"
 
@@ -105,7 +99,6 @@ static const struct lookalike lookalikes[] = {
 	{ is_elf, NULL,
 	  "a program, not a profile; record it with `fg-record -- PROGRAM`, or name it before its "
 	  "gmon.out" },
-	{ is_jfr, NULL, "a Java Flight Recorder file; convert it " USE_JFRCONV },
 	{ is_perf_report, NULL,
 	  "the output of perf report, which has no whole stacks; give the perf.data file itself, or `perf script`" },
 	{ is_gperftools_cpu, NULL, "a CPU profile of gperftools; " USE_PPROF },
@@ -117,7 +110,7 @@ static const struct lookalike lookalikes[] = {
 	{ NULL, is_xperf,
 	  "the text of xperf; fold the trace's stacks with UIforETW's xperf_to_collapsedstacks.py, or export them from "
 	  "PerfView for speedscope" },
-	{ NULL, is_jfr_print, "the output of jfr print or jfr summary; convert the recording itself " USE_JFRCONV },
+	{ NULL, is_jfr_print, "the output of jfr print or jfr summary; give the recording itself" },
 };
 
 /* A function may have any name, so a line of frames joined by ';' proves nothing. */

@@ -58,9 +58,8 @@ $ fg-collapse "$(command -v fg-collapse)"
 [1]
 
 # Other things that are taken for profiles say what to run instead.
-$ printf '# Samples: 9\n#\n# Samples: 9 of event\n# Overhead  Command\n 50.00%% app\n' | fg-collapse; printf 'FLR\0\0\2' | fg-collapse; printf '\0\1' | fg-collapse
+$ printf '# Samples: 9\n#\n# Samples: 9 of event\n# Overhead  Command\n 50.00%% app\n' | fg-collapse; printf '\0\1' | fg-collapse
 ! fg-collapse: standard input: this is the output of perf report, ...
-! fg-collapse: standard input: this is a Java Flight Recorder file; ...
 ! fg-collapse: standard input: binary data that is not a profile in a known format; ...
 [1]
 

@@ -32,7 +32,7 @@ $ cat > banner <<'END'
 > }
 > everything() { colour | login | notepad | utf16 | gzip; }
 > END
-> fg-collapse --list-formats | cut -d' ' -f1 | grep -vx -e perf-data -e gst-ctf -e gmon -e pprof -e perfetto -e simpleperf-proto > formats
+> fg-collapse --list-formats | cut -d' ' -f1 | grep -vx -e perf-data -e gst-ctf -e gmon -e jfr -e pprof -e perfetto -e simpleperf-proto > formats
 
 # Every format of text has a sample, and it gives the same stacks however it is saved, named or detected.
 $ . ./ways; for format in $(< formats); do
