@@ -6,12 +6,14 @@ extern const struct format atrace_format;
 extern const struct format aix_format, elfutils_format, faulthandler_format, gdb_format, wcp_format;
 extern const struct format ibmjava_format, java_exceptions_format, jstack_format;
 extern const struct format callgrind_format, perf_sched_format, xctrace_format, xdebug_format;
+extern const struct format jfr_format;
 extern const struct format gmon_format, gprof_format;
 extern const struct format art_format, cprofile_format, firefox_format, heapprofile_format;
 extern const struct format perfetto_format, simpleperf_text_format, simpleperf_proto_format;
 extern const struct format chrome_format, cpuprofile_format, speedscope_format;
 extern const struct format pprof_format, go_format;
 extern const struct format bcc_format, bpftrace_format, dtrace_format, ljp_format, stap_format;
+extern const struct format bpftrace_json_format, jcmd_json_format;
 extern const struct format gst_ctf_format, gst_log_format;
 extern const struct format scope_format, scope_table_format;
 extern const struct format macos_sample_format, instruments_format, vtune_format, vtune_mc_format;
@@ -21,6 +23,7 @@ extern const struct format perf_data_format, svg_format, perf_text_format, folde
 const struct format *const formats[] = {
 	&perf_data_format,
 	&gst_ctf_format,
+	&jfr_format,
 	&gmon_format,
 	&cprofile_format,
 	&art_format,
@@ -53,11 +56,13 @@ const struct format *const formats[] = {
 	&xdebug_format,
 	&perf_sched_format,
 	&bpftrace_format,
+	&bpftrace_json_format,
 	&bcc_format,
 	&stap_format,
 	&dtrace_format,
 	&ljp_format,
 	&jstack_format,
+	&jcmd_json_format,
 	&ibmjava_format,
 	&elfutils_format,
 	&gdb_format,
