@@ -15,6 +15,9 @@ $ echo '{"head":{"children":[{"children":[{"selfSize":2,"callFrame":{"functionNa
 a 1
 a;b 2
 
+# Numbers may have a point, or quotes.
+$ sed -E 's/("lineNumber":[0-9]+)/\1.0/; s/("selfSize":)([0-9]+)/\1"\2"/' p | fg-collapse | diff - <(fg-collapse p)
+
 # Profiles that follow each other add up, though the last is cut.
 $ cat p p <(echo {) | fg-collapse --plain --weight bytes --focus push
 (anonymous) mill.js:1;keeps;push 16384

@@ -32,7 +32,7 @@ main;f 200001
 
 # In every format of lines, a prompt after each line changes nothing.
 $ for format in $(fg-collapse --list-formats | cut -d' ' -f1 |
->     grep -vx -e perf-data -e gst-ctf -e gmon -e jfr -e pprof -e perfetto -e simpleperf-proto -e svg -e xctrace -e chrome -e cpuprofile -e speedscope -e '.*-json'); do
+>     grep -vx -e perf-data -e gst-ctf -e gmon -e jfr -e art -e cprofile -e pprof -e perfetto -e simpleperf-proto -e svg -e xctrace -e chrome -e cpuprofile -e heapprofile -e firefox -e speedscope -e '.*-json'); do
 >   for sample in "$DATA/formats/$format".*; do
 >     fg-collapse --from $format < "$sample" &> clean || echo "${sample##*/}: refused"
 >     sed 'a me@box:~$ cat more' "$sample" | fg-collapse --from $format 2>&1 | cmp -s - clean || echo "${sample##*/}"

@@ -32,7 +32,7 @@ $ cat > banner <<'END'
 > }
 > everything() { colour | login | notepad | utf16 | gzip; }
 > END
-> fg-collapse --list-formats | cut -d' ' -f1 | grep -vx -e perf-data -e gst-ctf -e gmon -e jfr -e pprof -e perfetto -e simpleperf-proto > formats
+> fg-collapse --list-formats | cut -d' ' -f1 | grep -vx -e perf-data -e gst-ctf -e gmon -e art -e cprofile -e jfr -e pprof -e perfetto -e simpleperf-proto > formats
 
 # Every format of text has a sample, and it gives the same stacks however it is saved, named or detected.
 $ . ./ways; for format in $(< formats); do
@@ -70,7 +70,7 @@ got me@box:~$ main;run 3
 got C:\app>main 4
 
 # A function may have any name, even a line of another format.
-$ for format in $(grep -vx -e atrace -e gst-log -e perf -e perf-sched -e svg -e xctrace -e chrome -e cpuprofile -e speedscope formats); do
+$ for format in $(grep -vx -e atrace -e gst-log -e perf -e perf-sched -e svg -e xctrace -e chrome -e cpuprofile -e heapprofile -e firefox -e speedscope formats); do
 >   cat "$DATA/formats/$format".* | grep -v -e '^\s*$' -e '^# ' | sed 's/$/;leaf 5/' > names
 >   fg-collapse -q --from folded names > clean && [ -s clean ] && fg-collapse -q names | cmp -s - clean || echo $format
 > done; [ -s formats ]

@@ -65,20 +65,24 @@ static node_id missing_stack(struct call_nodes *nodes)
 	return sink_child(nodes->sink, PROFILE_ROOT, sink_frame(nodes->sink, slice_from("[unknown]")));
 }
 
+frame_id call_frame(struct sink *sink, struct slice function, struct slice url, uint32_t line)
+{
+	CLEANUP(buffer_release) struct buffer name = { 0 };
+	buffer_add(&name, function.len ? function : slice_from("(anonymous)"));
+	if (!function.len && url.len) {
+		buffer_add_byte(&name, ' ');
+		buffer_add(&name, slice_basename(url));
+		if (line)
+			buffer_printf(&name, ":%u", line);
+	}
+	slice_eat(&url, "file://");
+	return sink_detail(sink, (struct frame){ .function = sink_frame(sink, buffer_slice(&name)),
+	                                         .file = sink_file(sink, url) });
+}
+
 static frame_id frame_of(const struct call_nodes *nodes, const struct call_node *node)
 {
-	struct slice path = text_of(nodes, node->url);
-	CLEANUP(buffer_release) struct buffer name = { 0 };
-	buffer_add(&name, node->function ? text_of(nodes, node->function) : slice_from("(anonymous)"));
-	if (!node->function && node->url) {
-		buffer_add_byte(&name, ' ');
-		buffer_add(&name, slice_basename(path));
-		if (node->line)
-			buffer_printf(&name, ":%u", node->line);
-	}
-	slice_eat(&path, "file://");
-	return sink_detail(nodes->sink, (struct frame){ .function = sink_frame(nodes->sink, buffer_slice(&name)),
-	                                                .file = sink_file(nodes->sink, path) });
+	return call_frame(nodes->sink, text_of(nodes, node->function), text_of(nodes, node->url), node->line);
 }
 
 static bool is_root(const struct call_nodes *nodes, const struct call_node *node)

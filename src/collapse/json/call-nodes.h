@@ -51,6 +51,9 @@ struct call_sample {
 
 typedef VECTOR(struct call_sample) call_samples;
 
+/* A function without a name goes by its file and line, which counts from 1 and is 0 if unknown. */
+frame_id call_frame(struct sink *sink, struct slice function, struct slice url, uint32_t line);
+
 void call_nodes_release(struct call_nodes *nodes);
 uint32_t call_nodes_text(struct call_nodes *nodes, struct slice text);
 

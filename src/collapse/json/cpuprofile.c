@@ -118,7 +118,7 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 static int read_cpuprofile(void *sink, struct input *in)
 {
 	CLEANUP(release) struct cpuprofile file = { .sink = sink, .store.nodes.sink = sink };
-	return json_read(in, &(struct json_syntax){ rules, take, take_unfinished, begin }, &file);
+	return json_read(in, &(struct json_syntax){ rules, take, take_unfinished, .begin = begin }, &file);
 }
 
 /* A .heapprofile nests the same call frames under `head`, but has no hits. */

@@ -1,6 +1,5 @@
 /* V8's .heapprofile: a tree of calls, each with the bytes that its sampled allocations stand for. */
-#include <inttypes.h>
-
+#include "collapse/json/call-nodes.h"
 #include "collapse/json/stream.h"
 
 enum { DOCUMENT = JSON_FIRST_PLACE, NODE, CHILDREN, CALL_FRAME, FUNCTION, URL, LINE, SIZE };
@@ -9,12 +8,12 @@ static const struct json_rule rules[] = {
 	{ JSON_OUTSIDE, NULL, JSON_OBJECT, DOCUMENT },
 	{ DOCUMENT, "head", JSON_OBJECT, NODE },
 	{ NODE, "callFrame", JSON_OBJECT, CALL_FRAME },
-	{ NODE, "selfSize", JSON_NUMBER, SIZE },
+	{ NODE, "selfSize", JSON_SCALAR, SIZE },
 	{ NODE, "children", JSON_ARRAY, CHILDREN },
 	{ CHILDREN, NULL, JSON_OBJECT, NODE },
 	{ CALL_FRAME, "functionName", JSON_STRING, FUNCTION },
 	{ CALL_FRAME, "url", JSON_STRING, URL },
-	{ CALL_FRAME, "lineNumber", JSON_NUMBER, LINE },
+	{ CALL_FRAME, "lineNumber", JSON_SCALAR, LINE },
 	{ 0 },
 };
 
@@ -32,7 +31,7 @@ struct heapprofile {
 	VECTOR(struct heap_node) nodes;
 	size_t open; /* the position of the one that is being read */
 	struct buffer function, url;
-	uint64_t line; /* from 1; 0 if unknown */
+	uint32_t line; /* from 1; 0 if unknown */
 };
 
 static void heapprofile_release(struct heapprofile *file)
@@ -53,19 +52,10 @@ static void begin(void *reader, int place)
 
 static void name_node(struct heapprofile *file, struct heap_node *node)
 {
-	struct slice path = buffer_slice(&file->url);
-	slice_eat(&path, "file://");
-	if (!file->function.len) {
-		buffer_add_string(&file->function, path.len ? "(anonymous) " : "(anonymous)");
-		buffer_add(&file->function, slice_basename(path));
-		if (path.len && file->line)
-			buffer_printf(&file->function, ":%" PRIu64, file->line);
-	}
 	struct slice name = buffer_slice(&file->function);
 	node->is_root = !node->parent && slice_is(name, "(root)");
 	if (!node->is_root)
-		node->frame = sink_detail(file->sink, (struct frame){ .function = sink_frame(file->sink, name),
-		                                                      .file = sink_file(file->sink, path) });
+		node->frame = call_frame(file->sink, name, buffer_slice(&file->url), file->line);
 	file->function.len = file->url.len = file->line = 0;
 }
 
@@ -94,13 +84,15 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 {
 	struct heapprofile *file = reader;
 	struct weight size;
+	uint64_t line;
 	switch (place) {
 	case FUNCTION:
 	case URL:
 		buffer_add(place == URL ? &file->url : &file->function, text);
 		return 0;
 	case LINE:
-		file->line = slice_to_u64(text, &file->line) ? file->line + 1 : 0;
+		slice_chop(&text, ".0");
+		file->line = slice_to_u64(text, &line) && line < UINT32_MAX ? (uint32_t)line + 1 : 0;
 		return 0;
 	case CALL_FRAME:
 		name_node(file, &file->nodes.items[file->open - 1]);
