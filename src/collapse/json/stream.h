@@ -12,7 +12,8 @@ enum { JSON_IGNORED, JSON_OUTSIDE, JSON_FIRST_PLACE };
 enum json_type { JSON_OBJECT = 1, JSON_ARRAY = 2, JSON_STRING = 4, JSON_NUMBER = 8, JSON_BOOLEAN = 16 };
 #define JSON_SCALAR (JSON_NUMBER | JSON_STRING)
 #define JSON_ANY (JSON_SCALAR | JSON_OBJECT | JSON_ARRAY | JSON_BOOLEAN)
-/* As the types of a rule without a key: it is for each key that no earlier rule names, and the next rule is for each value. */
+/* As the types of a rule without a key: it is for each key that no earlier rule names, and the next rule is for each
+ * value. */
 #define JSON_KEYS 32
 
 /* The member `key` of `parent`, or with NULL each of its items, is `place` if it has one of `types`. Any other type is
