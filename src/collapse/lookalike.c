@@ -34,6 +34,9 @@ static bool is_gperftools_cpu(struct slice head)
 
 static bool is_pprof_text(struct slice line, struct slice next)
 {
+	if (slice_is(line, "--- threadz 1 ---") || slice_is(line, "--- heapz 1 ---") ||
+	    slice_is(line, "--- contentionz 1 ---"))
+		return true;
 	if (slice_starts_with(line, "heap profile:"))
 		return slice_contains(line, "] @");
 	if (slice_starts_with(line, "goroutine profile: total ") ||
