@@ -80,7 +80,8 @@ static bool is_heaptrack_report(struct slice line, struct slice next)
 static bool is_xperf(struct slice line, struct slice next)
 {
 	(void)next;
-	if (slice_is(line, "BeginHeader") || slice_contains(line, "Process Name ( PID),"))
+	if (slice_is(line, "BeginHeader") || slice_contains(line, "Process Name ( PID),") ||
+	    (slice_starts_with(line, "Process Name,") && slice_contains(line, "Weight,")))
 		return true;
 	return (slice_eat(&line, "SampledProfile,") || slice_eat(&line, "Stack,")) &&
 	       slice_all(slice_trim(slice_next_field(&line, ',')), is_digit) && slice_find_byte(line, '!');
@@ -93,6 +94,12 @@ static bool is_jfr_print(struct slice line, struct slice next)
 	       (slice_is(line, "\"recording\": {") && slice_starts_with(next, "\"events\": [")) ||
 	       (slice_starts_with(line, "<recording ") && slice_is(next, "<events>")) ||
 	       (slice_starts_with(line, "Event Type ") && slice_ends_with(line, "Size (bytes)"));
+}
+
+static bool is_vtune_graph(struct slice line, struct slice next)
+{
+	return slice_starts_with(line, "Index ") && slice_contains(line, ":Children ") &&
+	       slice_starts_with(next, "----- ");
 }
 
 #define USE_PPROF "convert it with `pprof -proto PROGRAM FILE`"
@@ -113,6 +120,8 @@ static const struct lookalike lookalikes[] = {
 	{ NULL, is_xperf,
 	  "the text of xperf; fold the trace's stacks with UIforETW's xperf_to_collapsedstacks.py, or export them from "
 	  "PerfView for speedscope" },
+	{ NULL, is_vtune_graph,
+	  "the gprof-cc report of VTune; write its top-down report, with `-call-stack-mode all -format csv`" },
 	{ NULL, is_jfr_print, "the output of jfr print or jfr summary; give the recording itself" },
 };
 
@@ -138,6 +147,7 @@ static const struct signature signatures[] = {
 	{ "\xdc\xdfJSLB",
 	  { 0 },
 	  "a profile of the Firefox Profiler in its binary form; have samply write JSON, with `-o profile.json.gz`" },
+	{ "{", { "\"total_ticks\"", "\"cost_centres\"" }, "a profile of GHC in JSON; " USE_SPEEDSCOPE },
 	{ "{", { "\"dhatFileVersion\"" }, "a heap profile of DHAT; " USE_FIREFOX },
 	{ "{", { "\"recording\"", "\"discontinuities\"" }, "a timeline of Safari; " USE_SPEEDSCOPE },
 	{ "{", { "\"gc_samples\"", "\"missed_samples\"" }, "the JSON of Ruby's stackprof; " USE_SPEEDSCOPE },

@@ -2,12 +2,12 @@
 
 $ needs python3
 
-# A function is shared among its callers by the time of their calls. exec is the root, although an import calls it again.
+# A function is shared among its callers by the time of their calls. The exec of an import is apart from that of the script.
 $ cp "$DATA/formats/cprofile.prof" p; fg-collapse p
 | # unit=ns layout=icicle estimated=1 version=1 0
-<built-in method builtins.exec> 1000000
-<built-in method builtins.exec>;<module> (größe.py) 2000000
 <built-in method builtins.exec>;<module> (mill.py) 3000000
+<built-in method builtins.exec>;<module> (mill.py);<built-in method builtins.exec> 1000000
+<built-in method builtins.exec>;<module> (mill.py);<built-in method builtins.exec>;<module> (größe.py) 2000000
 <built-in method builtins.exec>;<module> (mill.py);main (mill.py) 20000000
 <built-in method builtins.exec>;<module> (mill.py);main (mill.py);fib (mill.py) 50000000
 <built-in method builtins.exec>;<module> (mill.py);main (mill.py);sift (mill.py) 10000000
@@ -21,7 +21,7 @@ spin (mill.py)	400000000	400000000	4
 fib (mill.py)	50000000	50000000	15
 main (mill.py)	20000000	480000000	1
 sift (mill.py)	10000000	310000000	1
-<module> (mill.py)	3000000	483000000	1
+<module> (mill.py)	3000000	486000000	1
 <module> (größe.py)	2000000	2000000	1
 <built-in method builtins.exec>	1000000	486000000	2
 | # unit=calls layout=icicle estimated=1 version=1 0
@@ -43,6 +43,13 @@ $ printf '%s\n' 'def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)' 'im
 > fg-collapse -q --plain real | awk '{ sum += $NF } END { printf "%.0f\n", sum }' | diff - want
 > fg-collapse -q --plain --weight calls --focus '^fib' real
 <built-in method builtins.exec>;<module> (fib.py);fib (fib.py) 177
+
+# An import's time stays with the function that asked for it.
+$ echo 'for i in range(2000000): pass' > slow.py; printf '%s\n' 'def main(): import slow' 'main()' > lazy.py
+> python3 -B -m cProfile -o lazy lazy.py
+> for weight in time calls; do fg-collapse -q --plain --weight $weight --focus 'slow.py' lazy | grep -o '^[^;]*;[^;]*;[^;]*' | sort -u; done
+<built-in method builtins.exec>;<module> (lazy.py);main (lazy.py)
+<built-in method builtins.exec>;<module> (lazy.py);main (lazy.py)
 
 # A function that is also called by the code that turned the profiler on keeps that share at the root. Python 2's
 # encoding, and that without references, give the same.

@@ -113,3 +113,12 @@ $ named() { printf '%b' "$1" > file; fg-collapse file; }
 $ printf '%s\n' 'rbspy0;main 1' 'rbspy0;idle 2' | fg-collapse --strict
 rbspy0;idle 2
 rbspy0;main 1
+
+# Tables whose rows end in a number, or that are laid out as gprof's.
+$ . ./lib; refused 'Process Name, Stack, Weight, TimeStamp' 'mill.exe, [Root]/mill.exe!main, 1.0, 9.5'
+> refused 'Index  % CPU Time:Total  CPU Time:Self  CPU Time:Children  Name  Index' '-----  ---' '[1]  100.0  0.0  3.1  main  [1]'
+> echo '{ "program": "mill", "total_ticks": 5, "cost_centres": [] }' > file; fg-collapse file
+! fg-collapse: file: this is the text of xperf; ...
+! fg-collapse: file: this is the gprof-cc report of VTune; ...
+! fg-collapse: file: this is a profile of GHC in JSON; ...
+[1]

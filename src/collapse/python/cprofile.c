@@ -12,6 +12,8 @@
 #include "collapse/python/marshal.h"
 
 #define AMOUNT_MAX 0x1p63
+#define EXEC_NAME "<built-in method builtins.exec>"
+#define EXEC_CALLERS_MAX 64
 
 struct cprofile {
 	struct sink *sink;
@@ -107,7 +109,7 @@ static void add_callers(struct cprofile *file, function_id callee, struct figure
 {
 	struct callgraph *graph = sink_graph(file->sink);
 	struct graph_arc entry = { .callee = callee, .calls = all.calls, .cost = all.total_ns };
-	bool has_costs = !file->weighs_calls;
+	bool has_costs = true;
 	for (size_t i = 0; i < callers.count; i += 2) {
 		struct marshal_value call = item(file, callers, i + 1);
 		struct graph_arc arc = { .caller = find_function(file, item(file, callers, i)), .callee = callee };
@@ -185,15 +187,55 @@ static int read_rows(struct cprofile *file)
 	return input_window(in).len ? report_fault(file, "there is more after the end of the profile", in->offset) : 0;
 }
 
+/* A single call of exec lasts as long as the one module that it runs, and little longer. */
+static void give_own_exec(struct callgraph *graph, size_t first_arc, struct graph_arc *call)
+{
+	struct graph_arc *run = NULL;
+	for (size_t i = first_arc; i < graph->arcs.count; i++) {
+		struct graph_arc *arc = &graph->arcs.items[i];
+		if (arc->caller == call->callee && arc->callee != arc->caller && arc->calls == 1 &&
+		    arc->cost <= call->cost && arc->cost > (run ? run->cost : call->cost - call->cost / 10))
+			run = arc;
+	}
+	if (!run)
+		return;
+	struct graph_function shared = graph->functions.items[call->callee];
+	run->caller = call->callee = callgraph_add_function(graph, shared.name);
+	graph->functions.items[call->callee].has_calls = shared.has_calls;
+}
+
+/* exec runs both the script and each import, which would make one recursion of all that lies between. */
+static void part_execs(struct cprofile *file, size_t first_arc, size_t first_entry)
+{
+	struct callgraph *graph = sink_graph(file->sink);
+	size_t count = graph->arcs.count - first_arc, tries = 0;
+	for (size_t i = 0; i < count + graph->entries.count - first_entry && tries < EXEC_CALLERS_MAX; i++) {
+		struct graph_arc *call =
+			i < count ? &graph->arcs.items[first_arc + i] : &graph->entries.items[first_entry + i - count];
+		frame_id name = graph->functions.items[call->callee].name;
+		if (call->calls == 1 && graph->functions.items[call->callee].calls > 1 &&
+		    slice_is(profile_frame_name(sink_profile(file->sink), name), EXEC_NAME)) {
+			give_own_exec(graph, first_arc, call);
+			tries++;
+		}
+	}
+	for (size_t i = first_arc; file->weighs_calls && i < graph->arcs.count; i++)
+		graph->arcs.items[i].cost = 0;
+	for (size_t i = first_entry; file->weighs_calls && i < graph->entries.count; i++)
+		graph->entries.items[i].cost = 0;
+}
+
 static int cprofile_read(void *sink, struct input *in)
 {
 	struct callgraph *graph = sink_graph(sink);
 	CLEANUP(cprofile_release)
 	struct cprofile file = { .sink = sink, .marshal.in = in, .first = (function_id)graph->functions.count };
+	size_t first_arc = graph->arcs.count, first_entry = graph->entries.count;
 	file.weighs_calls = sink_weighs(sink, "calls");
 	sink_add_traits(sink, (struct profile_traits){ .icicle = true });
 	if (sink_unit(sink, slice_from(file.weighs_calls ? "calls" : METRIC_UNIT_NS)) < 0 || read_rows(&file) < 0)
 		return -1;
+	part_execs(&file, first_arc, first_entry);
 	if (file.lacks_calls && file.weighs_calls)
 		return input_error(in, "--weight calls: this profile was sampled, and did not count calls");
 	for (size_t i = file.first; file.lacks_calls && i < graph->functions.count; i++)
