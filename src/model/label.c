@@ -20,7 +20,7 @@ labels_id labels_add(struct labels *labels, struct label_set set)
 	if (!set.count)
 		return 0;
 	labels->key.len = 0;
-	for (const struct label *label = set.items; label && label < set.items + set.count; label++) {
+	for (const struct label *label = set.items; label < set.items + set.count; label++) {
 		uint32_t numbers[] = { strtab_intern(&labels->texts, label->key),
 			               strtab_intern(&labels->texts, label->value),
 			               strtab_intern(&labels->texts, label->unit), label->is_number };
