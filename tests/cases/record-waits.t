@@ -43,7 +43,7 @@ $ for sampler in perf ptrace; do
 $ ./play idle; grep -o 'of the time is in threads that hardly ran; --no-idle leaves them out' messages
 > for file in perf ptrace; do
 >     ./share $file.folded ';sleep_on' 70 80
->     for weight in wall waiting; do fg-collapse --no-idle --weight $weight $file.pb.gz >busy.folded; ./share busy.folded ';main' 95 100; done
+>     for weight in wall waiting; do fg-collapse -q --no-idle --weight $weight $file.pb.gz >busy.folded; ./share busy.folded ';main' 95 100; done
 > done
 of the time is in threads that hardly ran; --no-idle leaves them out
 
