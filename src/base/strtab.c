@@ -64,3 +64,23 @@ uint32_t strtab_find(const struct strtab *table, struct slice string)
 		return STRTAB_NONE;
 	return find_slot(table, string, (uint32_t)hash_bytes(string))->id_plus_one - 1;
 }
+
+void strtab_find_many(const struct strtab *table, const struct slice *strings, size_t count, uint32_t *ids)
+{
+	if (!table->count) {
+		memset(ids, 0xff, count * sizeof(*ids));
+		return;
+	}
+	uint32_t *hashes = ids;
+	size_t mask = table->slot_count - 1;
+	for (size_t i = 0; i < count; i++) {
+		hashes[i] = (uint32_t)hash_bytes(strings[i]);
+		__builtin_prefetch(&table->slots[hashes[i] & mask]);
+	}
+	for (size_t i = 0; i < count; i++)
+		__builtin_prefetch(&table->strings[MAX_OF(table->slots[hashes[i] & mask].id_plus_one, 1) - 1]);
+	for (size_t i = 0; i < count; i++)
+		__builtin_prefetch(table->strings[MAX_OF(table->slots[hashes[i] & mask].id_plus_one, 1) - 1].ptr);
+	for (size_t i = 0; i < count; i++)
+		ids[i] = find_slot(table, strings[i], hashes[i])->id_plus_one - 1;
+}

@@ -22,6 +22,9 @@ uint32_t strtab_intern(struct strtab *table, struct slice string);
 /* The string's number, or STRTAB_NONE. */
 uint32_t strtab_find(const struct strtab *table, struct slice string);
 
+/* The same for each of the strings, with the waits for memory overlapping. */
+void strtab_find_many(const struct strtab *table, const struct slice *strings, size_t count, uint32_t *ids);
+
 static inline struct slice strtab_get(const struct strtab *table, uint32_t id)
 {
 	return table->strings[id];

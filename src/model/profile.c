@@ -1,6 +1,7 @@
 #include "model/profile.h"
 
 #define FIRST_NODE_CAPACITY 256
+#define NODES_AHEAD 16
 /* Smaller arrays are copied when they grow, so they grow in fewer steps. */
 #define QUICK_GROWTH_MAX ((size_t)1 << 18)
 
@@ -53,7 +54,7 @@ void profile_free(struct profile *profile)
 	}
 	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
 		weight_column_release(&profile->metrics[metric].self);
-	intmap_release(&profile->later_children);
+	child_tables_release(&profile->child_tables);
 	sample_log_release(&profile->log);
 	mem_free(profile->noise);
 	mem_free(profile->nodes);
@@ -70,7 +71,7 @@ static COLD void grow_nodes(struct profile *profile)
 	size_t capacity = profile->node_capacity * (profile->node_capacity < QUICK_GROWTH_MAX ? 4 : 2);
 	/* Asking for more than can exist ends with the message about memory, before node ids would wrap. */
 	profile->nodes =
-		mem_resize(profile->nodes, capacity > UINT32_MAX ? SIZE_MAX : capacity, sizeof(*profile->nodes));
+		mem_resize(profile->nodes, capacity > INT32_MAX ? SIZE_MAX : capacity, sizeof(*profile->nodes));
 	for (int metric = 0; metric < METRIC_COLUMNS; metric++) {
 		struct weight_column *column = &profile->metrics[metric].self;
 		if (column->whole)
@@ -98,25 +99,55 @@ static inline node_id add_node(struct profile *profile, node_id parent, frame_id
 	return node;
 }
 
-/* Most nodes have one child, so a node's first child is found without hashing and is kept out of the map. */
+/* Most nodes have one child, so a node's first child is found without hashing and is kept out of its table. */
+static inline node_id find_child(const struct profile *profile, node_id parent, frame_id frame)
+{
+	const struct profile_node *node = &profile->nodes[parent];
+	if (!node->first_child || profile->nodes[node->first_child].frame == frame)
+		return node->first_child;
+	return child_tables_get(&profile->child_tables, node->later_children, frame);
+}
+
+static NOINLINE node_id add_child(struct profile *profile, node_id parent, frame_id frame)
+{
+	node_id child = add_node(profile, parent, frame);
+	struct profile_node *nodes = profile->nodes, *above = &nodes[parent];
+	if (!above->first_child)
+		return above->first_child = child;
+	nodes[child].next_sibling = nodes[above->first_child].next_sibling;
+	nodes[above->first_child].next_sibling = child;
+	above->later_children = child_tables_add(&profile->child_tables, above->later_children, frame, child);
+	return child;
+}
+
 node_id profile_child(struct profile *profile, node_id parent, frame_id frame)
 {
-	node_id first = profile->nodes[parent].first_child;
-	if (!first) {
-		first = add_node(profile, parent, frame);
-		profile->nodes[parent].first_child = first;
-		return first;
-	}
-	if (profile->nodes[first].frame == frame)
-		return first;
+	node_id child = find_child(profile, parent, frame);
+	return child ? child : add_child(profile, parent, frame);
+}
 
-	node_id *child = intmap_put(&profile->later_children, intmap_pair(parent, frame));
-	if (!*child) {
-		*child = add_node(profile, parent, frame);
-		profile->nodes[*child].next_sibling = profile->nodes[first].next_sibling;
-		profile->nodes[first].next_sibling = *child;
+static inline void fetch_node(const struct profile *profile, node_id node)
+{
+	__builtin_prefetch(&profile->nodes[node].frame);
+	__builtin_prefetch(&profile->nodes[node].later_children);
+}
+
+void profile_fetch_walks(const struct profile *profile, struct profile_walk *walks, size_t count)
+{
+	for (size_t left; count; count = left) {
+		for (size_t i = 0; i < count; i++)
+			fetch_node(profile, walks[i].from);
+		for (size_t i = 0; i < count; i++) {
+			fetch_node(profile, profile->nodes[walks[i].from].first_child);
+			child_tables_fetch(&profile->child_tables, profile->nodes[walks[i].from].later_children);
+		}
+		left = 0;
+		for (const struct profile_walk *walk = walks; walk < walks + count; walk++) {
+			node_id child = walk->count > 1 ? find_child(profile, walk->from, *walk->frames) : 0;
+			if (child)
+				walks[left++] = (struct profile_walk){ child, walk->frames + 1, walk->count - 1 };
+		}
 	}
-	return *child;
 }
 
 void profile_make_differential(struct profile *profile)
@@ -262,8 +293,10 @@ struct weight_column profile_totals(const struct profile *profile, metric_id met
 		copy_items(profile->metrics[metric].self.whole, profile->node_count, sizeof(*totals.whole)),
 		copy_items(profile->metrics[metric].self.nanos, profile->node_count, sizeof(*totals.nanos)),
 	};
-	for (size_t node = profile->node_count; totals.whole && node-- > 1;)
+	for (size_t node = profile->node_count; totals.whole && node-- > 1;) {
+		__builtin_prefetch(&totals.whole[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
 		add_to_column(&totals, profile->node_count, profile->nodes[node].parent,
 		              weight_column_get(&totals, node));
+	}
 	return totals;
 }

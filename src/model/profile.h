@@ -11,6 +11,7 @@
 #define FG_MODEL_PROFILE_H
 
 #include "base/intmap.h"
+#include "model/child-tables.h"
 #include "model/frame.h"
 #include "model/noise.h"
 #include "model/sample-log.h"
@@ -29,6 +30,7 @@ struct profile_node {
 	frame_id frame;
 	node_id first_child, next_sibling; /* 0: none */
 	uint32_t depth;                    /* the root's is 0 */
+	child_table later_children;        /* all but the first; for profile.c alone */
 };
 
 struct profile_traits {
@@ -53,7 +55,7 @@ struct profile {
 	struct noise *noise;   /* owned, or NULL. It is for this very tree, which then takes no more weight. */
 
 	size_t node_capacity;
-	struct intmap later_children;
+	struct child_tables child_tables;
 };
 
 struct profile *profile_new(void);
@@ -81,6 +83,15 @@ static inline size_t profile_function_count(const struct profile *profile)
 
 /* The child of `parent` with that frame, added if it is new. */
 node_id profile_child(struct profile *profile, node_id parent, frame_id frame);
+
+struct profile_walk {
+	node_id from;
+	const frame_id *frames; /* any numbers will do */
+	size_t count;           /* not 0 */
+};
+
+/* Bring into the processor's cache what profile_child will need for these walks, which are used up. */
+void profile_fetch_walks(const struct profile *profile, struct profile_walk *walks, size_t count);
 
 /* Add METRIC_BEFORE, to a profile that has no weight or has that already. */
 void profile_make_differential(struct profile *profile);

@@ -1,20 +1,14 @@
 /* Folded text: "frame;frame;frame COUNT" or, for a differential, "frame;frame BEFORE AFTER". */
 #include <inttypes.h>
 
-#include "base/scan.h"
 #include "collapse/prompt.h"
+#include "collapse/stacks/folded-callers.h"
 #include "model/folded-syntax.h"
 
 /* This many good lines and no bad one settle the format. */
 #define CERTAIN_LINES 8
 
 enum counts { COUNTS_UNDECIDED, COUNTS_ONE, COUNTS_TWO };
-
-/* A frame of the line before, and where its ';' ends. */
-struct step {
-	uint32_t end;
-	node_id node;
-};
 
 /* "a;worker 12 30" has two counts only if every line of its input has. Until that is known, such lines wait here,
  * merged. */
@@ -36,8 +30,7 @@ struct folded_reader {
 	struct sink *sink;
 	enum counts counts;
 	bool counts_are_stated;
-	struct buffer previous; /* the frames of `path`, each with its ';' */
-	VECTOR(struct step) path;
+	struct folded_callers *callers;
 	struct strtab tails;
 	VECTOR(struct held_line) held;
 	struct intmap held_by_stack; /* to the index in `held`, plus one */
@@ -83,8 +76,7 @@ static enum probe_answer folded_probe(struct probe probe)
 
 static void folded_reader_release(struct folded_reader *reader)
 {
-	buffer_release(&reader->previous);
-	mem_free(reader->path.items);
+	folded_callers_free(reader->callers);
 	strtab_release(&reader->tails);
 	mem_free(reader->held.items);
 	intmap_release(&reader->held_by_stack);
@@ -92,35 +84,12 @@ static void folded_reader_release(struct folded_reader *reader)
 	intmap_release(&reader->pair_stacks);
 }
 
-/* Walk down all frames of `*stack` but the last, which is left in it. In sorted text a line shares most of its frames
- * with the line before, and those cost only a comparison. */
-static int walk_callers(struct folded_reader *reader, struct slice *stack, node_id *caller)
-{
-	size_t shared = scan_common_prefix(*stack, buffer_slice(&reader->previous));
-	while (reader->path.count && reader->path.items[reader->path.count - 1].end > shared)
-		reader->path.count--;
-	struct step step = reader->path.count ? reader->path.items[reader->path.count - 1] : (struct step){ 0 };
-	reader->previous.len = step.end;
-
-	for (const char *separator; (separator = slice_find_byte(slice_skip(*stack, step.end), ';'));) {
-		if (sink_check_depth(reader->sink, reader->path.count) < 0)
-			return -1;
-		frame_id frame = sink_frame(reader->sink, slice_between(stack->ptr + step.end, separator));
-		step = (struct step){ (uint32_t)(separator + 1 - stack->ptr),
-			              sink_child(reader->sink, step.node, frame) };
-		VECTOR_PUSH(reader->path, step);
-	}
-	buffer_add(&reader->previous, slice_skip(slice_take(*stack, step.end), reader->previous.len));
-	*stack = slice_skip(*stack, step.end);
-	*caller = step.node;
-	return 0;
-}
-
 /* Empty names at the end of a stack are dropped. */
-static node_id add_leaf(struct sink *sink, node_id caller, struct slice name)
+static node_id add_leaf(struct folded_reader *reader, node_id caller, struct slice name)
 {
+	struct sink *sink = reader->sink;
 	if (name.len)
-		return sink_child(sink, caller, sink_frame(sink, name));
+		return sink_child(sink, caller, folded_callers_leaf(reader->callers, name));
 	while (caller != PROFILE_ROOT &&
 	       !profile_frame_name(sink_profile(sink), sink_profile(sink)->nodes[caller].frame).len)
 		caller = sink_profile(sink)->nodes[caller].parent;
@@ -156,12 +125,13 @@ static int decide(struct folded_reader *reader, enum counts counts)
 		struct slice leaf = strtab_get(&reader->tails, line->tail);
 		int status;
 		if (counts == COUNTS_ONE) {
-			status = sink_sample(sink, add_leaf(sink, line->parent, leaf), line->after);
+			status = sink_sample(sink, add_leaf(reader, line->parent, leaf), line->after);
 		} else if (line->before_overflowed) {
 			status = refuse_large_count(sink_input(sink));
 		} else {
 			folded_take_count(&leaf, &(struct weight){ 0 });
-			status = sink_sample_pair(sink, add_leaf(sink, line->parent, leaf), line->before, line->after);
+			status =
+				sink_sample_pair(sink, add_leaf(reader, line->parent, leaf), line->before, line->after);
 		}
 		if (status < 0)
 			return -1;
@@ -220,13 +190,13 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 		return refuse_count(in, line, syntax);
 
 	node_id caller;
-	if (walk_callers(reader, &line, &caller) < 0)
+	if (folded_callers_walk(reader->callers, &line, &caller) < 0)
 		return -1;
 	struct slice leaf = line;
 	bool ends_in_number = folded_take_count(&leaf, &before) == WEIGHT_VALID;
 	if (!reader->counts_are_stated && reader->pairs_in_a_row < CERTAIN_LINES) {
 		if (ends_in_number)
-			note_pair(reader, add_leaf(sink, caller, leaf));
+			note_pair(reader, add_leaf(reader, caller, leaf));
 		else
 			reader->pairs_in_a_row = 0;
 	}
@@ -237,7 +207,7 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 
 	sink_count_records(sink, 1);
 	if (has_two && reader->counts == COUNTS_TWO)
-		return sink_sample_pair(sink, add_leaf(sink, caller, leaf), before, after);
+		return sink_sample_pair(sink, add_leaf(reader, caller, leaf), before, after);
 	if (has_two)
 		return hold(reader,
 		            (struct held_line){ caller, strtab_intern(&reader->tails, line), before, after, false });
@@ -245,7 +215,7 @@ static int read_stack(struct folded_reader *reader, struct input *in, struct sli
 		return input_error(in, "this line has one count, but the input says counts=2");
 	if (reader->counts == COUNTS_UNDECIDED && decide(reader, COUNTS_ONE) < 0)
 		return -1;
-	return sink_sample(sink, add_leaf(sink, caller, line), after);
+	return sink_sample(sink, add_leaf(reader, caller, line), after);
 }
 
 static int read_setting(struct folded_reader *reader, struct input *in, struct slice key, struct slice value)
@@ -300,7 +270,8 @@ static int end_input(struct folded_reader *reader, struct input *in)
 
 static int folded_read(void *sink, struct input *in)
 {
-	CLEANUP(folded_reader_release) struct folded_reader reader = { .sink = sink };
+	CLEANUP(folded_reader_release)
+	struct folded_reader reader = { .sink = sink, .callers = folded_callers_new(sink) };
 	struct slice line;
 	int status;
 	while ((status = input_next_line(in, &line)) > 0)

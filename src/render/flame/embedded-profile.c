@@ -4,6 +4,9 @@
 #include <stdlib.h>
 
 #include "render/flame/embedded-samples.h"
+#include "render/flame/preorder.h"
+
+#define NODES_AHEAD 16
 
 struct embedder {
 	struct embedded_text text;
@@ -25,22 +28,23 @@ static int compare_names(const void *a, const void *b)
 	return slice_compare(((const struct sort_entry *)a)->name, ((const struct sort_entry *)b)->name);
 }
 
-/* Mark the nodes that have weight in any metric, themselves or below, and their names. */
+/* Mark the names of the nodes that have weight in any metric, themselves or below, and count those in each subtree. */
 static void mark_weighted(struct embedder *embedder)
 {
 	const struct profile *profile = embedder->profile;
-	embedder->node_count = 1;
+	const uint32_t is_sampled = UINT32_C(1) << 31;
+	uint32_t *sizes = embedder->node_number;
 	for (size_t i = 0; embedder->samples.list && i < embedder->samples.list->count; i++)
-		embedder->node_number[projection_node(embedder->projection, embedder->samples.list->items[i].stack)] =
-			1;
+		sizes[projection_node(embedder->projection, embedder->samples.list->items[i].stack)] = is_sampled;
 	for (node_id node = (node_id)profile->node_count; --node;) {
-		if (!embedder->node_number[node] && !profile_has_self(profile, node))
+		__builtin_prefetch(&sizes[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
+		if (!(sizes[node] | profile_has_self(profile, node)))
 			continue;
-		embedder->node_number[node] = embedder->node_number[profile->nodes[node].parent] = 1;
+		sizes[node] = (sizes[node] & ~is_sampled) + 1;
+		sizes[profile->nodes[node].parent] += sizes[node];
 		embedder->name_number[profile->nodes[node].frame] = 1;
-		embedder->node_count++;
 	}
-	embedder->node_number[PROFILE_ROOT] = 0;
+	embedder->node_count = sizes[PROFILE_ROOT] = (sizes[PROFILE_ROOT] & ~is_sampled) + 1;
 }
 
 static embedded_names number_names(struct embedder *embedder)
@@ -68,51 +72,33 @@ static void write_self(struct embedder *embedder, node_id node)
 		embedded_put_weight(&embedder->text, profile_self(embedder->profile, METRIC_BEFORE, node));
 }
 
-/* Each is the number of a node's name and, in the low half, the node. */
-typedef VECTOR(uint64_t) node_stack;
-
-static int compare_descending(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
-}
-
-static inline void push_children(const struct embedder *embedder, node_stack *pending, node_id parent)
-{
-	const struct profile_node *nodes = embedder->profile->nodes;
-	size_t first = pending->count;
-	for (node_id node = nodes[parent].first_child; node; node = nodes[node].next_sibling)
-		if (embedder->node_number[node])
-			VECTOR_PUSH(*pending, intmap_pair(embedder->name_number[nodes[node].frame], node));
-	if (pending->count - first > 1)
-		qsort(pending->items + first, pending->count - first, sizeof(uint64_t), compare_descending);
-}
-
 static void write_tree(struct embedder *embedder)
 {
 	const struct profile *profile = embedder->profile;
-	node_stack pending = { 0 };
+	size_t count = embedder->node_count;
+	CLEANUP(mem_freep)
+	node_id *order = preorder_number(profile, embedder->name_number, embedder->node_number);
 	embedded_open(&embedder->text, EMBEDDED_TREE);
 	write_self(embedder, PROFILE_ROOT);
-	push_children(embedder, &pending, PROFILE_ROOT);
-	for (uint32_t number = 1, previous_depth = 0; pending.count; number++) {
-		uint64_t entry = pending.items[--pending.count];
-		node_id node = (node_id)entry;
+	for (uint32_t number = 1, previous_depth = 0; number < count; number++) {
+		node_id node = order[number], later = order[MIN_OF(number + NODES_AHEAD, count - 1)];
+		__builtin_prefetch(&profile->nodes[later].frame);
+		__builtin_prefetch(&profile->nodes[later].depth);
+		__builtin_prefetch(&profile->metrics[METRIC_SHOWN].self.whole[later]);
+		uint64_t name = embedder->name_number[profile->nodes[node].frame];
 		uint32_t levels_up = previous_depth + 1 - profile->nodes[node].depth;
 		bool has_self = profile_has_self(profile, node);
 
-		embedded_put_number(&embedder->text, entry >> 32 << EMBEDDED_NODE_FLAG_BITS |
+		embedded_put_number(&embedder->text, name << EMBEDDED_NODE_FLAG_BITS |
 		                                             (levels_up ? EMBEDDED_NODE_CLIMBS : 0) |
 		                                             (has_self ? EMBEDDED_NODE_HAS_WEIGHTS : 0));
 		if (levels_up)
 			embedded_put_number(&embedder->text, levels_up);
 		if (has_self)
 			write_self(embedder, node);
-		embedder->node_number[node] = number;
 		previous_depth = profile->nodes[node].depth;
-		push_children(embedder, &pending, node);
 	}
 	embedded_close(&embedder->text);
-	mem_free(pending.items);
 }
 
 static void write_runs(struct embedder *embedder)
