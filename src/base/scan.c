@@ -74,7 +74,9 @@ static AVX2 size_t common_prefix_avx2(struct slice a, struct slice b)
 		if (mask)
 			return len + (size_t)__builtin_ctzll(mask);
 	}
-	return len + scan_common_prefix_portable(slice_skip(a, len), slice_skip(b, len));
+	if (limit < STRIDE)
+		return scan_common_prefix_portable(a, b);
+	return limit - STRIDE + _tzcnt_u64(differences(a.ptr + limit - STRIDE, b.ptr + limit - STRIDE));
 }
 
 static AVX2 size_t common_suffix_avx2(struct slice a, struct slice b)

@@ -30,9 +30,12 @@ static inline bool is_letter(char c)
 	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+/* With no branch on whether it is a letter, which could not be predicted. */
 static inline bool is_hex_digit(char c)
 {
-	return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+	const uint64_t digits = 0x3ff, letters = 0x3f;
+	unsigned bit = (unsigned char)c - (unsigned)'0';
+	return bit < 64 && (digits | letters << ('A' - '0') | letters << ('a' - '0')) >> bit & 1;
 }
 
 static ALWAYS_INLINE struct slice slice_from(const char *string)

@@ -77,7 +77,7 @@ static void gzip_free(struct input_source *source)
 static int push(struct input *in, int window_bits, const char *advice)
 {
 	struct gzip_source *gzip = mem_alloc(1, sizeof(*gzip));
-	*gzip = (struct gzip_source){ .source = { gzip_read, gzip_free }, .advice = advice };
+	*gzip = (struct gzip_source){ .source = { .read = gzip_read, .free = gzip_free }, .advice = advice };
 	int status = inflateInit2(&gzip->stream, window_bits);
 	if (status != Z_OK) {
 		mem_free(gzip);

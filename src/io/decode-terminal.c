@@ -97,10 +97,22 @@ static ssize_t colour_read(struct input_source *source, struct input *in, char *
 	}
 }
 
+static struct chunk *colour_next_chunk(struct input_source *source, struct input *in)
+{
+	struct colour_source *colour = (struct colour_source *)source;
+	struct chunk *chunk = colour->held_len ? NULL : input_take_chunk(in->inner);
+	if (chunk && chunk->has_escapes) {
+		chunk->bytes.len = CHUNK_HEADROOM + strip_in_place(colour, chunk->bytes.data + CHUNK_HEADROOM,
+		                                                   chunk->bytes.len - CHUNK_HEADROOM, false);
+		chunk->notes.len = 0;
+	}
+	return chunk;
+}
+
 void decode_strip_colour(struct input *in)
 {
 	struct colour_source *colour = mem_alloc(1, sizeof(*colour));
-	colour->source = (struct input_source){ colour_read, free_source };
+	colour->source = (struct input_source){ colour_read, free_source, colour_next_chunk };
 	input_push_decoder(in, &colour->source);
 }
 
@@ -123,6 +135,6 @@ static ssize_t return_read(struct input_source *source, struct input *in, char *
 void decode_lone_returns(struct input *in)
 {
 	struct return_source *returns = mem_alloc(1, sizeof(*returns));
-	returns->source = (struct input_source){ return_read, free_source };
+	returns->source = (struct input_source){ .read = return_read, .free = free_source };
 	input_push_decoder(in, &returns->source);
 }

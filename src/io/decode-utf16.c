@@ -49,7 +49,7 @@ int decode_push_utf16(struct input *in)
 	if ((intptr_t)converter == -1)
 		return input_error(in, "this system cannot convert UTF-16; save the file as UTF-8");
 	struct utf16_source *utf16 = mem_alloc(1, sizeof(*utf16));
-	*utf16 = (struct utf16_source){ .source = { utf16_read, utf16_free }, .converter = converter };
+	*utf16 = (struct utf16_source){ .source = { .read = utf16_read, .free = utf16_free }, .converter = converter };
 	input_push_decoder(in, &utf16->source);
 	return 0;
 }

@@ -79,7 +79,7 @@ int decode_push_zstd(struct input *in)
 	if (!stream)
 		return input_error(in, "cannot unpack zstd data: out of memory");
 	struct zstd_source *zstd = mem_alloc(1, sizeof(*zstd));
-	*zstd = (struct zstd_source){ .source = { zstd_read, zstd_free }, .stream = stream };
+	*zstd = (struct zstd_source){ .source = { .read = zstd_read, .free = zstd_free }, .stream = stream };
 	input_push_decoder(in, &zstd->source);
 	return 0;
 }

@@ -22,7 +22,8 @@ struct file_source {
 	bool defers_interrupt;
 	uint64_t size, done; /* in bytes; the size of a pipe is 0 */
 	uint64_t next_progress_ms;
-	off_t origin; /* where in the file the input's first byte is, once it is seekable */
+	off_t origin;             /* where in the file the input's first byte is, once it is seekable */
+	struct read_ahead *ahead; /* or NULL */
 };
 
 static volatile sig_atomic_t interrupted;
@@ -70,6 +71,8 @@ static int reach_end(struct file_source *file, struct input *in)
 static ssize_t file_read(struct input_source *source, struct input *in, char *bytes, size_t size)
 {
 	struct file_source *file = (struct file_source *)source;
+	read_ahead_free(file->ahead);
+	file->ahead = NULL;
 	ssize_t count;
 	while ((count = read(file->fd, bytes, size)) < 0) {
 		if (errno == EAGAIN)
@@ -84,9 +87,22 @@ static ssize_t file_read(struct input_source *source, struct input *in, char *by
 	return count;
 }
 
+/* The descriptor's position follows the chunks, so that plain reading can take over after any. */
+static struct chunk *file_next_chunk(struct input_source *source, struct input *in)
+{
+	struct file_source *file = (struct file_source *)source;
+	struct chunk *chunk = file->ahead ? read_ahead_next(file->ahead) : NULL;
+	if (!chunk || lseek(file->fd, (off_t)(chunk->bytes.len - CHUNK_HEADROOM), SEEK_CUR) < 0)
+		return NULL;
+	file->done += chunk->bytes.len - CHUNK_HEADROOM;
+	show_progress(file, in);
+	return chunk;
+}
+
 static void file_free(struct input_source *source)
 {
 	struct file_source *file = (struct file_source *)source;
+	read_ahead_free(file->ahead);
 	if (file->defers_interrupt)
 		signal(SIGINT, SIG_DFL);
 	if (file->owns_fd)
@@ -97,7 +113,9 @@ static void file_free(struct input_source *source)
 static struct file_source *file_new(int fd, bool owns_fd)
 {
 	struct file_source *file = mem_alloc(1, sizeof(*file));
-	*file = (struct file_source){ .source = { file_read, file_free }, .fd = fd, .owns_fd = owns_fd };
+	*file = (struct file_source){ .source = { file_read, file_free, file_next_chunk },
+		                      .fd = fd,
+		                      .owns_fd = owns_fd };
 	return file;
 }
 
@@ -138,6 +156,29 @@ struct input *input_open(const char *path, struct diag *diag)
 	struct input *in = input_new(name, &file->source, diag);
 	in->written_ns = S_ISREG(status.st_mode) ? clock_ns_of(status.st_mtim) : 0;
 	return in;
+}
+
+static struct file_source *file_of(const struct input *in)
+{
+	return in->source && in->source->read == file_read ? (struct file_source *)in->source : NULL;
+}
+
+/* -1 unless it is a plain file. */
+static off_t position_in(const struct file_source *file)
+{
+	return file && file->size ? lseek(file->fd, 0, SEEK_CUR) : -1;
+}
+
+void input_read_ahead(struct input *in, chunk_study *study)
+{
+	const struct input *lowest = in;
+	while (lowest->inner && lowest->source->next_chunk)
+		lowest = lowest->inner;
+	struct file_source *file = file_of(lowest);
+	off_t position = position_in(file);
+	in->read_ahead.study = study;
+	if (position >= 0)
+		file->ahead = read_ahead_new(file->fd, position, (off_t)file->size, &in->read_ahead);
 }
 
 static int report_no_copy(struct input *in, const char *directory)
@@ -195,9 +236,8 @@ static struct file_source *read_from_copy(struct input *in)
 
 int input_make_seekable(struct input *in, uint64_t *size)
 {
-	struct file_source *file =
-		in->source && in->source->read == file_read ? (struct file_source *)in->source : NULL;
-	off_t position = file && file->size ? lseek(file->fd, 0, SEEK_CUR) : -1;
+	struct file_source *file = file_of(in);
+	off_t position = position_in(file);
 	if (position >= 0)
 		file->origin = position - (off_t)(in->offset + input_window(in).len);
 	else

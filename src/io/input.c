@@ -54,18 +54,43 @@ void input_push_decoder(struct input *in, struct input_source *decoder)
 	in->fills++;
 }
 
-int input_fill(struct input *in, size_t wanted)
+static void move_window_to_start(struct input *in)
 {
 	struct slice window = input_window(in);
-	if (window.len >= wanted || in->at_end)
-		return 0;
-
-	in->fills++;
 	if (in->position)
 		memmove(in->buffer.data, window.ptr, window.len);
 	in->buffer.len = window.len;
 	in->position = 0;
-	while (in->buffer.len < wanted && !in->at_end) {
+}
+
+static void add_chunk(struct input *in, struct chunk *chunk)
+{
+	struct slice window = input_window(in);
+	in->notes = buffer_slice(&chunk->notes);
+	in->noted_offset = in->offset + window.len;
+	if (window.len > CHUNK_HEADROOM) {
+		move_window_to_start(in);
+		buffer_add(&in->buffer, slice_skip(buffer_slice(&chunk->bytes), CHUNK_HEADROOM));
+		return;
+	}
+	struct buffer old = in->buffer;
+	in->buffer = chunk->bytes;
+	in->position = CHUNK_HEADROOM - window.len;
+	memcpy(in->buffer.data + in->position, window.ptr, window.len);
+	chunk->bytes = old;
+}
+
+int input_fill(struct input *in, size_t wanted)
+{
+	while (input_window(in).len < wanted && !in->at_end) {
+		in->fills++;
+		struct chunk *chunk = in->source->next_chunk ? in->source->next_chunk(in->source, in) : NULL;
+		if (chunk) {
+			add_chunk(in, chunk);
+			continue;
+		}
+		in->notes.len = 0;
+		move_window_to_start(in);
 		ssize_t count = in->source->read(in->source, in, buffer_reserve(&in->buffer, READ_SIZE), READ_SIZE);
 		if (count < 0)
 			return -1;
@@ -88,6 +113,14 @@ ssize_t input_take(struct input *in, char *bytes, size_t size)
 	in->offset += count > 0 ? (uint64_t)count : 0;
 	in->at_end = count == 0;
 	return count;
+}
+
+struct chunk *input_take_chunk(struct input *in)
+{
+	bool may_have_one = !input_window(in).len && !in->at_end && in->source->next_chunk;
+	struct chunk *chunk = may_have_one ? in->source->next_chunk(in->source, in) : NULL;
+	in->offset += chunk ? chunk->bytes.len - CHUNK_HEADROOM : 0;
+	return chunk;
 }
 
 static bool is_known_to_be_truncated(const struct input *in)

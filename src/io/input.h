@@ -9,6 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/diag.h"
+#include "io/read-ahead.h"
 
 #define INPUT_RECORD_MAX ((size_t)16 << 20)
 
@@ -19,6 +20,9 @@ struct input_source {
 	/* Returns the number of bytes stored, 0 at the end, or -1 after reporting. `size` is at least 4096. */
 	ssize_t (*read)(struct input_source *source, struct input *in, char *bytes, size_t size);
 	void (*free)(struct input_source *source);
+	/* May be NULL. The next bytes, if they have been read ahead; else NULL, and the notes of earlier ones are gone.
+	 */
+	struct chunk *(*next_chunk)(struct input_source *source, struct input *in);
 };
 
 /* Whether to keep the line from the reader. */
@@ -35,6 +39,11 @@ struct input {
 	bool at_end;         /* the window holds all that is left */
 	bool is_truncated;   /* a decoder found that this, its input, stops too soon */
 	bool line_is_cut;    /* the last line taken ended the input without a newline */
+
+	/* On the bytes from `noted_offset` on; see input_read_ahead. A reader may take from their start. */
+	struct slice notes;
+	uint64_t noted_offset;
+	struct read_ahead_opts read_ahead; /* anyone may set its numbers */
 
 	struct input_source *source;
 	struct input *inner; /* what a decoder reads; NULL below the last one */
@@ -79,6 +88,9 @@ static inline void input_consume(struct input *in, size_t bytes, uint64_t lines)
  * as the source's `read` does. */
 ssize_t input_take(struct input *in, char *bytes, size_t size);
 
+/* For the same: take what its source's `next_chunk` gives, if the window is empty. */
+struct chunk *input_take_chunk(struct input *in);
+
 /* A line without trailing blanks, and without the byte order mark that each of several joined files may bring. */
 static inline struct slice input_trim_line(struct slice line)
 {
@@ -93,6 +105,9 @@ int input_next_line(struct input *in, struct slice *line);
 
 /* From now on input_next_line shows `screen` each line that is neither empty nor indented. */
 void input_screen_lines(struct input *in, input_screen *screen, const void *context);
+
+/* If the input is a large plain file, have other threads read the rest and take notes on it. */
+void input_read_ahead(struct input *in, chunk_study *study);
 
 /* For formats whose index follows their data: allow input_read_at, and say at which offset the input ends. Unless the
  * input is a plain file, the rest of it is first copied to an unlinked file in $TMPDIR. Returns -1 after reporting. */

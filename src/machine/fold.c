@@ -70,12 +70,15 @@ static node_id root_of(struct perf_fold *fold, const struct sample_head *head)
 		return PROFILE_ROOT;
 
 	struct buffer *name = &fold->root_name;
+	bool has_ids = fold->opts->pid || fold->opts->tid;
+	if (!has_ids && slice_equal(head->comm, buffer_slice(name)))
+		return fold->root;
 	name->len = 0;
 	buffer_add(name, head->comm);
 	for (size_t i = 0; i < name->len; i++)
 		if (name->data[i] == ' ')
 			name->data[i] = '_';
-	if (fold->opts->pid || fold->opts->tid)
+	if (has_ids)
 		add_id(name, '-', head->pid);
 	if (fold->opts->tid)
 		add_id(name, '/', head->tid);

@@ -311,7 +311,11 @@ int sink_sample(struct sink *sink, node_id stack, struct weight weight)
 {
 	if (unlikely(sink->model.profile->differential))
 		return refuse_mixture(sink);
-	return add(sink, (struct sample){ .weight = weight, .stack = stack });
+	if (sink->chooses || sink->opts.keeps_order || sink->model.profile->log.samples.count)
+		return add(sink, (struct sample){ .weight = weight, .stack = stack });
+	if (sink_check_depth(sink, sink_depth(sink, stack)) < 0)
+		return -1;
+	return likely(profile_add(sink->model.profile, stack, METRIC_SHOWN, weight)) ? 0 : refuse_sum(sink);
 }
 
 int sink_sample_pair(struct sink *sink, node_id stack, struct weight before, struct weight after)

@@ -36,7 +36,7 @@ static void newline_free(struct input_source *source)
 static void push_newline_repair(struct input *in, const char *damaged)
 {
 	struct newline_source *repair = mem_alloc(1, sizeof(*repair));
-	*repair = (struct newline_source){ { newline_read, newline_free }, damaged };
+	*repair = (struct newline_source){ { .read = newline_read, .free = newline_free }, damaged };
 	input_push_decoder(in, &repair->source);
 }
 

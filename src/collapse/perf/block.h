@@ -13,8 +13,8 @@ struct block_reader;
 struct block_reader *block_reader_new(struct line_memo *memo, struct sink *sink);
 void block_reader_free(struct block_reader *reader);
 
-/* Call before each input. */
-void block_reader_forget(struct block_reader *reader);
+/* Call before each input. Other threads may then read ahead in it. */
+void block_reader_begin(struct block_reader *reader, struct input *in);
 
 /* Just after a header line: take the frame lines, but not the empty line, and complete `*sample`. `thread` is any
  * number that tends to differ between threads. Returns 1, or 0 with nothing taken if the lines have another shape, or

@@ -191,6 +191,11 @@ struct perf_named text_frames_resolve(struct text_frames *frames, const struct p
 	return perf_names_resolve(frames->names, &code, 1, in_java);
 }
 
+bool text_frames_need_addresses(const struct text_frames *frames)
+{
+	return frames->needs_addresses;
+}
+
 bool text_frames_used_binary(const struct text_frames *frames)
 {
 	return frames->used_binary;

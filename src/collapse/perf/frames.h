@@ -12,6 +12,8 @@ void text_frames_free(struct text_frames *frames);
 
 /* The result lasts until the next call. */
 struct perf_named text_frames_resolve(struct text_frames *frames, const struct perf_frame *frame, bool in_java);
+/* If not, the result depends only on the module, the symbol without its offset, and `in_java`. */
+bool text_frames_need_addresses(const struct text_frames *frames);
 /* Whether, under --inline, the last result came from the binary, and so has the address's inlined functions. */
 bool text_frames_used_binary(const struct text_frames *frames);
 

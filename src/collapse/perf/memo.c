@@ -2,11 +2,13 @@
 
 #include "base/hash.h"
 #include "collapse/perf/syntax.h"
+#include "model/tidy.h"
 
 #define SLOTS_FIRST ((size_t)1 << 10)
 #define SLOTS_MAX ((size_t)1 << 19)
-#define SLOTS_GROWTH 8
+#define SLOTS_GROWTH 4
 #define ADDRESS_END 17 /* after a tab and sixteen columns */
+#define JAVA_BIT 63    /* of the hash; it does not choose the slot */
 #define CHAINS_MAX ((size_t)1 << 20)
 
 /* A slot's value: flags, and either the line's only frame or where its frames are in `chains`. */
@@ -75,7 +77,7 @@ static COLD void make_room(struct line_memo *memo)
 	}
 	CLEANUP(mem_freep) struct slot *old = memo->slots;
 	size_t old_count = memo->slot_count;
-	memo->slot_count *= SLOTS_GROWTH;
+	memo->slot_count = MIN_OF(old_count * SLOTS_GROWTH, SLOTS_MAX);
 	memo->slots = mem_alloc(memo->slot_count, sizeof(*memo->slots));
 	for (size_t i = 0; i < old_count; i++)
 		if (old[i].value)
@@ -107,6 +109,26 @@ static uint32_t pack(struct line_memo *memo, struct perf_named named)
 	return start << FLAG_BITS | flags | IS_CHAIN;
 }
 
+static void remember(struct line_memo *memo, struct line_key key, uint32_t value)
+{
+	*find_slot(memo, key) = (struct slot){ key.hash, key.check, value };
+	memo->count++;
+}
+
+/* A function is sampled at many addresses, so it is remembered too, where those make no difference. */
+static uint32_t value_of(struct line_memo *memo, const struct perf_frame *frame, bool in_java)
+{
+	if (text_frames_need_addresses(memo->names))
+		return pack(memo, text_frames_resolve(memo->names, frame, in_java));
+	struct slice function = tidy_strip_offset(frame->symbol);
+	struct line_key key = { hash_bytes_seeded(function, hash_bytes(frame->module) ^ in_java),
+		                (uint32_t)(function.len << 16 ^ frame->module.len) };
+	uint32_t value = find_slot(memo, key)->value;
+	if (!value)
+		remember(memo, key, value = pack(memo, text_frames_resolve(memo->names, frame, in_java)));
+	return value;
+}
+
 /* Returns the value for a line that is not in the memo, or 0 if it is no frame. */
 static NOINLINE uint32_t learn(struct line_memo *memo, struct line_key key, struct slice line, bool in_java)
 {
@@ -118,26 +140,36 @@ static NOINLINE uint32_t learn(struct line_memo *memo, struct line_key key, stru
 
 	if (memo->count * 8 >= memo->slot_count * 5 || memo->chains.count > CHAINS_MAX)
 		make_room(memo);
-	uint32_t value = pack(memo, text_frames_resolve(memo->names, &frame, in_java));
-	*find_slot(memo, key) = (struct slot){ key.hash, key.check, value };
-	memo->count++;
+	uint32_t value = value_of(memo, &frame, in_java);
+	remember(memo, key, value);
 	return value;
 }
 
-struct line_key line_memo_prepare(const struct line_memo *memo, struct slice line, bool in_java)
+struct line_key line_key_of(struct slice line)
 {
-	struct line_key key = { hash_bytes(line) ^ in_java, (uint32_t)line.len };
-	if (line.len >= ADDRESS_END) {
-		memcpy(&key.check, line.ptr + ADDRESS_END - sizeof(key.check), sizeof(key.check));
-		key.check ^= (uint32_t)line.len;
-	}
-	__builtin_prefetch(&memo->slots[key.hash & (memo->slot_count - 1)]);
-	return key;
+	uint32_t digits = 0;
+	if (line.len >= ADDRESS_END)
+		memcpy(&digits, line.ptr + ADDRESS_END - sizeof(digits), sizeof(digits));
+	return (struct line_key){ hash_bytes(line), digits ^ (uint32_t)line.len };
+}
+
+void line_memo_fetch(const struct line_memo *memo, uint64_t hash)
+{
+	__builtin_prefetch(&memo->slots[hash & (memo->slot_count - 1)]);
+}
+
+struct known_line line_memo_peek(const struct line_memo *memo, struct line_key key, bool in_java)
+{
+	key.hash ^= (uint64_t)in_java << JAVA_BIT;
+	uint32_t value = find_slot(memo, key)->value;
+	bool has_one = (value & (IS_USED | IS_CHAIN)) == IS_USED;
+	return (struct known_line){ has_one ? turned_back(value >> FLAG_BITS) : FRAME_ABSENT, value & IS_UNKNOWN };
 }
 
 bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,
                        struct perf_named *named)
 {
+	key.hash ^= (uint64_t)in_java << JAVA_BIT;
 	uint32_t value = find_slot(memo, key)->value;
 	if (unlikely(!value))
 		value = learn(memo, key, line, in_java);

@@ -18,9 +18,18 @@ struct line_key {
 struct line_memo *line_memo_new(struct text_frames *names);
 void line_memo_free(struct line_memo *memo);
 
-/* The first half of a look-up, which starts to fetch the line's slot. Doing this for many lines first lets their
- * cache misses overlap. */
-struct line_key line_memo_prepare(const struct line_memo *memo, struct slice line, bool in_java);
+struct line_key line_key_of(struct slice line);
+
+/* Start to fetch the line's slot. Doing this for many lines first lets their cache misses overlap. */
+void line_memo_fetch(const struct line_memo *memo, uint64_t hash);
+
+struct known_line {
+	frame_id frame;
+	bool is_unknown;
+};
+
+/* The frame of a line that is in the memo and has just one, as most have; otherwise FRAME_ABSENT. */
+struct known_line line_memo_peek(const struct line_memo *memo, struct line_key key, bool in_java);
 
 /* The frames of a line, until the next call. Returns false if it is not a frame line. */
 bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,

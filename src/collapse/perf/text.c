@@ -169,9 +169,13 @@ static int read_header(struct text_reader *reader, struct input *in, struct perf
 	if (reader->state != IN_KEPT_SAMPLE || reader->opts->inlines)
 		return 0;
 	int status = block_reader_read(reader->blocks, in, thread, &reader->sample);
-	if (status > 0)
-		reader->frames.count = 0;
-	return status < 0 ? -1 : 0;
+	if (status <= 0)
+		return status;
+	reader->frames.count = 0;
+	if (!slice_starts_with(input_window(in), "\n"))
+		return 0;
+	input_consume(in, 1, 1);
+	return end_sample(reader);
 }
 
 /* A frame line has come with no sample open. */
@@ -227,8 +231,7 @@ static int read_frame(struct text_reader *reader, struct input *in, struct slice
 	if (reader->opts->inlines)
 		return add_frames_from_binary(reader, line);
 	struct perf_named named;
-	bool in_java = reader->sample.in_java;
-	line_memo_resolve(reader->memo, line_memo_prepare(reader->memo, line, in_java), line, in_java, &named);
+	line_memo_resolve(reader->memo, line_key_of(line), line, reader->sample.in_java, &named);
 	return add_frames(reader, named);
 }
 
@@ -319,7 +322,8 @@ static bool starts_with_headers(const struct input *in)
 static int text_read(void *self, struct input *in)
 {
 	struct text_reader *reader = self;
-	block_reader_forget(reader->blocks);
+	if (!reader->opts->inlines)
+		block_reader_begin(reader->blocks, in);
 	reader->has_headers = reader->has_headers || starts_with_headers(in);
 	reader->had_event = reader->had_times = false;
 

@@ -4,6 +4,7 @@
 #include "collapse/stacks/prefix-cache.h"
 
 #define BATCH_LINES_MAX PREFIX_SEARCHES_MAX
+#define BATCH_SIZE_MAX ((size_t)16 << 10) /* to stay in the first-level cache */
 
 /* In shuffled text every other line is a descent, and most frames are revisited. Sorted files that were joined have few
  * descents, and a tree that was written in any order has few revisits. */
@@ -54,6 +55,7 @@ void folded_callers_free(struct folded_callers *callers)
 
 static void take_lines(struct batch *batch, struct slice first, struct slice window, size_t most)
 {
+	window = slice_take(window, MIN_OF(window.len, BATCH_SIZE_MAX));
 	batch->lines[0].text = first;
 	for (batch->count = 1; batch->count < most; batch->count++) {
 		const char *newline = slice_find_byte(window, '\n');
