@@ -2,6 +2,7 @@
 #include <err.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "targets.h"
 
 /* No input of a few kilobytes should need this much. Past it the process exits, which libFuzzer reports. */
@@ -9,6 +10,8 @@
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t size_max, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t size_max);
 
 static size_t target;
 
@@ -36,4 +39,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		abort();
 	}
 	return 0;
+}
+
+/* Where bytes must stay in place, one word changes: as libFuzzer likes, or into another, which makes lists circular. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t size_max, unsigned seed)
+{
+	enum { WORD = sizeof(uint64_t) };
+	uint64_t dice = hash_u64(seed);
+	size_t words = size / WORD;
+	if (!fuzz_target_has_addresses(target) || !words || !fuzz_choose(&dice, 16))
+		return LLVMFuzzerMutate(bytes, size, size_max);
+	uint8_t *word = bytes + fuzz_choose(&dice, words) * WORD;
+	if (fuzz_choose(&dice, 3))
+		LLVMFuzzerMutate(word, WORD, WORD);
+	else
+		memmove(word, bytes + fuzz_choose(&dice, words) * WORD, WORD);
+	return size;
 }

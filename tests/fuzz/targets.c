@@ -14,6 +14,7 @@
 #include "symbols/kallsyms.h"
 #include "unwind/unwind.h"
 #ifdef HAVE_RECORD
+#include "image.h"
 #include "record/alloc/letters.h"
 #endif
 
@@ -21,35 +22,27 @@
 #define ADDRESS_END 0x2000
 #define CODE_BASE 0x10000
 
-/* The next of the choices that `*dice` holds. */
-static size_t choose(uint64_t *dice, size_t count)
-{
-	size_t choice = *dice % count;
-	*dice /= count;
-	return choice;
-}
-
 static const char *run_format(const struct format *format, struct slice bytes)
 {
 	static const char *const weights[] = { "samples", "time", "calls" };
 	static char sentence[200];
 	/* The length decides, since most mutations keep it. */
 	uint64_t dice = hash_u64(bytes.len);
-	const struct trial_writer *writer = &trial_writers[choose(&dice, trial_writer_count)];
-	struct trial_opts opts = { .format = format, .sink = writer->needs, .strict = !choose(&dice, 16) };
-	if (!choose(&dice, 3))
-		opts.flags = (uint32_t)choose(&dice, 1 << 16);
-	if (!choose(&dice, 8))
-		opts.sink.weight = weights[choose(&dice, ARRAY_LEN(weights))];
-	if (!choose(&dice, 16))
+	const struct trial_writer *writer = &trial_writers[fuzz_choose(&dice, trial_writer_count)];
+	struct trial_opts opts = { .format = format, .sink = writer->needs, .strict = !fuzz_choose(&dice, 16) };
+	if (!fuzz_choose(&dice, 3))
+		opts.flags = (uint32_t)fuzz_choose(&dice, 1 << 16);
+	if (!fuzz_choose(&dice, 8))
+		opts.sink.weight = weights[fuzz_choose(&dice, ARRAY_LEN(weights))];
+	if (!fuzz_choose(&dice, 16))
 		opts.sink.choice.time_range = (struct time_range){ true, 1000, 20000000 };
-	if (format && !choose(&dice, 4)) {
-		opts.piece_size = 1 + choose(&dice, 64);
+	if (format && !fuzz_choose(&dice, 4)) {
+		opts.piece_size = 1 + fuzz_choose(&dice, 64);
 		return trial_split(bytes, &opts);
 	}
 
 	/* Writing and reading back cost many times more than reading, so most inputs go without. */
-	bool writes = !choose(&dice, 3);
+	bool writes = !fuzz_choose(&dice, 3);
 	CLEANUP(trial_release) struct trial trial;
 	const char *broken = trial_read(&trial, bytes, &opts);
 	if (broken || !trial.succeeded || !writes || !(broken = writer->check(&trial)))
@@ -150,18 +143,32 @@ static void parse_letters(const char *path, struct slice bytes, struct diag *dia
 		if (stack.ptr < bytes.ptr || slice_end(stack) > slice_end(bytes) || !letter.head.size)
 			abort();
 }
+
+static void parse_image(const char *path, struct slice bytes, struct diag *diag)
+{
+	image_record(path, bytes, NULL, diag);
+}
 #endif
 
 static const struct side_target {
 	const char *name;
 	void (*parse)(const char *path, struct slice bytes, struct diag *diag);
+	bool has_addresses;
 } side_targets[] = {
-	{ "dot", parse_dot },           { "ctf-metadata", parse_ctf_metadata },
-	{ "nameattr", parse_nameattr }, { "palette-map", parse_palette_map },
-	{ "jit-map", parse_jit_map },   { "kallsyms", parse_kallsyms },
-	{ "elf", parse_elf },           { "jit-dump", parse_jit_dump },
+	{ "dot", .parse = parse_dot },
+	{ "ctf-metadata", .parse = parse_ctf_metadata },
+	{ "nameattr", .parse = parse_nameattr },
+	{ "palette-map", .parse = parse_palette_map },
+	{ "jit-map", .parse = parse_jit_map },
+	{ "jit-dump", .parse = parse_jit_dump },
+	{ "kallsyms", .parse = parse_kallsyms },
+	{ "elf", .parse = parse_elf, .has_addresses = true },
 #ifdef HAVE_RECORD
-	{ "letters", parse_letters },
+	{ "letters", .parse = parse_letters },
+	/* The image says which runtime it is; each has its own seeds and corpus. */
+	{ "python", .parse = parse_image, .has_addresses = true },
+	{ "hotspot", .parse = parse_image, .has_addresses = true },
+	{ "go", .parse = parse_image, .has_addresses = true },
 #endif
 };
 
@@ -191,6 +198,11 @@ const char *fuzz_target_name(size_t target)
 	if (target < format_count)
 		return formats[target]->name;
 	return target == format_count ? "detect" : side_targets[target - format_count - 1].name;
+}
+
+bool fuzz_target_has_addresses(size_t target)
+{
+	return target > format_count && side_targets[target - format_count - 1].has_addresses;
 }
 
 const char *fuzz_target_run(size_t target, struct slice bytes)
