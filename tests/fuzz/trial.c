@@ -6,13 +6,8 @@
 #include "analysis/stacks.h"
 #include "base/utf8.h"
 #include "model/projection.h"
+#include "pieces.h"
 #include "render/export/folded.h"
-
-struct piece_source {
-	struct input_source source;
-	struct slice rest;
-	size_t piece_size;
-};
 
 const char *trial_data_path(const char *name)
 {
@@ -20,22 +15,6 @@ const char *trial_data_path(const char *name)
 	const char *top = getenv("srcdir");
 	snprintf(path, sizeof(path), "%s/tests/data/%s", top ? top : ".", name);
 	return path;
-}
-
-static ssize_t read_piece(struct input_source *source, struct input *in, char *bytes, size_t size)
-{
-	(void)in;
-	struct piece_source *pieces = (struct piece_source *)source;
-	size_t count = MIN_OF(MIN_OF(size, pieces->piece_size), pieces->rest.len);
-	if (count)
-		memcpy(bytes, pieces->rest.ptr, count);
-	pieces->rest = slice_skip(pieces->rest, count);
-	return (ssize_t)count;
-}
-
-static void free_pieces(struct input_source *source)
-{
-	mem_free(source);
 }
 
 /* --inline is left out, because it opens the files that the input names. */
@@ -53,9 +32,7 @@ static void set_flags(const struct format *format, void *target, uint32_t flags)
 static int read_in_pieces(struct sink *sink, struct slice bytes, const struct trial_opts *opts, const void *format_opts)
 {
 	const struct format *format = opts->format;
-	struct piece_source *pieces = mem_alloc(1, sizeof(*pieces));
-	*pieces = (struct piece_source){ { read_piece, free_pieces }, bytes, opts->piece_size };
-	CLEANUP(input_freep) struct input *in = input_new("in", &pieces->source, sink_diag(sink));
+	CLEANUP(input_freep) struct input *in = input_in_pieces(bytes, opts->piece_size, PIECES_EVEN, sink_diag(sink));
 	sink_begin_input(sink, in->name, in);
 	void *reader = format->reader_new ? format->reader_new(format_opts, sink) : sink;
 	bool failed = format->read(reader, in) < 0 || sink_end_input(sink) < 0 ||

@@ -2,7 +2,7 @@
 #ifndef FG_TESTS_BASE_FIXTURES_H
 #define FG_TESTS_BASE_FIXTURES_H
 
-#include "io/input.h"
+#include "../fuzz/pieces.h"
 
 /* A string literal, NUL bytes included, as the initialiser of a slice. */
 #define BYTES(literal)                                                                                                 \
@@ -22,8 +22,5 @@ void messages_release(struct messages *messages);
 /* Fail unless exactly `expected` was reported; NULL stands for nothing. */
 void messages_expect(struct messages *messages, const char *row_name, const char *expected);
 bool messages_contain(struct messages *messages, const char *part);
-
-/* An input called "in" that borrows `bytes`, and gets from 1 to `piece_max` of them with each read. */
-struct input *input_in_pieces(struct slice bytes, size_t piece_max, uint64_t seed, struct diag *diag);
 
 #endif

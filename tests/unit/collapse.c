@@ -1,6 +1,7 @@
 /* Properties of reading and writing, on seeded random captures. */
 #include <stdlib.h>
 
+#include "../fuzz/pieces.h"
 #include "collapse/perf/header-cache.h"
 #include "collapse/read.h"
 #include "render/export/folded.h"
@@ -9,38 +10,16 @@
 #define ROUNDS 20
 #define DEPTH_MAX 12
 
-/* Gives its text a few bytes at a time. */
-struct trickle {
-	struct input_source source;
-	struct slice rest;
-	size_t chunk;
-};
-
-static ssize_t trickle_read(struct input_source *source, struct input *in, char *bytes, size_t size)
-{
-	(void)in;
-	struct trickle *trickle = (struct trickle *)source;
-	size_t count = MIN_OF(MIN_OF(size, trickle->chunk), trickle->rest.len);
-	memcpy(bytes, trickle->rest.ptr, count);
-	trickle->rest = slice_skip(trickle->rest, count);
-	return (ssize_t)count;
-}
-
-static void trickle_free(struct input_source *source)
-{
-	(void)source;
-}
-
 /* Append the folded form of `text` to `folded`. */
 static void collapse(const struct buffer *text, size_t chunk, struct buffer *folded)
 {
 	struct diag diag = { .tool = "test", .quiet = true, .strict = true };
-	struct trickle trickle = { { trickle_read, trickle_free }, buffer_slice(text), chunk };
 	CLEANUP(read_opts_release) struct read_opts opts;
 	read_opts_init(&opts);
 	CLEANUP(sink_freep) struct sink *sink = sink_new(&(struct sink_opts){ 0 }, &diag);
 	CLEANUP(read_run_freep) struct read_run *run = read_run_new(&opts, sink);
-	CU_ASSERT(read_run_add(run, input_new("in", &trickle.source, &diag)) == 0 && read_run_finish(run) == 0);
+	struct input *in = input_in_pieces(buffer_slice(text), chunk, PIECES_EVEN, &diag);
+	CU_ASSERT(read_run_add(run, in) == 0 && read_run_finish(run) == 0);
 
 	CLEANUP(output_freep) struct output *out = output_to_buffer(folded);
 	folded_write(out, sink_profile(sink), &(struct folded_opts){ .plain = true });

@@ -1,15 +1,11 @@
 /* The parts of the runtimes that need no process. */
 #include "../fuzz/trial.h"
+#include "base-fixtures.h"
 #include "machine/runtimes/hotspot/prologue.h"
 #include "machine/runtimes/python/lines.h"
 #include "machine/runtimes/runtime.h"
 #include "symbols/jit-dump.h"
 #include "unit.h"
-
-#define BYTES(text)                                                                                                    \
-	{                                                                                                              \
-		text, sizeof(text) - 1                                                                                 \
-	}
 
 /* One function, as three releases compile it. The lines are what their own co_lines() and findlinestarts() give. */
 UNIT_TEST(runtimes, python_lines_are_the_interpreters_own)
