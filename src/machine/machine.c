@@ -122,9 +122,8 @@ void machine_fork(struct machine *machine, pid_t pid, pid_t tid, pid_t parent_pi
 	child->process->runtimes = instances_copy(original->runtimes, pid);
 }
 
-void machine_exit(struct machine *machine, pid_t pid, pid_t tid)
+void machine_exit(struct machine *machine, pid_t tid)
 {
-	(void)pid;
 	tasks_end_thread(&machine->tasks, tid);
 }
 
@@ -355,14 +354,15 @@ static void note_compiled_code(struct machine *machine, struct process *process,
 
 /* The result lasts until the machine next changes. */
 static struct located_sample locate(struct machine *machine, struct thread *thread, const struct raw_sample *sample,
-                                    bool is_waiting)
+                                    enum sample_state state)
 {
 	struct located_sample located = { .head = sample->head };
 	located.head.comm = slice_from(thread->name);
 	machine->locations.count = 0;
+	bool is_waiting = state != SAMPLE_RUNNING;
 	if (is_waiting)
 		VECTOR_PUSH(machine->locations,
-		            (struct location){ .kind = sample->is_runnable ? MARK_RUNNABLE : MARK_WAITING });
+		            (struct location){ .kind = state == SAMPLE_RUNNABLE ? MARK_RUNNABLE : MARK_WAITING });
 	for (size_t i = 0; i < sample->kernel.count; i++)
 		VECTOR_PUSH(machine->locations,
 		            (struct location){ .kind = IN_KERNEL, .address = sample->kernel.items[i] });
@@ -498,7 +498,7 @@ int machine_add(struct machine *machine, const struct located_sample *sample)
 struct located_sample machine_locate(struct machine *machine, const struct raw_sample *sample)
 {
 	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
-	return locate(machine, thread, sample, sample->is_waiting);
+	return locate(machine, thread, sample, sample->state);
 }
 
 int machine_sample(struct machine *machine, const struct raw_sample *sample)
@@ -507,12 +507,24 @@ int machine_sample(struct machine *machine, const struct raw_sample *sample)
 	return machine_add(machine, &located);
 }
 
+int machine_add_wait(struct machine *machine, struct located_sample *wait, uint64_t blocked_ns, uint64_t runnable_ns)
+{
+	wait->locations[0].kind = MARK_WAITING;
+	wait->head.period = blocked_ns;
+	if (blocked_ns && machine_add(machine, wait) < 0)
+		return -1;
+	wait->locations[0].kind = MARK_RUNNABLE;
+	wait->head.time_ns += blocked_ns;
+	wait->head.period = runnable_ns;
+	return runnable_ns ? machine_add(machine, wait) : 0;
+}
+
 enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample)
 {
 	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
 	if (thread->has_ended)
 		return STACK_COMPLETE;
-	struct located_sample located = locate(machine, thread, sample, true);
+	struct located_sample located = locate(machine, thread, sample, SAMPLE_WAITING);
 	located_sample_free(thread->blocked);
 	thread->blocked = located_sample_copy(&located);
 	return located.end;
@@ -534,15 +546,12 @@ static int unblock(struct machine *machine, struct thread *thread, uint64_t time
 int machine_unblock(struct machine *machine, pid_t tid, uint64_t blocked_ns, uint64_t runnable_ns)
 {
 	struct thread *thread = tasks_find_thread(&machine->tasks, tid);
-	struct located_sample *wait = thread ? thread->blocked : NULL;
-	if (!wait)
+	if (!thread || !thread->blocked)
 		return 0;
-	wait->head.period = blocked_ns;
-	if (blocked_ns && machine_add(machine, wait) < 0)
-		return -1;
-	wait->head.time_ns += blocked_ns;
-	wait->locations[0].kind = MARK_RUNNABLE;
-	return unblock(machine, thread, wait->head.time_ns + runnable_ns);
+	int status = machine_add_wait(machine, thread->blocked, blocked_ns, runnable_ns);
+	located_sample_free(thread->blocked);
+	thread->blocked = NULL;
+	return status;
 }
 
 int machine_replace_sample(struct machine *machine, const struct raw_sample *sample)
@@ -550,7 +559,7 @@ int machine_replace_sample(struct machine *machine, const struct raw_sample *sam
 	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
 	if (unblock(machine, thread, sample->head.time_ns) < 0)
 		return -1;
-	struct located_sample located = locate(machine, thread, sample, sample->is_waiting);
+	struct located_sample located = locate(machine, thread, sample, sample->state);
 	thread->blocked = located_sample_copy(&located);
 	return 0;
 }

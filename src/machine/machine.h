@@ -24,6 +24,9 @@ struct address_list {
 	size_t count;
 };
 
+/* What a thread does for a sample's period: it has a core, is blocked, or is ready to run but has none. */
+enum sample_state { SAMPLE_RUNNING, SAMPLE_WAITING, SAMPLE_RUNNABLE };
+
 struct raw_sample {
 	struct sample_head head; /* with both ids and a period */
 	struct address_list kernel;
@@ -37,8 +40,7 @@ struct raw_sample {
 	struct address_list user;
 	bool user_is_truncated;
 
-	bool is_waiting;  /* the thread was blocked here for `period` nanoseconds */
-	bool is_runnable; /* or, with that set too, was ready to run but had no core */
+	enum sample_state state; /* unless it is running, the period is in nanoseconds */
 };
 
 struct machine_counts {
@@ -56,7 +58,7 @@ void machine_free(struct machine *machine);
 
 /* A new thread if `pid` is `parent_pid`, else a new process with a copy of the parent's mappings. */
 void machine_fork(struct machine *machine, pid_t pid, pid_t tid, pid_t parent_pid, pid_t parent_tid);
-void machine_exit(struct machine *machine, pid_t pid, pid_t tid);
+void machine_exit(struct machine *machine, pid_t tid);
 void machine_name_thread(struct machine *machine, pid_t pid, pid_t tid, struct slice name);
 /* Forget the process's mappings. */
 void machine_exec(struct machine *machine, pid_t pid);
@@ -86,6 +88,8 @@ int machine_sample(struct machine *machine, const struct raw_sample *sample);
  * next used; in a wait, its first location is the mark. */
 struct located_sample machine_locate(struct machine *machine, const struct raw_sample *sample);
 int machine_add(struct machine *machine, const struct located_sample *sample);
+/* Add a wait as up to two samples: blocked for so long, and then runnable. It changes the mark, time and period. */
+int machine_add_wait(struct machine *machine, struct located_sample *wait, uint64_t blocked_ns, uint64_t runnable_ns);
 
 /* Unwind a sample in which a thread blocks, and keep its stack. It returns how the stack ended, and replaces a wait
  * that is kept already. machine_unblock then adds it as waiting and as runnable for so long; that does nothing for a

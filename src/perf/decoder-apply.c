@@ -84,7 +84,7 @@ static int apply_whole(void *context, const struct perf_record *record)
 	struct decoder *decoder = context;
 	const struct event_layout *layout = &decoder->events.items[record->event];
 	struct raw_sample sample = sample_from_record(record, layout, decoder->arch, &decoder->sample_room);
-	sample.is_waiting = layout->marks_waits;
+	sample.state = layout->marks_waits ? SAMPLE_WAITING : SAMPLE_RUNNING;
 	return layout->lasts_until_next ? machine_replace_sample(decoder->machine, &sample)
 	                                : machine_sample(decoder->machine, &sample);
 }
@@ -129,7 +129,7 @@ int decoder_apply(struct decoder *decoder, const struct perf_record *record)
 	case RECORD_EXIT:
 		if (deferred_resolve(&decoder->deferred, record, apply_whole, decoder) < 0)
 			return -1;
-		machine_exit(decoder->machine, record->pid, record->tid);
+		machine_exit(decoder->machine, record->tid);
 		return 0;
 	case RECORD_MMAP:
 	case RECORD_MMAP2:

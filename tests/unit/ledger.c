@@ -46,9 +46,9 @@ static void rig_release(struct rig *rig)
 /* Without a stack if `caller` is 0. Place 0 is a preemption. */
 static void add(struct rig *rig, uint64_t place, uint64_t duration_ns, uint64_t caller)
 {
-	struct located_sample stack =
-		machine_locate(rig->machine, &(struct raw_sample){ head, .user = { &caller, 1 }, .is_waiting = true });
-	ledger_add(&rig->ledger, (struct stretch){ place ? STRETCH_BLOCKED : STRETCH_PREEMPTED, 1, duration_ns, place,
+	struct located_sample stack = machine_locate(
+		rig->machine, &(struct raw_sample){ head, .user = { &caller, 1 }, .state = SAMPLE_WAITING });
+	ledger_add(&rig->ledger, (struct stretch){ place ? SAMPLE_WAITING : SAMPLE_RUNNABLE, 1, duration_ns, place,
 	                                           place, caller ? located_sample_copy(&stack) : NULL, rig->chance });
 }
 
@@ -112,16 +112,16 @@ UNIT_TEST(ledger, running_waits_for_its_next_sample)
 	CLEANUP(rig_release) struct rig rig;
 	rig_init(&rig);
 	for (uint64_t caller = 1; caller <= 2; caller++) {
-		ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 300 * caller });
+		ledger_add(&rig.ledger, (struct stretch){ SAMPLE_RUNNING, .duration_ns = 300 * caller });
 		CU_ASSERT(ledger_settle(&rig.ledger, 0, head, rig.machine) == 0);
 		struct located_sample stack =
 			machine_locate(rig.machine, &(struct raw_sample){ head, .user = { &caller, 1 } });
 		stack.head.period = 1000;
-		ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 10,
-		                                          .stack = located_sample_copy(&stack) });
+		ledger_add(&rig.ledger,
+		           (struct stretch){ SAMPLE_RUNNING, .duration_ns = 10, .stack = located_sample_copy(&stack) });
 		CU_ASSERT(ledger_settle(&rig.ledger, 0, head, rig.machine) == 0);
 	}
-	ledger_add(&rig.ledger, (struct stretch){ STRETCH_RUNNING, .duration_ns = 5 });
+	ledger_add(&rig.ledger, (struct stretch){ SAMPLE_RUNNING, .duration_ns = 5 });
 	finish(&rig, 0);
 	CU_ASSERT(rig.own_ns[1] == 310 && rig.own_ns[2] == 615 && rig.own_ns[0] == 0);
 }

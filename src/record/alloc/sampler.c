@@ -46,7 +46,7 @@ static struct slice name_in(const char field[MAILBOX_NAME_SIZE])
 static void drop_process(struct alloc_sampler *self, struct allocator *process)
 {
 	for (size_t i = 0; i < process->tids.count; i++)
-		machine_exit(self->machine, process->pid, process->tids.items[i]);
+		machine_exit(self->machine, process->tids.items[i]);
 	heap_release(&process->heap);
 	mem_free(process->tids.items);
 	intmap_release(&process->outer_tids);

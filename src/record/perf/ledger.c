@@ -13,7 +13,7 @@
 
 struct stretch_kind {
 	uint64_t pc;
-	enum stretch_state state;
+	enum sample_state state;
 	/* What has yet to be written. */
 	uint64_t count, total_ns, start_ns;
 	uint64_t sampled_ns;                    /* of running: the total at its latest stack */
@@ -37,9 +37,9 @@ void ledger_release(struct ledger *ledger)
 /* A thread is preempted anywhere, so those places tell nothing. */
 static struct stretch_kind *kind_of(struct ledger *ledger, const struct stretch *stretch)
 {
-	bool is_blocked = stretch->state == STRETCH_BLOCKED;
+	bool is_blocked = stretch->state == SAMPLE_WAITING;
 	uint64_t class = (uint64_t)(64 - __builtin_clzll(stretch->duration_ns >> SHORTEST_CLASS_BITS << 1 | 1)) / 2;
-	uint64_t key[] = { stretch->state, stretch->state == STRETCH_RUNNING ? 0 : class, is_blocked ? stretch->pc : 0,
+	uint64_t key[] = { stretch->state, stretch->state == SAMPLE_RUNNING ? 0 : class, is_blocked ? stretch->pc : 0,
 		           is_blocked ? stretch->stack_pointer : 0 };
 	uint32_t *index = intmap_put(&ledger->by_kind, hash_bytes((struct slice){ (const char *)key, sizeof(key) }));
 	if (!*index) {
@@ -59,20 +59,20 @@ void ledger_add(struct ledger *ledger, struct stretch stretch)
 	if (!kind->count++)
 		kind->start_ns = stretch.start_ns;
 	kind->total_ns += stretch.duration_ns;
-	if (stretch.state == STRETCH_PREEMPTED)
+	if (stretch.state == SAMPLE_RUNNABLE)
 		ledger->delay_ns += stretch.duration_ns;
-	if (stretch.state == STRETCH_BLOCKED) {
+	if (stretch.state == SAMPLE_WAITING) {
 		ledger->blocked_count++;
 		ledger->blocked_ns += stretch.duration_ns;
 	}
-	if (stretch.stack && stretch.state != STRETCH_RUNNING) {
+	if (stretch.stack && stretch.state != SAMPLE_RUNNING) {
 		stretch.stack->head.time_ns = stretch.start_ns;
 		stretch.stack->head.period = (uint64_t)((double)stretch.duration_ns / stretch.chance);
 		/* Among samples, one whose runtime was read too late counts only if there is no other. */
 		if (stretch.stack->lacks_frames && stretch.chance < 1)
 			stretch.stack->head.period = 1;
 	}
-	if (stretch.stack && stretch.state == STRETCH_RUNNING) {
+	if (stretch.stack && stretch.state == SAMPLE_RUNNING) {
 		stretch.stack->head.period = kind->total_ns - kind->sampled_ns;
 		kind->sampled_ns = kind->total_ns;
 	}
@@ -80,21 +80,13 @@ void ledger_add(struct ledger *ledger, struct stretch stretch)
 		VECTOR_PUSH(kind->stacks, stretch.stack);
 }
 
-/* A wait is written as up to two samples: blocked, and then runnable. */
 static int write_stack(struct located_sample *stack, uint64_t own_ns, uint64_t runnable_ns, bool is_wait,
                        struct machine *machine)
 {
 	if (is_wait)
-		stack->locations[0].kind = MARK_WAITING;
+		return machine_add_wait(machine, stack, own_ns, runnable_ns);
 	stack->head.period = own_ns;
-	if (own_ns && machine_add(machine, stack) < 0)
-		return -1;
-	if (!runnable_ns)
-		return 0;
-	stack->locations[0].kind = MARK_RUNNABLE;
-	stack->head.time_ns += own_ns;
-	stack->head.period = runnable_ns;
-	return machine_add(machine, stack);
+	return own_ns ? machine_add(machine, stack) : 0;
 }
 
 /* Takes its part out of `*amount`. */
@@ -121,7 +113,7 @@ static int write_kind(struct stretch_kind *kind, uint64_t runnable_ns, struct ma
 		struct located_sample *stack = kind->stacks.items[i];
 		uint64_t part_ns = stack->head.period, own_ns = share_of(&rest_ns, part_ns, seen_ns);
 		has_failed = has_failed || write_stack(stack, own_ns, share_of(&runnable_ns, part_ns, seen_ns),
-		                                       kind->state != STRETCH_RUNNING, machine) < 0;
+		                                       kind->state != SAMPLE_RUNNING, machine) < 0;
 		seen_ns -= part_ns;
 		located_sample_free(kind->last);
 		kind->last = stack;
@@ -134,9 +126,9 @@ static int write_kind(struct stretch_kind *kind, uint64_t runnable_ns, struct ma
 static bool borrow_from_running(struct ledger *ledger, struct stretch_kind *kind)
 {
 	const struct located_sample *running = NULL;
-	for (size_t i = 0; i < ledger->kinds.count && kind->state == STRETCH_PREEMPTED; i++) {
+	for (size_t i = 0; i < ledger->kinds.count && kind->state == SAMPLE_RUNNABLE; i++) {
 		const struct stretch_kind *other = &ledger->kinds.items[i];
-		if (other->state == STRETCH_RUNNING)
+		if (other->state == SAMPLE_RUNNING)
 			running = other->stacks.count ? other->stacks.items[0] : other->last;
 	}
 	if (!running)
@@ -156,8 +148,7 @@ static int write_truncated(struct stretch_kind *kind, struct sample_head head, s
 	head.period = kind->total_ns;
 	kind->count = kind->total_ns = 0;
 	struct raw_sample sample = { head, .user = { &kind->pc, kind->pc != 0 }, .user_is_truncated = true,
-		                     .is_waiting = kind->state != STRETCH_RUNNING,
-		                     .is_runnable = kind->state == STRETCH_PREEMPTED };
+		                     .state = kind->state };
 	struct located_sample located = machine_locate(machine, &sample);
 	located.end = STACK_UNSEEN;
 	return machine_add(machine, &located);
@@ -174,19 +165,19 @@ int ledger_settle(struct ledger *ledger, uint64_t delay_ns, struct sample_head h
 
 	for (size_t i = 0; i < ledger->kinds.count; i++) {
 		struct stretch_kind *kind = &ledger->kinds.items[i];
-		bool is_wait = kind->state != STRETCH_RUNNING;
+		bool is_wait = kind->state != SAMPLE_RUNNING;
 		if (!kind->stacks.count &&
 		    !(kind->count && is_wait && (borrow_from_running(ledger, kind) || kind->last))) {
 			if (is_wait && kind->total_ns > CARRIED_MAX_NS && write_truncated(kind, head, machine) < 0)
 				return -1;
 			continue;
 		}
-		uint64_t late_ns = kind->state == STRETCH_BLOCKED
+		uint64_t late_ns = kind->state == SAMPLE_WAITING
 		                           ? MIN_OF(MIN_OF(each_ns * kind->count, woken_ns), kind->total_ns)
 		                           : 0;
 		woken_ns -= late_ns;
 		ledger->delay_ns += late_ns;
-		if (write_kind(kind, kind->state == STRETCH_PREEMPTED ? kind->total_ns : late_ns, machine) < 0)
+		if (write_kind(kind, kind->state == SAMPLE_RUNNABLE ? kind->total_ns : late_ns, machine) < 0)
 			return -1;
 	}
 	return 0;

@@ -6,10 +6,8 @@
 
 #include "machine/machine.h"
 
-enum stretch_state { STRETCH_RUNNING, STRETCH_BLOCKED, STRETCH_PREEMPTED };
-
 struct stretch {
-	enum stretch_state state;
+	enum sample_state state; /* it is runnable if it was preempted */
 	uint64_t start_ns, duration_ns;
 	uint64_t pc, stack_pointer;   /* where it blocked, in user code; 0 if that is not known */
 	struct located_sample *stack; /* a copy, or NULL; that of running has its own time */

@@ -100,7 +100,7 @@ static void run_until(struct waits *waits, struct waiter *waiter, uint64_t time_
 		waiter->running_ns ? MIN_OF(waiter->running_ns, time_ns) : time_ns - (stack ? stack->head.period : 0);
 	if (waits->weighs_work && !waiter->is_away) {
 		ledger_add(&waiter->ledger,
-		           (struct stretch){ STRETCH_RUNNING, start_ns, time_ns - start_ns, .stack = stack });
+		           (struct stretch){ SAMPLE_RUNNING, start_ns, time_ns - start_ns, .stack = stack });
 		enlist(&waits->unsettled, waiter, &waiter->is_unsettled);
 	}
 	waiter->running_ns = time_ns;
@@ -112,7 +112,7 @@ static void leave(struct waits *waits, struct waiter *waiter, uint64_t time_ns, 
 	waits->switches++;
 	waiter->is_away = true;
 	waiter->wait.start_ns = time_ns;
-	waiter->wait.state = was_preempted ? STRETCH_PREEMPTED : STRETCH_BLOCKED;
+	waiter->wait.state = was_preempted ? SAMPLE_RUNNABLE : SAMPLE_WAITING;
 	if (!waiter->wait.stack && (waiter->wait.pc || !was_preempted))
 		enlist(&waits->unseen, waiter, &waiter->is_unseen);
 }
@@ -141,7 +141,7 @@ static void note_place(struct waiter *waiter, const struct unwind_registers *reg
 
 static void keep_stack(struct waits *waits, struct waiter *waiter, struct raw_sample sample)
 {
-	sample.is_waiting = true;
+	sample.state = SAMPLE_WAITING;
 	struct located_sample located = machine_locate(waits->feed->machine, &sample);
 	located_sample_free(waiter->wait.stack);
 	waiter->wait.stack = located_sample_copy(&located);

@@ -50,8 +50,7 @@ static int apply_stack(struct ptrace_sampler *self, const struct note *note, str
 		.snapshot = snapshot,
 		.user = { &head.registers.pc, head.registers.pc != 0 },
 		.user_is_truncated = true,
-		.is_waiting = note->kind == NOTE_RUNNABLE,
-		.is_runnable = note->kind == NOTE_RUNNABLE,
+		.state = note->kind == NOTE_RUNNABLE ? SAMPLE_RUNNABLE : SAMPLE_RUNNING,
 	};
 	if (note->kind != NOTE_BLOCK)
 		return machine_sample(self->machine, &sample);
@@ -78,7 +77,7 @@ static int apply(struct ptrace_sampler *self, const struct note *note, struct sl
 		machine_exec(machine, note->pid);
 		break;
 	case NOTE_EXIT:
-		machine_exit(machine, note->pid, note->tid);
+		machine_exit(machine, note->tid);
 		break;
 	case NOTE_NAME:
 		machine_name_thread(machine, note->pid, note->tid, body);
