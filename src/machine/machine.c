@@ -1,55 +1,20 @@
-#include "machine/machine.h"
-
 #include <dirent.h>
-#include <inttypes.h>
 
-#include "base/clock.h"
+#include "machine/machine-private.h"
 #include "machine/procfs.h"
-#include "machine/runtimes/weaver.h"
-#include "machine/tasks.h"
-
-#define JIT_PATIENCE_NS (900 * NS_PER_MS)
-#define UNNAMED_PERCENT_MAX 1
-#define HELD_LOCATIONS_MAX ((size_t)1 << 20)
-
-struct held_sample {
-	struct located_sample *sample;
-	uint64_t since_ns;
-};
-
-struct machine {
-	struct machine_opts opts;
-	struct stack_consumer *consumer;
-	struct diag *diag;
-	struct binary_set *binaries;
-	struct unwinder *unwinder;
-	struct places *places;
-	struct tasks tasks;
-	struct carried_names carried;
-	bool carries_names;
-	struct machine_counts counts;
-	struct recognitions recognitions;
-	struct weaver weaver;
-	bool needs_snapshots, needs_haste;
-	uint64_t unnamed_weights[RUNTIME_COUNT + 1]; /* by the runtime that has a remedy, and last for any other JIT */
-	VECTOR(struct location) locations;
-
-	/* Samples keep their order, so all that come after one that waits for a JIT's map are held too. */
-	VECTOR(struct held_sample) held;
-	size_t held_locations;
-	uint64_t round;
-};
 
 struct machine *machine_new(const struct machine_opts *opts, struct stack_consumer *consumer, struct diag *diag)
 {
 	struct machine *machine = mem_alloc(1, sizeof(*machine));
 	machine->opts = *opts;
-	machine->consumer = consumer;
 	machine->diag = diag;
 	machine->binaries = binary_set_new(&opts->naming, diag);
 	machine->unwinder = unwinder_new();
 	machine->places = places_new(&opts->naming, diag);
 	machine->weaver = (struct weaver){ .diag = diag, .sample.places = machine->places };
+	/* The first names take long to load, and meanwhile a sampler could not react to a runtime that starts. */
+	machine->delivery = (struct delivery){ machine->places, consumer, opts->is_live,
+		                               .holds_first_round = opts->reads_runtimes };
 	return machine;
 }
 
@@ -57,9 +22,7 @@ void machine_free(struct machine *machine)
 {
 	if (!machine)
 		return;
-	for (size_t i = 0; i < machine->held.count; i++)
-		located_sample_free(machine->held.items[i].sample);
-	mem_free(machine->held.items);
+	delivery_release(&machine->delivery);
 	mem_free(machine->locations.items);
 	mem_free(machine->recognitions.by_binary.items);
 	idle_tally_release(&machine->counts.idle);
@@ -70,11 +33,6 @@ void machine_free(struct machine *machine)
 	binary_set_free(machine->binaries);
 	carried_release(&machine->carried);
 	mem_free(machine);
-}
-
-const struct machine_counts *machine_counts(const struct machine *machine)
-{
-	return &machine->counts;
 }
 
 bool machine_needs_snapshots(const struct machine *machine)
@@ -164,7 +122,7 @@ static const char *carried_path(struct machine *machine, pid_t pid, const char *
 	return map->path.ptr;
 }
 
-static struct jit_code *jit_of(struct machine *machine, struct process *process)
+struct jit_code *machine_jit_of(struct machine *machine, struct process *process)
 {
 	if (process->jit)
 		return process->jit;
@@ -201,7 +159,7 @@ void machine_map(struct machine *machine, pid_t pid, const struct binary_key *fi
 		process = tasks_thread(&machine->tasks, pid, pid)->process;
 
 	if (!machine->carries_names && is_jit_dump(file->path)) {
-		jit_code_add_dump(jit_of(machine, process), file->path);
+		jit_code_add_dump(machine_jit_of(machine, process), file->path);
 		return;
 	}
 	struct mapping mapping = { file->start, file->end, file->file_offset, NULL };
@@ -267,11 +225,8 @@ void machine_rescan(struct machine *machine)
 }
 
 /* simpleperf records no mapping for the code in a JIT's map. */
-static const struct mapping *find_mapping(struct machine *machine, struct process *process, uint64_t address)
+const struct mapping *machine_map_carried_jit(struct machine *machine, struct process *process, uint64_t address)
 {
-	const struct mapping *mapping = space_find(&process->space, address);
-	if (likely(mapping) || !machine->carries_names)
-		return mapping;
 	struct binary_key map = { .path = carried_path(machine, process->pid, "//anon"),
 		                  .start = address,
 		                  .end = address + 1 };
@@ -279,303 +234,4 @@ static const struct mapping *find_mapping(struct machine *machine, struct proces
 	if (file && map.start < map.end && carried_find(file, address, &(struct symbol){ 0 }))
 		machine_map(machine, process->pid, &map);
 	return space_find(&process->space, address);
-}
-
-static void add_user_locations(struct machine *machine, struct process *process, struct unwound user)
-{
-	const struct mapping *mapping = NULL;
-	for (size_t i = 0; i < user.count; i++) {
-		struct location location = { .kind = NOT_MAPPED, .address = user.addresses[i] };
-		if (!mapping || location.address < mapping->start || location.address >= mapping->end)
-			mapping = find_mapping(machine, process, location.address);
-		if (mapping && mapping->binary)
-			location = (struct location){ IN_BINARY, mapping->binary,
-				                      mapping_file_offset(mapping, location.address) };
-		else if (mapping)
-			location.kind = IN_JIT;
-		VECTOR_PUSH(machine->locations, location);
-	}
-}
-
-/* The locations from `first_user` on are those of the walk. */
-static void weave_runtimes(struct machine *machine, struct unwound user, size_t first_user, bool is_waiting,
-                           struct located_sample *located)
-{
-	struct runtime_sample *woven = &machine->weaver.sample;
-	for (size_t i = 0; i < user.count; i++)
-		VECTOR_PUSH(woven->frames,
-		            (struct runtime_frame){ machine->locations.items[first_user + i], user.stack_pointers[i] });
-	woven->end = user.end;
-	located->runtime = weaver_finish(&machine->weaver);
-	located->lacks_frames = located->runtime != NULL;
-	machine->locations.count = woven->is_later ? is_waiting : first_user;
-	for (size_t i = 0; i < woven->frames.count; i++)
-		VECTOR_PUSH(machine->locations, woven->frames.items[i].location);
-}
-
-static void add_user_stack(struct machine *machine, struct process *process, const struct raw_sample *sample,
-                           bool is_waiting, struct located_sample *located)
-{
-	if (!sample->registers) {
-		located->end = !sample->user_is_truncated ? STACK_COMPLETE
-		               : sample->user.count       ? STACK_TRUNCATED
-		                                          : STACK_UNSEEN;
-		add_user_locations(machine, process,
-		                   (struct unwound){ sample->user.items, .count = sample->user.count });
-		return;
-	}
-	struct unwind_request request = {
-		.arch = sample->arch,
-		.registers = *sample->registers,
-		.stack = sample->stack,
-		.outer = sample->outer_stack,
-		.space = &process->space,
-	};
-	machine->weaver.sample.space = &process->space;
-	if (process->runtimes)
-		weaver_begin(&machine->weaver, process->runtimes, &request, sample->snapshot);
-	struct unwound user = unwinder_walk(machine->unwinder, &request);
-	size_t first_user = machine->locations.count;
-	located->end = user.end;
-	add_user_locations(machine, process, user);
-	if (process->runtimes)
-		weave_runtimes(machine, user, first_user, is_waiting, located);
-}
-
-static void note_compiled_code(struct machine *machine, struct process *process, struct located_sample *located)
-{
-	for (size_t i = 0; i < machine->locations.count && !located->jit; i++)
-		if (machine->locations.items[i].kind == IN_JIT)
-			located->jit = jit_of(machine, process);
-	for (const struct runtime_instance *each = process->runtimes; each && !located->runtime; each = each->next)
-		if (!each->runtime->snap)
-			located->runtime = each->runtime;
-}
-
-/* The result lasts until the machine next changes. */
-static struct located_sample locate(struct machine *machine, struct thread *thread, const struct raw_sample *sample,
-                                    enum sample_state state)
-{
-	struct located_sample located = { .head = sample->head };
-	located.head.comm = slice_from(thread->name);
-	machine->locations.count = 0;
-	bool is_waiting = state != SAMPLE_RUNNING;
-	if (is_waiting)
-		VECTOR_PUSH(machine->locations,
-		            (struct location){ .kind = state == SAMPLE_RUNNABLE ? MARK_RUNNABLE : MARK_WAITING });
-	for (size_t i = 0; i < sample->kernel.count; i++)
-		VECTOR_PUSH(machine->locations,
-		            (struct location){ .kind = IN_KERNEL, .address = sample->kernel.items[i] });
-	add_user_stack(machine, thread->process, sample, is_waiting, &located);
-	note_compiled_code(machine, thread->process, &located);
-	if (located.end != STACK_COMPLETE)
-		VECTOR_PUSH(machine->locations, (struct location){ .kind = MARK_TRUNCATED });
-
-	located.locations = machine->locations.items;
-	located.location_count = machine->locations.count;
-	return located;
-}
-
-static int deliver(struct machine *machine, const struct located_sample *sample)
-{
-	if (((sample->jit && !jit_code_refresh(sample->jit, machine->round)) || sample->lacks_frames) &&
-	    !sample->is_echo)
-		machine->unnamed_weights[sample->runtime ? runtime_number(sample->runtime) : RUNTIME_COUNT] +=
-			sample->head.period;
-	return places_deliver(machine->places, sample, machine->consumer);
-}
-
-/* Every file is asked, so that their downloads run side by side. */
-static bool awaits_download(const struct machine *machine, const struct located_sample *sample)
-{
-	bool awaits = false;
-	for (size_t i = 0; machine->opts.is_live && i < sample->location_count; i++)
-		awaits |= sample->locations[i].kind == IN_BINARY && binary_awaits_download(sample->locations[i].binary);
-	return awaits;
-}
-
-static bool must_wait(struct machine *machine, const struct held_sample *held, uint64_t now_ns)
-{
-	bool has_map = held->sample->jit && jit_code_refresh(held->sample->jit, machine->round);
-	if (now_ns == UINT64_MAX || machine->held_locations > HELD_LOCATIONS_MAX)
-		return false;
-	if (awaits_download(machine, held->sample))
-		return true;
-	if (!held->sample->jit)
-		return false;
-	/* A JVM writes its map only as it exits. Where nobody waits for the samples, that is worth waiting for. */
-	if (!has_map && !machine->consumer->flush)
-		return true;
-	return now_ns - held->since_ns < JIT_PATIENCE_NS && !located_sample_has_jit_names(held->sample);
-}
-
-/* With UINT64_MAX, nothing waits any longer. */
-static int pass_on_held(struct machine *machine, uint64_t now_ns)
-{
-	int status = 0;
-	size_t passed = 0;
-	machine->round++;
-	while (status == 0 && passed < machine->held.count &&
-	       !must_wait(machine, &machine->held.items[passed], now_ns)) {
-		struct located_sample *sample = machine->held.items[passed++].sample;
-		status = deliver(machine, sample);
-		machine->held_locations -= sample->location_count + 1;
-		located_sample_free(sample);
-	}
-	machine->held.count -= passed;
-	if (passed)
-		memmove(machine->held.items, machine->held.items + passed,
-		        machine->held.count * sizeof(*machine->held.items));
-	return status == 0 && machine->consumer->flush ? machine->consumer->flush(machine->consumer) : status;
-}
-
-int machine_tick(struct machine *machine)
-{
-	return pass_on_held(machine, clock_now_ns());
-}
-
-double machine_total_weight(const struct machine_counts *counts)
-{
-	double total = 0;
-	for (size_t end = 0; end < STACK_END_COUNT; end++)
-		total += (double)counts->weights[end];
-	return total;
-}
-
-static void report_unnamed(const struct machine *machine)
-{
-	for (size_t i = 0; i <= RUNTIME_COUNT; i++) {
-		double percent = 100 * (double)machine->unnamed_weights[i] / machine_total_weight(&machine->counts);
-		if (!machine->unnamed_weights[i] || percent <= UNNAMED_PERCENT_MAX)
-			continue;
-		if (i < RUNTIME_COUNT)
-			diag_warn(machine->diag, "%.0f%% of the profile %s", percent, runtime_table[i]->remedy);
-		else
-			diag_warn(machine->diag,
-			          "%.0f%% of the profile is in compiled code that no /tmp/perf-PID.map named; run node "
-			          "with "
-			          "--perf-basic-prof, or java with -XX:+PreserveFramePointer "
-			          "-XX:+UnlockDiagnosticVMOptions "
-			          "-XX:+DumpPerfMapAtExit%s",
-			          percent,
-			          machine->consumer->flush ? " and write a .svg or .folded, which can wait for its exit"
-			                                   : "");
-	}
-}
-
-int machine_finish(struct machine *machine)
-{
-	int status = pass_on_held(machine, UINT64_MAX);
-	places_report_gaps(machine->places);
-	report_unnamed(machine);
-	return status;
-}
-
-static void count(struct machine *machine, const struct located_sample *sample)
-{
-	machine->counts.samples++;
-	machine->counts.weights[sample->end] += sample->head.period;
-	enum location_kind leaf = sample->location_count ? sample->locations[0].kind : NOT_MAPPED;
-	if (machine->opts.tallies_idle)
-		idle_tally_add(&machine->counts.idle, (uint64_t)sample->head.tid, (double)sample->head.period,
-		               leaf == MARK_WAITING || leaf == MARK_RUNNABLE);
-}
-
-int machine_add(struct machine *machine, const struct located_sample *sample)
-{
-	if (!sample->is_echo)
-		count(machine, sample);
-	/* The first names take long to load, and meanwhile a sampler could not react to a runtime that starts. */
-	bool is_early = machine->opts.reads_runtimes && !machine->round;
-	if (!awaits_download(machine, sample) && !machine->held.count && !(sample->jit && machine->opts.is_live) &&
-	    !is_early)
-		return deliver(machine, sample);
-	VECTOR_PUSH(machine->held, (struct held_sample){ located_sample_copy(sample), clock_now_ns() });
-	machine->held_locations += sample->location_count + 1;
-	return 0;
-}
-
-struct located_sample machine_locate(struct machine *machine, const struct raw_sample *sample)
-{
-	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
-	return locate(machine, thread, sample, sample->state);
-}
-
-int machine_sample(struct machine *machine, const struct raw_sample *sample)
-{
-	struct located_sample located = machine_locate(machine, sample);
-	return machine_add(machine, &located);
-}
-
-int machine_add_wait(struct machine *machine, struct located_sample *wait, uint64_t blocked_ns, uint64_t runnable_ns)
-{
-	wait->locations[0].kind = MARK_WAITING;
-	wait->head.period = blocked_ns;
-	if (blocked_ns && machine_add(machine, wait) < 0)
-		return -1;
-	wait->locations[0].kind = MARK_RUNNABLE;
-	wait->head.time_ns += blocked_ns;
-	wait->head.period = runnable_ns;
-	return runnable_ns ? machine_add(machine, wait) : 0;
-}
-
-enum stack_end machine_block(struct machine *machine, const struct raw_sample *sample)
-{
-	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
-	if (thread->has_ended)
-		return STACK_COMPLETE;
-	struct located_sample located = locate(machine, thread, sample, SAMPLE_WAITING);
-	located_sample_free(thread->blocked);
-	thread->blocked = located_sample_copy(&located);
-	return located.end;
-}
-
-static int unblock(struct machine *machine, struct thread *thread, uint64_t time_ns)
-{
-	struct located_sample *blocked = thread->blocked;
-	int status = 0;
-	if (blocked && time_ns > blocked->head.time_ns) {
-		blocked->head.period = time_ns - blocked->head.time_ns;
-		status = machine_add(machine, blocked);
-	}
-	located_sample_free(blocked);
-	thread->blocked = NULL;
-	return status;
-}
-
-int machine_unblock(struct machine *machine, pid_t tid, uint64_t blocked_ns, uint64_t runnable_ns)
-{
-	struct thread *thread = tasks_find_thread(&machine->tasks, tid);
-	if (!thread || !thread->blocked)
-		return 0;
-	int status = machine_add_wait(machine, thread->blocked, blocked_ns, runnable_ns);
-	located_sample_free(thread->blocked);
-	thread->blocked = NULL;
-	return status;
-}
-
-int machine_replace_sample(struct machine *machine, const struct raw_sample *sample)
-{
-	struct thread *thread = tasks_thread(&machine->tasks, (pid_t)sample->head.pid, (pid_t)sample->head.tid);
-	if (unblock(machine, thread, sample->head.time_ns) < 0)
-		return -1;
-	struct located_sample located = locate(machine, thread, sample, sample->state);
-	thread->blocked = located_sample_copy(&located);
-	return 0;
-}
-
-int machine_resume(struct machine *machine, pid_t tid, uint64_t time_ns)
-{
-	struct thread *thread = tasks_find_thread(&machine->tasks, tid);
-	const struct located_sample *blocked = thread ? thread->blocked : NULL;
-	if (!blocked || !blocked->location_count || blocked->locations[0].kind != MARK_WAITING)
-		return 0;
-	struct located_sample rest = *blocked;
-	rest.head.time_ns = MAX_OF(time_ns, rest.head.time_ns);
-	rest.locations++;
-	rest.location_count--;
-	struct located_sample *running = located_sample_copy(&rest);
-	int status = unblock(machine, thread, time_ns);
-	thread->blocked = running;
-	return status;
 }
