@@ -116,7 +116,9 @@ int perf_fold_begin(struct perf_fold *fold, const struct sample_head *head, stru
 	struct perf_metrics metrics;
 	if (perf_events_count(&fold->events, head->event, period, &metrics) < 0)
 		return -1;
-	if (!in_range || (metrics.own & metrics.second[0] & metrics.second[1]) == SINK_NO_METRIC)
+	bool is_wanted = metrics.own != SINK_NO_METRIC || metrics.second[0] != SINK_NO_METRIC ||
+	                 metrics.second[1] != SINK_NO_METRIC;
+	if (!in_range || !is_wanted)
 		return 0;
 	*sample = (struct perf_sample){
 		.sample = { .weight = weight_of(MAX_OF(period, 1)),

@@ -112,8 +112,8 @@ static void read_site(struct perfetto *trace, struct slice message, struct perfe
 	if (index == trace->sites.count)
 		VECTOR_PUSH(trace->sites, (struct perfetto_site){ 0 });
 	struct perfetto_site *site = &trace->sites.items[index];
-	add_heap_sample(trace, &now, "alloc_space", "bytes", now.bytes - MIN_OF(now.bytes, site->bytes));
-	add_heap_sample(trace, &now, "alloc_objects", "count", now.count - MIN_OF(now.count, site->count));
+	add_heap_sample(trace, &now, METRIC_ALLOC_SPACE, "bytes", now.bytes - MIN_OF(now.bytes, site->bytes));
+	add_heap_sample(trace, &now, METRIC_ALLOC_OBJECTS, "count", now.count - MIN_OF(now.count, site->count));
 	*site = now;
 }
 
@@ -187,8 +187,8 @@ void perfetto_give_samples(struct perfetto *trace)
 	}
 	for (size_t i = 0; i < trace->sites.count; i++) {
 		const struct perfetto_site *site = &trace->sites.items[i];
-		add_heap_sample(trace, site, "inuse_space", "bytes", site->live_bytes);
-		add_heap_sample(trace, site, "inuse_objects", "count", site->live_count);
+		add_heap_sample(trace, site, METRIC_INUSE_SPACE, "bytes", site->live_bytes);
+		add_heap_sample(trace, site, METRIC_INUSE_OBJECTS, "count", site->live_count);
 	}
 	if (trace->samples.count)
 		sink_excuse_lines(android_sink(trace->session), false);

@@ -1,4 +1,4 @@
-/* What a language's runtime does to give its own frames. Each is a row of the table in runtimes.c.
+/* What a language's runtime does to give its own frames. Each is a row of the table in instances.c.
  *
  * A runtime has two sides, each with an instance of its own for a process. If its frames are not on the thread's stack,
  * the sampler takes a *snapshot* of them at once, before the thread runs on. Later the machine unwinds the sample, and

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "io/file.h"
 
 #define TRACEFS "/sys/kernel/tracing"
 
@@ -43,18 +43,16 @@ static int open_events(void)
 
 int tracepoint_find(const char *name, uint64_t *id, struct diag *diag)
 {
-	CLEANUP(buffer_release) struct buffer path = { 0 };
-	buffer_printf(&path, "%s/id", name);
-	path.data[strcspn(name, ":")] = '/';
-	int events = open_events(), fd = events < 0 ? -1 : openat(events, buffer_string(&path), O_RDONLY | O_CLOEXEC);
-	int error = errno;
-	char text[32];
-	ssize_t len = fd < 0 ? 0 : read(fd, text, sizeof(text));
-	if (fd >= 0)
-		close(fd);
-	if (events >= 0)
+	CLEANUP(buffer_release) struct buffer path = { 0 }, text = { 0 };
+	int events = open_events(), error = errno;
+	if (events >= 0) {
+		struct slice event = slice_from(name), system = slice_next_field(&event, ':');
+		buffer_printf(&path, "/proc/self/fd/%d/%.*s/%s/id", events, (int)system.len, system.ptr, event.ptr);
+		error = regular_file_read(buffer_string(&path), &text);
 		close(events);
-	if (len > 0 && slice_to_u64(slice_trim((struct slice){ text, (size_t)len - 1 }), id))
+	}
+	struct slice lines = buffer_slice(&text);
+	if (slice_to_u64(slice_next_field(&lines, '\n'), id))
 		return 0;
 	if (events >= 0 && error == ENOENT)
 		return diag_error(

@@ -21,7 +21,7 @@ struct raw_frame {
 
 struct python_thread {
 	pid_t own_tid;
-	uint64_t state, posix_id;
+	uint64_t state;
 };
 
 /* Of one snapshot. */
