@@ -73,14 +73,17 @@ static bool read_maps(struct alloc_sampler *self, pid_t pid, pid_t tid, uint64_t
 	return false;
 }
 
+/* It leaves the process's maps in `self->maps`. 0 if the letter leads to none. */
 static pid_t outer_pid_of(struct alloc_sampler *self, const struct allocation_letter *letter)
 {
-	pid_t pid = letter->head.pid;
-	if (letter->head.kind != LETTER_ALLOCATED || read_maps(self, pid, letter->head.tid, letter->registers.pc))
-		return pid;
+	if (letter->head.kind != LETTER_ALLOCATED)
+		return 0;
+	if (read_maps(self, letter->head.pid, letter->head.tid, letter->registers.pc))
+		return letter->head.pid;
+	pid_t pid = 0;
 	struct id_list family = { 0 };
 	system_family(&self->target->pids, &family);
-	for (size_t i = 0; i < family.count; i++)
+	for (size_t i = family.count; !pid && i--;)
 		if (process_innermost_id(family.items[i]) == letter->head.pid &&
 		    read_maps(self, family.items[i], family.items[i], letter->registers.pc))
 			pid = family.items[i];
@@ -106,14 +109,30 @@ static pid_t outer_tid_of(struct allocator *process, pid_t own_tid)
 	return (pid_t)*tid;
 }
 
-/* NULL when the machine's consumer has failed. */
-static struct allocator *process_of(struct alloc_sampler *self, const struct allocation_letter *letter)
+static void use_maps(struct alloc_sampler *self, pid_t pid)
 {
-	const struct letter *head = &letter->head;
+	machine_map_lines(self->machine, pid, buffer_slice(&self->maps));
+	if (self->snapshots)
+		snapshots_map_lines(self->snapshots, pid, buffer_slice(&self->maps));
+	if (machine_needs_snapshots(self->machine))
+		self->box->wants_stillness = true;
+}
+
+static void scan(struct alloc_sampler *self, struct allocator *process, const struct allocation_letter *letter)
+{
+	process->scanned_ns = clock_now_ns();
+	if (read_maps(self, process->pid, letter->head.tid, letter->registers.pc))
+		use_maps(self, process->pid);
+}
+
+/* NULL when the machine's consumer has failed. Finding a new process also finds its code. */
+static struct allocator *process_of(struct alloc_sampler *self, struct allocation_letter *letter)
+{
+	struct letter *head = &letter->head;
 	for (size_t i = self->processes.count; i--;)
 		if (self->processes.items[i].own_pid == head->pid && self->processes.items[i].born_ns == head->born_ns)
 			return &self->processes.items[i];
-	pid_t pid = outer_pid_of(self, letter);
+	pid_t outer_pid = outer_pid_of(self, letter), pid = outer_pid ? outer_pid : head->pid;
 	for (size_t i = self->processes.count; i--;)
 		if (self->processes.items[i].pid == pid &&
 		    end_process(self, &self->processes.items[i], head->born_ns) < 0)
@@ -124,19 +143,12 @@ static struct allocator *process_of(struct alloc_sampler *self, const struct all
 	VECTOR_PUSH(self->processes, (struct allocator){ pid, head->pid, .born_ns = head->born_ns });
 	struct allocator *process = &self->processes.items[self->processes.count - 1];
 	VECTOR_PUSH(process->tids, pid);
+	if (outer_pid) {
+		process->scanned_ns = clock_now_ns();
+		use_maps(self, pid);
+		head->has_new_code = false;
+	}
 	return process;
-}
-
-static void scan(struct alloc_sampler *self, struct allocator *process, const struct allocation_letter *letter)
-{
-	process->scanned_ns = clock_now_ns();
-	if (!read_maps(self, process->pid, letter->head.tid, letter->registers.pc))
-		return;
-	machine_map_lines(self->machine, process->pid, buffer_slice(&self->maps));
-	if (self->snapshots)
-		snapshots_map_lines(self->snapshots, process->pid, buffer_slice(&self->maps));
-	if (machine_needs_snapshots(self->machine))
-		self->box->wants_stillness = true;
 }
 
 static bool has_gaps(const struct located_sample *sample)
