@@ -1,10 +1,15 @@
 #include "record/perf/waits.h"
 
+#include <errno.h>
+#include <signal.h>
+
 #include "record/perf/ledger.h"
 #include "record/task.h"
 
 #define PEEKED_STACK_BYTES ((size_t)256 << 10)
 #define PEEKS_AT_ONCE 32
+/* By then the decoder, which is at most two rounds behind, has given the last record of a thread that is gone. */
+#define SETTLEMENTS_KEPT 3
 
 /* What is turned off at more than so many switches between two settlements, and on again at half of that. On a virtual
  * machine, a stack costs the program about 4 µs, the registers 1.2, and the two records 1.5. */
@@ -16,6 +21,7 @@ static const struct saving {
 struct waiter {
 	pid_t pid, tid;
 	bool has_ended, is_away, is_unseen, is_unsettled;
+	unsigned missed;     /* at so many settlements since its end */
 	uint64_t running_ns; /* since when, unless it is away; 0 if that is not known */
 	struct stretch wait; /* under way, or announced by a sample */
 	struct unwind_registers registers;
@@ -60,8 +66,22 @@ static void start_life(struct waiter *waiter, pid_t pid)
 {
 	waiter->pid = pid;
 	waiter->has_ended = false;
+	waiter->missed = 0;
 	waiter->running_ns = 0;
 	waiter->ledger.delay_ns = delay_of(waiter->tid);
+}
+
+static void keep(struct waits *waits, struct waiter *waiter)
+{
+	VECTOR_PUSH(waits->all, waiter);
+	*intmap_put(&waits->by_tid, (uint32_t)waiter->tid) = (uint32_t)waits->all.count;
+}
+
+static void waiter_free(struct waiter *waiter)
+{
+	located_sample_free(waiter->wait.stack);
+	ledger_release(&waiter->ledger);
+	mem_free(waiter);
 }
 
 static struct waiter *waiter_of(struct waits *waits, pid_t pid, pid_t tid)
@@ -71,8 +91,7 @@ static struct waiter *waiter_of(struct waits *waits, pid_t pid, pid_t tid)
 		return waiter;
 	waiter = mem_alloc(1, sizeof(*waiter));
 	waiter->tid = tid;
-	VECTOR_PUSH(waits->all, waiter);
-	*intmap_put(&waits->by_tid, (uint32_t)tid) = (uint32_t)waits->all.count;
+	keep(waits, waiter);
 	start_life(waiter, pid);
 	return waiter;
 }
@@ -223,11 +242,8 @@ void waits_free(struct waits *waits)
 {
 	if (!waits)
 		return;
-	for (size_t i = 0; i < waits->all.count; i++) {
-		located_sample_free(waits->all.items[i]->wait.stack);
-		ledger_release(&waits->all.items[i]->ledger);
-		mem_free(waits->all.items[i]);
-	}
+	for (size_t i = 0; i < waits->all.count; i++)
+		waiter_free(waits->all.items[i]);
 	mem_free(waits->all.items);
 	mem_free(waits->unseen.items);
 	mem_free(waits->unsettled.items);
@@ -330,6 +346,27 @@ int waits_attach(struct waits *waits, const struct id_list *pids)
 	return status < 0 ? -1 : peek_at_most(waits, SIZE_MAX);
 }
 
+/* A thread still switches after its exit was recorded. Forgotten too soon, it would be taken for a new one, whose last
+ * wait never ends. */
+static void forget_the_gone(struct waits *waits)
+{
+	size_t count = waits->all.count, kept = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct waiter *waiter = waits->all.items[i];
+		if (waiter->has_ended && (waiter->missed || (kill(waiter->tid, 0) < 0 && errno == ESRCH)))
+			waiter->missed++;
+		if (waiter->missed > SETTLEMENTS_KEPT && !waiter->is_unseen)
+			waiter_free(waiter);
+		else
+			waits->all.items[kept++] = waiter;
+	}
+	if (kept == count)
+		return;
+	intmap_release(&waits->by_tid);
+	for (waits->all.count = 0; waits->all.count < kept;)
+		keep(waits, waits->all.items[waits->all.count]);
+}
+
 int waits_settle(struct waits *waits)
 {
 	for (size_t i = 0; i < waits->unsettled.count; i++) {
@@ -341,6 +378,7 @@ int waits_settle(struct waits *waits)
 		if (waits->switches < savings[i].switches / 2)
 			turn(waits, savings[i].event, true);
 	waits->unsettled.count = waits->switches = 0;
+	forget_the_gone(waits);
 	return 0;
 }
 
