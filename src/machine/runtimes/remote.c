@@ -102,8 +102,14 @@ bool remote_bytes(struct remote *remote, uint64_t address, size_t size, struct b
 
 bool remote_string(struct remote *remote, uint64_t address, size_t len_max, struct buffer *text)
 {
-	size_t len = 0;
-	while (len < len_max && remote_number(remote, address + len, 1))
-		len++;
-	return len < len_max && remote_bytes(remote, address, len + 1, text) && text->len--;
+	size_t start = text->len;
+	for (struct slice part; text->len - start < len_max && (part = block_at(remote, address)).len;
+	     address += part.len) {
+		const char *end = slice_find_byte(part, '\0');
+		buffer_add(text, end ? slice_between(part.ptr, end) : part);
+		if (end && text->len - start < len_max)
+			return true;
+	}
+	text->len = start;
+	return false;
 }

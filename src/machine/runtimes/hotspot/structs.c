@@ -101,6 +101,12 @@ static bool add_name(struct jvm *jvm, uint64_t pointer, struct buffer *name)
 	return address && remote_string(jvm->memory, address, NAME_LEN_MAX, name);
 }
 
+/* A table that cannot be read is tried again with each sample, so it must fail early. */
+static bool may_go_on(const struct jvm *jvm, size_t entries, uint64_t stride)
+{
+	return entries < ENTRIES_MAX && stride && !jvm->memory->has_failed;
+}
+
 static void read_fields(struct jvm *jvm, struct runtime_instance *instance)
 {
 	CLEANUP(buffer_release) struct buffer text = { 0 };
@@ -111,7 +117,8 @@ static void read_fields(struct jvm *jvm, struct runtime_instance *instance)
 	uint64_t type = variable(instance, "gHotSpotVMStructEntryTypeStringOffset");
 	uint64_t offset = variable(instance, "gHotSpotVMStructEntryOffsetOffset");
 	uint64_t address = variable(instance, "gHotSpotVMStructEntryAddressOffset");
-	for (size_t i = 0; i < ENTRIES_MAX && add_name(jvm, entry + owner, &text); i++, entry += stride, text.len = 0) {
+	for (size_t i = 0; may_go_on(jvm, i, stride) && add_name(jvm, entry + owner, &text);
+	     i++, entry += stride, text.len = 0) {
 		buffer_add_string(&text, "::");
 		struct jvm_place *place = add_name(jvm, entry + name, &text) ? place_called(jvm, &text) : NULL;
 		if (!place)
@@ -131,7 +138,8 @@ static void read_sizes(struct jvm *jvm, struct runtime_instance *instance)
 		 stride = variable(instance, "gHotSpotVMTypeEntryArrayStride");
 	uint64_t name = variable(instance, "gHotSpotVMTypeEntryTypeNameOffset");
 	uint64_t size = variable(instance, "gHotSpotVMTypeEntrySizeOffset");
-	for (size_t i = 0; i < ENTRIES_MAX && add_name(jvm, entry + name, &text); i++, entry += stride, text.len = 0)
+	for (size_t i = 0; may_go_on(jvm, i, stride) && add_name(jvm, entry + name, &text);
+	     i++, entry += stride, text.len = 0)
 		if (place_called(jvm, &text))
 			*place_called(jvm, &text) = (struct jvm_place){ remote_word(jvm->memory, entry + size), 1 };
 }
