@@ -94,7 +94,8 @@ uint64_t remote_number(struct remote *remote, uint64_t address, size_t size)
 
 bool remote_bytes(struct remote *remote, uint64_t address, size_t size, struct buffer *bytes)
 {
-	if (!copy(remote, address, buffer_reserve(bytes, size), size))
+	remote->has_failed |= size > REMOTE_BYTES_MAX;
+	if (size > REMOTE_BYTES_MAX || !copy(remote, address, buffer_reserve(bytes, size), size))
 		return false;
 	bytes->len += size;
 	return true;

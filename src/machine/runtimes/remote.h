@@ -9,6 +9,8 @@
 
 #define REMOTE_BLOCKS 512
 #define REMOTE_BLOCK_SIZE 512
+/* A size is the process's own word, so a read of more than this fails. */
+#define REMOTE_BYTES_MAX ((size_t)16 << 20)
 
 /* The blocks that some piece of work has needed. */
 struct remote_trail {

@@ -156,11 +156,17 @@ static enum step step_by_frame_pointer(const struct stepper *stepper, uint64_t s
 	return return_by(stepper, stepper->fp + WORD_SIZE, sp, word_at(stepper, stepper->fp), may_be_native);
 }
 
+/* A count, since a slot that is compared with `end` could wrap around first. */
+static uint64_t words_up_to(const struct stepper *stepper, uint64_t end)
+{
+	return end > stepper->sp ? (end - stepper->sp - 1) / WORD_SIZE + 1 : 0;
+}
+
 /* Compiled code may leave the frame pointer alone, so it can be that of a frame further out. */
 static bool has_compiled_frames(const struct stepper *stepper, uint64_t end)
 {
-	for (uint64_t slot = stepper->sp; slot < end; slot += WORD_SIZE)
-		if (is_return_from_interpreter(stepper, word_at(stepper, slot)))
+	for (uint64_t i = 0; i < words_up_to(stepper, end); i++)
+		if (is_return_from_interpreter(stepper, word_at(stepper, stepper->sp + i * WORD_SIZE)))
 			return true;
 	return false;
 }
@@ -219,7 +225,7 @@ static enum step step_from_stub(const struct stepper *stepper, struct java_site 
 	if (stepper->cursor->is_interrupted && fp != sp && step_by_size(stepper, &site) == STEP_DONE)
 		return STEP_DONE;
 	struct java_site caller;
-	for (uint64_t slot = sp; slot < (has_fp ? fp : sp + SEARCHED_WORDS * WORD_SIZE); slot += WORD_SIZE)
+	for (uint64_t slot = sp, left = has_fp ? words_up_to(stepper, fp) : SEARCHED_WORDS; left--; slot += WORD_SIZE)
 		if (is_java_return(stepper, word_at(stepper, slot), &caller) && caller.callee >= site.start &&
 		    caller.callee < site.end)
 			return go_to(stepper, word_at(stepper, slot), slot + WORD_SIZE + site.pushed_by_caller, fp);

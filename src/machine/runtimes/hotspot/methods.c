@@ -28,7 +28,7 @@ static uint64_t symbol_in_pool(const struct jvm *jvm, uint64_t pool, uint64_t in
 static bool add_symbol(const struct jvm *jvm, uint64_t symbol, struct buffer *text)
 {
 	uint64_t len = jvm_read(jvm, symbol, SYMBOL_LENGTH);
-	return len && remote_bytes(jvm->memory, symbol + jvm_at(jvm, SYMBOL_BODY), len, text);
+	return len && len <= UINT16_MAX && remote_bytes(jvm->memory, symbol + jvm_at(jvm, SYMBOL_BODY), len, text);
 }
 
 static struct slice keep_text(struct java_methods *methods)

@@ -7,7 +7,6 @@
 #define RECURSION_LEN_MAX 16
 #define THREADS_MAX 100000
 #define TEXT_LEN_MAX 1024
-#define TABLE_SIZE_MAX ((uint64_t)16 << 20)
 #define NO_INSTRUCTION UINT64_MAX
 /* From this owner on, a frame is the interpreter's own, on the thread's stack. */
 #define OWNED_BY_INTERPRETER 3
@@ -213,10 +212,10 @@ static uint32_t line_of(const struct reading *reading, const struct raw_frame *f
 	/* No instruction takes more than a few bytes of the table. */
 	enum { ENTRY_SIZE_MAX = 16, SLACK = 64 };
 	uint64_t offset = frame->instruction - bytecode,
-		 size = MIN_OF(word_in(reading, lines, BYTES_SIZE), TABLE_SIZE_MAX);
+		 size = MIN_OF(word_in(reading, lines, BYTES_SIZE), REMOTE_BYTES_MAX);
 	table->len = 0;
 	remote_bytes(reading->memory, lines + reading->layout->at[BYTES_DATA],
-	             MIN_OF(size, MIN_OF(offset, TABLE_SIZE_MAX) * ENTRY_SIZE_MAX + SLACK), table);
+	             MIN_OF(size, MIN_OF(offset, REMOTE_BYTES_MAX) * ENTRY_SIZE_MAX + SLACK), table);
 	return python_line_at((struct python_lines){ reading->layout->minor, buffer_slice(table), first_line }, offset);
 }
 
