@@ -9,6 +9,11 @@ $ cp "$DATA"/formats/{perf-data.simpleperf.data,simpleperf.txt,simpleperf-proto.
 $ fg-collapse --plain --tid --weight samples simpleperf-proto.trace | sed 's/[0-9]\{2,\}/N/g; s/;.*;/;/'
 chores-N/N;house::sweep 6
 
+# A file that was written for this test carries names in both forms: of the kernel, a module, libraries, Java and a JIT.
+$ fg-collapse --strict --plain --all "$DATA"/formats/perf-data.carried.data
+app;[linker]start;app.Main.run;compiled_[j] 1000
+app;[linker]start;app::draw;sys_ioctl_[k];gpu_submit_[k] 1000
+
 # Cut files give what they hold.
 $ head -c 3000 perf-data.simpleperf.data | fg-collapse --plain 2>&1 >/dev/null | grep -c 'cut off'
 1

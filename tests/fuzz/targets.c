@@ -166,9 +166,9 @@ static const struct side_target {
 #ifdef HAVE_RECORD
 	{ "letters", .parse = parse_letters },
 	/* The image says which runtime it is; each has its own seeds and corpus. */
-	{ "python", .parse = parse_image, .has_addresses = true },
-	{ "hotspot", .parse = parse_image, .has_addresses = true },
-	{ "go", .parse = parse_image, .has_addresses = true },
+	{ "python-memory", .parse = parse_image, .has_addresses = true },
+	{ "hotspot-memory", .parse = parse_image, .has_addresses = true },
+	{ "go-memory", .parse = parse_image, .has_addresses = true },
 #endif
 };
 

@@ -10,7 +10,7 @@
 static void check_image(const char *runtime, const char *release, const char *expected)
 {
 	CLEANUP(buffer_release) struct buffer name = { 0 }, bytes = { 0 }, stacks = { 0 };
-	buffer_printf(&name, "side-files/%s.%s", runtime, release);
+	buffer_printf(&name, "side-files/%s-memory.%s", runtime, release);
 	char path[PATH_MAX];
 	CU_ASSERT_FATAL(realpath(trial_data_path(buffer_string(&name)), path) && regular_file_read(path, &bytes) == 0);
 	image_record(path, buffer_slice(&bytes), &stacks, &(struct diag){ .tool = "test", .quiet = true });

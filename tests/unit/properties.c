@@ -117,6 +117,16 @@ UNIT_TEST(properties, damaged_samples_keep_the_promises)
 		check_files("side-files", target, check_mutations);
 }
 
+UNIT_TEST(properties, each_target_has_a_name_of_its_own_and_a_seed)
+{
+	for (size_t target = format_count + 1; target < fuzz_target_count(); target++) {
+		const char *name = fuzz_target_name(target);
+		for (size_t other = 0; other < target; other++)
+			UNIT_CHECK(strcmp(name, fuzz_target_name(other)) != 0, "two targets are called %s", name);
+		UNIT_CHECK(check_files("side-files", target, check_input), "the target %s has no seed", name);
+	}
+}
+
 static void check_fault(size_t target, const char *path, struct slice bytes)
 {
 	check_input(target, path, bytes);
