@@ -94,7 +94,8 @@ uint64_t remote_number(struct remote *remote, uint64_t address, size_t size)
 
 bool remote_bytes(struct remote *remote, uint64_t address, size_t size, struct buffer *bytes)
 {
-	if (!copy(remote, address, buffer_reserve(bytes, size), size))
+	remote->has_failed |= size > REMOTE_BYTES_MAX;
+	if (size > REMOTE_BYTES_MAX || !copy(remote, address, buffer_reserve(bytes, size), size))
 		return false;
 	bytes->len += size;
 	return true;
@@ -102,8 +103,14 @@ bool remote_bytes(struct remote *remote, uint64_t address, size_t size, struct b
 
 bool remote_string(struct remote *remote, uint64_t address, size_t len_max, struct buffer *text)
 {
-	size_t len = 0;
-	while (len < len_max && remote_number(remote, address + len, 1))
-		len++;
-	return len < len_max && remote_bytes(remote, address, len + 1, text) && text->len--;
+	size_t start = text->len;
+	for (struct slice part; text->len - start < len_max && (part = block_at(remote, address)).len;
+	     address += part.len) {
+		const char *end = slice_find_byte(part, '\0');
+		buffer_add(text, end ? slice_between(part.ptr, end) : part);
+		if (end && text->len - start < len_max)
+			return true;
+	}
+	text->len = start;
+	return false;
 }
