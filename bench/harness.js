@@ -52,7 +52,7 @@ export function repeatFile(source, copies, file) {
 }
 
 /**
- * The CPU time (user and system, all threads) and peak memory of one run. Throws if the command fails.
+ * The CPU time (user and system, all threads), elapsed time and peak memory of one run. Throws if the command fails.
  * @param {string[]} command
  * @param {Input} input
  */
@@ -61,20 +61,21 @@ export function measure(command, { file, pipedCopies }) {
 	const feed = `cat ${'"$0" '.repeat(pipedCopies ?? 0)}| "$@"`;
 	const [program, ...args] = pipedCopies ? ["sh", "-c", feed, file, ...measured] : [...measured, file];
 	const printed = execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
-	const [cpuUs, peakKib] = printed.split(" ").map(Number);
-	return { cpuMs: cpuUs / 1000, peakMb: peakKib / 1024 };
+	const [cpuUs, peakKib, wallUs] = printed.split(" ").map(Number);
+	return { cpuMs: cpuUs / 1000, wallMs: wallUs / 1000, peakMb: peakKib / 1024 };
 }
 
 /**
- * Each command's least CPU milliseconds. They take turns, so that a busy moment hits all alike. The first is ours.
+ * Each command's least milliseconds. They take turns, so that a busy moment hits all alike. The first is ours.
  * @param {string[][]} commands
  * @param {Input} input
+ * @param {"cpuMs" | "wallMs"} [clock]
  */
-export function race(commands, input) {
+export function race(commands, input, clock = "cpuMs") {
 	const best = commands.map(() => Infinity);
 	for (let round = 0; round < ROUNDS; round++) {
 		commands.forEach((command, i) => {
-			if (round === 0 || i === 0 || best[i] < SLOW_MS) best[i] = Math.min(best[i], measure(command, input).cpuMs);
+			if (round === 0 || i === 0 || best[i] < SLOW_MS) best[i] = Math.min(best[i], measure(command, input)[clock]);
 		});
 	}
 	return best;

@@ -8,6 +8,7 @@ import { ROUNDS, isOnPath, measure, printTable, race, repeatFile, tool, verdict 
 /**
  * @typedef {object} Job
  * @property {string} ours
+ * @property {string[]} [prefix] of all commands
  * @property {string[]} inferno
  * @property {string[]} perl
  * @property {"perf" | "folded"} reads
@@ -21,14 +22,29 @@ const COLLAPSE = {
 	reads: "perf",
 };
 /** @type {Job} */
+const ON_ONE_CORE = { ...COLLAPSE, prefix: ["taskset", "-c", "0"] };
+/** @type {Job} */
+const WITH_THREADS = { ...COLLAPSE, inferno: ["inferno-collapse-perf"] };
+/** @type {Job} */
 const DRAW = { ours: "fg-svg", inferno: ["inferno-flamegraph"], perl: ["flamegraph.pl"], reads: "folded" };
 
-// `must` and `aim` are times faster than inferno. Where it is missing, its time is taken as `infernoOverWc` times
-// that of wc -l, as version 0.12.8 showed on real captures.
+/**
+ * @typedef {object} Race
+ * @property {string} name
+ * @property {Job} job
+ * @property {number} must times faster than inferno
+ * @property {number} aim
+ * @property {number} [pipedCopies]
+ * @property {"wallMs"} [clock] else CPU time
+ */
+
+/** @type {Race[]} */
 const RACES = [
-	{ job: COLLAPSE, pipedCopies: 0, must: 5, aim: 15, infernoOverWc: 30 },
-	{ job: COLLAPSE, pipedCopies: 1, must: 4, aim: 8, infernoOverWc: 17 },
-	{ job: DRAW, pipedCopies: 0, must: 2.5, aim: 5, infernoOverWc: 22 },
+	{ name: "file, one core", job: ON_ONE_CORE, must: 10, aim: 15 },
+	{ name: "file", job: COLLAPSE, must: 10, aim: 15 },
+	{ name: "file, elapsed, inferno's threads", job: WITH_THREADS, clock: "wallMs", must: 8, aim: 15 },
+	{ name: "pipe", job: COLLAPSE, pipedCopies: 1, must: 4, aim: 8 },
+	{ name: "file", job: DRAW, must: 2.5, aim: 5 },
 ];
 const MEMORY_MB = { must: 64, aim: 32, noise: 2 };
 
@@ -37,25 +53,24 @@ function times(ratio) {
 	return `${ratio.toFixed(1)}x`;
 }
 
-/** @param {typeof RACES[number]} row @param {Capture} capture @param {boolean} withPerl */
-function speedRow({ job, pipedCopies, must, aim, infernoOverWc }, capture, withPerl) {
+/** @param {Race} row @param {Capture} capture @param {boolean} withPerl */
+function speedRow({ name, job, pipedCopies, clock, must, aim }, capture, withPerl) {
 	const file = capture[job.reads];
-	const peers = (withPerl ? [job.inferno, job.perl] : [job.inferno]).filter(([name]) => isOnPath(name));
-	const [oursMs, wcMs, ...peerMs] = race([[tool(job.ours)], ["wc", "-l"], ...peers], { file, pipedCopies });
+	const peers = (withPerl && !job.prefix ? [job.inferno, job.perl] : [job.inferno]).filter(([peer]) => isOnPath(peer));
+	const commands = [[tool(job.ours)], ["wc", "-l"], ...peers].map((command) => [...(job.prefix ?? []), ...command]);
+	const [oursMs, wcMs, ...peerMs] = race(commands, { file, pipedCopies }, clock);
 	/** @param {string[]} peer */
 	const lead = (peer) => (peers.includes(peer) ? peerMs[peers.indexOf(peer)] / oursMs : undefined);
-	const overInferno = lead(job.inferno) ?? (wcMs * infernoOverWc) / oursMs;
-	const overPerl = lead(job.perl);
+	const [overInferno, overPerl] = [lead(job.inferno), lead(job.perl)];
 	return [
-		`${job.ours}, ${pipedCopies ? "pipe" : "file"}`,
+		`${job.ours}, ${name}`,
 		capture.name,
 		(fs.statSync(file).size / 1e6).toFixed(0),
 		oursMs.toFixed(1),
 		times(oursMs / wcMs),
-		times(overInferno) + (peers.includes(job.inferno) ? "" : " (estimated)"),
-		overPerl === undefined ? "-" : times(overPerl),
-		`${must}x ${verdict(overInferno >= must)}`,
-		`${aim}x ${verdict(overInferno >= aim)}`,
+		overInferno ? times(overInferno) : "-",
+		overPerl ? times(overPerl) : "-",
+		...[must, aim].map((bar) => (overInferno ? `${bar}x ${verdict(overInferno >= bar)}` : "-")),
 	];
 }
 
@@ -86,8 +101,8 @@ export function run(scratch) {
 		speedRow(row, large, false),
 	]);
 	printTable(
-		`CPU time, best of ${ROUNDS} (slow peers run once); under a peer, how many times faster we are`,
-		[["Tool", "Input", "MB", "CPU ms", "Time of wc -l", "inferno", "FlameGraph", "Must", "Aim"], ...speeds],
+		`CPU time unless elapsed, best of ${ROUNDS} (slow peers run once); under a peer, how many times faster we are`,
+		[["Tool", "Input", "MB", "ms", "Time of wc -l", "inferno", "FlameGraph", "Must", "Aim"], ...speeds],
 		2,
 	);
 	const peaks = [COLLAPSE, DRAW].flatMap((job) => captures.map((capture) => memoryRow(job, capture)));

@@ -31,6 +31,6 @@ static void free_pieces(struct input_source *source)
 struct input *input_in_pieces(struct slice bytes, size_t piece_max, uint64_t seed, struct diag *diag)
 {
 	struct piece_source *pieces = mem_alloc(1, sizeof(*pieces));
-	*pieces = (struct piece_source){ { read_piece, free_pieces }, bytes, piece_max, seed };
+	*pieces = (struct piece_source){ { .read = read_piece, .free = free_pieces }, bytes, piece_max, seed };
 	return input_new("in", &pieces->source, diag);
 }

@@ -38,6 +38,8 @@ static const char *run_format(const struct format *format, struct slice bytes)
 		opts.sink.choice.time_range = (struct time_range){ true, 1000, 20000000 };
 	if (format && !fuzz_choose(&dice, 4)) {
 		opts.piece_size = 1 + fuzz_choose(&dice, 64);
+		if (strcmp(format->name, "perf") == 0 && fuzz_choose(&dice, 2))
+			opts.ahead = (struct read_ahead_opts){ .threads = 2, .chunk_size = 1 + bytes.len / 17 };
 		return trial_split(bytes, &opts);
 	}
 

@@ -1,7 +1,9 @@
 #include "trial.h"
 
+#include <err.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "analysis/stacks.h"
 #include "base/utf8.h"
@@ -29,10 +31,27 @@ static void set_flags(const struct format *format, void *target, uint32_t flags)
 	}
 }
 
+static struct input *open_input(struct slice bytes, const struct trial_opts *opts, struct diag *diag)
+{
+	if (!opts->ahead.threads)
+		return opts->piece_size ? input_in_pieces(bytes, opts->piece_size, PIECES_EVEN, diag)
+		                        : input_from_bytes("in", bytes, diag);
+	char path[] = "/tmp/fg-trial-XXXXXX";
+	int fd = mkstemp(path);
+	if (fd < 0 || write(fd, bytes.ptr, bytes.len) != (ssize_t)bytes.len || close(fd) < 0)
+		err(EXIT_FAILURE, "%s", path);
+	struct input *in = input_open(path, diag);
+	if (!in || unlink(path) < 0)
+		err(EXIT_FAILURE, "%s", path);
+	in->name = "in";
+	in->read_ahead = opts->ahead;
+	return in;
+}
+
 static int read_in_pieces(struct sink *sink, struct slice bytes, const struct trial_opts *opts, const void *format_opts)
 {
 	const struct format *format = opts->format;
-	CLEANUP(input_freep) struct input *in = input_in_pieces(bytes, opts->piece_size, PIECES_EVEN, sink_diag(sink));
+	CLEANUP(input_freep) struct input *in = open_input(bytes, opts, sink_diag(sink));
 	sink_begin_input(sink, in->name, in);
 	void *reader = format->reader_new ? format->reader_new(format_opts, sink) : sink;
 	bool failed = format->read(reader, in) < 0 || sink_end_input(sink) < 0 ||
@@ -56,7 +75,7 @@ static bool read_model(struct trial *trial, struct slice bytes, const struct tri
 	if (opts->piece_size) {
 		if (read_in_pieces(sink, bytes, opts, read.format_opts[format_find(opts->format->name)]) < 0)
 			return false;
-	} else if (read_run_add(run, input_from_bytes("in", bytes, &trial->diag)) < 0 || read_run_finish(run) < 0) {
+	} else if (read_run_add(run, open_input(bytes, opts, &trial->diag)) < 0 || read_run_finish(run) < 0) {
 		return false;
 	}
 	return stacks_derive(sink) == 0 && sink_take_model(sink, &trial->model) == 0;
@@ -135,21 +154,24 @@ void trial_fold(const struct trial *trial, struct buffer *folded)
 const char *trial_split(struct slice bytes, const struct trial_opts *opts)
 {
 	struct trial_opts at_once = *opts;
-	at_once.piece_size = SIZE_MAX;
+	at_once.piece_size = opts->piece_size ? SIZE_MAX : 0;
+	at_once.ahead.threads = MIN_OF(opts->ahead.threads, 1);
 	CLEANUP(trial_release) struct trial whole = { 0 }, split = { 0 };
 	const char *broken = trial_read(&whole, bytes, &at_once);
 	if (broken || (broken = trial_read(&split, bytes, opts)))
 		return broken;
 	if (whole.succeeded != split.succeeded)
 		return "whether reading succeeds depends on how the bytes arrive";
+	if (!whole.succeeded && !opts->ahead.threads)
+		return NULL;
+	if (!slice_equal(messages_of(&whole), messages_of(&split)))
+		return "the messages depend on how the bytes arrive";
 	if (!whole.succeeded)
 		return NULL;
 
 	CLEANUP(buffer_release) struct buffer expected = { 0 }, got = { 0 };
 	trial_fold(&whole, &expected);
 	trial_fold(&split, &got);
-	if (!slice_equal(buffer_slice(&expected), buffer_slice(&got)))
-		return "the stacks depend on how the bytes arrive";
-	return slice_equal(messages_of(&whole), messages_of(&split)) ? NULL
-	                                                             : "the warnings depend on how the bytes arrive";
+	return slice_equal(buffer_slice(&expected), buffer_slice(&got)) ? NULL
+	                                                                : "the stacks depend on how the bytes arrive";
 }

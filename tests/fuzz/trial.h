@@ -13,6 +13,8 @@ struct trial_opts {
 	/* Above 0, the reader is called without detection, which would buffer a small input whole, and gets at most
 	 * this many bytes with each read. */
 	size_t piece_size;
+	/* With a number of threads, the bytes are in a file, and pieces are only for doing without detection. */
+	struct read_ahead_opts ahead;
 };
 
 /* It must not move between trial_read and trial_release. */
@@ -34,7 +36,7 @@ void trial_release(struct trial *trial);
 /* Append the profile as folded text. */
 void trial_fold(const struct trial *trial, struct buffer *folded);
 
-/* Promise: the result is the same however the bytes arrive. `opts` has a format and a piece size. */
+/* Promise: the result is the same however the bytes arrive, and on any number of threads. */
 const char *trial_split(struct slice bytes, const struct trial_opts *opts);
 
 /* Promises: the output is well formed, and one that we can read comes back whole. A folded stack with the shape of
