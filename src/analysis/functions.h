@@ -11,12 +11,8 @@ struct function_weights {
 
 /* An array by function, which the caller frees. The profile must have the column. */
 struct function_weights *functions_weigh(const struct profile *profile, metric_id metric);
-/* The same by any key of the nodes, as below. */
+/* The same by any key of the nodes, which is below `key_count`. `keys` is by node id. */
 struct function_weights *functions_weigh_by(const struct profile *profile, metric_id metric, const uint32_t *keys,
                                             size_t key_count);
-
-/* For each node, whether no node above it has the same key; the caller frees it. `keys` is by node id, and below
- * `key_count`. Adding the totals of these nodes counts each stack once for each key. */
-bool *functions_find_outermost(const struct profile *profile, const uint32_t *keys, size_t key_count);
 
 #endif

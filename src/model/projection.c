@@ -30,17 +30,72 @@ struct projection projection_of(const struct profile *source)
 	return with_weights(result);
 }
 
-struct projection projection_reversed(const struct profile *source)
+/* A stack that is being turned round. */
+struct climb {
+	node_id leaf;
+	node_id next; /* the innermost of its nodes that is not in the result yet */
+};
+
+/* The stacks that have reached one node of the newest level. */
+struct arrivals {
+	struct weight total[METRIC_COLUMNS];
+	size_t count;
+};
+
+static void climb_one_frame(struct projection *result, struct climb *climb)
+{
+	const struct profile_node *at = &result->source->nodes[climb->next];
+	node_id *reached = &result->node_of[climb->leaf];
+	*reached = profile_child(result->own, *reached, frames_function(result->source->frames, at->frame));
+	climb->next = at->parent;
+}
+
+static bool is_followed(const struct arrivals *arrivals, const double least[METRIC_COLUMNS])
+{
+	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
+		if (!weight_is_zero(arrivals->total[metric]) && weight_to_double(arrivals->total[metric]) >= least[metric])
+			return true;
+	return false;
+}
+
+/* Take each stack one frame further, and return how many are to go on. */
+static size_t add_level(struct projection *result, struct climb *climbs, size_t count,
+                        const double least[METRIC_COLUMNS])
+{
+	size_t first = result->own->node_count, kept = 0;
+	for (size_t i = 0; i < count; i++)
+		climb_one_frame(result, &climbs[i]);
+	CLEANUP(mem_freep) struct arrivals *level = mem_alloc(result->own->node_count - first, sizeof(*level));
+	for (size_t i = 0; i < count; i++) {
+		struct arrivals *arrivals = &level[result->node_of[climbs[i].leaf] - first];
+		arrivals->count++;
+		for (metric_id metric = 0; metric < profile_column_count(result->source); metric++)
+			arrivals->total[metric] =
+				weight_sum(arrivals->total[metric], profile_self(result->source, metric, climbs[i].leaf));
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct climb climb = climbs[i];
+		const struct arrivals *arrivals = &level[result->node_of[climb.leaf] - first];
+		if (!is_followed(arrivals, least))
+			continue;
+		while (arrivals->count == 1 && climb.next != PROFILE_ROOT) /* so that its nodes lie side by side */
+			climb_one_frame(result, &climb);
+		if (climb.next != PROFILE_ROOT)
+			climbs[kept++] = climb;
+	}
+	return kept;
+}
+
+struct projection projection_reversed(const struct profile *source, const double least[METRIC_COLUMNS])
 {
 	struct projection result = begin(source);
-	for (node_id leaf = 1; leaf < source->node_count; leaf++) {
-		if (!profile_has_self(source, leaf))
-			continue;
-		for (node_id node = leaf; node != PROFILE_ROOT; node = source->nodes[node].parent)
-			result.node_of[leaf] =
-				profile_child(result.own, result.node_of[leaf],
-			                      frames_function(source->frames, source->nodes[node].frame));
-	}
+	VECTOR(struct climb) climbs = { 0 };
+	for (node_id leaf = 1; leaf < source->node_count; leaf++)
+		if (profile_has_self(source, leaf))
+			VECTOR_PUSH(climbs, (struct climb){ leaf, leaf });
+	while (climbs.count)
+		climbs.count = add_level(&result, climbs.items, climbs.count, least);
+	mem_free(climbs.items);
 	return with_weights(result);
 }
 

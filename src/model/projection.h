@@ -13,8 +13,10 @@ struct projection {
 };
 
 struct projection projection_of(const struct profile *source);
-/* With every stack turned round, so that leaves become roots. Only stacks that have weight in a column are mapped. */
-struct projection projection_reversed(const struct profile *source);
+/* With every stack turned round, so that leaves become roots. Only stacks that have weight in a column are mapped.
+ * Reversed stacks share little, so they are followed only as far as will be shown: they may end, with all their weight,
+ * at a node whose total is 0 or below `least` in every column. */
+struct projection projection_reversed(const struct profile *source, const double least[METRIC_COLUMNS]);
 void projection_release(struct projection *projection);
 
 static inline node_id projection_node(const struct projection *projection, node_id source_node)

@@ -1,10 +1,10 @@
-/* Rows of typed cells, which the analyses fill and the table writers print. */
+/* Rows of typed cells, which the analyses fill and the table writers print. A table is told its order before it gets
+ * its rows, and holds few more of them than will be printed. */
 #ifndef FG_MODEL_TABLE_H
 #define FG_MODEL_TABLE_H
 
 #include "base/arena.h"
-#include "base/mem.h"
-#include "model/weight.h"
+#include "model/row-sort.h"
 
 #define TABLE_COLUMNS_MAX 32
 
@@ -24,7 +24,7 @@ struct table_column {
 	unsigned decimals;  /* round to exactly this many, at most 9; 0: print the number as it is */
 	unsigned sort_rank; /* 1 for the column that orders the rows by default, 2 for the one that breaks its ties */
 	unsigned drop_rank; /* a narrow terminal loses the highest first; 0: never */
-	const char *sums;   /* the column whose running sum this is; table_sort fills it */
+	const char *sums;   /* the column whose running sum this is; table_finish fills it */
 	bool is_identifier; /* its digits are not grouped */
 	bool follows_names; /* as text, where other figures come first */
 	bool is_path;       /* people see only its end */
@@ -33,13 +33,24 @@ struct table_column {
 	bool differential;  /* only a differential table has it; such columns come last, and lead the order */
 };
 
-/* A zeroed cell is empty. */
-struct cell {
-	union {
-		struct slice text; /* must outlive the table; see `table.texts` */
-		struct weight number;
-	};
-	bool present, negative;
+enum sort_direction {
+	SORT_NATURAL, /* numbers falling, text rising */
+	SORT_RISING,
+	SORT_FALLING,
+};
+
+/* Rows are sorted by a column, with empty cells last. Ties, and all rows if there is no such column, take the default
+ * order. Without sort ranks, that is the order in which the rows were added. */
+struct table_order {
+	struct slice column;
+	enum sort_direction direction;
+	size_t top; /* how many rows are kept; 0: all */
+};
+
+/* Makes each row when it is read, for a table that is in order already and too large to hold. */
+struct row_maker {
+	void (*fill)(const struct row_maker *maker, size_t index, struct cell *row);
+	void (*free)(struct row_maker *maker);
 };
 
 struct table {
@@ -47,57 +58,36 @@ struct table {
 	const char *unit; /* of CELL_AMOUNT, as in a profile's traits */
 	const struct table_column *columns;
 	size_t column_count;
-	size_t row_size; /* in cells; the differential columns have room in every table */
-	VECTOR(struct cell *) rows;
+	size_t row_size;            /* in cells, with room for the columns on request */
+	VECTOR(struct cell *) rows; /* with a maker, only the count */
+	struct row_maker *maker;    /* owned, or NULL */
 	size_t rows_left_out;
 	const char *note;   /* what a reader should know about the figures, or NULL */
+	bool says_little;   /* it is not worth printing when nobody has asked for it */
 	struct arena texts; /* holds the rows, and any text that a builder makes up */
+
+	row_keys keys;
+	size_t top;
+	size_t rows_made; /* those past the count wait to be used again */
+	bool is_full;     /* the first `top` rows are sorted, and a new one must come before the last of them */
 };
 
-enum sort_direction {
-	SORT_NATURAL, /* numbers falling, text rising */
-	SORT_RISING,
-	SORT_FALLING,
-};
-
-/* Sets all but the name, title and unit. */
 void table_set_columns(struct table *table, const struct table_column *columns, bool differential);
+/* After the columns and before the rows. Without it, all rows stay as they were added. */
+void table_set_order(struct table *table, struct table_order order);
 void table_release(struct table *table);
 
-/* A new row of empty cells. */
+/* A new row of empty cells. If the table has an order, the row must be filled before the next call. */
 struct cell *table_add_row(struct table *table);
+/* In place of adding rows. */
+void table_set_maker(struct table *table, struct row_maker *maker, size_t row_count);
+/* After the last row: sort them, and keep the top ones. */
+void table_finish(struct table *table);
+
+/* The row may be made in `room`. */
+const struct cell *table_row(const struct table *table, size_t index, struct cell room[TABLE_COLUMNS_MAX]);
 
 /* The column's index, or -1. The name may lack a final _ns or _us. */
 int table_find_column(const struct table *table, struct slice name);
-
-/* Sort by a column, with empty cells last; ties, and all rows if `column` is -1, take the default order. Without
- * sort ranks, that is the order in which the rows were added. */
-void table_sort(struct table *table, int column, enum sort_direction direction);
-void table_keep_top(struct table *table, size_t count);
-
-static inline struct cell cell_text(struct slice text)
-{
-	return (struct cell){ .text = text, .present = true };
-}
-
-static inline struct cell cell_weight(struct weight number)
-{
-	return (struct cell){ .number = number, .present = true };
-}
-
-static inline struct cell cell_u64(uint64_t number)
-{
-	return cell_weight(weight_of(number));
-}
-
-/* Empty unless the number's size is below 2^64. */
-struct cell cell_double(double number);
-/* `after` - `before` */
-struct cell cell_change(struct weight before, struct weight after);
-/* `amount` / `count`, rounded down to nine decimals; empty if `count` is 0. */
-struct cell cell_mean(struct weight amount, uint64_t count);
-
-/* A number as JSON and spreadsheets read it, in at most NUMBER_TEXT_MAX bytes and with no NUL. Returns the length. */
-size_t cell_format(char *text, const struct cell *cell, unsigned decimals);
 
 #endif

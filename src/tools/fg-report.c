@@ -32,13 +32,14 @@ static const char *parse_top(void *field, const char *value)
 
 static const char *parse_sort(void *field, const char *value)
 {
-	struct sort_order order = { slice_from(value), SORT_NATURAL };
-	if (slice_chop(&order.column, ":asc"))
-		order.direction = SORT_RISING;
-	else if (slice_chop(&order.column, ":desc"))
-		order.direction = SORT_FALLING;
-	*(struct sort_order *)field = order;
-	return order.column.len ? NULL : "the name of a column";
+	struct table_order *order = field;
+	order->column = slice_from(value);
+	order->direction = SORT_NATURAL;
+	if (slice_chop(&order->column, ":asc"))
+		order->direction = SORT_RISING;
+	else if (slice_chop(&order->column, ":desc"))
+		order->direction = SORT_FALLING;
+	return order->column.len ? NULL : "the name of a column";
 }
 
 static void list_formats(struct buffer *names)
@@ -76,9 +77,9 @@ static const struct cli_option options[] = {
 	  .help = "for tree: show each function's callers" },
 	{ CLI_OPTION("format", "FORMAT", parse_format, struct report_opts, format), .choices = list_formats,
 	  .help = "text, tsv, csv or json; the extension of -o FILE chooses too" },
-	{ CLI_OPTION("top", "N", parse_top, struct report_opts, top),
+	{ CLI_OPTION("top", "N", parse_top, struct report_opts, order.top),
 	  .help = "print the first N rows, or 'all' (30 as text, otherwise all)" },
-	{ CLI_OPTION("sort", "COLUMN", parse_sort, struct report_opts, sort), .choices = list_columns,
+	{ CLI_OPTION("sort", "COLUMN", parse_sort, struct report_opts, order), .choices = list_columns,
 	  .help = "sort by this column, largest first; COLUMN:asc and COLUMN:desc set the direction" },
 	{ 0 },
 };
@@ -101,7 +102,7 @@ static int choose_table(struct report_opts *opts, struct diag *diag)
 
 static int check_sort(const struct report_opts *opts, struct diag *diag)
 {
-	struct slice wanted = opts->sort.column;
+	struct slice wanted = opts->order.column;
 	if (!wanted.len)
 		return 0;
 	if (opts->table && opts->table->is_ordered)

@@ -46,14 +46,26 @@ static void describe_terminal(struct report *report, const char *output_path)
 	report->colour = !(no_colour && no_colour[0]) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-static void add_tables_with_rows(struct report *report, const struct table_source *source, size_t most)
+static struct table_order order_of(const struct table_kind *kind, const struct report_opts *opts,
+                                   enum output_format format)
 {
+	struct table_order order = opts->order;
+	bool is_brief = opts->shows_source || (!opts->table && kind->is_incidental);
+	if (!order.top && !kind->is_ordered)
+		order.top = format == OUTPUT_TEXT && is_brief ? BRIEF_ROWS : report_formats[format].default_rows;
+	return order;
+}
+
+static void add_tables_with_rows(struct report *report, const struct table_source *source,
+                                 const struct report_opts *opts, enum output_format format)
+{
+	size_t most = report_formats[format].holds_one_table ? 1 : table_kind_count;
 	for (size_t i = 0; i < table_kind_count && report->tables.count < most; i++) {
 		const struct table_kind *kind = table_kinds[i];
 		if (kind->is_on_request)
 			continue;
-		struct table table = table_build(kind, source);
-		if (table.rows.count && (!kind->is_telling || kind->is_telling(&table)))
+		struct table table = table_build(kind, source, order_of(kind, opts, format));
+		if (table.rows.count && !table.says_little)
 			VECTOR_PUSH(report->tables, table);
 		else
 			table_release(&table);
@@ -62,20 +74,19 @@ static void add_tables_with_rows(struct report *report, const struct table_sourc
 
 /* There is then at least one, though it may be empty. */
 static void add_tables(struct report *report, struct filter *filter, const struct report_opts *opts,
-                       struct model *model)
+                       struct model *model, const struct profile *functions)
 {
-	CLEANUP(projection_release) struct projection functions = projection_of(model->profile);
-	struct table_source source = { model, functions.profile, &filter->choices.selection, opts->shows_callers, 0 };
-	if (filter->output.format == OUTPUT_TEXT)
+	enum output_format format = filter->output.format;
+	struct table_source source = { model, functions, &filter->choices.selection, opts->shows_callers, 0 };
+	if (format == OUTPUT_TEXT)
 		source.text_width = report->width ? report->width : PIPED_TREE_WIDTH;
-	const struct report_format *format = &report_formats[filter->output.format];
 	if (!opts->table)
-		add_tables_with_rows(report, &source, format->holds_one_table ? 1 : table_kind_count);
+		add_tables_with_rows(report, &source, opts, format);
 	if (report->tables.count)
 		return;
 
 	const struct table_kind *kind = opts->table ? opts->table : table_kinds[0];
-	struct table table = table_build(kind, &source);
+	struct table table = table_build(kind, &source, order_of(kind, opts, format));
 	VECTOR_PUSH(report->tables, table);
 	if (table.rows.count)
 		return;
@@ -87,26 +98,11 @@ static void add_tables(struct report *report, struct filter *filter, const struc
 		          kind->name);
 }
 
-static size_t rows_wanted(const struct table_kind *kind, const struct report_opts *opts, enum output_format format)
+static void check_sort_column(const struct report *report, struct slice wanted, struct diag *diag)
 {
-	if (opts->top || kind->is_ordered)
-		return opts->top ? opts->top : SIZE_MAX;
-	bool is_brief = opts->shows_source || (!opts->table && kind->is_telling);
-	return format == OUTPUT_TEXT && is_brief ? BRIEF_ROWS : report_formats[format].default_rows;
-}
-
-static void order_tables(struct report *report, const struct report_opts *opts, enum output_format format,
-                         struct diag *diag)
-{
-	struct slice wanted = opts->sort.column;
 	bool found = false;
-	for (size_t i = 0; i < report->tables.count; i++) {
-		struct table *table = &report->tables.items[i];
-		int column = table_find_column(table, wanted);
-		found |= column >= 0;
-		table_sort(table, column, opts->sort.direction);
-		table_keep_top(table, rows_wanted(table_kind_find(table->name), opts, format));
-	}
+	for (size_t i = 0; i < report->tables.count; i++)
+		found |= table_find_column(&report->tables.items[i], wanted) >= 0;
 	if (wanted.len && !found)
 		diag_warn(diag, "--sort has no effect: no table printed has the column '%.*s'", (int)wanted.len,
 		          wanted.ptr);
@@ -128,15 +124,16 @@ int report_print(struct filter *filter, const struct report_opts *opts)
 	if (filter_load_model(filter, &model) < 0)
 		return -1;
 
+	CLEANUP(projection_release) struct projection functions = projection_of(model.profile);
 	CLEANUP(report_release) struct report report = { .unit = profile_unit(model.profile) };
 	CLEANUP(buffer_release) struct buffer summary = { 0 };
 	if (!opts->table)
 		summary_describe(&summary, &model);
 	report.summary = buffer_slice(&summary);
 	describe_terminal(&report, filter->output.path);
-	add_tables(&report, filter, opts, &model);
+	add_tables(&report, filter, opts, &model, functions.profile);
 	const struct report_format *format = &report_formats[filter->output.format];
-	order_tables(&report, opts, filter->output.format, &filter->diag);
+	check_sort_column(&report, opts->order.column, &filter->diag);
 	if (opts->shows_source && filter->output.format == OUTPUT_TEXT)
 		report_add_listings(&report, &model, &filter->diag);
 	else if (opts->shows_source)

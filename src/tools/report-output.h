@@ -5,17 +5,11 @@
 #include "analysis/tables/tables.h"
 #include "tools/filter.h"
 
-struct sort_order {
-	struct slice column; /* empty: each table's own order */
-	enum sort_direction direction;
-};
-
 struct report_opts {
 	const char *table_name;
 	const struct table_kind *table; /* NULL: those that the input has */
 	enum output_format format;      /* none: by the output's extension */
-	size_t top;                     /* 0: the format's default */
-	struct sort_order sort;
+	struct table_order order;       /* a top of 0 is the format's default here */
 	bool shows_source, shows_callers;
 };
 

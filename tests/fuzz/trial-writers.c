@@ -192,10 +192,8 @@ static const char *check_tables(struct trial *trial)
 		                 .width = 80 };
 	CLEANUP(projection_release) struct projection functions = projection_of(trial->model.profile);
 	struct table_source source = { &trial->model, functions.profile, &no_filters, .text_width = 80 };
-	for (size_t i = 0; i < table_kind_count; i++) {
-		VECTOR_PUSH(report.tables, table_build(table_kinds[i], &source));
-		table_sort(&report.tables.items[i], -1, SORT_NATURAL);
-	}
+	for (size_t i = 0; i < table_kind_count; i++)
+		VECTOR_PUSH(report.tables, table_build(table_kinds[i], &source, (struct table_order){ 0 }));
 	const char *broken = write_report(&report);
 	for (size_t i = 0; i < table_kind_count; i++)
 		table_release(&report.tables.items[i]);

@@ -38,13 +38,16 @@ static const struct table_column columns[] = {
 	[END] = { 0 },
 };
 
-static void fill_weights(struct cell *row, struct function_weights now, struct function_weights before,
-                         struct weight whole)
+static void fill_weights(struct cell *row, struct function_weights now, struct weight whole)
 {
 	row[SELF] = cell_weight(now.self);
 	row[TOTAL] = cell_weight(now.total);
 	row[SELF_PERCENT] = cell_double(weight_percent(now.self, whole));
 	row[TOTAL_PERCENT] = cell_double(weight_percent(now.total, whole));
+}
+
+static void fill_changes(struct cell *row, struct function_weights now, struct function_weights before)
+{
 	row[SELF_BEFORE] = cell_weight(before.self);
 	row[TOTAL_BEFORE] = cell_weight(before.total);
 	row[SELF_CHANGE] = cell_change(before.self, now.self);
@@ -95,7 +98,9 @@ static void add_rows(struct table *table, const struct table_source *source)
 		row[FUNCTION] = cell_text(profile_frame_name(profile, frame));
 		has_waiting |= slice_is(row[FUNCTION].text, PROFILE_WAITING);
 		has_runnable |= slice_is(row[FUNCTION].text, PROFILE_RUNNABLE);
-		fill_weights(row, now[frame], earlier, profile_total(profile, METRIC_SHOWN));
+		fill_weights(row, now[frame], profile_total(profile, METRIC_SHOWN));
+		if (before)
+			fill_changes(row, now[frame], earlier);
 		if (calls[frame].known)
 			row[CALLS] = cell_u64(calls[frame].count);
 		if (per_call)

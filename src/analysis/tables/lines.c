@@ -34,6 +34,7 @@ static void add_rows(struct table *table, const struct table_source *source)
 	if (lines.count)
 		qsort(lines.items, lines.count, sizeof(*lines.items), compare_lines);
 	struct weight whole = profile_total(profile, METRIC_SHOWN);
+	double percent_with_lines = 0;
 	for (size_t i = 0; i < lines.count; i++) {
 		struct line_weights line = lines.items[i];
 		if (weight_is_zero(line.line ? line.weights.total : line.weights.self))
@@ -48,20 +49,14 @@ static void add_rows(struct table *table, const struct table_source *source)
 		row[TOTAL] = cell_weight(line.weights.total);
 		row[SELF_PERCENT] = cell_double(weight_percent(line.weights.self, whole));
 		row[TOTAL_PERCENT] = cell_double(weight_percent(line.weights.total, whole));
+		if (line.line)
+			percent_with_lines += weight_to_double(row[SELF_PERCENT].number);
 	}
+	table->says_little = percent_with_lines < TELLING_PERCENT;
 	mem_free(lines.items);
 	if (profile->traits.estimated)
 		table->note = TABLE_NOTE_ESTIMATED;
 }
 
-static bool is_telling(const struct table *table)
-{
-	double percent = 0;
-	for (size_t i = 0; i < table->rows.count; i++)
-		if (table->rows.items[i][LINE].present)
-			percent += weight_to_double(table->rows.items[i][SELF_PERCENT].number);
-	return percent >= TELLING_PERCENT;
-}
-
 const struct table_kind table_lines = { "lines",  "Source lines", "source lines",     columns,
-	                                add_rows, is_telling,     .needs_lines = true };
+	                                add_rows, .is_incidental = true,     .needs_lines = true };

@@ -15,11 +15,13 @@ const struct table_kind *table_kind_find(const char *name)
 	return NULL;
 }
 
-struct table table_build(const struct table_kind *kind, const struct table_source *source)
+struct table table_build(const struct table_kind *kind, const struct table_source *source, struct table_order order)
 {
 	const struct profile *profile = source->model->profile;
 	struct table table = { .name = kind->name, .title = kind->title, .unit = profile_unit(profile) };
 	table_set_columns(&table, kind->columns, profile->differential);
+	table_set_order(&table, order);
 	kind->add_rows(&table, source);
+	table_finish(&table);
 	return table;
 }

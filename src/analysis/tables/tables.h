@@ -22,9 +22,8 @@ struct table_kind {
 	const struct table_column *columns;
 	void (*add_rows)(struct table *table, const struct table_source *source);
 
-	/* Whether a table that has rows is worth printing when nobody has asked for it. NULL: always. */
-	bool (*is_telling)(const struct table *table);
-	bool is_on_request; /* it never is */
+	bool is_incidental; /* unless it is asked for, it is brief, and left out where it says little */
+	bool is_on_request;
 	bool needs_lines, needs_threads;
 	bool is_ordered; /* its rows mean something only in their order */
 };
@@ -39,7 +38,7 @@ extern const size_t table_kind_count;
 /* NULL if there is none of that name. */
 const struct table_kind *table_kind_find(const char *name);
 
-/* The table has no rows if the model has nothing of the kind. It borrows from the model, and awaits table_sort. */
-struct table table_build(const struct table_kind *kind, const struct table_source *source);
+/* The table has no rows if the model has nothing of the kind. It borrows from the model, and from the source's projection. */
+struct table table_build(const struct table_kind *kind, const struct table_source *source, struct table_order order);
 
 #endif

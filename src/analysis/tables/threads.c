@@ -41,13 +41,9 @@ static void add_rows(struct table *table, const struct table_source *source)
 		row[TOTAL] = cell_weight(totals[id]);
 		row[TOTAL_PERCENT] = cell_double(weight_percent(totals[id], profile_total(profile, METRIC_SHOWN)));
 	}
-}
-
-static bool is_telling(const struct table *table)
-{
-	return table->rows.count > 1;
+	table->says_little = table->rows.count + table->rows_left_out < 2;
 }
 
 const struct table_kind table_threads = {
-	"threads", "Threads", "threads", columns, add_rows, is_telling, .needs_threads = true
+	"threads", "Threads", "threads", columns, add_rows, .is_incidental = true, .needs_threads = true
 };

@@ -4,6 +4,7 @@
  *     ├─ parse
  *     │  → lex              the only callee that is shown
  *     └─ draw */
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/tables/tables.h"
@@ -38,25 +39,32 @@ struct visit {
 	size_t guides_len, level; /* of those that its callers leave open */
 };
 
+/* It makes the rows for programs, and then outlives the walk. */
+struct tree {
+	struct row_maker maker;
+	struct projection reversed; /* zeroed, unless it shows callers */
+	const struct profile *profile;
+	struct weight_column totals[METRIC_COLUMNS];
+	VECTOR(node_id) node_of_row;
+};
+
 struct walk {
 	struct table *table;
 	const struct table_source *source;
-	const struct profile *profile;
-	struct weight_column totals[METRIC_COLUMNS];
+	struct tree *tree;
 	VECTOR(struct visit) pending;
 	struct buffer guides, text;
 	bool has_hidden;
 };
 
-static struct weight total_of(const struct walk *walk, metric_id metric, node_id node)
+static struct weight total_of(const struct tree *tree, metric_id metric, node_id node)
 {
-	return walk->totals[metric].whole ? weight_column_get(&walk->totals[metric], node) : weight_of(0);
+	return tree->totals[metric].whole ? weight_column_get(&tree->totals[metric], node) : weight_of(0);
 }
 
-static double largest_percent(const struct walk *walk, node_id node)
+static double percent_of(const struct tree *tree, metric_id metric, node_id node)
 {
-	return MAX_OF(weight_percent(total_of(walk, METRIC_SHOWN, node), profile_total(walk->profile, METRIC_SHOWN)),
-	              weight_percent(total_of(walk, METRIC_BEFORE, node), profile_total(walk->profile, METRIC_BEFORE)));
+	return weight_percent(total_of(tree, metric, node), profile_total(tree->profile, metric));
 }
 
 /* Rising, because visits are taken from the end. */
@@ -69,16 +77,17 @@ static int compare_visits(const void *left, const void *right)
 
 static void push_callees(struct walk *walk, node_id parent, size_t level)
 {
-	const struct profile_node *nodes = walk->profile->nodes;
+	const struct tree *tree = walk->tree;
+	const struct profile_node *nodes = tree->profile->nodes;
 	size_t first = walk->pending.count;
 	for (node_id node = nodes[parent].first_child; node; node = nodes[node].next_sibling) {
-		double percent = largest_percent(walk, node);
+		double percent = fmax(percent_of(tree, METRIC_SHOWN, node), percent_of(tree, METRIC_BEFORE, node));
 		bool is_hidden = walk->source->text_width && percent < SHOWN_PERCENT_MIN;
 		walk->has_hidden |= is_hidden && percent > 0;
 		if (percent > 0 && !is_hidden)
 			VECTOR_PUSH(walk->pending,
-			            (struct visit){ node, profile_frame_name(walk->profile, nodes[node].frame),
-			                            total_of(walk, METRIC_SHOWN, node),
+			            (struct visit){ node, profile_frame_name(tree->profile, nodes[node].frame),
+			                            total_of(tree, METRIC_SHOWN, node),
 			                            parent == PROFILE_ROOT ? AT_TOP : AMONG, walk->guides.len, level });
 	}
 	size_t count = walk->pending.count - first;
@@ -89,32 +98,33 @@ static void push_callees(struct walk *walk, node_id parent, size_t level)
 }
 
 /* Among callers, it is the function at the top whose own weight is shared out. */
-static struct weight self_of(const struct walk *walk, node_id first, node_id last)
+static struct weight self_of(const struct tree *tree, node_id first, node_id last)
 {
-	if (!walk->source->shows_callers)
-		return profile_self(walk->profile, METRIC_SHOWN, last);
-	return walk->profile->nodes[first].depth == 1 ? total_of(walk, METRIC_SHOWN, first) : weight_of(0);
+	if (!tree->reversed.profile)
+		return profile_self(tree->profile, METRIC_SHOWN, last);
+	return tree->profile->nodes[first].depth == 1 ? total_of(tree, METRIC_SHOWN, first) : weight_of(0);
 }
 
-static struct cell *add_row(struct walk *walk, node_id first, node_id last)
+/* Of a chain. */
+static void fill_figures(struct cell *row, const struct tree *tree, node_id first, node_id last)
 {
-	struct weight total = total_of(walk, METRIC_SHOWN, first), before = total_of(walk, METRIC_BEFORE, first);
-	struct cell *row = table_add_row(walk->table);
-	row[SELF] = cell_weight(self_of(walk, first, last));
+	struct weight total = total_of(tree, METRIC_SHOWN, first), before = total_of(tree, METRIC_BEFORE, first);
+	row[SELF] = cell_weight(self_of(tree, first, last));
 	row[TOTAL] = cell_weight(total);
-	row[TOTAL_PERCENT] = cell_double(weight_percent(total, profile_total(walk->profile, METRIC_SHOWN)));
-	row[TOTAL_BEFORE] = cell_weight(before);
-	row[TOTAL_CHANGE] = cell_change(before, total);
-	return row;
+	row[TOTAL_PERCENT] = cell_double(percent_of(tree, METRIC_SHOWN, first));
+	if (tree->profile->differential) {
+		row[TOTAL_BEFORE] = cell_weight(before);
+		row[TOTAL_CHANGE] = cell_change(before, total);
+	}
 }
 
 /* The callee that has all of the node's weight, or 0. */
-static node_id heir_of(const struct walk *walk, node_id parent)
+static node_id heir_of(const struct tree *tree, node_id parent)
 {
-	const struct profile_node *nodes = walk->profile->nodes;
+	const struct profile_node *nodes = tree->profile->nodes;
 	for (node_id node = nodes[parent].first_child; node; node = nodes[node].next_sibling)
-		if (!weight_compare(total_of(walk, METRIC_SHOWN, node), total_of(walk, METRIC_SHOWN, parent)) &&
-		    !weight_compare(total_of(walk, METRIC_BEFORE, node), total_of(walk, METRIC_BEFORE, parent)))
+		if (!weight_compare(total_of(tree, METRIC_SHOWN, node), total_of(tree, METRIC_SHOWN, parent)) &&
+		    !weight_compare(total_of(tree, METRIC_BEFORE, node), total_of(tree, METRIC_BEFORE, parent)))
 			return node;
 	return 0;
 }
@@ -140,10 +150,15 @@ static void add_chain(struct walk *walk, struct visit visit)
 	size_t room = MAX_OF(walk->source->text_width, taken + CHAIN_WIDTH_MIN) - taken,
 	       used = printable_width(visit.name) + 2;
 
+	const struct tree *tree = walk->tree;
 	node_id last = visit.node;
-	struct cell *figures = add_row(walk, visit.node, last), *row = figures;
-	for (node_id heir; (heir = heir_of(walk, last)); last = heir) {
-		struct slice name = profile_frame_name(walk->profile, walk->profile->nodes[heir].frame);
+	for (node_id heir; (heir = heir_of(tree, last));)
+		last = heir;
+	struct cell *row = table_add_row(walk->table);
+	fill_figures(row, tree, visit.node, last);
+	for (node_id node = visit.node; node != last;) {
+		node = heir_of(tree, node);
+		struct slice name = profile_frame_name(tree->profile, tree->profile->nodes[node].frame);
 		size_t width = printable_width(name) + GUIDE_WIDTH;
 		used += width;
 		if (used > room) {
@@ -158,39 +173,68 @@ static void add_chain(struct walk *walk, struct visit visit)
 		buffer_add(&walk->text, name);
 	}
 	end_line(walk, row);
-	figures[SELF] = cell_weight(self_of(walk, visit.node, last));
 	push_callees(walk, last, level);
 }
 
 static void add_node(struct walk *walk, struct visit visit)
 {
-	struct cell *row = add_row(walk, visit.node, visit.node);
-	row[DEPTH] = cell_u64(walk->profile->nodes[visit.node].depth);
-	row[FUNCTION] = cell_text(visit.name);
+	VECTOR_PUSH(walk->tree->node_of_row, visit.node);
 	push_callees(walk, visit.node, 0);
+}
+
+static void fill_row(const struct row_maker *maker, size_t index, struct cell *row)
+{
+	const struct tree *tree = (const struct tree *)maker;
+	node_id node = tree->node_of_row.items[index];
+	row[DEPTH] = cell_u64(tree->profile->nodes[node].depth);
+	row[FUNCTION] = cell_text(profile_frame_name(tree->profile, tree->profile->nodes[node].frame));
+	fill_figures(row, tree, node, node);
+}
+
+static void tree_free(struct row_maker *maker)
+{
+	struct tree *tree = (struct tree *)maker;
+	projection_release(&tree->reversed);
+	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
+		weight_column_release(&tree->totals[metric]);
+	mem_free(tree->node_of_row.items);
+	mem_free(tree);
+}
+
+static struct tree *tree_new(const struct table_source *source)
+{
+	struct tree *tree = mem_alloc(1, sizeof(*tree));
+	*tree = (struct tree){ { fill_row, tree_free }, .profile = source->functions };
+	if (source->shows_callers) {
+		double least[METRIC_COLUMNS] = { 0 }; /* half of what is shown, so that no rounding matters */
+		for (metric_id metric = 0; source->text_width && metric < METRIC_COLUMNS; metric++)
+			least[metric] = weight_to_double(profile_total(tree->profile, metric)) * SHOWN_PERCENT_MIN / 200;
+		tree->reversed = projection_reversed(source->functions, least);
+		tree->profile = tree->reversed.profile;
+	}
+	for (metric_id metric = 0; metric < profile_column_count(tree->profile); metric++)
+		tree->totals[metric] = profile_totals(tree->profile, metric);
+	return tree;
 }
 
 static void add_rows(struct table *table, const struct table_source *source)
 {
-	CLEANUP(projection_release)
-	struct projection reversed =
-		source->shows_callers ? projection_reversed(source->functions) : (struct projection){ 0 };
-	struct walk walk = { table, source, .profile = reversed.profile ? reversed.profile : source->functions };
-	for (metric_id metric = 0; metric < profile_column_count(walk.profile); metric++)
-		walk.totals[metric] = profile_totals(walk.profile, metric);
+	struct walk walk = { table, source, .tree = tree_new(source) };
 	push_callees(&walk, PROFILE_ROOT, 0);
 	while (walk.pending.count)
 		(source->text_width ? add_chain : add_node)(&walk, walk.pending.items[--walk.pending.count]);
 
 	if (source->shows_callers)
 		table->title = "Functions and their callers";
-	buffer_printf(&walk.text, "%s%s", walk.profile->traits.estimated ? TABLE_NOTE_ESTIMATED " " : "",
+	buffer_printf(&walk.text, "%s%s", source->functions->traits.estimated ? TABLE_NOTE_ESTIMATED " " : "",
 	              walk.has_hidden ? "Calls under 1% are left out; --format tsv has them all." : "");
 	table->note = arena_copy(&table->texts, buffer_slice(&walk.text)).ptr;
 	if (!table->rows.count && walk.has_hidden)
 		table_add_row(table)[FUNCTION] = cell_text(slice_from("(nothing reaches 1%)"));
-	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
-		weight_column_release(&walk.totals[metric]);
+	if (source->text_width)
+		tree_free(&walk.tree->maker);
+	else
+		table_set_maker(table, &walk.tree->maker, walk.tree->node_of_row.count);
 	mem_free(walk.pending.items);
 	buffer_release(&walk.guides);
 	buffer_release(&walk.text);

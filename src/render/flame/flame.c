@@ -1,5 +1,6 @@
 #include "render/flame/flame.h"
 
+#include <math.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 
 static void graph_release(struct flame_graph *graph)
 {
+	projection_release(&graph->reversed);
 	flame_layout_release(&graph->layout);
 	buffer_release(&graph->own_subtitle);
 	nameattr_release(&graph->nameattrs);
@@ -67,6 +69,12 @@ static const char *choose_subtitle(struct flame_graph *graph)
 
 static void lay_out(struct flame_graph *graph)
 {
+	if (graph->opts->reverse) {
+		const double least[] = { [METRIC_SHOWN] = graph->geometry.min_weight, [METRIC_BEFORE] = INFINITY };
+		graph->reversed = projection_reversed(graph->drawn->source, least);
+		graph->drawn = &graph->reversed;
+		graph->profile = graph->reversed.profile;
+	}
 	if (graph->opts->flamechart)
 		flame_layout_runs(&graph->layout, graph->drawn, graph->geometry.min_weight);
 	else
@@ -193,10 +201,7 @@ int flame_write(struct output *out, const struct profile *profile, const struct 
 	if (!opts->palette && metric_is_of_heap(slice_from(profile->metrics[METRIC_SHOWN].name)))
 		opts = &for_heap;
 	CLEANUP(projection_release) struct projection functions = projection_of(profile);
-	CLEANUP(projection_release)
-	struct projection reversed = opts->reverse ? projection_reversed(profile) : (struct projection){ 0 };
-	const struct projection *drawn = opts->reverse ? &reversed : &functions;
-	CLEANUP(graph_release) struct flame_graph graph = { .opts = opts, .drawn = drawn, .profile = drawn->profile };
+	CLEANUP(graph_release) struct flame_graph graph = { .opts = opts, .drawn = &functions, .profile = functions.profile };
 	if (plan(&graph, diag) < 0)
 		return -1;
 	write_document(out, &graph, &functions, diag);

@@ -11,6 +11,7 @@
 /* All that is settled before a byte is written. */
 struct flame_graph {
 	const struct flame_opts *opts;
+	struct projection reversed;
 	const struct projection *drawn; /* after --reverse */
 	const struct profile *profile;  /* that of `drawn` */
 	const char *title, *subtitle;   /* the subtitle may be NULL */

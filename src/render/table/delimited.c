@@ -55,9 +55,11 @@ static void write_table(struct output *out, const struct table *table, const cha
 	}
 
 	CLEANUP(buffer_release) struct buffer scratch = { 0 };
+	struct cell room[TABLE_COLUMNS_MAX];
 	for (size_t row = 0; row < table->rows.count; row++) {
+		const struct cell *cells = table_row(table, row, room);
 		for (size_t i = 0; i < table->column_count; i++) {
-			const struct cell *cell = &table->rows.items[row][i];
+			const struct cell *cell = &cells[i];
 			const struct table_column *column = &table->columns[i];
 			char number[NUMBER_TEXT_MAX];
 			scratch.len = 0;

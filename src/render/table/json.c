@@ -17,12 +17,14 @@ static void write_cell(struct json *json, const struct table_column *column, con
 
 static void write_table(struct json *json, const struct table *table)
 {
+	struct cell room[TABLE_COLUMNS_MAX];
 	json_key(json, table->name);
 	yajl_gen_array_open(json->generator);
 	for (size_t row = 0; row < table->rows.count; row++) {
+		const struct cell *cells = table_row(table, row, room);
 		yajl_gen_map_open(json->generator);
 		for (size_t i = 0; i < table->column_count; i++)
-			write_cell(json, &table->columns[i], &table->rows.items[row][i]);
+			write_cell(json, &table->columns[i], &cells[i]);
 		yajl_gen_map_close(json->generator);
 	}
 	yajl_gen_array_close(json->generator);

@@ -30,6 +30,7 @@ struct page {
 	size_t column_count;
 	struct buffer dropped; /* the headings that did not fit */
 	struct buffer text;
+	struct cell room[TABLE_COLUMNS_MAX];
 };
 
 static void page_release(struct page *page)
@@ -55,7 +56,7 @@ static void add_columns(struct page *page, bool of_text)
 			continue;
 		size_t width = 0;
 		for (size_t row = 0; row < table->rows.count; row++) {
-			size_t own = printable_width(cell_to_text(page, table->rows.items[row], i));
+			size_t own = printable_width(cell_to_text(page, table_row(table, row, page->room), i));
 			width = MAX_OF(width, own);
 		}
 		if (!width)
@@ -256,7 +257,7 @@ void table_write_text(struct output *out, const struct report *report)
 		write_title(&page);
 		write_row(&page, NULL);
 		for (size_t row = 0; row < table->rows.count; row++)
-			write_row(&page, table->rows.items[row]);
+			write_row(&page, table_row(table, row, page.room));
 		write_notes(&page);
 	}
 }
