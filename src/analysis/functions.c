@@ -1,27 +1,30 @@
 #include "analysis/functions.h"
 
-#include "analysis/preorder.h"
+#define NODES_AHEAD 16
 
-struct function_weights *functions_weigh_by(const struct profile *profile, metric_id metric, const uint32_t *keys,
-                                            size_t key_count)
+struct function_weights *functions_weigh_by(const struct preorder *preorder, metric_id metric, size_t key_count)
 {
-	CLEANUP(mem_freep) struct preorder_node *order = preorder_of(profile, keys);
-	CLEANUP(weight_column_release) struct weight_column totals = profile_totals(profile, metric);
+	const struct weight_column *self = &preorder->profile->metrics[metric].self, *totals = &preorder->totals[metric];
+	size_t count = preorder->profile->node_count;
 	CLEANUP(mem_freep) uint32_t *counted_until = mem_alloc(key_count, sizeof(*counted_until));
 	struct function_weights *sums = mem_alloc(key_count, sizeof(*sums));
-	for (uint32_t position = 1; position < profile->node_count; position++) {
-		struct preorder_node at = order[position];
+	for (size_t position = 1; position < count; position++) {
+		node_id later = preorder->nodes[MIN_OF(position + NODES_AHEAD, count - 1)].node;
+		__builtin_prefetch(&self->whole[later]);
+		__builtin_prefetch(&totals->whole[later]);
+		struct preorder_node at = preorder->nodes[position];
 		struct function_weights *sum = &sums[at.key];
-		sum->self = weight_sum(sum->self, profile_self(profile, metric, at.node));
+		sum->self = weight_sum(sum->self, weight_column_get(self, at.node));
 		if (position < counted_until[at.key])
 			continue;
 		counted_until[at.key] = at.end;
-		sum->total = weight_sum(sum->total, weight_column_get(&totals, at.node));
+		sum->total = weight_sum(sum->total, weight_column_get(totals, at.node));
 	}
 	return sums;
 }
 
 struct function_weights *functions_weigh(const struct profile *profile, metric_id metric)
 {
-	return functions_weigh_by(profile, metric, NULL, profile_function_count(profile));
+	CLEANUP(preorder_release) struct preorder preorder = preorder_of(profile, NULL);
+	return functions_weigh_by(&preorder, metric, profile_function_count(profile));
 }

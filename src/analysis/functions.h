@@ -2,7 +2,7 @@
 #ifndef FG_ANALYSIS_FUNCTIONS_H
 #define FG_ANALYSIS_FUNCTIONS_H
 
-#include "model/profile.h"
+#include "analysis/preorder.h"
 
 struct function_weights {
 	struct weight self;
@@ -11,8 +11,7 @@ struct function_weights {
 
 /* An array by function, which the caller frees. The profile must have the column. */
 struct function_weights *functions_weigh(const struct profile *profile, metric_id metric);
-/* The same by any key of the nodes, which is below `key_count`. `keys` is by node id. */
-struct function_weights *functions_weigh_by(const struct profile *profile, metric_id metric, const uint32_t *keys,
-                                            size_t key_count);
+/* The same by the keys of the nodes, which are below `key_count`. */
+struct function_weights *functions_weigh_by(const struct preorder *preorder, metric_id metric, size_t key_count);
 
 #endif

@@ -19,8 +19,8 @@ line_list lines_weigh(const struct profile *profile)
 		}
 		of_node[node] = *number - 1;
 	}
-	CLEANUP(mem_freep)
-	struct function_weights *weights = functions_weigh_by(profile, METRIC_SHOWN, of_node, lines.count);
+	CLEANUP(preorder_release) struct preorder preorder = preorder_of(profile, of_node);
+	CLEANUP(mem_freep) struct function_weights *weights = functions_weigh_by(&preorder, METRIC_SHOWN, lines.count);
 	for (size_t i = 0; i < lines.count; i++)
 		lines.items[i].weights = weights[i];
 	return lines;

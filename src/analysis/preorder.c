@@ -5,7 +5,7 @@ struct placing {
 	uint32_t key;
 };
 
-struct preorder_node *preorder_of(const struct profile *profile, const uint32_t *keys)
+static struct preorder_node *place_nodes(const struct profile *profile, const uint32_t *keys)
 {
 	const struct profile_node *nodes = profile->nodes;
 	CLEANUP(mem_freep) struct placing *placings = mem_alloc(profile->node_count, sizeof(*placings));
@@ -25,4 +25,19 @@ struct preorder_node *preorder_of(const struct profile *profile, const uint32_t 
 		placings[node] = (struct placing){ position + 1, key };
 	}
 	return order;
+}
+
+struct preorder preorder_of(const struct profile *profile, const uint32_t *keys)
+{
+	struct preorder preorder = { profile, .nodes = place_nodes(profile, keys) };
+	for (metric_id metric = 0; metric < profile_column_count(profile); metric++)
+		preorder.totals[metric] = profile_totals(profile, metric);
+	return preorder;
+}
+
+void preorder_release(struct preorder *preorder)
+{
+	mem_free(preorder->nodes);
+	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
+		weight_column_release(&preorder->totals[metric]);
 }

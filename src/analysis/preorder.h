@@ -13,8 +13,14 @@ struct preorder_node {
 	uint32_t key, parent_key;
 };
 
-/* All nodes, with the root first and siblings in no particular order. `keys` is by node id; with NULL, a node's key is
- * its function. The caller frees the array. */
-struct preorder_node *preorder_of(const struct profile *profile, const uint32_t *keys);
+struct preorder {
+	const struct profile *profile;
+	struct preorder_node *nodes;                 /* the root first, and siblings in no particular order */
+	struct weight_column totals[METRIC_COLUMNS]; /* by node id */
+};
+
+/* `keys` is by node id; with NULL, a node's key is its function. */
+struct preorder preorder_of(const struct profile *profile, const uint32_t *keys);
+void preorder_release(struct preorder *preorder);
 
 #endif

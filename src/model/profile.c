@@ -150,6 +150,34 @@ void profile_fetch_walks(const struct profile *profile, struct profile_walk *wal
 	}
 }
 
+void profile_drop_index(struct profile *profile)
+{
+	child_tables_release(&profile->child_tables);
+}
+
+void profile_take_tree(struct profile *profile, struct profile *source)
+{
+	mem_free(profile->nodes);
+	profile->nodes = source->nodes;
+	profile->node_count = source->node_count;
+	profile->node_capacity = source->node_capacity;
+	profile->child_tables = source->child_tables;
+	source->nodes = NULL;
+	source->child_tables = (struct child_tables){ 0 };
+	for (metric_id metric = 0; metric < profile_column_count(profile); metric++) {
+		struct weight_column old = profile_take_column(profile, metric);
+		weight_column_release(&old);
+	}
+}
+
+struct weight_column profile_take_column(struct profile *profile, metric_id metric)
+{
+	struct weight_column old = profile->metrics[metric].self;
+	profile->metrics[metric].self = (struct weight_column){ mem_alloc(profile->node_capacity, sizeof(uint64_t)), NULL };
+	profile->metrics[metric].total = weight_of(0);
+	return old;
+}
+
 void profile_make_differential(struct profile *profile)
 {
 	if (profile->differential)

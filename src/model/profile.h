@@ -93,6 +93,14 @@ struct profile_walk {
 /* Bring into the processor's cache what profile_child will need for these walks, which are used up. */
 void profile_fetch_walks(const struct profile *profile, struct profile_walk *walks, size_t count);
 
+/* Save memory once the tree is complete: profile_child must not be called again. */
+void profile_drop_index(struct profile *profile);
+/* Move the nodes of `source`, without their weights, to a profile that has no nodes or weight yet, and the same
+ * frames by the same ids. All that is then left of `source` is its frames and weights. */
+void profile_take_tree(struct profile *profile, struct profile *source);
+/* Start a column again with no weight, and return the old one for the caller to release. There must be no log. */
+struct weight_column profile_take_column(struct profile *profile, metric_id metric);
+
 /* Add METRIC_BEFORE, to a profile that has no weight or has that already. */
 void profile_make_differential(struct profile *profile);
 

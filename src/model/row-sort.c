@@ -22,6 +22,11 @@ static inline int compare_cells(const struct cell *a, const struct cell *b, cons
 	return key->falling ? compare_values(b, a, key) : compare_values(a, b, key);
 }
 
+int row_key_compare(const struct row_key *key, const struct cell *a, const struct cell *b)
+{
+	return compare_cells(a, b, key);
+}
+
 int rows_compare(const struct cell *a, const struct cell *b, const row_keys *keys)
 {
 	int order = 0;

@@ -14,6 +14,7 @@ struct row_key {
 typedef VECTOR(struct row_key) row_keys;
 
 /* Below 0 if `a` comes first, as for qsort. */
+int row_key_compare(const struct row_key *key, const struct cell *a, const struct cell *b);
 int rows_compare(const struct cell *a, const struct cell *b, const row_keys *keys);
 /* Rows that tie in every key keep their order. */
 void rows_sort(struct cell **rows, size_t count, const row_keys *keys);

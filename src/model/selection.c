@@ -171,6 +171,7 @@ void selection_apply(const struct selection *selection, struct model *model)
 	CLEANUP(selector_release)
 	struct selector selector = { .selection = selection, .frames = model->profile->frames };
 	CLEANUP(profile_freep) struct profile *whole = model->profile;
+	profile_drop_index(whole);
 	model->profile = select_stacks(&selector, whole);
 	if (!renaming_is_given(&selection->renaming))
 		return;

@@ -108,6 +108,16 @@ struct cell *table_add_row(struct table *table)
 	return row;
 }
 
+bool table_leaves_out(struct table *table, size_t column, struct cell cell)
+{
+	const struct row_key *key = table->keys.items;
+	if (!table->is_full || !table->keys.count || key->column != column ||
+	    row_key_compare(key, &cell, &table->rows.items[table->top - 1][column]) <= 0)
+		return false;
+	table->rows_left_out++;
+	return true;
+}
+
 void table_set_maker(struct table *table, struct row_maker *maker, size_t row_count)
 {
 	assert(!table->keys.count && !table->rows_made);

@@ -79,6 +79,8 @@ void table_release(struct table *table);
 
 /* A new row of empty cells. If the table has an order, the row must be filled before the next call. */
 struct cell *table_add_row(struct table *table);
+/* Whether one cell shows that its row would not be kept, which then counts as left out and must not be added. */
+bool table_leaves_out(struct table *table, size_t column, struct cell cell);
 /* In place of adding rows. */
 void table_set_maker(struct table *table, struct row_maker *maker, size_t row_count);
 /* After the last row: sort them, and keep the top ones. */

@@ -48,6 +48,8 @@ static struct profile *load_run(struct loader *loader, size_t operand)
 	*run = (struct run){ .name = loader->filter->input_name, .is_empty = profile_is_empty(profile) };
 	memcpy(run->unit, profile_unit(profile), METRIC_WORD_SIZE);
 	memcpy(run->measure, run->unit[0] ? run->unit : profile->traits.sampled, METRIC_WORD_SIZE);
+	if (operand) /* the first run's tree becomes the pair's, and grows */
+		profile_drop_index(profile);
 	if (check_run(loader, operand, profile) == 0)
 		return profile;
 	profile_free(profile);
@@ -64,7 +66,7 @@ static bool has_marks(const struct profile *profile)
 	return false;
 }
 
-static int add_run(struct loader *loader, size_t operand, const struct profile *profile)
+static int add_run(struct loader *loader, size_t operand, struct profile *profile)
 {
 	struct diff *diff = loader->diff;
 	struct diag *diag = &loader->filter->diag;
@@ -89,7 +91,10 @@ static int add_first_runs(struct loader *loader)
 	if (!after)
 		return -1;
 	loader->diff->settings.drops_marks = after->traits.from_picture;
-	return add_run(loader, 0, before) < 0 ? -1 : add_run(loader, first_after, after);
+	int status = add_run(loader, 0, before);
+	profile_free(before);
+	before = NULL;
+	return status < 0 ? -1 : add_run(loader, first_after, after);
 }
 
 static int add_further_runs(struct loader *loader)

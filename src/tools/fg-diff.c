@@ -77,13 +77,12 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static int write_pair(struct filter *filter, const struct diff_opts *opts, const struct diff *diff,
+static int write_pair(struct filter *filter, const struct diff_opts *opts, struct diff *diff,
                       const struct gate *gate)
 {
-	CLEANUP(profile_freep) struct profile *scaled = opts->normalize ? diff_normalize(diff) : NULL;
-	struct profile *written = scaled ? scaled : diff->pair;
 	if (diff->settings.finds_noise)
-		written->noise = noise_find(diff, &gate->grown);
+		diff->pair->noise = noise_find(diff, &gate->grown);
+	const struct profile *written = opts->normalize ? diff_normalize(diff) : diff->pair;
 	struct writer_opts writing = opts->writing;
 	writing.folded.stacks_of = diff->pair;
 	if (writer_save(&filter->output, written, &writing, &filter->diag) < 0)

@@ -77,7 +77,8 @@ static void add_tables(struct report *report, struct filter *filter, const struc
                        struct model *model, const struct profile *functions)
 {
 	enum output_format format = filter->output.format;
-	struct table_source source = { model, functions, &filter->choices.selection, opts->shows_callers, 0 };
+	CLEANUP(preorder_release) struct preorder preorder = { 0 };
+	struct table_source source = { model, functions, &filter->choices.selection, opts->shows_callers, 0, &preorder };
 	if (format == OUTPUT_TEXT)
 		source.text_width = report->width ? report->width : PIPED_TREE_WIDTH;
 	if (!opts->table)

@@ -191,7 +191,8 @@ static const char *check_tables(struct trial *trial)
 		                 .unit = profile_unit(trial->model.profile),
 		                 .width = 80 };
 	CLEANUP(projection_release) struct projection functions = projection_of(trial->model.profile);
-	struct table_source source = { &trial->model, functions.profile, &no_filters, .text_width = 80 };
+	CLEANUP(preorder_release) struct preorder preorder = { 0 };
+	struct table_source source = { &trial->model, functions.profile, &no_filters, .text_width = 80, &preorder };
 	for (size_t i = 0; i < table_kind_count; i++)
 		VECTOR_PUSH(report.tables, table_build(table_kinds[i], &source, (struct table_order){ 0 }));
 	const char *broken = write_report(&report);

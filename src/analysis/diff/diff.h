@@ -18,6 +18,7 @@ enum { DIFF_TOTAL, DIFF_SELF, DIFF_PARTS };
 struct diff {
 	struct diff_settings settings;
 	struct profile *pair; /* a differential: the sums of each side, and after diff_finish their means */
+	struct profile scaled; /* zeroed until diff_normalize */
 	uint32_t runs[DIFF_SIDES];
 	double sample_weight[DIFF_SIDES]; /* in the side's last run; 0 if it is not known to be sampled */
 
@@ -29,8 +30,8 @@ struct diff {
 void diff_init(struct diff *diff, struct diff_settings settings);
 void diff_release(struct diff *diff);
 
-/* `run` is not differential. Returns false if its side would weigh more than 2^64 - 1. */
-bool diff_add_run(struct diff *diff, enum diff_side side, const struct profile *run);
+/* `run` is not differential, and can only be freed afterwards. Returns false if its side would weigh more than 2^64 - 1. */
+bool diff_add_run(struct diff *diff, enum diff_side side, struct profile *run);
 /* Once, when each side has a run. */
 void diff_finish(struct diff *diff);
 
@@ -45,8 +46,8 @@ static inline metric_id diff_column(enum diff_side side)
 	return side == DIFF_BEFORE ? METRIC_BEFORE : METRIC_SHOWN;
 }
 
-/* A copy, with the same node ids, whose first column is scaled to the total of the second. Whole counts of single runs
- * are rounded down. The first column must not be empty. */
-struct profile *diff_normalize(const struct diff *diff);
+/* The pair with columns of its own, of which BEFORE is scaled to the total of AFTER. Whole counts of single runs are
+ * rounded down. BEFORE must not be empty. The result borrows all else from the pair, and lasts as long. */
+const struct profile *diff_normalize(struct diff *diff);
 
 #endif

@@ -82,14 +82,16 @@ static void add_rows(struct table *table, const struct table_source *source)
 {
 	const struct profile *profile = source->functions;
 	CLEANUP(mem_freep) struct function_calls *calls = calls_count(source->model, source->selection);
-	CLEANUP(mem_freep) struct function_weights *now = functions_weigh(profile, METRIC_SHOWN);
+	const struct preorder *preorder = table_source_preorder(source);
+	size_t count = profile_function_count(profile);
+	CLEANUP(mem_freep) struct function_weights *now = functions_weigh_by(preorder, METRIC_SHOWN, count);
 	CLEANUP(mem_freep)
-	struct function_weights *before = profile->differential ? functions_weigh(profile, METRIC_BEFORE) : NULL;
+	struct function_weights *before = profile->differential ? functions_weigh_by(preorder, METRIC_BEFORE, count) : NULL;
 	frame_id pool = calls_pool_frame(profile);
 	bool lacks_arcs = source->model->graph.functions.count && !source->model->graph.arcs.count;
 	bool per_call = has_weight_per_call(source), has_waiting = false, has_runnable = false;
 
-	for (frame_id frame = 0; frame < profile_function_count(profile); frame++) {
+	for (frame_id frame = 0; frame < count; frame++) {
 		struct function_weights earlier = before ? before[frame] : (struct function_weights){ 0 };
 		bool was_called = calls[frame].count && calls_function_passes(&calls[frame]);
 		if (frame == pool || (weight_is_zero(now[frame].total) && weight_is_zero(earlier.total) && !was_called))

@@ -1,5 +1,4 @@
 #include "analysis/callgraph/calls.h"
-#include "analysis/preorder.h"
 #include "analysis/tables/tables.h"
 
 enum { CALLER, CALLEE, TOTAL, CALLS, TOTAL_PERCENT, TOTAL_BEFORE, TOTAL_CHANGE, END };
@@ -25,7 +24,7 @@ struct arc {
 struct counted_arc {
 	frame_id caller, callee;
 	uint64_t calls;
-	bool has_row;
+	bool is_done;
 };
 
 /* A node below the first level, and the positions in preorder of it and its descendants. */
@@ -40,7 +39,7 @@ struct builder {
 	const struct profile *profile;
 	VECTOR(struct counted_arc) counted;
 	struct intmap counted_by_names; /* to the index plus one */
-	struct weight_column totals[METRIC_COLUMNS];
+	const struct preorder *preorder;
 	VECTOR(struct arc) arcs; /* of one caller */
 	uint32_t *arc_of;        /* by callee: the index plus one */
 };
@@ -49,8 +48,6 @@ static void builder_release(struct builder *builder)
 {
 	mem_free(builder->counted.items);
 	intmap_release(&builder->counted_by_names);
-	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
-		weight_column_release(&builder->totals[metric]);
 	mem_free(builder->arcs.items);
 	mem_free(builder->arc_of);
 }
@@ -84,15 +81,17 @@ static void add_row(struct builder *builder, const struct arc *arc)
 	struct weight now = arc->total[METRIC_SHOWN], before = arc->total[METRIC_BEFORE];
 	if (weight_is_zero(now) && weight_is_zero(before) && !(counted && counted->calls))
 		return;
+	if (counted)
+		counted->is_done = true;
+	if (table_leaves_out(builder->table, TOTAL, cell_weight(now)))
+		return;
 	struct cell *row = table_add_row(builder->table);
 	row[CALLER] = cell_text(profile_frame_name(profile, arc->caller));
 	row[CALLEE] = cell_text(profile_frame_name(profile, arc->callee));
 	row[TOTAL] = cell_weight(now);
 	row[TOTAL_PERCENT] = cell_double(weight_percent(now, profile_total(profile, METRIC_SHOWN)));
-	if (counted) {
+	if (counted)
 		row[CALLS] = cell_u64(counted->calls);
-		counted->has_row = true;
-	}
 	if (profile->differential) {
 		row[TOTAL_BEFORE] = cell_weight(before);
 		row[TOTAL_CHANGE] = cell_change(before, now);
@@ -106,10 +105,11 @@ static bool is_call(struct preorder_node at, frame_id pool)
 
 /* Sorted by caller, and then in preorder. `ends` is zeroed, with one more than there are functions, and learns where
  * the calls of each end. The caller frees the result. */
-static struct call *list_calls(const struct profile *profile, uint32_t *ends)
+static struct call *list_calls(const struct preorder *preorder, uint32_t *ends)
 {
+	const struct profile *profile = preorder->profile;
 	frame_id pool = calls_pool_frame(profile);
-	CLEANUP(mem_freep) struct preorder_node *order = preorder_of(profile, NULL);
+	const struct preorder_node *order = preorder->nodes;
 	for (uint32_t position = 1; position < profile->node_count; position++)
 		if (is_call(order[position], pool))
 			ends[order[position].parent_key + 1]++;
@@ -127,7 +127,10 @@ static struct call *list_calls(const struct profile *profile, uint32_t *ends)
 /* A stack counts once for an arc, however often it holds that. */
 static void add_caller(struct builder *builder, frame_id caller, const struct call *calls, size_t count)
 {
+	const struct weight_column *totals = builder->preorder->totals;
 	builder->arcs.count = 0;
+	for (const struct call *call = calls; call < calls + count; call++)
+		__builtin_prefetch(&totals[METRIC_SHOWN].whole[call->node]);
 	for (const struct call *call = calls; call < calls + count; call++) {
 		uint32_t *number = &builder->arc_of[call->callee];
 		if (!*number) {
@@ -140,7 +143,7 @@ static void add_caller(struct builder *builder, frame_id caller, const struct ca
 		arc->counted_until = call->end;
 		for (metric_id metric = 0; metric < profile_column_count(builder->profile); metric++)
 			arc->total[metric] =
-				weight_sum(arc->total[metric], weight_column_get(&builder->totals[metric], call->node));
+				weight_sum(arc->total[metric], weight_column_get(&totals[metric], call->node));
 	}
 	for (size_t i = 0; i < builder->arcs.count; i++) {
 		builder->arc_of[builder->arcs.items[i].callee] = 0;
@@ -154,10 +157,8 @@ static void add_arcs_of_stacks(struct builder *builder)
 	const struct profile *profile = builder->profile;
 	size_t function_count = profile_function_count(profile);
 	CLEANUP(mem_freep) uint32_t *ends = mem_alloc(function_count + 1, sizeof(*ends));
-	CLEANUP(mem_freep) struct call *calls = list_calls(profile, ends);
+	CLEANUP(mem_freep) struct call *calls = list_calls(builder->preorder, ends);
 	builder->arc_of = mem_alloc(function_count, sizeof(*builder->arc_of));
-	for (metric_id metric = 0; metric < profile_column_count(profile); metric++)
-		builder->totals[metric] = profile_totals(profile, metric);
 	for (uint32_t caller = 0, start = 0; caller < function_count; start = ends[caller++])
 		add_caller(builder, caller, calls + start, ends[caller] - start);
 }
@@ -166,10 +167,11 @@ static void add_rows(struct table *table, const struct table_source *source)
 {
 	CLEANUP(builder_release) struct builder builder = { table, .profile = source->functions };
 	count_calls(&builder, source);
+	builder.preorder = table_source_preorder(source);
 	add_arcs_of_stacks(&builder);
 	for (size_t i = 0; i < builder.counted.count; i++) {
 		const struct counted_arc *counted = &builder.counted.items[i];
-		if (!counted->has_row)
+		if (!counted->is_done)
 			add_row(&builder, &(struct arc){ .caller = counted->caller, .callee = counted->callee });
 	}
 	if (builder.profile->traits.estimated)

@@ -15,6 +15,13 @@ const struct table_kind *table_kind_find(const char *name)
 	return NULL;
 }
 
+const struct preorder *table_source_preorder(const struct table_source *source)
+{
+	if (!source->preorder->nodes)
+		*source->preorder = preorder_of(source->functions, NULL);
+	return source->preorder;
+}
+
 struct table table_build(const struct table_kind *kind, const struct table_source *source, struct table_order order)
 {
 	const struct profile *profile = source->model->profile;

@@ -2,6 +2,7 @@
 #ifndef FG_ANALYSIS_TABLES_TABLES_H
 #define FG_ANALYSIS_TABLES_TABLES_H
 
+#include "analysis/preorder.h"
 #include "model/model.h"
 #include "model/selection.h"
 #include "model/table.h"
@@ -14,7 +15,10 @@ struct table_source {
 	const struct selection *selection; /* that its profile went through */
 	bool shows_callers;                /* in the tree */
 	size_t text_width;                 /* of the lines that people are to read; 0 if the rows are for programs */
+	struct preorder *preorder;         /* of the functions; zeroed until a table needs it, and the caller's to release */
 };
+
+const struct preorder *table_source_preorder(const struct table_source *source);
 
 struct table_kind {
 	const char *name, *title;

@@ -9,6 +9,8 @@ static bool looks_like_formula(struct slice text)
 	static const char *const signs[] = { "=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠" };
 	while (slice_eat(&text, " "))
 		continue;
+	if (text.len && text.ptr[0] >= 'A' && text.ptr[0] <= 'z') /* as nearly every name does */
+		return false;
 	for (size_t i = 0; i < ARRAY_LEN(signs); i++)
 		if (slice_starts_with(text, signs[i]))
 			return true;
