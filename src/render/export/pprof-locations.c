@@ -1,11 +1,5 @@
 #include "render/export/pprof-locations.h"
 
-/* A function and those that are inlined into it at one address are one location. */
-struct node_location {
-	uint32_t id;
-	node_id outermost;
-};
-
 static bool is_inlined_into(const struct profile *profile, node_id node)
 {
 	node_id parent = profile->nodes[node].parent;
@@ -19,11 +13,11 @@ static bool is_inlined_into(const struct profile *profile, node_id node)
 void pprof_locations_init(struct pprof_locations *locations, struct pprof_wire *wire, const struct profile *profile)
 {
 	*locations =
-		(struct pprof_locations){ wire, profile, mem_alloc(profile->node_count, sizeof(struct node_location)),
+		(struct pprof_locations){ wire, profile, mem_alloc(profile->node_count, sizeof(struct stack_link)),
 		                          .uses_module = mem_alloc(profile->frames->modules.count + 1, sizeof(bool)) };
 	VECTOR_PUSH(locations->is_written, false);
 	for (node_id node = 1; node < profile->node_count; node++) {
-		struct node_location outer = { 0, node };
+		struct stack_link outer = { 0, profile->nodes[node].parent };
 		if (is_inlined_into(profile, node))
 			outer = locations->of_node[profile->nodes[node].parent];
 		uint32_t *id = intmap_put(&locations->chains, intmap_pair(profile->nodes[node].frame, outer.id));
@@ -31,7 +25,7 @@ void pprof_locations_init(struct pprof_locations *locations, struct pprof_wire *
 			*id = (uint32_t)locations->is_written.count;
 			VECTOR_PUSH(locations->is_written, false);
 		}
-		locations->of_node[node] = (struct node_location){ *id, outer.outermost };
+		locations->of_node[node] = (struct stack_link){ *id, outer.caller };
 	}
 }
 
@@ -80,13 +74,16 @@ static uint32_t function_id_of(struct pprof_locations *locations, struct frame f
 static void write_location(struct pprof_locations *locations, node_id node)
 {
 	const struct profile *profile = locations->profile;
-	struct node_location location = locations->of_node[node];
-	struct frame outermost = frames_get(profile->frames, profile->nodes[location.outermost].frame);
+	struct stack_link location = locations->of_node[node];
+	node_id top = node;
+	while (profile->nodes[top].parent != location.caller)
+		top = profile->nodes[top].parent;
+	struct frame outermost = frames_get(profile->frames, profile->nodes[top].frame);
 	locations->is_written.items[location.id] = locations->uses_module[outermost.module] = true;
 	pprof_add_number(&locations->message, PPROF_ID, location.id);
 	pprof_add_number(&locations->message, PPROF_LOCATION_MAPPING, outermost.module + 1);
 	pprof_add_number(&locations->message, PPROF_LOCATION_ADDRESS, outermost.address);
-	for (; node != profile->nodes[location.outermost].parent; node = profile->nodes[node].parent) {
+	for (; node != location.caller; node = profile->nodes[node].parent) {
 		struct frame frame = frames_get(profile->frames, profile->nodes[node].frame);
 		pprof_add_number(&locations->line, PPROF_LINE_FUNCTION, function_id_of(locations, frame));
 		pprof_add_number(&locations->line, PPROF_LINE_NUMBER, frame.line);
@@ -95,14 +92,13 @@ static void write_location(struct pprof_locations *locations, node_id node)
 	pprof_end_message(locations->wire, PPROF_LOCATION, &locations->message);
 }
 
-void pprof_locations_add(struct pprof_locations *locations, node_id stack, struct buffer *ids)
+void pprof_locations_add(struct pprof_locations *locations, const stack_batch *batch, size_t index, struct buffer *ids)
 {
-	while (stack != PROFILE_ROOT) {
-		struct node_location location = locations->of_node[stack];
-		if (!locations->is_written.items[location.id])
-			write_location(locations, stack);
-		pprof_add_varint(ids, location.id);
-		stack = locations->profile->nodes[location.outermost].parent;
+	for (const struct stack_level *level = batch->items; level->of[index] != PROFILE_ROOT; level++) {
+		uint32_t id = locations->of_node[level->of[index]].id;
+		if (!locations->is_written.items[id])
+			write_location(locations, level->of[index]);
+		pprof_add_varint(ids, id);
 	}
 }
 

@@ -11,6 +11,7 @@ struct pprof_writer {
 	const struct profile *profile;
 	struct pprof_wire wire;
 	struct pprof_locations locations;
+	stack_batch batch;
 	struct buffer message, inner; /* the field being made, and one inside it */
 	size_t column_count;
 	size_t weight_columns[METRICS_MAX], count_columns[METRICS_MAX]; /* SIZE_MAX: none */
@@ -126,14 +127,14 @@ static void add_labels(struct pprof_writer *writer, const struct sample *sample)
 	}
 }
 
-static void add_sample(struct pprof_writer *writer, const struct sample *sample)
+static void add_sample(struct pprof_writer *writer, const struct sample *sample, size_t index_in_batch)
 {
 	uint64_t any = 0;
 	for (size_t column = 0; column < writer->column_count; column++)
 		any |= writer->values[column];
 	if (!any)
 		return;
-	pprof_locations_add(&writer->locations, sample->stack, &writer->inner);
+	pprof_locations_add(&writer->locations, &writer->batch, index_in_batch, &writer->inner);
 	pprof_move_message(&writer->message, PPROF_SAMPLE_LOCATION, &writer->inner);
 	for (size_t column = 0; column < writer->column_count; column++) {
 		pprof_add_varint(&writer->inner, writer->values[column]);
@@ -150,15 +151,25 @@ static bool differ_only_in_metric(const struct sample *a, const struct sample *b
 	       a->time_ns == b->time_ns && a->span_ns == b->span_ns;
 }
 
+static void follow_stacks(struct pprof_writer *writer, const struct sample *samples, size_t count)
+{
+	struct stack_level stacks = { 0 };
+	for (size_t i = 0; i < count && i < STACK_BATCH_SIZE; i++)
+		stacks.of[i] = samples[i].stack;
+	stack_batch_follow(&writer->batch, writer->locations.of_node, stacks);
+}
+
 static void add_samples(struct pprof_writer *writer, const sample_list *samples)
 {
 	for (size_t i = 0; i < samples->count; i++) {
 		const struct sample *sample = &samples->items[i];
+		if (i % STACK_BATCH_SIZE == 0)
+			follow_stacks(writer, sample, samples->count - i);
 		writer->values[writer->weight_columns[sample->metric]] += weight_round(sample->weight);
 		if (writer->count_columns[sample->metric] != SIZE_MAX)
 			writer->values[writer->count_columns[sample->metric]] += sample->count;
 		if (i + 1 == samples->count || !differ_only_in_metric(sample, sample + 1))
-			add_sample(writer, sample);
+			add_sample(writer, sample, i % STACK_BATCH_SIZE);
 	}
 }
 
@@ -196,6 +207,7 @@ int pprof_write(struct output *out, const struct profile *profile, struct diag *
 		pprof_wire_finish(&writer.wire);
 		pprof_locations_release(&writer.locations);
 		pprof_wire_release(&writer.wire);
+		mem_free(writer.batch.items);
 		buffer_release(&writer.message);
 		buffer_release(&writer.inner);
 	}

@@ -5,6 +5,7 @@
 
 #include "model/projection.h"
 #include "model/speedscope-format.h"
+#include "render/export/stack-batch.h"
 #include "render/json.h"
 
 struct entry {
@@ -29,11 +30,12 @@ static void write_weight(struct json *json, struct weight weight)
 	yajl_gen_number(json->generator, text, weight_format(text, weight));
 }
 
-/* Only names in a stack with weight are written, since a filter may have removed others on purpose. Returns, by frame
- * id, each one's index plus one. */
-static uint32_t *write_frames(struct json *json, const struct profile *profile)
+/* Only names in a stack with weight are written, since a filter may have removed others on purpose. Returns the
+ * nodes' links, with the indexes of the names. */
+static struct stack_link *write_frames(struct json *json, const struct profile *profile)
 {
-	uint32_t *numbers = mem_alloc(profile_function_count(profile), sizeof(*numbers)), count = 0;
+	CLEANUP(mem_freep) uint32_t *numbers = mem_alloc(profile_function_count(profile), sizeof(*numbers)); /* from 1 */
+	uint32_t count = 0;
 	CLEANUP(weight_column_release) struct weight_column totals = profile_totals(profile, METRIC_SHOWN);
 	json_key(json, "frames");
 	yajl_gen_array_open(json->generator);
@@ -48,7 +50,10 @@ static uint32_t *write_frames(struct json *json, const struct profile *profile)
 		yajl_gen_map_close(json->generator);
 	}
 	yajl_gen_array_close(json->generator);
-	return numbers;
+	struct stack_link *links = mem_alloc(profile->node_count, sizeof(*links));
+	for (node_id node = 1; node < profile->node_count; node++)
+		links[node] = (struct stack_link){ numbers[profile->nodes[node].frame] - 1, profile->nodes[node].parent };
+	return links;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -61,41 +66,52 @@ static int compare_entries(const void *left, const void *right)
 
 static entry_list list_entries(const struct projection *projection)
 {
-	const struct profile *profile =
-		projection->source->log.samples.count ? projection->source : projection->profile;
-	sample_list room = { 0 };
-	const sample_list *samples = profile_samples(profile, &room);
+	const struct profile *source = projection->source;
 	entry_list entries = { 0 };
-	for (size_t i = 0; i < samples->count; i++) {
-		const struct sample *sample = &samples->items[i];
-		struct entry entry = { sample->thread,
-			               room.count ? sample->stack : projection_node(projection, sample->stack),
-			               sample->time_ns, i, profile_weight_of(profile, sample, METRIC_SHOWN) };
+	for (node_id node = 0; !source->log.samples.count && node < projection->profile->node_count; node++) {
+		struct weight weight = profile_self(projection->profile, METRIC_SHOWN, node);
+		if (!weight_is_zero(weight))
+			VECTOR_PUSH(entries, (struct entry){ .node = node, .weight = weight });
+	}
+	for (size_t i = 0; i < source->log.samples.count; i++) {
+		const struct sample *sample = &source->log.samples.items[i];
+		struct entry entry = { sample->thread, projection_node(projection, sample->stack), sample->time_ns, i,
+			               profile_weight_of(source, sample, METRIC_SHOWN) };
 		if (!weight_is_zero(entry.weight))
 			VECTOR_PUSH(entries, entry);
 	}
-	if (entries.count)
+	if (source->log.samples.count && entries.count)
 		qsort(entries.items, entries.count, sizeof(*entries.items), compare_entries);
-	mem_free(room.items);
 	return entries;
 }
 
-static void write_samples(struct json *json, const struct profile *profile, const uint32_t *numbers,
-                          const struct entry *entries, size_t count)
+static void write_stack(struct json *json, const struct stack_link *links, const stack_batch *batch, size_t index)
 {
-	VECTOR(uint32_t) stack = { 0 };
+	size_t depth = 0;
+	while (batch->items[depth].of[index] != PROFILE_ROOT)
+		depth++;
+	yajl_gen_array_open(json->generator);
+	while (depth--)
+		write_weight(json, weight_of(links[batch->items[depth].of[index]].id));
+	yajl_gen_array_close(json->generator);
+}
+
+static void write_samples(struct json *json, const struct stack_link *links, const struct entry *entries, size_t count)
+{
+	stack_batch batch = { 0 };
 	json_key(json, "samples");
 	yajl_gen_array_open(json->generator);
-	for (size_t i = 0; i < count; i++) {
-		for (node_id node = entries[i].node; node != PROFILE_ROOT; node = profile->nodes[node].parent)
-			VECTOR_PUSH(stack, numbers[profile->nodes[node].frame] - 1);
-		yajl_gen_array_open(json->generator);
-		while (stack.count)
-			write_weight(json, weight_of(stack.items[--stack.count]));
-		yajl_gen_array_close(json->generator);
+	for (size_t first = 0; first < count; first += STACK_BATCH_SIZE) {
+		size_t size = MIN_OF(count - first, (size_t)STACK_BATCH_SIZE);
+		struct stack_level stacks = { 0 };
+		for (size_t i = 0; i < size; i++)
+			stacks.of[i] = entries[first + i].node;
+		stack_batch_follow(&batch, links, stacks);
+		for (size_t i = 0; i < size; i++)
+			write_stack(json, links, &batch, i);
 	}
 	yajl_gen_array_close(json->generator);
-	mem_free(stack.items);
+	mem_free(batch.items);
 
 	json_key(json, "weights");
 	yajl_gen_array_open(json->generator);
@@ -128,7 +144,7 @@ static const char *unit_of(const struct profile *profile)
 }
 
 /* Write the profile of the thread of the first of `count` entries, and return how many it has. */
-static size_t write_thread(struct json *json, const struct projection *projection, const uint32_t *numbers,
+static size_t write_thread(struct json *json, const struct projection *projection, const struct stack_link *links,
                            const struct entry *entries, size_t count, struct weight *total)
 {
 	size_t own = 0;
@@ -142,13 +158,13 @@ static size_t write_thread(struct json *json, const struct projection *projectio
 	write_weight(json, weight_of(0));
 	json_key(json, "endValue");
 	write_weight(json, *total);
-	write_samples(json, projection->profile, numbers, entries, own);
+	write_samples(json, links, entries, own);
 	yajl_gen_map_close(json->generator);
 	return own;
 }
 
 /* speedscope opens the heaviest. */
-static void write_profiles(struct json *json, const struct projection *projection, const uint32_t *numbers)
+static void write_profiles(struct json *json, const struct projection *projection, const struct stack_link *links)
 {
 	entry_list entries = list_entries(projection);
 	struct weight total, most = { 0 };
@@ -156,7 +172,7 @@ static void write_profiles(struct json *json, const struct projection *projectio
 	json_key(json, "profiles");
 	yajl_gen_array_open(json->generator);
 	for (size_t number = 0; !number || done < entries.count; number++) {
-		done += write_thread(json, projection, numbers, done ? entries.items + done : entries.items,
+		done += write_thread(json, projection, links, done ? entries.items + done : entries.items,
 		                     entries.count - done, &total);
 		if (weight_compare(total, most) > 0) {
 			most = total;
@@ -183,9 +199,9 @@ int speedscope_write(struct output *out, const struct profile *profile, struct d
 	write_field(&json, "exporter", SPEEDSCOPE_EXPORTER PACKAGE_VERSION);
 	json_key(&json, "shared");
 	yajl_gen_map_open(json.generator);
-	CLEANUP(mem_freep) uint32_t *numbers = write_frames(&json, projection.profile);
+	CLEANUP(mem_freep) struct stack_link *links = write_frames(&json, projection.profile);
 	yajl_gen_map_close(json.generator);
-	write_profiles(&json, &projection, numbers);
+	write_profiles(&json, &projection, links);
 	yajl_gen_map_close(json.generator);
 	output_byte(out, '\n');
 	return 0;
