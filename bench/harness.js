@@ -34,6 +34,12 @@ export function findRelease() {
 	});
 }
 
+/** What a command prints; its messages show only if it fails. @param {string[]} command @param {NodeJS.ProcessEnv} [moreEnv] */
+export function output([program, ...args], moreEnv) {
+	const env = { ...process.env, ...moreEnv };
+	return execFileSync(program, args, { encoding: "utf8", env, maxBuffer: Infinity, stdio: ["ignore", "pipe", "pipe"] });
+}
+
 /** Run a command with its output in `file`, which is returned. @param {string[]} command @param {string} file */
 export function writeOutput(command, file) {
 	const fd = fs.openSync(file, "w");
@@ -79,6 +85,11 @@ export function race(commands, input, clock = "cpuMs") {
 		});
 	}
 	return best;
+}
+
+/** @param {number[]} figures */
+export function median(figures) {
+	return [...figures].sort((a, b) => a - b)[figures.length >> 1];
 }
 
 /** @param {boolean} isMet */

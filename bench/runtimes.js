@@ -1,9 +1,8 @@
 // fg-record on Python, Java, Go and node: how much has the language's own names, and what that costs at 99 Hz.
 // The runtimes are those on PATH, and $PYTHON or the system's.
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { ROOT, isOnPath, printTable, tool, verdict } from "./harness.js";
+import { ROOT, isOnPath, median, output, printTable, tool, verdict } from "./harness.js";
 
 const PYTHON = process.env.PYTHON ?? "/usr/bin/python3";
 const NAMED_MUST = 97;
@@ -19,11 +18,6 @@ const GAP = /\[truncated\]|\[unknown\]|\[perf-\d+\.map\]|;Interpreter\b|_PyEval_
  * @property {string[]} command
  * @property {RegExp} mainThreads as --tid names them
  */
-
-/** @param {string[]} command */
-function output([program, ...args]) {
-	return execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
-}
 
 function writeJavaSource() {
 	const classOf = (/** @type {number} */ i) =>
@@ -79,11 +73,6 @@ function timeUnder(profiler, command) {
 	const allUs = parseInt(output([tool("bench-measure"), ...profiler, ...timed]));
 	const [cpuUs, , elapsedUs] = fs.readFileSync("program-time", "utf8").split(" ").map(Number);
 	return { elapsedMs: elapsedUs / 1000, profilerMs: (allUs - cpuUs) / 1000 };
-}
-
-/** @param {number[]} figures */
-function median(figures) {
-	return [...figures].sort((a, b) => a - b)[figures.length >> 1];
 }
 
 /** @param {Program} program */

@@ -1,8 +1,7 @@
 // fg-record --alloc beside heaptrack: its cost on $FG_BENCH_HEAP, a C++ source, and its shares on real programs.
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { ROOT, ROUNDS, isOnPath, printTable, tool, verdict } from "../harness.js";
+import { ROOT, ROUNDS, isOnPath, output, printTable, tool, verdict } from "../harness.js";
 
 const SOURCE = process.env.FG_BENCH_HEAP ?? path.join(ROOT, "../shared/data/scenes/heap.cpp");
 const COST_MUST = 0.2;
@@ -10,12 +9,6 @@ const POINTS_MUST = 3;
 const TOP_SITES = 10;
 /** A site is a caller of the allocator with its own caller, since many programs have one wrapper. */
 const SITE_DEPTH = 2;
-
-/** @param {string[]} command @param {NodeJS.ProcessEnv} [more] */
-function output([program, ...args], more) {
-	const env = { ...process.env, ...more };
-	return execFileSync(program, args, { encoding: "latin1", env, maxBuffer: 1 << 29, stdio: ["ignore", "pipe", "ignore"] });
-}
 
 /** @param {string[]} command @param {NodeJS.ProcessEnv} [env] */
 function cpuMs(command, env) {
@@ -54,7 +47,7 @@ function ourSites(command) {
 	output([tool("fg-record"), "--alloc", "--no-runtimes", "--no-inline", "-o", "out.txt", "--", ...command]);
 	/** @type {Map<string, number>} */
 	const sites = new Map();
-	for (const sample of fs.readFileSync("out.txt", "latin1").split("\n\n")) {
+	for (const sample of fs.readFileSync("out.txt", "utf8").split("\n\n")) {
 		const bytes = /(\d+) alloc_space:/.exec(sample)?.[1];
 		const frames = [...sample.matchAll(/^\t *([0-9a-f]+) .*\((.*)\)$/gm)];
 		if (bytes) addSite(sites, frames.map((frame) => placeOf(frame[2], frame[1])), Number(bytes));

@@ -6,7 +6,7 @@ import path from "node:path";
 import { VIEWPORT, launch, timeInput, timeLoad } from "../browser.js";
 import { prepareCaptures } from "../captures.js";
 import { writeLargeProfile } from "../large-profile.js";
-import { findRelease, isOnPath, printTable, tool, verdict, writeOutput } from "../harness.js";
+import { findRelease, isOnPath, median, printTable, tool, verdict, writeOutput } from "../harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {{load: number, zoom: number, search: number, size: number}} Figures */
@@ -136,7 +136,7 @@ async function timeDrag(page) {
 	for (let share = 0.2; share < 0.95; share += 0.1)
 		steps.push(await timeInput(page, { type: "pointermove", selector: "#range", text: "" }, () => moveTo(share)));
 	await page.mouse.up();
-	return steps.sort((a, b) => a - b)[steps.length >> 1];
+	return median(steps);
 }
 
 /** @param {import("playwright-core").Browser} browser @param {string} name @param {string} perf @param {number} mustMs */

@@ -1,21 +1,10 @@
 // fg-record --off-cpu on two threads that wake each other: its totals, and what it costs the program and itself.
-import { execFileSync } from "node:child_process";
 import path from "node:path";
-import { ROOT, ROUNDS, printTable, tool, verdict } from "../harness.js";
+import { ROOT, ROUNDS, median, output, printTable, tool, verdict } from "../harness.js";
 
 const SECONDS = 2;
 const RATE = 100000;
 const MUST = { errorPercent: 10, slowerPercent: 25, peakMb: 64 };
-
-/** @param {string[]} command */
-function output([program, ...args]) {
-	return execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
-}
-
-/** @param {number[]} figures */
-function median(figures) {
-	return [...figures].sort((a, b) => a - b)[figures.length >> 1];
-}
 
 /** @param {string[]} flags @param {string[]} command */
 function record(flags, command) {
