@@ -21,3 +21,9 @@ $ for f in "$DATA"/formats/*; do name=${f##*/}; name=${name%%.*}
 $ needs parallel
 > gzip -dc "$SAMPLES/bookshelf.perf.gz" | awk -v RS= '{ print $0 "\n" > "shard" NR % 4 ".perf" }'
 > PARALLEL_HOME=$PWD parallel --will-cite fg-collapse ::: shard*.perf | fg-collapse | cmp - <(fg-collapse "$SAMPLES/bookshelf.perf.gz")
+
+# Stacks of uneven depth, more than the writers follow at once, come back whole.
+$ awk 'BEGIN { for (i = 1; i <= 50; i++) { for (d = i * 7 % 11; d; d--) printf "f%d;", d * i % 5; print "g" i, i } }' |
+> sort >uneven; wc -l <uneven
+> for to in pprof speedscope; do fg-collapse --to $to uneven | fg-collapse --plain | cmp - uneven; done
+50

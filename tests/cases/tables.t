@@ -74,3 +74,18 @@ $ fg-report --table flat --source p; fg-report --table flat --reverse p; fg-repo
 ! fg-report: --reverse goes only with --table tree
 ! fg-report: warning: p has no source lines, so the lines table is empty
 ! fg-report: warning: p has no threads, so the threads table is empty
+
+# Among many arcs, the first rows are those of the whole table, and the others are counted.
+$ awk 'BEGIN { for (i = 1; i <= 200; i++) print "main;f" i % 20 ";g" i, 1 + i * 7 % 13 }' >many
+> fg-report --table graph --format tsv --sort total:asc --top 9 many | tee first | wc -l
+> fg-report --table graph --format tsv --sort total:asc many | sed 10q | cmp - first
+> fg-report --table graph --top 3 many | tail -1
+10
+217 more rows; --top all shows all.
+
+# Callers are followed for a function that is wide only before.
+$ printf 'a;x 0 1000\nb;y 5 1\nc;y 5 1\n' | fg-report --reverse | grep -o '[xy├└].*'
+x ← a
+y
+├─ b
+└─ c
