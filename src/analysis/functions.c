@@ -4,7 +4,8 @@
 
 struct function_weights *functions_weigh_by(const struct preorder *preorder, metric_id metric, size_t key_count)
 {
-	const struct weight_column *self = &preorder->profile->metrics[metric].self, *totals = &preorder->totals[metric];
+	const struct weight_column *self = &preorder->profile->metrics[metric].self,
+				   *totals = &preorder->totals[metric];
 	size_t count = preorder->profile->node_count;
 	CLEANUP(mem_freep) uint32_t *counted_until = mem_alloc(key_count, sizeof(*counted_until));
 	struct function_weights *sums = mem_alloc(key_count, sizeof(*sums));

@@ -173,7 +173,8 @@ void profile_take_tree(struct profile *profile, struct profile *source)
 struct weight_column profile_take_column(struct profile *profile, metric_id metric)
 {
 	struct weight_column old = profile->metrics[metric].self;
-	profile->metrics[metric].self = (struct weight_column){ mem_alloc(profile->node_capacity, sizeof(uint64_t)), NULL };
+	profile->metrics[metric].self =
+		(struct weight_column){ mem_alloc(profile->node_capacity, sizeof(uint64_t)), NULL };
 	profile->metrics[metric].total = weight_of(0);
 	return old;
 }

@@ -6,9 +6,10 @@ static struct projection begin(const struct profile *source)
 	return (struct projection){ source, own, own, mem_alloc(source->node_count, sizeof(node_id)) };
 }
 
-static struct projection with_weights(struct projection projection)
+static struct projection finish(struct projection projection)
 {
 	const struct profile *source = projection.source;
+	profile_drop_index(projection.own);
 	for (metric_id metric = 0; metric < profile_column_count(source); metric++) {
 		for (node_id node = 0; node < source->node_count; node++) {
 			struct weight weight = profile_self(source, metric, node);
@@ -27,7 +28,7 @@ struct projection projection_of(const struct profile *source)
 	for (node_id node = 1; node < source->node_count; node++)
 		result.node_of[node] = profile_child(result.own, result.node_of[source->nodes[node].parent],
 		                                     frames_function(source->frames, source->nodes[node].frame));
-	return with_weights(result);
+	return finish(result);
 }
 
 /* A stack that is being turned round. */
@@ -53,7 +54,8 @@ static void climb_one_frame(struct projection *result, struct climb *climb)
 static bool is_followed(const struct arrivals *arrivals, const double least[METRIC_COLUMNS])
 {
 	for (int metric = 0; metric < METRIC_COLUMNS; metric++)
-		if (!weight_is_zero(arrivals->total[metric]) && weight_to_double(arrivals->total[metric]) >= least[metric])
+		if (!weight_is_zero(arrivals->total[metric]) &&
+		    weight_to_double(arrivals->total[metric]) >= least[metric])
 			return true;
 	return false;
 }
@@ -70,8 +72,8 @@ static size_t add_level(struct projection *result, struct climb *climbs, size_t 
 		struct arrivals *arrivals = &level[result->node_of[climbs[i].leaf] - first];
 		arrivals->count++;
 		for (metric_id metric = 0; metric < profile_column_count(result->source); metric++)
-			arrivals->total[metric] =
-				weight_sum(arrivals->total[metric], profile_self(result->source, metric, climbs[i].leaf));
+			arrivals->total[metric] = weight_sum(arrivals->total[metric],
+			                                     profile_self(result->source, metric, climbs[i].leaf));
 	}
 	for (size_t i = 0; i < count; i++) {
 		struct climb climb = climbs[i];
@@ -96,7 +98,7 @@ struct projection projection_reversed(const struct profile *source, const double
 	while (climbs.count)
 		climbs.count = add_level(&result, climbs.items, climbs.count, least);
 	mem_free(climbs.items);
-	return with_weights(result);
+	return finish(result);
 }
 
 void projection_release(struct projection *projection)

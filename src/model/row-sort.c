@@ -64,7 +64,8 @@ void rows_sort(struct cell **rows, size_t count, const row_keys *keys)
 	if (!keys->count)
 		return;
 	CLEANUP(mem_freep) struct sort_item *items = mem_resize(NULL, count + count / 2, sizeof(*items));
-	CLEANUP(mem_freep) bool *differs = mem_alloc(count, sizeof(*differs)); /* from the row before, in a key so far */
+	CLEANUP(mem_freep)
+	bool *differs = mem_alloc(count, sizeof(*differs)); /* from the row before, in a key so far */
 	for (size_t i = 0; i < count; i++)
 		items[i].row = rows[i];
 	for (const struct row_key *key = keys->items; key < keys->items + keys->count; key++) {

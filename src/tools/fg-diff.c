@@ -77,8 +77,7 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static int write_pair(struct filter *filter, const struct diff_opts *opts, struct diff *diff,
-                      const struct gate *gate)
+static int write_pair(struct filter *filter, const struct diff_opts *opts, struct diff *diff, const struct gate *gate)
 {
 	if (diff->settings.finds_noise)
 		diff->pair->noise = noise_find(diff, &gate->grown);

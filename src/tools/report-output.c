@@ -78,7 +78,9 @@ static void add_tables(struct report *report, struct filter *filter, const struc
 {
 	enum output_format format = filter->output.format;
 	CLEANUP(preorder_release) struct preorder preorder = { 0 };
-	struct table_source source = { model, functions, &filter->choices.selection, opts->shows_callers, 0, &preorder };
+	struct table_source source = {
+		model, functions, &filter->choices.selection, opts->shows_callers, 0, &preorder
+	};
 	if (format == OUTPUT_TEXT)
 		source.text_width = report->width ? report->width : PIPED_TREE_WIDTH;
 	if (!opts->table)
@@ -124,6 +126,7 @@ int report_print(struct filter *filter, const struct report_opts *opts)
 	ask_for_tables(filter, opts);
 	if (filter_load_model(filter, &model) < 0)
 		return -1;
+	profile_drop_index(model.profile);
 
 	CLEANUP(projection_release) struct projection functions = projection_of(model.profile);
 	CLEANUP(report_release) struct report report = { .unit = profile_unit(model.profile) };

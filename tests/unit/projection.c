@@ -13,6 +13,15 @@ static node_id stack_of(struct profile *profile, const char *letters)
 	return node;
 }
 
+static bool is_stack(const struct profile *profile, node_id node, const char *letters)
+{
+	size_t len = strlen(letters);
+	for (; len && node != PROFILE_ROOT; node = profile->nodes[node].parent)
+		if (profile_frame_name(profile, profile->nodes[node].frame).ptr[0] != letters[--len])
+			return false;
+	return !len && node == PROFILE_ROOT;
+}
+
 static const struct {
 	const char *letters;
 	uint64_t shown, before;
@@ -40,8 +49,9 @@ UNIT_TEST(projection, follows_reversed_stacks_while_they_are_wide)
 	for (size_t row = 0; row < ARRAY_LEN(cases); row++) {
 		CLEANUP(projection_release) struct projection result = projection_reversed(profile, cases[row].least);
 		for (size_t i = 0; i < ARRAY_LEN(stacks); i++)
-			UNIT_CHECK(projection_node(&result, stack_of(profile, stacks[i].letters)) ==
-			                   stack_of(result.own, cases[row].reversed[i]),
+			UNIT_CHECK(is_stack(result.profile,
+			                    projection_node(&result, stack_of(profile, stacks[i].letters)),
+			                    cases[row].reversed[i]),
 			           "case %zu: %s does not become %s", row, stacks[i].letters, cases[row].reversed[i]);
 		CU_ASSERT_EQUAL(profile_total(result.profile, METRIC_SHOWN).whole, 11);
 		CU_ASSERT_EQUAL(profile_total(result.profile, METRIC_BEFORE).whole, 10);

@@ -55,9 +55,9 @@ static const struct order_case {
 	enum sort_direction direction;
 	int per_name, per_size, per_level; /* what each adds to a row's place */
 } cases[] = {
-	{ "", SORT_NATURAL, .per_size = 0 },         { "size", SORT_RISING, .per_size = 1 },
-	{ "running", SORT_RISING, .per_size = 1 },   { "name", SORT_NATURAL, .per_name = 1 },
-	{ "name", SORT_FALLING, .per_name = -1 },    { "level", SORT_NATURAL, .per_level = -1 },
+	{ "", SORT_NATURAL, .per_size = 0 },       { "size", SORT_RISING, .per_size = 1 },
+	{ "running", SORT_RISING, .per_size = 1 }, { "name", SORT_NATURAL, .per_name = 1 },
+	{ "name", SORT_FALLING, .per_name = -1 },  { "level", SORT_NATURAL, .per_level = -1 },
 	{ "level", SORT_RISING, .per_level = 1 },
 };
 
@@ -77,7 +77,8 @@ UNIT_TEST(table, keeps_the_first_rows_of_the_whole_order)
 	for (const struct order_case *order = cases; order < cases + ARRAY_LEN(cases); order++) {
 		for (const size_t *top = tops; top < tops + ARRAY_LEN(tops); top++) {
 			CLEANUP(table_release)
-			struct table table = table_of((struct table_order){ slice_from(order->column), order->direction, *top });
+			struct table table =
+				table_of((struct table_order){ slice_from(order->column), order->direction, *top });
 			CU_ASSERT_EQUAL(table.rows.count, *top ? MIN_OF(*top, ROWS) : ROWS);
 			CU_ASSERT_EQUAL(table.rows_left_out, ROWS - table.rows.count);
 			for (uint64_t i = 0, sum = 0; i < table.rows.count; i++) {

@@ -70,7 +70,9 @@ static node_id *place_nodes(struct diff *diff, const struct profile *run, const 
 	node_id *nodes = mem_alloc(run->node_count, sizeof(*nodes));
 	for (node_id node = 1; node < run->node_count; node++) {
 		const struct profile_node *at = &run->nodes[node];
-		nodes[node] = takes_tree ? node : profile_child(diff->pair, nodes[at->parent], frames[frames_function(run->frames, at->frame)]);
+		nodes[node] = takes_tree ? node
+		                         : profile_child(diff->pair, nodes[at->parent],
+		                                         frames[frames_function(run->frames, at->frame)]);
 	}
 	return nodes;
 }
@@ -91,7 +93,8 @@ static void tally(struct spread *spread, struct run_facts run, const struct func
 		spread_add(spread, i, weight_to_double(part == DIFF_SELF ? weights[i].self : weights[i].total));
 }
 
-static void tally_functions(struct diff *diff, const struct profile *run, const frame_id *frames, struct run_facts facts)
+static void tally_functions(struct diff *diff, const struct profile *run, const frame_id *frames,
+                            struct run_facts facts)
 {
 	size_t count = profile_function_count(diff->pair);
 	CLEANUP(mem_freep) frame_id *functions = mem_alloc(run->node_count, sizeof(*functions));
@@ -167,10 +170,12 @@ void diff_finish(struct diff *diff)
 		spread_finish(diff->nodes[part]);
 	}
 	for (enum diff_side side = 0; side < DIFF_SIDES; side++) {
-		CLEANUP(weight_column_release) struct weight_column sums = profile_take_column(diff->pair, diff_column(side));
+		CLEANUP(weight_column_release)
+		struct weight_column sums = profile_take_column(diff->pair, diff_column(side));
 		for (node_id node = 0; node < diff->pair->node_count; node++)
 			profile_add(diff->pair, node, diff_column(side),
-			            weight_share(weight_column_get(&sums, node), weight_of(1), weight_of(diff->runs[side])));
+			            weight_share(weight_column_get(&sums, node), weight_of(1),
+			                         weight_of(diff->runs[side])));
 	}
 }
 

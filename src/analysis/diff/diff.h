@@ -17,7 +17,7 @@ enum { DIFF_TOTAL, DIFF_SELF, DIFF_PARTS };
 /* Anyone may read the fields. */
 struct diff {
 	struct diff_settings settings;
-	struct profile *pair; /* a differential: the sums of each side, and after diff_finish their means */
+	struct profile *pair;  /* a differential: the sums of each side, and after diff_finish their means */
 	struct profile scaled; /* zeroed until diff_normalize */
 	uint32_t runs[DIFF_SIDES];
 	double sample_weight[DIFF_SIDES]; /* in the side's last run; 0 if it is not known to be sampled */
@@ -30,7 +30,8 @@ struct diff {
 void diff_init(struct diff *diff, struct diff_settings settings);
 void diff_release(struct diff *diff);
 
-/* `run` is not differential, and can only be freed afterwards. Returns false if its side would weigh more than 2^64 - 1. */
+/* `run` is not differential, and can only be freed afterwards. Returns false if its side would weigh more than 2^64
+ * - 1. */
 bool diff_add_run(struct diff *diff, enum diff_side side, struct profile *run);
 /* Once, when each side has a run. */
 void diff_finish(struct diff *diff);

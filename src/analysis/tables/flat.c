@@ -86,7 +86,8 @@ static void add_rows(struct table *table, const struct table_source *source)
 	size_t count = profile_function_count(profile);
 	CLEANUP(mem_freep) struct function_weights *now = functions_weigh_by(preorder, METRIC_SHOWN, count);
 	CLEANUP(mem_freep)
-	struct function_weights *before = profile->differential ? functions_weigh_by(preorder, METRIC_BEFORE, count) : NULL;
+	struct function_weights *before =
+		profile->differential ? functions_weigh_by(preorder, METRIC_BEFORE, count) : NULL;
 	frame_id pool = calls_pool_frame(profile);
 	bool lacks_arcs = source->model->graph.functions.count && !source->model->graph.arcs.count;
 	bool per_call = has_weight_per_call(source), has_waiting = false, has_runnable = false;

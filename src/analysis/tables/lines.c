@@ -58,5 +58,5 @@ static void add_rows(struct table *table, const struct table_source *source)
 		table->note = TABLE_NOTE_ESTIMATED;
 }
 
-const struct table_kind table_lines = { "lines",  "Source lines", "source lines",     columns,
-	                                add_rows, .is_incidental = true,     .needs_lines = true };
+const struct table_kind table_lines = { "lines",  "Source lines",        "source lines",     columns,
+	                                add_rows, .is_incidental = true, .needs_lines = true };

@@ -15,7 +15,7 @@ struct table_source {
 	const struct selection *selection; /* that its profile went through */
 	bool shows_callers;                /* in the tree */
 	size_t text_width;                 /* of the lines that people are to read; 0 if the rows are for programs */
-	struct preorder *preorder;         /* of the functions; zeroed until a table needs it, and the caller's to release */
+	struct preorder *preorder; /* of the functions; zeroed until a table needs it, and the caller's to release */
 };
 
 const struct preorder *table_source_preorder(const struct table_source *source);
@@ -42,7 +42,8 @@ extern const size_t table_kind_count;
 /* NULL if there is none of that name. */
 const struct table_kind *table_kind_find(const char *name);
 
-/* The table has no rows if the model has nothing of the kind. It borrows from the model, and from the source's projection. */
+/* The table has no rows if the model has nothing of the kind. It borrows from the model, and from the source's
+ * projection. */
 struct table table_build(const struct table_kind *kind, const struct table_source *source, struct table_order order);
 
 #endif

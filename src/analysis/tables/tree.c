@@ -208,11 +208,12 @@ static struct tree *tree_new(const struct table_source *source)
 	if (source->shows_callers) {
 		double least[METRIC_COLUMNS] = { 0 }; /* half of what is shown, so that no rounding matters */
 		for (metric_id metric = 0; source->text_width && metric < METRIC_COLUMNS; metric++)
-			least[metric] = weight_to_double(profile_total(tree->profile, metric)) * SHOWN_PERCENT_MIN / 200;
+			least[metric] =
+				weight_to_double(profile_total(tree->profile, metric)) * SHOWN_PERCENT_MIN / 200;
 		tree->reversed = projection_reversed(source->functions, least);
 		tree->profile = tree->reversed.profile;
 	}
-	for (metric_id metric = 0; metric < profile_column_count(tree->profile); metric++)
+	for (metric_id metric = 0; metric < profile_column_count(source->functions); metric++)
 		tree->totals[metric] = profile_totals(tree->profile, metric);
 	return tree;
 }

@@ -10,9 +10,9 @@ struct pprof_locations {
 	struct pprof_wire *wire;
 	const struct profile *profile;
 	struct stack_link *of_node; /* a function and those that are inlined into it at one address are one location */
-	struct intmap chains;    /* from a frame and the chain that it is inlined into, to a location's id */
-	VECTOR(bool) is_written; /* by that id */
-	struct intmap functions; /* from a function and a file */
+	struct intmap chains;       /* from a frame and the chain that it is inlined into, to a location's id */
+	VECTOR(bool) is_written;    /* by that id */
+	struct intmap functions;    /* from a function and a file */
 	bool *uses_module;
 	struct buffer message, line, function;
 };

@@ -34,7 +34,8 @@ static void write_weight(struct json *json, struct weight weight)
  * nodes' links, with the indexes of the names. */
 static struct stack_link *write_frames(struct json *json, const struct profile *profile)
 {
-	CLEANUP(mem_freep) uint32_t *numbers = mem_alloc(profile_function_count(profile), sizeof(*numbers)); /* from 1 */
+	CLEANUP(mem_freep)
+	uint32_t *numbers = mem_alloc(profile_function_count(profile), sizeof(*numbers)); /* from 1 */
 	uint32_t count = 0;
 	CLEANUP(weight_column_release) struct weight_column totals = profile_totals(profile, METRIC_SHOWN);
 	json_key(json, "frames");
@@ -52,7 +53,8 @@ static struct stack_link *write_frames(struct json *json, const struct profile *
 	yajl_gen_array_close(json->generator);
 	struct stack_link *links = mem_alloc(profile->node_count, sizeof(*links));
 	for (node_id node = 1; node < profile->node_count; node++)
-		links[node] = (struct stack_link){ numbers[profile->nodes[node].frame] - 1, profile->nodes[node].parent };
+		links[node] =
+			(struct stack_link){ numbers[profile->nodes[node].frame] - 1, profile->nodes[node].parent };
 	return links;
 }
 

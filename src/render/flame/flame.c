@@ -201,7 +201,8 @@ int flame_write(struct output *out, const struct profile *profile, const struct 
 	if (!opts->palette && metric_is_of_heap(slice_from(profile->metrics[METRIC_SHOWN].name)))
 		opts = &for_heap;
 	CLEANUP(projection_release) struct projection functions = projection_of(profile);
-	CLEANUP(graph_release) struct flame_graph graph = { .opts = opts, .drawn = &functions, .profile = functions.profile };
+	CLEANUP(graph_release)
+	struct flame_graph graph = { .opts = opts, .drawn = &functions, .profile = functions.profile };
 	if (plan(&graph, diag) < 0)
 		return -1;
 	write_document(out, &graph, &functions, diag);
