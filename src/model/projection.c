@@ -1,5 +1,21 @@
 #include "model/projection.h"
 
+#define NODES_AT_ONCE 64
+
+void projection_look_ahead(const struct profile *result, const struct profile *source, const node_id *node_of,
+                           node_id node)
+{
+	if (node % NODES_AT_ONCE)
+		return;
+	struct profile_walk walks[NODES_AT_ONCE];
+	size_t count = MIN_OF(source->node_count - node, (size_t)NODES_AT_ONCE);
+	for (size_t i = 0; i < count; i++) {
+		const struct profile_node *at = &source->nodes[node + i];
+		walks[i] = (struct profile_walk){ node_of[at->parent], &at->frame, 1 };
+	}
+	profile_fetch_walks(result, walks, count);
+}
+
 static struct projection begin(const struct profile *source)
 {
 	struct profile *own = profile_new_like(source);
@@ -25,9 +41,11 @@ struct projection projection_of(const struct profile *source)
 	if (!source->frames->details.count)
 		return (struct projection){ .source = source, .profile = source };
 	struct projection result = begin(source);
-	for (node_id node = 1; node < source->node_count; node++)
+	for (node_id node = 1; node < source->node_count; node++) {
+		projection_look_ahead(result.own, source, result.node_of, node);
 		result.node_of[node] = profile_child(result.own, result.node_of[source->nodes[node].parent],
 		                                     frames_function(source->frames, source->nodes[node].frame));
+	}
 	return finish(result);
 }
 

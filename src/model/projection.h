@@ -19,6 +19,11 @@ struct projection projection_of(const struct profile *source);
 struct projection projection_reversed(const struct profile *source, const double least[METRIC_COLUMNS]);
 void projection_release(struct projection *projection);
 
+/* For a pass that gives each node of `source` in turn a node of `result`, below that which its parent has in `node_of`:
+ * bring what the next nodes will need into the processor's cache. Those that are still to come have 0 there. */
+void projection_look_ahead(const struct profile *result, const struct profile *source, const node_id *node_of,
+                           node_id node);
+
 static inline node_id projection_node(const struct projection *projection, node_id source_node)
 {
 	return projection->node_of ? projection->node_of[source_node] : source_node;

@@ -1,5 +1,7 @@
 #include "model/selection.h"
 
+#include "model/projection.h"
+
 enum { JUDGED = 1, FOCUSED = 2, IGNORED = 4, BASED = 8, PRUNED = 16, HIDDEN = 32 };
 
 struct selector_verdict {
@@ -144,6 +146,7 @@ static struct profile *select_stacks(struct selector *selector, struct profile *
 		                                          profile_frame(result, slice_from(prefix->items[i])));
 
 	for (node_id node = 1; node < profile->node_count; node++) {
+		projection_look_ahead(result, profile, destination, node);
 		frame_id frame = profile->nodes[node].frame;
 		node_id parent = profile->nodes[node].parent, caller = destination[parent];
 		states[node] = states[parent];

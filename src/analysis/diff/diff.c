@@ -3,6 +3,7 @@
 #include "analysis/diff/sampling.h"
 #include "analysis/functions.h"
 #include "base/buffer.h"
+#include "model/projection.h"
 
 void diff_init(struct diff *diff, struct diff_settings settings)
 {
@@ -68,11 +69,13 @@ static bool can_take_tree(const struct diff *diff, const struct profile *run)
 static node_id *place_nodes(struct diff *diff, const struct profile *run, const frame_id *frames, bool takes_tree)
 {
 	node_id *nodes = mem_alloc(run->node_count, sizeof(*nodes));
-	for (node_id node = 1; node < run->node_count; node++) {
+	for (node_id node = 1; takes_tree && node < run->node_count; node++)
+		nodes[node] = node;
+	for (node_id node = 1; !takes_tree && node < run->node_count; node++) {
 		const struct profile_node *at = &run->nodes[node];
-		nodes[node] = takes_tree ? node
-		                         : profile_child(diff->pair, nodes[at->parent],
-		                                         frames[frames_function(run->frames, at->frame)]);
+		projection_look_ahead(diff->pair, run, nodes, node);
+		nodes[node] =
+			profile_child(diff->pair, nodes[at->parent], frames[frames_function(run->frames, at->frame)]);
 	}
 	return nodes;
 }
