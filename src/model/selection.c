@@ -2,6 +2,8 @@
 
 #include "model/projection.h"
 
+#define NODES_AHEAD 16
+
 enum { JUDGED = 1, FOCUSED = 2, IGNORED = 4, BASED = 8, PRUNED = 16, HIDDEN = 32 };
 
 struct selector_verdict {
@@ -135,9 +137,24 @@ bool selector_keeps(const struct selector *selector, struct selector_state state
 	       (!selector->selection->focus.newest || state.matches & FOCUSED);
 }
 
+static bool changes_nothing(const struct selection *selection)
+{
+	return !selection_changes_stacks(selection) && !selection->prefix.count && !selection->names_lines;
+}
+
+static bool only_focuses(const struct selection *selection)
+{
+	struct selection rest = *selection;
+	rest.focus = (struct pattern_set){ 0 };
+	return changes_nothing(&rest);
+}
+
 static struct profile *select_stacks(struct selector *selector, struct profile *profile)
 {
 	const cli_list *prefix = &selector->selection->prefix;
+	bool keeps_tree = only_focuses(selector->selection);
+	if (!keeps_tree)
+		profile_drop_index(profile);
 	CLEANUP(mem_freep) struct selector_state *states = mem_alloc(profile->node_count, sizeof(*states));
 	CLEANUP(mem_freep) node_id *destination = mem_alloc(profile->node_count, sizeof(*destination));
 	struct profile *result = profile_new_like(profile);
@@ -146,17 +163,27 @@ static struct profile *select_stacks(struct selector *selector, struct profile *
 		                                          profile_frame(result, slice_from(prefix->items[i])));
 
 	for (node_id node = 1; node < profile->node_count; node++) {
-		projection_look_ahead(result, profile, destination, node);
+		__builtin_prefetch(&states[profile->nodes[MIN_OF(node + NODES_AHEAD, profile->node_count - 1)].parent]);
 		frame_id frame = profile->nodes[node].frame;
-		node_id parent = profile->nodes[node].parent, caller = destination[parent];
-		states[node] = states[parent];
+		node_id parent = profile->nodes[node].parent;
+		/* By field: a parent that was written just now, a field at a time, is slow to read as a whole. */
+		states[node].last_function = states[parent].last_function;
+		states[node].matches = states[parent].matches;
 		enum selector_step step = selector_step(selector, &states[node], &frame);
+		if (keeps_tree) {
+			destination[node] = node;
+			continue;
+		}
+		projection_look_ahead(result, profile, destination, node);
+		node_id caller = destination[parent];
 		caller = step == SELECTOR_REPLACE ? result->nodes[caller].parent : caller;
 		destination[node] = step == SELECTOR_SKIP ? caller : profile_child(result, caller, frame);
 	}
 	for (node_id node = 0; node < profile->node_count; node++)
 		if (!selector_keeps(selector, states[node]))
 			destination[node] = PROFILE_NOWHERE;
+	if (keeps_tree)
+		profile_take_tree(result, profile);
 	profile_take_weights(result, profile, destination);
 	return result;
 }
@@ -169,12 +196,11 @@ static struct slice rename_span(void *context, struct slice name)
 
 void selection_apply(const struct selection *selection, struct model *model)
 {
-	if (!selection_changes_stacks(selection) && !selection->prefix.count && !selection->names_lines)
+	if (changes_nothing(selection))
 		return;
 	CLEANUP(selector_release)
 	struct selector selector = { .selection = selection, .frames = model->profile->frames };
 	CLEANUP(profile_freep) struct profile *whole = model->profile;
-	profile_drop_index(whole);
 	model->profile = select_stacks(&selector, whole);
 	if (!renaming_is_given(&selection->renaming))
 		return;

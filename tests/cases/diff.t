@@ -73,3 +73,9 @@ $ printf 'm;read_[k] 5\nm 5\n' > marked; fg-svg --static marked > still.svg; fg-
 m 5 5
 m;read 5 5
 ! fg-diff: warning: still.svg holds only the frames that were wide enough to draw; ...
+
+# The first run's tree takes the stacks of the second, also after --focus.
+$ printf 'a;x 1\na;y 2\nb 4\n' >early; printf 'a;z 3\na;y 5\nb 6\n' >late; fg-diff --focus a early late
+a;x 1 0
+a;y 2 5
+a;z 0 3
