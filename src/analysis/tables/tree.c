@@ -201,18 +201,22 @@ static void tree_free(struct row_maker *maker)
 	mem_free(tree);
 }
 
+/* An outline needs them only down to half of what it shows, which leaves room for any rounding. */
+static struct projection find_callers(const struct table_source *source)
+{
+	double least[METRIC_COLUMNS] = { 0 };
+	for (metric_id metric = 0; source->text_width && metric < METRIC_COLUMNS; metric++)
+		least[metric] = weight_to_double(profile_total(source->functions, metric)) * SHOWN_PERCENT_MIN / 200;
+	return projection_reversed(source->functions, least);
+}
+
 static struct tree *tree_new(const struct table_source *source)
 {
 	struct tree *tree = mem_alloc(1, sizeof(*tree));
-	*tree = (struct tree){ { fill_row, tree_free }, .profile = source->functions };
-	if (source->shows_callers) {
-		double least[METRIC_COLUMNS] = { 0 }; /* half of what is shown, so that no rounding matters */
-		for (metric_id metric = 0; source->text_width && metric < METRIC_COLUMNS; metric++)
-			least[metric] =
-				weight_to_double(profile_total(tree->profile, metric)) * SHOWN_PERCENT_MIN / 200;
-		tree->reversed = projection_reversed(source->functions, least);
-		tree->profile = tree->reversed.profile;
-	}
+	tree->maker = (struct row_maker){ fill_row, tree_free };
+	if (source->shows_callers)
+		tree->reversed = find_callers(source);
+	tree->profile = source->shows_callers ? tree->reversed.profile : source->functions;
 	for (metric_id metric = 0; metric < profile_column_count(source->functions); metric++)
 		tree->totals[metric] = profile_totals(tree->profile, metric);
 	return tree;
