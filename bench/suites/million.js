@@ -1,7 +1,7 @@
 // A million distinct stacks: fg-svg beside inferno, the other tools beside fg-svg, and each beside a tenth of the stacks.
 import fs from "node:fs";
 import path from "node:path";
-import { ROUNDS, isOnPath, measure, printTable, race, tool, verdict } from "../harness.js";
+import { ROUNDS, isOnPath, measure, printTable, race, tool, verdict, writeOutput } from "../harness.js";
 import { writeLargeProfile } from "../large-profile.js";
 
 /** Half of the nodes are leaves. */
@@ -52,9 +52,9 @@ function measureAll(tenth, all) {
 	return costs;
 }
 
-/** @param {string} file */
-function peerRow(file) {
-	const name = `fg-svg, times faster than ${PEER}`;
+/** @param {string} order @param {string} file */
+function peerRow(order, file) {
+	const name = `fg-svg on ${order} lines, times faster than ${PEER}`;
 	if (!isOnPath(PEER)) return [name, "not on PATH", "-", "-"];
 	const [ours, theirs] = race([[tool("fg-svg")], [PEER]], { file });
 	const bars = [TIMES_FASTER.must, TIMES_FASTER.aim].map((bar) => `${bar} ${verdict(theirs >= bar * ours)}`);
@@ -93,7 +93,8 @@ export function run(scratch) {
 	const costs = measureAll(tenth, all);
 	const svg = costs["fg-svg"];
 
-	const bars = [peerRow(all), ...reportRows(costs["fg-report"], svg)];
+	const sorted = writeOutput([tool("fg-collapse"), all], "sorted.folded");
+	const bars = [peerRow("sorted", sorted), peerRow("shuffled", all), ...reportRows(costs["fg-report"], svg)];
 	printTable(`A million distinct stacks (${allMb} MB)`, [["Figure", "Measured", "Must", "Aim"], ...bars], 1);
 	const header = ["Command", "CPU ms", "Peak MB", "Times fg-svg's memory", "A tenth, ms", "Growth", "Must"];
 	const rows = WORK.map((work) => costRow(work, costs[work], svg));

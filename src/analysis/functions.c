@@ -11,8 +11,8 @@ struct function_weights *functions_weigh_by(const struct preorder *preorder, met
 	struct function_weights *sums = mem_alloc(key_count, sizeof(*sums));
 	for (size_t position = 1; position < count; position++) {
 		node_id later = preorder->nodes[MIN_OF(position + NODES_AHEAD, count - 1)].node;
-		__builtin_prefetch(&self->whole[later]);
-		__builtin_prefetch(&totals->whole[later]);
+		prefetch(&self->whole[later]);
+		prefetch(&totals->whole[later]);
 		struct preorder_node at = preorder->nodes[position];
 		struct function_weights *sum = &sums[at.key];
 		sum->self = weight_sum(sum->self, weight_column_get(self, at.node));

@@ -21,4 +21,12 @@
 /* Call `release(&variable)` when the variable leaves its scope. */
 #define CLEANUP(release) __attribute__((cleanup(release), unused))
 
+/* Start to bring the address into the processor's cache. gcc drops the calls of a function that has only the builtin.
+ */
+static ALWAYS_INLINE void prefetch(const void *address)
+{
+	__builtin_prefetch(address);
+	__asm__ volatile("");
+}
+
 #endif

@@ -13,6 +13,8 @@
 #define HEAP_SIZE (32 << 20)
 /* Larger blocks are mapped by themselves, and grow without being copied. */
 #define HEAP_BLOCK_MAX (4 << 20)
+#define HUGE_PAGE_SIZE (2 << 20)
+#define MALLOC_OVERHEAD 64 /* at most */
 
 /* Whole pages, so that a block's mapping is not split and can still be moved. */
 static void advise(char *start, size_t size)
@@ -40,6 +42,11 @@ void huge_pages_for_heap(void)
 	free(too_large_to_fit);
 }
 
+size_t huge_pages_round(size_t size)
+{
+	return size < HEAP_BLOCK_MAX ? size : ((size + MALLOC_OVERHEAD) | (HUGE_PAGE_SIZE - 1)) - MALLOC_OVERHEAD;
+}
+
 void huge_pages_for_block(void *block, size_t size)
 {
 	if (size >= HEAP_BLOCK_MAX)
@@ -48,6 +55,11 @@ void huge_pages_for_block(void *block, size_t size)
 #else
 void huge_pages_for_heap(void)
 {
+}
+
+size_t huge_pages_round(size_t size)
+{
+	return size;
 }
 
 void huge_pages_for_block(void *block, size_t size)

@@ -7,6 +7,9 @@
 
 /* For the next part of malloc's heap. Call it once, early. */
 void huge_pages_for_heap(void);
+/* What to ask malloc for, to have at least `size`. Linux aligns a mapping whose length is whole huge pages; one that is
+ * not aligned loses them when it grows and moves. */
+size_t huge_pages_round(size_t size);
 /* For a block from malloc, if it is too large for the heap. */
 void huge_pages_for_block(void *block, size_t size);
 

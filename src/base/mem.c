@@ -58,11 +58,16 @@ void mem_exit_exhausted(void)
 	exit(exit_status);
 }
 
+static size_t room_for(size_t size)
+{
+	return huge_pages_round(sizeof(union header) + size);
+}
+
 static void *block_of(union header *header, size_t size)
 {
 	if (!header)
 		mem_exit_exhausted();
-	huge_pages_for_block(header, sizeof(*header) + size);
+	huge_pages_for_block(header, room_for(size));
 	header->size = size;
 	return header + 1;
 }
@@ -79,14 +84,14 @@ static union header *refund(void *block)
 void *mem_alloc(size_t count, size_t item_size)
 {
 	size_t size = charge(count, item_size);
-	return block_of(calloc(1, sizeof(union header) + size), size);
+	return block_of(calloc(1, room_for(size)), size);
 }
 
 void *mem_resize(void *block, size_t count, size_t item_size)
 {
 	union header *header = refund(block);
 	size_t size = charge(count, item_size);
-	return block_of(realloc(header, sizeof(union header) + size), size);
+	return block_of(realloc(header, room_for(size)), size);
 }
 
 void mem_free(void *block)

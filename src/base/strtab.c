@@ -75,12 +75,12 @@ void strtab_find_many(const struct strtab *table, const struct slice *strings, s
 	size_t mask = table->slot_count - 1;
 	for (size_t i = 0; i < count; i++) {
 		hashes[i] = (uint32_t)hash_bytes(strings[i]);
-		__builtin_prefetch(&table->slots[hashes[i] & mask]);
+		prefetch(&table->slots[hashes[i] & mask]);
 	}
 	for (size_t i = 0; i < count; i++)
-		__builtin_prefetch(&table->strings[MAX_OF(table->slots[hashes[i] & mask].id_plus_one, 1) - 1]);
+		prefetch(&table->strings[MAX_OF(table->slots[hashes[i] & mask].id_plus_one, 1) - 1]);
 	for (size_t i = 0; i < count; i++)
-		__builtin_prefetch(table->strings[MAX_OF(table->slots[hashes[i] & mask].id_plus_one, 1) - 1].ptr);
+		prefetch(table->strings[MAX_OF(table->slots[hashes[i] & mask].id_plus_one, 1) - 1].ptr);
 	for (size_t i = 0; i < count; i++)
 		ids[i] = find_slot(table, strings[i], hashes[i])->id_plus_one - 1;
 }

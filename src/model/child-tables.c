@@ -29,8 +29,8 @@ void child_tables_fetch(const struct child_tables *tables, child_table table)
 {
 	if (!table)
 		return;
-	__builtin_prefetch(&tables->slots.items[table]);
-	__builtin_prefetch(&tables->slots.items[table + (1 << FIRST_BITS)]);
+	prefetch(&tables->slots.items[table]);
+	prefetch(&tables->slots.items[table + (1 << FIRST_BITS)]);
 }
 
 static child_table new_table(struct child_tables *tables, uint32_t bits)

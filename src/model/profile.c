@@ -128,8 +128,8 @@ node_id profile_child(struct profile *profile, node_id parent, frame_id frame)
 
 static inline void fetch_node(const struct profile *profile, node_id node)
 {
-	__builtin_prefetch(&profile->nodes[node].frame);
-	__builtin_prefetch(&profile->nodes[node].later_children);
+	prefetch(&profile->nodes[node].frame);
+	prefetch(&profile->nodes[node].later_children);
 }
 
 void profile_fetch_walks(const struct profile *profile, struct profile_walk *walks, size_t count)
@@ -258,6 +258,17 @@ bool profile_log(struct profile *profile, const struct sample *sample)
 	return true;
 }
 
+/* Weigh the samples of the log, and drop those whose stack is PROFILE_NOWHERE. */
+static void add_logged(struct profile *profile)
+{
+	sample_list *samples = &profile->log.samples;
+	size_t kept = 0;
+	for (size_t i = 0; i < samples->count; i++)
+		if (samples->items[i].stack != PROFILE_NOWHERE && add_sample(profile, &samples->items[i]))
+			samples->items[kept++] = samples->items[i];
+	samples->count = kept;
+}
+
 void profile_take_weights(struct profile *profile, struct profile *source, const node_id *destination)
 {
 	for (node_id node = 0; !source->log.samples.count && node < source->node_count; node++)
@@ -267,15 +278,9 @@ void profile_take_weights(struct profile *profile, struct profile *source, const
 
 	profile->log = source->log;
 	source->log = (struct sample_log){ 0 };
-	sample_list *samples = &profile->log.samples;
-	size_t kept = 0;
-	for (size_t i = 0; i < samples->count; i++) {
-		struct sample sample = samples->items[i];
-		sample.stack = destination[sample.stack];
-		if (sample.stack != PROFILE_NOWHERE && add_sample(profile, &sample))
-			samples->items[kept++] = sample;
-	}
-	samples->count = kept;
+	for (size_t i = 0; i < profile->log.samples.count; i++)
+		profile->log.samples.items[i].stack = destination[profile->log.samples.items[i].stack];
+	add_logged(profile);
 }
 
 void profile_keep_samples(struct profile *profile, sample_test *passes, const void *context)
@@ -290,11 +295,10 @@ void profile_keep_samples(struct profile *profile, sample_test *passes, const vo
 		metric->total = weight_of(0);
 		metric->count = 0;
 	}
-	size_t kept = 0;
 	for (size_t i = 0; i < samples->count; i++)
-		if (passes(context, profile, &samples->items[i]) && add_sample(profile, &samples->items[i]))
-			samples->items[kept++] = samples->items[i];
-	samples->count = kept;
+		if (!passes(context, profile, &samples->items[i]))
+			samples->items[i].stack = PROFILE_NOWHERE;
+	add_logged(profile);
 }
 
 metric_id profile_find_metric(const struct profile *profile, const char *name)
@@ -323,7 +327,7 @@ struct weight_column profile_totals(const struct profile *profile, metric_id met
 		copy_items(profile->metrics[metric].self.nanos, profile->node_count, sizeof(*totals.nanos)),
 	};
 	for (size_t node = profile->node_count; totals.whole && node-- > 1;) {
-		__builtin_prefetch(&totals.whole[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
+		prefetch(&totals.whole[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
 		add_to_column(&totals, profile->node_count, profile->nodes[node].parent,
 		              weight_column_get(&totals, node));
 	}

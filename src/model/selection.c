@@ -163,7 +163,7 @@ static struct profile *select_stacks(struct selector *selector, struct profile *
 		                                          profile_frame(result, slice_from(prefix->items[i])));
 
 	for (node_id node = 1; node < profile->node_count; node++) {
-		__builtin_prefetch(&states[profile->nodes[MIN_OF(node + NODES_AHEAD, profile->node_count - 1)].parent]);
+		prefetch(&states[profile->nodes[MIN_OF(node + NODES_AHEAD, profile->node_count - 1)].parent]);
 		frame_id frame = profile->nodes[node].frame;
 		node_id parent = profile->nodes[node].parent;
 		/* By field: a parent that was written just now, a field at a time, is slow to read as a whole. */

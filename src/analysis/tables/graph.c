@@ -130,7 +130,7 @@ static void add_caller(struct builder *builder, frame_id caller, const struct ca
 	const struct weight_column *totals = builder->preorder->totals;
 	builder->arcs.count = 0;
 	for (const struct call *call = calls; call < calls + count; call++)
-		__builtin_prefetch(&totals[METRIC_SHOWN].whole[call->node]);
+		prefetch(&totals[METRIC_SHOWN].whole[call->node]);
 	for (const struct call *call = calls; call < calls + count; call++) {
 		uint32_t *number = &builder->arc_of[call->callee];
 		if (!*number) {

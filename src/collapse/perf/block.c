@@ -134,7 +134,7 @@ static FLATTEN bool add_steps(struct block_reader *reader, struct thread_lane *l
 static void fetch(struct slice bytes, size_t cache_lines)
 {
 	for (size_t at = 0; at < MIN_OF(bytes.len, cache_lines * CACHE_LINE_SIZE); at += CACHE_LINE_SIZE)
-		__builtin_prefetch(bytes.ptr + at);
+		prefetch(bytes.ptr + at);
 }
 
 /* What another core has written takes long to come. */

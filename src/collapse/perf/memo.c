@@ -155,7 +155,7 @@ struct line_key line_key_of(struct slice line)
 
 void line_memo_fetch(const struct line_memo *memo, uint64_t hash)
 {
-	__builtin_prefetch(&memo->slots[hash & (memo->slot_count - 1)]);
+	prefetch(&memo->slots[hash & (memo->slot_count - 1)]);
 }
 
 struct known_line line_memo_peek(const struct line_memo *memo, struct line_key key, bool in_java)

@@ -50,7 +50,7 @@ static bool begin_try(const struct prefix_cache *cache, struct prefix_search *se
 	if (prefix.len > sizeof(try->check))
 		memcpy(&try->check, separator - sizeof(try->check), sizeof(try->check));
 	try->check ^= try->end;
-	__builtin_prefetch(slot_of(cache, try->hash));
+	prefetch(slot_of(cache, try->hash));
 	return true;
 }
 

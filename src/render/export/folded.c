@@ -54,7 +54,7 @@ static void push_children(task_stack *tasks, const struct profile *profile, node
 	size_t first = tasks->count;
 	for (node_id node = profile->nodes[parent].first_child; node; node = profile->nodes[node].next_sibling) {
 		struct slice name = profile_frame_name(profile, profile->nodes[node].frame);
-		__builtin_prefetch(&profile->nodes[profile->nodes[node].first_child]);
+		prefetch(&profile->nodes[profile->nodes[node].first_child]);
 		if (profile->nodes[node].first_child)
 			VECTOR_PUSH(*tasks, (struct task){ name, node, true, prefix_len });
 		if (profile_has_self(profile, node))

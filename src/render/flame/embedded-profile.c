@@ -6,7 +6,7 @@
 #include "render/flame/embedded-samples.h"
 #include "render/flame/preorder.h"
 
-#define NODES_AHEAD 16
+#define NODES_AHEAD 32
 
 struct embedder {
 	struct embedded_text text;
@@ -37,7 +37,7 @@ static void mark_weighted(struct embedder *embedder)
 	for (size_t i = 0; embedder->samples.list && i < embedder->samples.list->count; i++)
 		sizes[projection_node(embedder->projection, embedder->samples.list->items[i].stack)] = is_sampled;
 	for (node_id node = (node_id)profile->node_count; --node;) {
-		__builtin_prefetch(&sizes[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
+		prefetch(&sizes[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
 		if (!(sizes[node] | profile_has_self(profile, node)))
 			continue;
 		sizes[node] = (sizes[node] & ~is_sampled) + 1;
@@ -82,9 +82,9 @@ static void write_tree(struct embedder *embedder)
 	write_self(embedder, PROFILE_ROOT);
 	for (uint32_t number = 1, previous_depth = 0; number < count; number++) {
 		node_id node = order[number], later = order[MIN_OF(number + NODES_AHEAD, count - 1)];
-		__builtin_prefetch(&profile->nodes[later].frame);
-		__builtin_prefetch(&profile->nodes[later].depth);
-		__builtin_prefetch(&profile->metrics[METRIC_SHOWN].self.whole[later]);
+		prefetch(&profile->nodes[later].frame);
+		prefetch(&profile->nodes[later].depth);
+		prefetch(&profile->metrics[METRIC_SHOWN].self.whole[later]);
 		uint64_t name = embedder->name_number[profile->nodes[node].frame];
 		uint32_t levels_up = previous_depth + 1 - profile->nodes[node].depth;
 		bool has_self = profile_has_self(profile, node);

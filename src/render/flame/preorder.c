@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #define NODES_AHEAD 12
+#define FAR 10000
+#define SCATTERED_RUN 200
 #define INSERTION_SORT_MAX 24
 
 /* Each is a node's rank and, in the low half, the node. */
@@ -30,8 +32,9 @@ static void sort_ranked(uint64_t *items, size_t count)
 
 static inline void fetch(const struct profile_node *nodes, const uint32_t *numbers, node_id node)
 {
-	__builtin_prefetch(&nodes[node].next_sibling);
-	__builtin_prefetch(&numbers[node]);
+	prefetch(&nodes[node].frame);
+	prefetch(&nodes[node].next_sibling);
+	prefetch(&numbers[node]);
 }
 
 /* The first three children of the parents that come next, each a step after the one that links to it. */
@@ -53,11 +56,15 @@ node_id *preorder_number(const struct profile *profile, const uint32_t *ranks, u
 	numbers[PROFILE_ROOT] = 0;
 
 	ranked_nodes children = { 0 };
+	size_t scattered_until = 0; /* from sorted input, siblings are seldom far apart, and fetching only costs */
 	for (node_id parent = 0; parent < profile->node_count; parent++) {
-		fetch_children(profile, numbers, parent);
+		if (parent < scattered_until)
+			fetch_children(profile, numbers, parent);
 		node_id first = nodes[parent].first_child;
 		if (!first)
 			continue;
+		if (nodes[first].next_sibling > first + FAR)
+			scattered_until = parent + SCATTERED_RUN;
 		/* Descending, as sorted input leaves the later children. */
 		children.count = 0;
 		for (node_id node = nodes[first].next_sibling; node; node = nodes[node].next_sibling)
