@@ -46,15 +46,24 @@ static void load_symbols(struct binary *binary)
 	symtab_sort(&names->symbols);
 }
 
+/* Warns, and goes without the DWARF from now on, if it cannot be used. */
+static bool give_up_dwarf(struct binary *binary)
+{
+	const char *problem = debug_file_problem(binary_debug_file(binary, false));
+	if (!problem)
+		return false;
+	diag_warn(binary->set->diag, "%s: %s; its inlined functions and lines are not shown", binary->key.path,
+	          problem);
+	inlines_free(binary->names.inlines);
+	binary->names.inlines = NULL;
+	return true;
+}
+
 static void load_inlines(struct binary *binary)
 {
-	struct debug_file *debug = binary_debug_file(binary, true);
-	Dwarf *dwarf = debug_file_dwarf(debug);
+	struct dwarf_file *dwarf = debug_file_dwarf(binary_debug_file(binary, true));
 	binary->names.has_sought_inlines = true;
-	if (debug->problem)
-		diag_warn(binary->set->diag, "%s: %s; its inlined functions and lines are not shown", binary->key.path,
-		          debug->problem);
-	else if (dwarf)
+	if (!give_up_dwarf(binary) && dwarf)
 		binary->names.inlines = inlines_new(dwarf, binary->set->opts.full_names);
 }
 
@@ -110,6 +119,7 @@ static void add_from_dwarf(struct binary *binary, uint64_t address, struct symbo
 {
 	const struct binary_opts *opts = &binary->set->opts;
 	struct inlines *inlines = binary->names.inlines;
+	struct symbol plain = *outermost;
 	struct source_line source = opts->lines ? inlines_line_at(inlines, address) : (struct source_line){ 0 };
 	for (uint32_t call = inlines_find(inlines, address); call; call = inlines_outer(inlines, call)) {
 		const char *name = inlines_name(inlines, call);
@@ -131,6 +141,10 @@ static void add_from_dwarf(struct binary *binary, uint64_t address, struct symbo
 	set_line(binary, outermost, source);
 	if (unlikely(inlines_lack_split_unit(inlines)) && !binary->names.has_told_of_split_units)
 		report_split_units(binary);
+	if (give_up_dwarf(binary)) {
+		binary->set->answer.count = 0;
+		*outermost = plain;
+	}
 }
 
 static bool load_names(struct binary *binary, bool waits)
@@ -200,7 +214,8 @@ size_t binary_symbols(struct binary *binary, uint64_t address, const struct symb
 	set->answer.count = 0;
 	if (!names->has_sought_inlines && (set->opts.inlined_frames || set->opts.lines))
 		load_inlines(binary);
-	if (names->inlines)
+	/* No unit holds a stub, and to learn that of an address takes reading them all. */
+	if (names->inlines && !suffix[0])
 		add_from_dwarf(binary, address, &outermost, slice_starts_with(slice_from(name), "_Z"));
 	VECTOR_PUSH(set->answer, outermost);
 	*symbols = set->answer.items;

@@ -419,9 +419,9 @@ uint64_t binary_load_bias(struct binary *binary, uint64_t start, uint64_t end, u
 	return 0;
 }
 
-Dwarf *binary_dwarf(struct binary *binary)
+Dwarf_CFI *binary_debug_frame(struct binary *binary)
 {
-	return binary_elf(binary) ? debug_file_dwarf(&binary->debug) : NULL;
+	return binary_elf(binary) ? debug_file_frame_rules(&binary->debug) : NULL;
 }
 
 bool binary_address_of(struct binary *binary, uint64_t file_offset, uint64_t *address)

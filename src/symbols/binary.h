@@ -56,9 +56,9 @@ bool binary_is_at_its_path(struct binary *binary);
 /* NULL unless a recording carries its names. */
 struct carried_file *binary_carried(const struct binary *binary);
 
-/* The mapped file, and its debug information wherever that is kept. Either may be NULL. */
+/* The mapped file, and the rules of its .debug_frame wherever that is kept. Either may be NULL. */
 Elf *binary_elf(struct binary *binary);
-Dwarf *binary_dwarf(struct binary *binary);
+Dwarf_CFI *binary_debug_frame(struct binary *binary);
 
 /* The same file, but only if it was opened in a live process, and with no warning. */
 Elf *binary_live_elf(const struct binary *binary);

@@ -1,5 +1,7 @@
 #include "symbols/build-id.h"
 
+#include <stdlib.h>
+
 struct build_id build_id_from(const void *bytes, size_t len)
 {
 	struct build_id id = { .len = (uint8_t)MIN_OF(len, BUILD_ID_MAX) };
@@ -37,4 +39,15 @@ void build_id_add_hex(struct buffer *text, struct build_id id)
 {
 	for (size_t i = 0; i < MIN_OF(id.len, BUILD_ID_MAX); i++)
 		buffer_printf(text, "%02x", id.bytes[i]);
+}
+
+bool build_id_add_perf_path(struct buffer *path, struct build_id id, const char *name)
+{
+	const char *folder = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
+	if (!id.len || (!folder && !home))
+		return false;
+	buffer_printf(path, "%s%s", folder ? folder : home, folder ? "" : "/.debug");
+	build_id_add_path(path, id);
+	buffer_printf(path, "/%s", name);
+	return true;
 }

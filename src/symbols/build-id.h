@@ -20,5 +20,7 @@ bool build_id_equal(struct build_id a, struct build_id b);
 void build_id_add_hex(struct buffer *text, struct build_id id);
 /* Append "/.build-id/xx/rest". */
 void build_id_add_path(struct buffer *path, struct build_id id);
+/* Append the path under which perf keeps the file `name` of that build, in ~/.debug. False if there is none. */
+bool build_id_add_perf_path(struct buffer *path, struct build_id id, const char *name);
 
 #endif

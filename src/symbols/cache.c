@@ -80,12 +80,6 @@ struct slice cache_content(struct slice file)
 	return hash_bytes(content) == checksum ? content : slice_from("");
 }
 
-bool cache_is_usable(void)
-{
-	CLEANUP(buffer_release) struct buffer path = { 0 };
-	return find_file(&path, "", true) && access(buffer_string(&path), W_OK) == 0;
-}
-
 static bool write_whole(int fd, struct slice bytes)
 {
 	for (ssize_t count; bytes.len && (count = write(fd, bytes.ptr, bytes.len)) > 0;)
@@ -93,16 +87,23 @@ static bool write_whole(int fd, struct slice bytes)
 	return !bytes.len;
 }
 
-void cache_store(const char *name, struct slice content)
+void cache_store(const char *name, const struct slice *parts, size_t count)
 {
 	CLEANUP(buffer_release) struct buffer path = { 0 };
 	int fd;
 	struct staged_file *file = find_file(&path, name, true) ? staged_file_new(buffer_string(&path), &fd) : NULL;
 	if (!file)
 		return;
-	uint64_t checksum = hash_bytes(content);
-	bool is_whole = fchmod(fd, S_IRUSR | S_IWUSR) == 0 && write_whole(fd, content) &&
-	                write_whole(fd, (struct slice){ (const char *)&checksum, sizeof(checksum) });
+	XXH3_state_t hash;
+	XXH3_INITSTATE(&hash);
+	XXH3_64bits_reset(&hash);
+	bool is_whole = fchmod(fd, S_IRUSR | S_IWUSR) == 0;
+	for (size_t i = 0; i < count && is_whole; i++) {
+		XXH3_64bits_update(&hash, parts[i].ptr, parts[i].len);
+		is_whole = write_whole(fd, parts[i]);
+	}
+	uint64_t checksum = XXH3_64bits_digest(&hash);
+	is_whole = is_whole && write_whole(fd, (struct slice){ (const char *)&checksum, sizeof(checksum) });
 	if (close(fd) == 0 && is_whole)
 		staged_file_commit(file);
 	staged_file_free(file);

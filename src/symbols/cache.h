@@ -13,10 +13,7 @@ int cache_open(const char *name);
  * store only what is used. */
 struct slice cache_content(struct slice file);
 
-/* Whether there is a place for cache_store to write. */
-bool cache_is_usable(void);
-
-/* Replaces the file in one step. */
-void cache_store(const char *name, struct slice content);
+/* Replaces the file in one step, with the parts joined. */
+void cache_store(const char *name, const struct slice *parts, size_t count);
 
 #endif

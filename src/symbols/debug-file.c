@@ -20,10 +20,8 @@ struct search {
 
 void debug_file_release(struct debug_file *debug)
 {
-	dwarf_end(debug->dwarf);
-	dwarf_end(debug->shared_dwarf);
-	inflated_release(&debug->inflated);
-	inflated_release(&debug->inflated_shared);
+	dwarf_file_free(debug->dwarf);
+	dwarf_file_free(debug->shared_dwarf);
 	elf_end(debug->separate);
 	elf_end(debug->shared);
 	mem_free(debug->separate_path);
@@ -136,40 +134,12 @@ bool debug_file_has_dwarf(struct debug_file *debug)
 	return elf_file_has_dwarf(debug->mapped) || elf_file_has_dwarf(debug_file_separate(debug));
 }
 
-static bool is_read(const char *section_name)
-{
-	static const char *const unused[] = { ".debug_loc", ".debug_loclists", ".debug_macro", ".debug_macinfo" };
-	for (size_t i = 0; i < ARRAY_LEN(unused); i++)
-		if (!strcmp(section_name, unused[i]))
-			return false;
-	return true;
-}
-
-/* libdw inflates every compressed section as it starts, so those that are never read are hidden from it. */
-static Dwarf *begin_dwarf(struct debug_file *debug, Elf *elf, struct inflated *inflated, bool may_cache)
-{
-	const char *problem = inflated_init(inflated, elf, is_read, may_cache);
-	if (problem) {
-		debug->problem = problem;
-		return NULL;
-	}
-	elf = inflated->elf ? inflated->elf : elf;
-	GElf_Shdr header;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!is_read(elf_file_section_name(elf, section, &header)) && header.sh_flags & SHF_COMPRESSED) {
-			header.sh_type = SHT_NOBITS;
-			gelf_update_shdr(section, &header);
-		}
-	}
-	return dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-}
-
 /* dwz moves what several programs have in common to one file. */
 static void attach_shared(struct debug_file *debug, const char *referrer)
 {
 	const char *name;
 	const void *id;
-	ssize_t id_len = dwelf_dwarf_gnu_debugaltlink(debug->dwarf, &name, &id);
+	ssize_t id_len = dwelf_dwarf_gnu_debugaltlink(dwarf_file_dwarf(debug->dwarf), &name, &id);
 	if (id_len <= 0)
 		return;
 	struct search search = { .pid = debug->pid, .build_id = build_id_from(id, (size_t)id_len) };
@@ -184,26 +154,52 @@ static void attach_shared(struct debug_file *debug, const char *referrer)
 		debug->shared = try_folders(&search, debug->folders);
 	buffer_release(&search.path);
 
-	debug->shared_dwarf = debug->shared ? begin_dwarf(debug, debug->shared, &debug->inflated_shared, false) : NULL;
-	if (debug->shared_dwarf)
-		dwarf_setalt(debug->dwarf, debug->shared_dwarf);
-	else if (!debug->problem)
+	debug->shared_dwarf = debug->shared ? dwarf_file_new(debug->shared, false) : NULL;
+	if (!debug->shared_dwarf || !dwarf_file_dwarf(debug->shared_dwarf)) {
 		debug->problem = "the file that dwz split from its debug information is missing";
+		return;
+	}
+	dwarf_file_need_units(debug->shared_dwarf);
+	dwarf_setalt(dwarf_file_dwarf(debug->dwarf), dwarf_file_dwarf(debug->shared_dwarf));
 }
 
-Dwarf *debug_file_dwarf(struct debug_file *debug)
+/* Without DWARF in either, the mapped file may still have .debug_frame. */
+static Elf *elf_for_dwarf(struct debug_file *debug)
 {
-	if (debug->dwarf_sought)
-		return debug->dwarf;
-	debug->dwarf_sought = true;
+	return !elf_file_has_dwarf(debug->mapped) && debug_file_separate(debug) ? debug->separate : debug->mapped;
+}
 
-	/* Without either, the mapped file may still have .debug_frame. */
-	bool use_separate = !elf_file_has_dwarf(debug->mapped) && debug_file_separate(debug);
-	Elf *elf = use_separate ? debug->separate : debug->mapped;
-	debug->dwarf = elf ? begin_dwarf(debug, elf, &debug->inflated, use_separate) : NULL;
-	if (debug->dwarf)
-		attach_shared(debug, use_separate && debug->separate_path ? debug->separate_path : debug->path);
-	else if (!debug->problem && elf_file_has_dwarf(elf))
+static void open_dwarf(struct debug_file *debug, Elf *elf)
+{
+	bool is_separate = elf != debug->mapped, has_dwarf = elf_file_has_dwarf(elf);
+	debug->dwarf = dwarf_file_new(elf, is_separate);
+	if (dwarf_file_dwarf(debug->dwarf))
+		attach_shared(debug, is_separate && debug->separate_path ? debug->separate_path : debug->path);
+	else if (has_dwarf)
 		debug->problem = "libdw cannot read its debug information";
-	return debug->dwarf;
+}
+
+struct dwarf_file *debug_file_dwarf(struct debug_file *debug)
+{
+	Elf *elf = debug->dwarf ? NULL : elf_for_dwarf(debug);
+	if (elf)
+		open_dwarf(debug, elf);
+	return debug->dwarf && dwarf_file_dwarf(debug->dwarf) ? debug->dwarf : NULL;
+}
+
+const char *debug_file_problem(const struct debug_file *debug)
+{
+	const char *problem = debug->dwarf ? dwarf_file_problem(debug->dwarf) : NULL;
+	if (!problem && debug->shared_dwarf)
+		problem = dwarf_file_problem(debug->shared_dwarf);
+	return problem ? problem : debug->problem;
+}
+
+Dwarf_CFI *debug_file_frame_rules(struct debug_file *debug)
+{
+	Elf *elf = elf_for_dwarf(debug);
+	GElf_Shdr header;
+	bool has_rules = elf_file_section_named(elf, ".debug_frame", &header) ||
+	                 elf_file_section_named(elf, ".zdebug_frame", &header);
+	return has_rules && debug_file_dwarf(debug) ? dwarf_getcfi(dwarf_file_dwarf(debug->dwarf)) : NULL;
 }

@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "symbols/debug-folders.h"
-#include "symbols/inflated.h"
+#include "symbols/dwarf-file.h"
 
 struct debug_file {
 	/* The caller sets these, and they outlive the struct. The rest starts zeroed. */
@@ -16,12 +16,11 @@ struct debug_file {
 	pid_t pid; /* 0, or a process under whose root to look too */
 	struct debug_folders *folders;
 
-	bool separate_sought, dwarf_sought;
+	bool separate_sought;
 	Elf *separate, *shared; /* the caller may hand these over, and set `separate_sought` */
 	char *separate_path;
-	struct inflated inflated, inflated_shared;
-	Dwarf *dwarf, *shared_dwarf;
-	const char *problem; /* why the DWARF that is there cannot be used, or NULL */
+	struct dwarf_file *dwarf, *shared_dwarf;
+	const char *problem;
 };
 
 void debug_file_release(struct debug_file *debug);
@@ -33,7 +32,12 @@ Elf *debug_file_separate(struct debug_file *debug);
 /* Whether either file has DWARF, without reading any. */
 bool debug_file_has_dwarf(struct debug_file *debug);
 
-/* From the mapped file or the separate one, without what tells where variables are; or NULL. */
-Dwarf *debug_file_dwarf(struct debug_file *debug);
+/* From the mapped file or the separate one; or NULL. */
+struct dwarf_file *debug_file_dwarf(struct debug_file *debug);
+/* Why the DWARF that is there cannot be used, or NULL. Damage may show only as more of it is read. */
+const char *debug_file_problem(const struct debug_file *debug);
+
+/* The rules of .debug_frame, or NULL. They last as long as the struct. */
+Dwarf_CFI *debug_file_frame_rules(struct debug_file *debug);
 
 #endif

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
-#include <stdlib.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -46,14 +45,8 @@ Elf *elf_file_open_build(const char *path, struct build_id id)
 
 Elf *elf_file_from_perf_cache(struct build_id id, const char *name)
 {
-	const char *folder = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
-	if (!id.len || (!folder && !home))
-		return NULL;
 	CLEANUP(buffer_release) struct buffer path = { 0 };
-	buffer_printf(&path, "%s%s", folder ? folder : home, folder ? "" : "/.debug");
-	build_id_add_path(&path, id);
-	buffer_printf(&path, "/%s", name);
-	return elf_file_open_build(buffer_string(&path), id);
+	return build_id_add_perf_path(&path, id, name) ? elf_file_open_build(buffer_string(&path), id) : NULL;
 }
 
 Elf *elf_file_own_vdso(void **image)

@@ -7,9 +7,12 @@
 #include "base/intmap.h"
 #include "symbols/range-index.h"
 
+/* As many as libdw follows from an entry to those that complete it. */
+#define REFERENCES_MAX 17
+
 struct unit {
 	Dwarf_Die die;
-	bool is_indexed;
+	bool is_indexed, has_lines;
 	struct range_index calls;
 };
 
@@ -22,7 +25,7 @@ struct call {
 };
 
 struct inlines {
-	Dwarf *dwarf;
+	struct dwarf_file *file;
 	bool with_functions, lacks_split_unit;
 	VECTOR(struct unit) units;  /* those that were needed */
 	struct intmap unit_numbers; /* from the address of a unit's entry to 1 + its position */
@@ -37,24 +40,18 @@ struct visit {
 	uint32_t call; /* the innermost around it */
 };
 
-/* Linkers put the code that they drop at address 0 or 1, or at the very top. */
-static bool is_dropped(Dwarf_Addr start)
-{
-	return start <= 1 || start >= UINT64_MAX - 1;
-}
-
 static void add_ranges(struct range_index *index, Dwarf_Die *die, size_t value)
 {
 	Dwarf_Addr base, start, end;
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
-		if (!is_dropped(start))
+		if (!dwarf_file_is_dropped(start))
 			range_index_add(index, start, end, (uint32_t)value);
 }
 
-struct inlines *inlines_new(Dwarf *dwarf, bool with_functions)
+struct inlines *inlines_new(struct dwarf_file *file, bool with_functions)
 {
 	struct inlines *inlines = mem_alloc(1, sizeof(*inlines));
-	inlines->dwarf = dwarf;
+	inlines->file = file;
 	inlines->with_functions = with_functions;
 	return inlines;
 }
@@ -74,23 +71,20 @@ static void index_units(struct inlines *inlines)
 	inlines->has_unit_index = true;
 	Dwarf_Die die;
 	uint8_t type;
-	for (Dwarf_CU *unit = NULL; dwarf_get_units(inlines->dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;)
+	dwarf_file_need_units(inlines->file);
+	Dwarf *dwarf = dwarf_file_dwarf(inlines->file);
+	for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;)
 		if (type == DW_UT_compile || type == DW_UT_skeleton)
 			add_ranges(&inlines->unit_index, &die, position_of(inlines, die));
 	range_index_sort(&inlines->unit_index);
 }
 
-/* .debug_aranges saves reading the ranges of every unit, but clang writes none, and it may list dropped code. */
+/* .debug_aranges saves reading the ranges of every unit, but clang writes none. */
 static struct unit *unit_at(struct inlines *inlines, uint64_t address)
 {
 	if (!inlines->has_unit_index) {
-		Dwarf_Aranges *all;
-		Dwarf_Addr start;
-		Dwarf_Off offset;
 		Dwarf_Die die;
-		if (dwarf_getaranges(inlines->dwarf, &all, NULL) == 0 &&
-		    dwarf_getarangeinfo(dwarf_getarange_addr(all, address), &start, NULL, &offset) == 0 &&
-		    !is_dropped(start) && dwarf_offdie(inlines->dwarf, offset, &die)) {
+		if (dwarf_file_listed_unit(inlines->file, address, &die)) {
 			uint32_t position = position_of(inlines, die);
 			return &inlines->units.items[position];
 		}
@@ -113,10 +107,21 @@ void inlines_free(struct inlines *inlines)
 	mem_free(inlines);
 }
 
-static const char *string_of(Dwarf_Die *die, unsigned name)
+/* An attribute of the entry or of one that completes it, which may be in another unit. */
+static const char *string_of(struct inlines *inlines, Dwarf_Die die, unsigned name)
 {
 	Dwarf_Attribute attribute;
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+	for (int i = 0; i < REFERENCES_MAX; i++) {
+		if (dwarf_attr(&die, name, &attribute))
+			return dwarf_formstring(&attribute);
+		if (!dwarf_attr(&die, DW_AT_abstract_origin, &attribute) &&
+		    !dwarf_attr(&die, DW_AT_specification, &attribute))
+			break;
+		dwarf_file_need_target(inlines->file, &attribute);
+		if (!dwarf_formref_die(&attribute, &die))
+			break;
+	}
+	return NULL;
 }
 
 /* With -gsplit-dwarf the entries are in a .dwo file. libdw opens that itself, and would wait on a FIFO. */
@@ -166,7 +171,7 @@ static bool enter(struct inlines *inlines, struct unit *unit, Dwarf_Die *die, ui
 		return true;
 	case DW_TAG_subprogram:
 		*call = inlines->with_functions ? add_call(inlines, unit, die, 0, true) : 0;
-		return dwarf_lowpc(die, &start) != 0 || !is_dropped(start);
+		return dwarf_lowpc(die, &start) != 0 || !dwarf_file_is_dropped(start);
 	case DW_TAG_compile_unit:
 	case DW_TAG_namespace:
 	case DW_TAG_module:
@@ -222,7 +227,7 @@ const char *inlines_name(struct inlines *inlines, uint32_t call)
 	struct call *entry = &inlines->calls.items[call - 1];
 	Dwarf_Die die = { .addr = entry->die, .cu = entry->unit };
 	for (size_t i = 0; i < ARRAY_LEN(attributes) && !entry->name; i++)
-		entry->name = string_of(&die, attributes[i]);
+		entry->name = string_of(inlines, die, attributes[i]);
 	return entry->name;
 }
 
@@ -231,14 +236,24 @@ bool inlines_is_function(const struct inlines *inlines, uint32_t call)
 	return inlines->calls.items[call - 1].is_function;
 }
 
-struct source_line inlines_line_at(struct inlines *inlines, uint64_t address)
+static struct unit *unit_with_lines_at(struct inlines *inlines, uint64_t address)
 {
 	struct unit *unit = unit_at(inlines, address);
+	if (unit && !unit->has_lines) {
+		dwarf_file_need_lines(inlines->file, &unit->die);
+		unit->has_lines = true;
+	}
+	return unit;
+}
+
+struct source_line inlines_line_at(struct inlines *inlines, uint64_t address)
+{
+	struct unit *unit = unit_with_lines_at(inlines, address);
 	Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
 	int line;
 	if (!row || dwarf_lineno(row, &line) != 0)
 		return (struct source_line){ 0 };
-	return (struct source_line){ dwarf_linesrc(row, NULL, NULL), string_of(&unit->die, DW_AT_comp_dir),
+	return (struct source_line){ dwarf_linesrc(row, NULL, NULL), string_of(inlines, unit->die, DW_AT_comp_dir),
 		                     (uint32_t)MAX_OF(line, 0) };
 }
 
@@ -249,13 +264,13 @@ struct source_line inlines_line_of_call(struct inlines *inlines, uint64_t addres
 	Dwarf_Attribute attribute;
 	Dwarf_Word file, line;
 	Dwarf_Files *files;
-	struct unit *unit = unit_at(inlines, address);
+	struct unit *unit = unit_with_lines_at(inlines, address);
 	if (!unit || dwarf_formudata(dwarf_attr(&die, DW_AT_call_file, &attribute), &file) != 0 ||
 	    dwarf_formudata(dwarf_attr(&die, DW_AT_call_line, &attribute), &line) != 0 ||
 	    !dwarf_diecu(&die, &root, NULL, NULL) ||
 	    /* A .dwo file of clang's counts the files of the unit that stayed in the program. */
 	    (dwarf_getsrcfiles(&root, &files, NULL) != 0 && dwarf_getsrcfiles(&unit->die, &files, NULL) != 0))
 		return (struct source_line){ 0 };
-	return (struct source_line){ dwarf_filesrc(files, file, NULL, NULL), string_of(&unit->die, DW_AT_comp_dir),
-		                     (uint32_t)line };
+	return (struct source_line){ dwarf_filesrc(files, file, NULL, NULL),
+		                     string_of(inlines, unit->die, DW_AT_comp_dir), (uint32_t)line };
 }

@@ -3,8 +3,7 @@
 #ifndef FG_SYMBOLS_INLINES_H
 #define FG_SYMBOLS_INLINES_H
 
-#include <elfutils/libdw.h>
-#include <stdbool.h>
+#include "symbols/dwarf-file.h"
 
 struct inlines;
 
@@ -15,8 +14,8 @@ struct source_line {
 	uint32_t line;
 };
 
-/* `dwarf` must outlive the result. `with_functions`, a function that is not inlined counts as the outermost call. */
-struct inlines *inlines_new(Dwarf *dwarf, bool with_functions);
+/* `file` must outlive the result. `with_functions`, a function that is not inlined counts as the outermost call. */
+struct inlines *inlines_new(struct dwarf_file *file, bool with_functions);
 void inlines_free(struct inlines *inlines);
 
 /* Calls are numbered from 1. These give the innermost at an address, and the one around another; 0 if there is none. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,15 +15,30 @@
 #define CACHE_NAME "kallsyms-1"
 /* The file gives no sizes. Further than this from a symbol lies code that it does not list. */
 #define FUNCTION_SIZE_MAX (256 << 10)
+#define FIRST_NAME "_stext"
+#define LAST_MARK " _etext\n"
+#define PADDING_PREFIX "__pfx_"
+#define READ_SIZE (16 << 10)
+/* A block of this size grows without being copied, which saves 8 MB at the peak. */
+#define USUAL_OWN_SIZE (4 << 20)
 
+/* Both lists are "ADDRESS TYPE NAME [MODULE]" lines, sorted by address. They are searched as they are, since a profile
+ * names few of them. */
 struct kallsyms {
-	/* "ADDRESS TYPE NAME [MODULE]" lines, sorted by address. They are searched as they are, since a profile names
-	 * few of them. */
-	struct slice lines;
-	struct buffer text; /* holds them, unless `cache` does */
-	/* A mapped file. It has only the kernel's own code, which stays in place until the next boot. */
-	struct slice cache;
+	const char *path;
 	struct diag *diag;
+	FILE *file;
+	char read_buffer[READ_SIZE];
+	int error;
+
+	/* The kernel's own, at least through _etext. It stays in place until the next boot, and then moves as one. */
+	struct slice own;
+	uint64_t shift;         /* from those lines' addresses to the present ones */
+	struct slice copy;      /* a mapped file that holds them, or else */
+	struct buffer own_text; /* this does */
+
+	bool has_others;
+	struct buffer others; /* modules, BPF programs, and what ran at boot */
 };
 
 struct entry {
@@ -36,7 +52,6 @@ struct fields {
 	struct slice name, module;
 };
 
-/* Returns 0 or an errno. */
 static uint64_t take_address(struct slice *line)
 {
 	uint64_t address = 0;
@@ -59,21 +74,14 @@ static int compare_entries(const void *left, const void *right)
 	return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a->line.ptr, b->line.ptr);
 }
 
-/* Half of all lines are __pfx_ marks for the padding before a function; they are left out. */
 static void add_sorted_lines(struct buffer *sorted, struct slice text)
 {
 	VECTOR(struct entry) entries = { 0 };
-	bool is_sorted = true;
-	for (uint64_t previous = 0; text.len;) {
+	while (text.len) {
 		struct slice line = slice_next_field(&text, '\n'), rest = line;
-		uint64_t address = take_address(&rest);
-		if (!address || rest.len < 3 || slice_starts_with(slice_skip(rest, 1), " __pfx_"))
-			continue;
-		VECTOR_PUSH(entries, (struct entry){ address, line });
-		is_sorted &= address >= previous;
-		previous = address;
+		VECTOR_PUSH(entries, (struct entry){ take_address(&rest), line });
 	}
-	if (!is_sorted)
+	if (entries.count)
 		qsort(entries.items, entries.count, sizeof(struct entry), compare_entries);
 	for (size_t i = 0; i < entries.count; i++) {
 		buffer_add(sorted, entries.items[i].line);
@@ -82,54 +90,199 @@ static void add_sorted_lines(struct buffer *sorted, struct slice text)
 	mem_free(entries.items);
 }
 
-static void load(struct kallsyms *kallsyms, const char *path)
+static void open_file(struct kallsyms *kallsyms)
 {
-	struct diag *diag = kallsyms->diag;
-	CLEANUP(buffer_release) struct buffer text = { 0 };
-	int error = regular_file_read(path, &text);
-	add_sorted_lines(&kallsyms->text, buffer_slice(&text));
-	kallsyms->lines = buffer_slice(&kallsyms->text);
-	mapped_file_release(&kallsyms->cache);
-	if (error)
-		diag_warn(diag, "%s: %s; kernel functions are not named", path, strerror(error));
-	else if (!kallsyms->lines.len)
-		diag_warn(diag,
-		          "%s hides its addresses, so kernel functions are not named; use sudo, or "
-		          "'sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1'",
-		          path);
+	struct stat status;
+	int fd = regular_file_open(AT_FDCWD, kallsyms->path, &status);
+	if (fd < 0) {
+		kallsyms->error = errno;
+		return;
+	}
+	kallsyms->file = fdopen(fd, "r");
+	if (!kallsyms->file)
+		mem_exit_exhausted();
+	setvbuf(kallsyms->file, kallsyms->read_buffer, _IOFBF, sizeof(kallsyms->read_buffer));
 }
 
-struct kallsyms *kallsyms_new(const char *path, struct diag *diag)
+static bool is_hidden(struct slice address)
+{
+	while (slice_eat(&address, "0"))
+		continue;
+	return !address.len;
+}
+
+/* Append the file's next lines, through the one that ends in `mark`, or with NULL all. Says whether the mark came, with
+ * the lines in order. On many kernels half of them mark the padding before a function; those are left out. */
+static bool read_through(struct kallsyms *kallsyms, const char *mark, struct buffer *text)
+{
+	if (!kallsyms->file && !kallsyms->error)
+		open_file(kallsyms);
+	char *bytes = NULL;
+	size_t capacity = 0;
+	bool is_sorted = true, is_found = false;
+	for (size_t previous = text->len; !is_found && !kallsyms->error;) {
+		ssize_t len = getline(&bytes, &capacity, kallsyms->file);
+		if (len < 0) {
+			kallsyms->error = feof(kallsyms->file) ? 0 : errno;
+			break;
+		}
+		struct slice line = { bytes, (size_t)len }, rest = line, address = slice_next_field(&rest, ' ');
+		if (is_hidden(address) || rest.len < 3 || slice_starts_with(slice_skip(rest, 1), " " PADDING_PREFIX))
+			continue;
+		buffer_add(text, line);
+		/* The addresses have one width, and comparing them as text saves 4 ms. */
+		is_sorted &= memcmp(text->data + previous, address.ptr, address.len) <= 0;
+		previous = text->len - line.len;
+		is_found = mark && slice_ends_with(line, mark);
+	}
+	free(bytes);
+	return is_found && is_sorted;
+}
+
+/* All the lines that are yet unread, and those that were read but made no list. */
+static void read_others(struct kallsyms *kallsyms)
+{
+	CLEANUP(buffer_release) struct buffer text = { 0 };
+	kallsyms->has_others = true;
+	if (kallsyms->own.ptr != kallsyms->own_text.data)
+		buffer_add(&text, buffer_slice(&kallsyms->own_text));
+	read_through(kallsyms, NULL, &text);
+	add_sorted_lines(&kallsyms->others, buffer_slice(&text));
+	if (kallsyms->error)
+		diag_warn(kallsyms->diag, "%s: %s; kernel functions are not named", kallsyms->path,
+		          strerror(kallsyms->error));
+	else if (!kallsyms->others.len && !kallsyms->own.len)
+		diag_warn(kallsyms->diag,
+		          "%s hides its addresses, so kernel functions are not named; use sudo, or "
+		          "'sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1'",
+		          kallsyms->path);
+}
+
+/* Remove the line that the last byte of `*text` belongs to, and return what `*text` had of it. */
+static struct slice take_last_line(struct slice *text)
+{
+	const char *newline = slice_find_last_byte(slice_take(*text, text->len - 1), '\n');
+	struct slice line = newline ? slice_between(newline + 1, slice_end(*text)) : *text;
+	text->len -= line.len;
+	return line;
+}
+
+/* The first lines, for which `holds` is true. It must be false for all the others. */
+static struct slice lines_while(struct slice lines, bool (*holds)(struct slice line, uint64_t value), uint64_t value)
+{
+	size_t low = 0, high = lines.len;
+	while (low < high) {
+		struct slice before = slice_take(lines, low + (high - low) / 2 + 1);
+		take_last_line(&before);
+		struct slice after = slice_skip(lines, before.len);
+		if (holds(slice_next_field(&after, '\n'), value))
+			low = lines.len - after.len;
+		else
+			high = before.len;
+	}
+	return slice_take(lines, low);
+}
+
+static bool is_at_or_below(struct slice line, uint64_t address)
+{
+	return take_address(&line) <= address;
+}
+
+static bool is_in_no_module(struct slice line, uint64_t unused)
+{
+	(void)unused;
+	return !fields_of(line).module.len;
+}
+
+static uint64_t address_in(struct slice lines, const char *name)
+{
+	while (lines.len) {
+		struct fields fields = fields_of(slice_next_field(&lines, '\n'));
+		if (slice_is(fields.name, name))
+			return fields.address;
+	}
+	return 0;
+}
+
+/* Under sudo, HOME may be another user's, whose files are not trusted. */
+static struct slice map_own_file(const char *path)
+{
+	struct stat status;
+	int fd = regular_file_open(AT_FDCWD, path, &status);
+	struct slice file = mapped_file_adopt(fd);
+	if (fd >= 0 && status.st_uid != geteuid())
+		mapped_file_release(&file);
+	return file;
+}
+
+/* The first lines of the present file say where the kernel is now. */
+static bool take_copy(struct kallsyms *kallsyms, const char *path)
+{
+	kallsyms->copy = map_own_file(path);
+	if (!kallsyms->copy.len)
+		return false;
+	struct slice own = lines_while(kallsyms->copy, is_in_no_module, 0);
+	uint64_t start = address_in(own, FIRST_NAME);
+	if (!start || !read_through(kallsyms, " " FIRST_NAME "\n", &kallsyms->own_text)) {
+		mapped_file_release(&kallsyms->copy);
+		return false;
+	}
+	kallsyms->own = own;
+	kallsyms->shift = address_in(buffer_slice(&kallsyms->own_text), FIRST_NAME) - start;
+	return true;
+}
+
+static void read_own(struct kallsyms *kallsyms, const char *copy_path)
+{
+	if (copy_path && take_copy(kallsyms, copy_path))
+		return;
+	buffer_reserve(&kallsyms->own_text, USUAL_OWN_SIZE);
+	if (!kallsyms->own_text.len && read_through(kallsyms, LAST_MARK, &kallsyms->own_text))
+		kallsyms->own = buffer_slice(&kallsyms->own_text);
+	else
+		read_others(kallsyms);
+}
+
+static struct kallsyms *new_unread(const char *path, struct diag *diag)
 {
 	struct kallsyms *kallsyms = mem_alloc(1, sizeof(*kallsyms));
+	kallsyms->path = path;
 	kallsyms->diag = diag;
-	load(kallsyms, path);
+	kallsyms->own = slice_from("");
+	return kallsyms;
+}
+
+struct kallsyms *kallsyms_new(const char *path, const char *copy_path, struct diag *diag)
+{
+	struct kallsyms *kallsyms = new_unread(path, diag);
+	read_own(kallsyms, copy_path);
 	return kallsyms;
 }
 
 /* The cache is the boot's id, and then the lines through _etext. */
-static void store_in_cache(const struct kallsyms *kallsyms, struct buffer *boot_id)
+static bool take_cache(struct kallsyms *kallsyms, const char *boot_id)
 {
-	const char *end = slice_find(kallsyms->lines, " _etext\n");
-	if (!end)
-		return;
-	buffer_add(boot_id, slice_between(kallsyms->lines.ptr, end + strlen(" _etext\n")));
-	cache_store(CACHE_NAME, buffer_slice(boot_id));
+	kallsyms->copy = mapped_file_adopt(cache_open(CACHE_NAME));
+	struct slice lines = cache_content(kallsyms->copy);
+	if (slice_eat(&lines, boot_id))
+		kallsyms->own = lines;
+	else
+		mapped_file_release(&kallsyms->copy);
+	return kallsyms->copy.len;
 }
 
 struct kallsyms *kallsyms_of_running(struct diag *diag)
 {
-	struct kallsyms *kallsyms = mem_alloc(1, sizeof(*kallsyms));
-	kallsyms->diag = diag;
+	struct kallsyms *kallsyms = new_unread(RUNNING_PATH, diag);
 	CLEANUP(buffer_release) struct buffer boot_id = { 0 };
 	regular_file_read("/proc/sys/kernel/random/boot_id", &boot_id);
-	kallsyms->cache = mapped_file_adopt(cache_open(CACHE_NAME));
-	kallsyms->lines = cache_content(kallsyms->cache);
-	if (boot_id.len && slice_eat(&kallsyms->lines, buffer_string(&boot_id)))
+	if (boot_id.len && take_cache(kallsyms, buffer_string(&boot_id)))
 		return kallsyms;
-	load(kallsyms, RUNNING_PATH);
-	if (boot_id.len)
-		store_in_cache(kallsyms, &boot_id);
+	CLEANUP(buffer_release) struct buffer path = { 0 };
+	bool may_have_copy = build_id_add_perf_path(&path, kallsyms_running_build_id(), "kallsyms");
+	read_own(kallsyms, may_have_copy ? buffer_string(&path) : NULL);
+	if (boot_id.len && kallsyms->own.len && !kallsyms->copy.len)
+		cache_store(CACHE_NAME, (struct slice[]){ buffer_slice(&boot_id), kallsyms->own }, 2);
 	return kallsyms;
 }
 
@@ -137,8 +290,11 @@ void kallsyms_free(struct kallsyms *kallsyms)
 {
 	if (!kallsyms)
 		return;
-	buffer_release(&kallsyms->text);
-	mapped_file_release(&kallsyms->cache);
+	if (kallsyms->file)
+		fclose(kallsyms->file);
+	mapped_file_release(&kallsyms->copy);
+	buffer_release(&kallsyms->own_text);
+	buffer_release(&kallsyms->others);
 	mem_free(kallsyms);
 }
 
@@ -160,44 +316,15 @@ static uint64_t rank(struct fields fields)
 	       (uint32_t)fields.name.len;
 }
 
-/* Remove the line that the last byte of `*text` belongs to, and return what `*text` had of it. */
-static struct slice take_last_line(struct slice *text)
+/* `below` has the lines up to the address. */
+static bool find_in(struct slice below, uint64_t address, struct symbol *symbol, struct slice *module)
 {
-	const char *newline = slice_find_last_byte(slice_take(*text, text->len - 1), '\n');
-	struct slice line = newline ? slice_between(newline + 1, slice_end(*text)) : *text;
-	text->len -= line.len;
-	return line;
-}
-
-/* The lines whose address is no higher. */
-static struct slice lines_up_to(struct slice lines, uint64_t address)
-{
-	size_t low = 0, high = lines.len;
-	while (low < high) {
-		struct slice before = slice_take(lines, low + (high - low) / 2 + 1);
-		take_last_line(&before);
-		struct slice after = slice_skip(lines, before.len), line = slice_next_field(&after, '\n');
-		if (take_address(&line) > address)
-			high = before.len;
-		else
-			low = lines.len - after.len;
-	}
-	return slice_take(lines, low);
-}
-
-bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
-{
-	*module = slice_from("[kernel.kallsyms]");
-	struct slice below = lines_up_to(kallsyms->lines, address);
-	if (kallsyms->cache.len && (!below.len || below.len == kallsyms->lines.len)) {
-		load(kallsyms, RUNNING_PATH); /* a module or a BPF program */
-		below = lines_up_to(kallsyms->lines, address);
-	}
-
 	uint64_t start = 0, best_rank = 0;
 	while (below.len) {
 		struct slice line = take_last_line(&below);
 		struct fields fields = fields_of(slice_next_field(&line, '\n'));
+		if (slice_starts_with(fields.name, PADDING_PREFIX))
+			continue;
 		if ((start && fields.address != start) || address - fields.address >= FUNCTION_SIZE_MAX)
 			break;
 		start = fields.address;
@@ -211,14 +338,26 @@ bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *s
 	return best_rank > 0;
 }
 
+static struct slice others_of(struct kallsyms *kallsyms)
+{
+	if (!kallsyms->has_others)
+		read_others(kallsyms);
+	return buffer_slice(&kallsyms->others);
+}
+
+bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
+{
+	*module = slice_from("[kernel.kallsyms]");
+	uint64_t listed = address - kallsyms->shift;
+	struct slice below = lines_while(kallsyms->own, is_at_or_below, listed);
+	return (below.len < kallsyms->own.len && find_in(below, listed, symbol, module)) ||
+	       find_in(lines_while(others_of(kallsyms), is_at_or_below, address), address, symbol, module);
+}
+
 uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name)
 {
-	for (struct slice rest = kallsyms->lines; rest.len;) {
-		struct fields fields = fields_of(slice_next_field(&rest, '\n'));
-		if (slice_is(fields.name, name))
-			return fields.address;
-	}
-	return 0;
+	uint64_t listed = address_in(kallsyms->own, name);
+	return listed ? listed + kallsyms->shift : address_in(others_of(kallsyms), name);
 }
 
 struct build_id kallsyms_running_build_id(void)

@@ -6,10 +6,11 @@
 
 struct kallsyms;
 
-/* Reads /proc/kallsyms, or a file like it. If that fails or the addresses are hidden, it warns with the remedy and the
- * result has no names. */
-struct kallsyms *kallsyms_new(const char *path, struct diag *diag);
-/* The same for /proc/kallsyms, through a cache, since the kernel takes some 50 ms to print it. */
+/* Reads /proc/kallsyms, or a file like it, as far as it is needed. If that fails or the addresses are hidden, it warns
+ * with the remedy and the result has no names. `copy_path` is NULL, or may hold the same kernel's file from any boot,
+ * which then names the kernel's own code. `path` must outlive the result. */
+struct kallsyms *kallsyms_new(const char *path, const char *copy_path, struct diag *diag);
+/* The same for /proc/kallsyms, through our cache or perf's copy, since the kernel takes some 50 ms to print it. */
 struct kallsyms *kallsyms_of_running(struct diag *diag);
 void kallsyms_free(struct kallsyms *kallsyms);
 

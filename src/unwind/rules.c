@@ -133,9 +133,7 @@ struct slice rule_cache_code(struct rule_cache *cache, const struct arch_facts *
 static Dwarf_CFI *debug_frame_of(struct source *source, struct binary *binary)
 {
 	if (!source->has_debug_frame_tried) {
-		Dwarf *dwarf = binary_dwarf(binary);
-
-		source->debug_frame = dwarf ? dwarf_getcfi(dwarf) : NULL;
+		source->debug_frame = binary_debug_frame(binary);
 		source->has_debug_frame_tried = true;
 	}
 	return source->debug_frame;

@@ -1,7 +1,7 @@
 # A program whose separate debug file is compressed, and large enough to be cached. The second digit of a build id picks
 # the place in the cache, so it gets one that no library has.
 $ needs fg-record cc objcopy readelf ldd
-> { seq 8000 | sed 's/.*/struct padding_for_the_debug_file_& { int field_&; } pad_&;/'
+> { seq 16000 | sed 's/.*/struct padding_for_the_debug_file_& { int field_&; } pad_&;/'
 >   echo 'static inline __attribute__((always_inline)) void inner(void) { for (volatile long i = 0; i < 50000000; i++); }'
 >   echo 'int main(void) { inner(); }'; } > big.c
 > echo 'int main(void) {}' | cc -x c - -o small
@@ -51,8 +51,14 @@ $ cat > damage <<'END'
 > done | uniq -c | xargs
 10 1
 
-# So it is in the kernel's symbols, where they can be had.
-$ kernel() { XDG_CACHE_HOME=$PWD/new/cache fg-record -q -F 999 -o k.folded -- dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none; }
+# A debug file of the same build id with other content does not get the cached one's names.
+$ sed s/inner/other/g big.c > other.c; cc -O2 -g -Wl,--build-id=0x$(readelf -n big | sed -n 's/.*Build ID: //p') other.c -o other
+> objcopy --only-keep-debug --compress-debug-sections=zlib other big.debug
+> XDG_CACHE_HOME=$PWD/new/cache fg-record -q -F 999 -- ./big | fg-collapse -q | grep -oE ';main;(inner|other)' | uniq
+;main;other
+
+# Damage is also noticed in the kernel's symbols, where they can be had.
+$ kernel() { PERF_BUILDID_DIR=$PWD/none XDG_CACHE_HOME=$PWD/new/cache fg-record -q -F 999 -o k.folded -- dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none; }
 > kernel || exit; file=$(echo new/cache/fg-tools/kallsyms-*); [ -f "$file" ] || { echo "no kernel symbols"; exit 77; }
 > cp "$file" sound; for how in first middle last hole zeros -1 0; do ./damage "$file" $how; kernel; cmp "$file" sound && echo mended; done | uniq -c | xargs
 7 mended

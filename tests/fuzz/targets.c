@@ -106,7 +106,7 @@ static void parse_jit_dump(const char *path, struct slice bytes, struct diag *di
 static void parse_kallsyms(const char *path, struct slice bytes, struct diag *diag)
 {
 	(void)bytes;
-	struct kallsyms *kallsyms = kallsyms_new(path, diag);
+	struct kallsyms *kallsyms = kallsyms_new(path, path, diag);
 	uint64_t text = kallsyms_address_of(kallsyms, "_text");
 	for (uint64_t offset = 0; offset < ADDRESS_END; offset += ADDRESS_STEP)
 		kallsyms_find(kallsyms, text + offset, &(struct symbol){ 0 }, &(struct slice){ 0 });

@@ -105,7 +105,8 @@ UNIT_TEST(kallsyms, names_functions_and_modules)
 		{ 0xffffffffc0001008, "ext4_read", "[ext4]" },
 		{ 0xffffffffd0000000, "", "[kernel.kallsyms]" },
 	};
-	struct kallsyms *kallsyms = kallsyms_new(unit_temp_file(text, strlen(text)), &(struct diag){ .tool = "tool" });
+	struct kallsyms *kallsyms =
+		kallsyms_new(unit_temp_file(text, strlen(text)), NULL, &(struct diag){ .tool = "tool" });
 	for (size_t i = 0; i < ARRAY_LEN(rows); i++) {
 		struct symbol symbol = { 0 };
 		struct slice module;
@@ -118,12 +119,64 @@ UNIT_TEST(kallsyms, names_functions_and_modules)
 	kallsyms_free(kallsyms);
 }
 
+#define PRESENT_HEAD "0000000000000000 A fixed_percpu_data\nffffffff91000000 T startup_64\nffffffff91000000 T _stext\n"
+#define PRESENT_REST                                                                                                   \
+	"ffffffff910000f0 T __pfx_schedule\nffffffff91000100 T schedule\nffffffff91000200 T _etext\n"                  \
+	"ffffffff92000000 t start_kernel\nffffffff92000100 T _einittext\n"                                             \
+	"ffffffffc0002000 t xfs_read\t[xfs]\nffffffffc0001000 t ext4_read\t[ext4]\n"
+/* Of an earlier boot. One name differs, to show which file was read. */
+#define COPY_HEAD "0000000000000000 A fixed_percpu_data\nffffffff81000000 T startup_64\nffffffff81000000 T _stext\n"
+#define COPY_REST                                                                                                      \
+	"ffffffff810000f0 T __pfx_copied\nffffffff81000100 T copied\nffffffff81000200 T _etext\n"                      \
+	"ffffffffc0001000 t since_unloaded\t[old]\nffffffffb0000000 t other\t[old]\n"
+
+UNIT_TEST(kallsyms, a_copy_from_any_boot_names_only_the_kernels_own_code)
+{
+	static const uint64_t addresses[] = { 0xffffffff910000f8, 0xffffffff91000108, 0xffffffff91000208,
+		                              0xffffffff92000008, 0xffffffffc0001008, 0xffffffffc0002008,
+		                              0xffffffff81000108, 0xffffffffd0001008 };
+	static const char plain[] = "startup_64,schedule,,start_kernel,ext4_read,xfs_read,,,";
+	static const struct {
+		const char *name, *present, *copy, *expected;
+	} rows[] = {
+		{ "none", PRESENT_HEAD PRESENT_REST, NULL, plain },
+		{ "moved", PRESENT_HEAD PRESENT_REST, COPY_HEAD COPY_REST,
+		  "startup_64,copied,,start_kernel,ext4_read,xfs_read,,," },
+		{ "empty", PRESENT_HEAD PRESENT_REST, "", plain },
+		{ "cut off", PRESENT_HEAD PRESENT_REST, COPY_HEAD "ffffffff81000100 T cop", plain },
+		{ "made without addresses", PRESENT_HEAD PRESENT_REST,
+		  "0000000000000000 T _stext\n0000000000000000 T copied\n0000000000000000 T _etext\n", plain },
+		{ "addresses are hidden now", "0000000000000000 T _stext\n", COPY_HEAD COPY_REST, ",,,,,,,," },
+	};
+	for (size_t i = 0; i < ARRAY_LEN(rows); i++) {
+		CLEANUP(messages_release) struct messages messages;
+		CLEANUP(buffer_release) struct buffer names = { 0 };
+		messages_init(&messages);
+		const char *copy = rows[i].copy ? unit_temp_file(rows[i].copy, strlen(rows[i].copy)) : NULL;
+		struct kallsyms *kallsyms =
+			kallsyms_new(unit_temp_file(rows[i].present, strlen(rows[i].present)), copy, &messages.diag);
+		for (size_t j = 0; j < ARRAY_LEN(addresses); j++) {
+			struct symbol symbol;
+			if (kallsyms_find(kallsyms, addresses[j], &symbol, &(struct slice){ 0 }))
+				buffer_add(&names, symbol.name);
+			buffer_add_byte(&names, ',');
+		}
+		bool is_hidden = rows[i].expected[0] == ',';
+		UNIT_CHECK(slice_is(buffer_slice(&names), rows[i].expected), "%s: %s", rows[i].name,
+		           buffer_string(&names));
+		UNIT_CHECK(kallsyms_address_of(kallsyms, "_stext") == (is_hidden ? 0 : 0xffffffff91000000), "%s",
+		           rows[i].name);
+		UNIT_CHECK(messages_contain(&messages, "hides its addresses") == is_hidden, "%s", rows[i].name);
+		kallsyms_free(kallsyms);
+	}
+}
+
 UNIT_TEST(kallsyms, hidden_addresses_come_with_a_remedy)
 {
 	static const char text[] = "0000000000000000 T _text\n";
 	CLEANUP(messages_release) struct messages messages;
 	messages_init(&messages);
-	struct kallsyms *kallsyms = kallsyms_new(unit_temp_file(text, strlen(text)), &messages.diag);
+	struct kallsyms *kallsyms = kallsyms_new(unit_temp_file(text, strlen(text)), NULL, &messages.diag);
 	struct symbol symbol;
 	struct slice module;
 	CU_ASSERT(!kallsyms_find(kallsyms, 8, &symbol, &module));

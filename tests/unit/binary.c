@@ -7,6 +7,7 @@
 
 #include "base-fixtures.h"
 #include "base/demangle.h"
+#include "io/file.h"
 #include "symbols/binary.h"
 #include "symbols/elf-file.h"
 #include "unit.h"
@@ -173,6 +174,75 @@ UNIT_TEST(binary, names)
 		else
 			messages_expect(&scene.messages, row->name, NULL);
 	}
+}
+
+/* The file `plain` has 500 units with a `mark` each, which fill many steps of inflating; `a` has them compressed. */
+#define MANY_UNITS(compiler)                                                                                           \
+	"sed '/main/d; s/__attribute__((noinline))/static __attribute__((used))/' a.c >unit.c;" compiler               \
+	" -O2 -g -c unit.c; cc -O2 -g a.c $(yes unit.o | head -499) -o plain;"
+/* The code's unit comes first, and refers to one that is far behind it. */
+#define FAR_REFERENCES                                                                                                 \
+	"seq 3000 | sed 's/.*/struct s& { int f; } v&;/' >pad.c; cc -O2 -g -flto -rdynamic pad.c a.c -o plain;"
+#define COMPRESS "objcopy --compress-debug-sections=zlib plain a;"
+#define MARKS "nm -n a | awk '$3 == \"mark\" { print $1 }'"
+
+static const char *describe(struct binary *binary, uint64_t address, struct buffer *text)
+{
+	const struct symbol *symbols;
+	size_t count = binary_symbols(binary, address, &symbols);
+	text->len = 0;
+	for (size_t i = 0; i < count; i++) {
+		buffer_add(text, symbols[i].name);
+		buffer_printf(text, ":%u;", symbols[i].line);
+	}
+	return buffer_string(text);
+}
+
+UNIT_TEST(binary, compressed_sections_are_inflated_as_far_as_each_address_needs)
+{
+	static const struct {
+		const char *name, *script;
+		size_t count;
+	} rows[] = {
+		{ "DWARF 5", MANY_UNITS("cc -gdwarf-5"), 500 },
+		{ "DWARF 4", MANY_UNITS("cc -gdwarf-4"), 500 },
+		{ "64-bit DWARF", "need clang;" MANY_UNITS("clang -gdwarf64 -gdwarf-aranges"), 500 },
+		{ "units that are not listed", "need clang;" MANY_UNITS("clang"), 500 },
+		{ "dwz", "need dwz;" MANY_UNITS("cc") "dwz plain;", 500 },
+		{ "link-time optimised", FAR_REFERENCES, 1 },
+	};
+	for (size_t i = 0; i < ARRAY_LEN(rows); i++) {
+		CLEANUP(scene_release) struct scene scene;
+		scene_init(&scene);
+		if (!run(&scene, rows[i].script) || !run(&scene, COMPRESS MARKS ">address"))
+			continue;
+		struct binary *binary = binary_set_get(scene.set, &(struct binary_key){ .path = scene.path });
+		CLEANUP(buffer_release) struct buffer marks = { 0 };
+		buffer_printf(&scene.names, "%s/address", scene.folder);
+		regular_file_read(buffer_string(&scene.names), &marks);
+		size_t right_count = 0;
+		uint64_t address;
+		for (struct slice rest = buffer_slice(&marks);
+		     slice_hex_to_u64(slice_next_field(&rest, '\n'), &address);)
+			right_count += !strcmp(describe(binary, address, &scene.names), "inner:8;middle:9;outer:10;");
+		UNIT_CHECK(right_count == rows[i].count, "%s: %zu are right", rows[i].name, right_count);
+		messages_expect(&scene.messages, rows[i].name, NULL);
+	}
+}
+
+UNIT_TEST(binary, damage_to_a_compressed_section_gives_a_warning_once_it_is_reached)
+{
+	CLEANUP(scene_release) struct scene scene;
+	scene_init(&scene);
+	run(&scene, MANY_UNITS("cc") COMPRESS MARKS
+	    "| sed -n 1p >address; set -- $(readelf -SW a | sed -n 's/.* \\.debug_info  *PROGBITS//p');"
+	    "printf sum! | dd of=a bs=1 seek=$((0x$2 + 0x$3 - 4)) conv=notrunc status=none");
+	struct binary *binary = binary_set_get(scene.set, &(struct binary_key){ .path = scene.path });
+	expect_names(&scene, "the first unit", binary, C_NAMES);
+	CU_ASSERT(!messages_contain(&scene.messages, "damaged"));
+	run(&scene, MARKS "| tail -1 >address");
+	expect_names(&scene, "the last unit", binary, "outer");
+	CU_ASSERT(messages_contain(&scene.messages, "/a: its compressed debug information is damaged"));
 }
 
 UNIT_TEST(binary, a_file_that_shrinks_while_it_is_mapped_gives_a_warning)
