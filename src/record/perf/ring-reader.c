@@ -1,6 +1,9 @@
 #include "record/perf/ring-reader.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "record/perf/watchers.h"
@@ -16,15 +19,14 @@
 struct ring_reader {
 	struct event_set *events;
 	uint64_t check_ns;
+	int timer; /* wakes the thread. Each drain puts it off, so the thread sleeps while the caller keeps up. */
 	pthread_t thread;
 	bool has_thread;
 	struct watchers *watchers;
 	struct buffer taken; /* a backlog that the caller is working through */
 
 	pthread_mutex_t lock; /* for the rings and all below */
-	pthread_cond_t ending;
 	bool is_ending;
-	uint64_t drained_ns;
 	struct buffer backlog; /* for each record: itself, the size of its snapshot in a word, and that */
 	struct buffer scratch, snapshot;
 	struct snapper snapper;
@@ -101,22 +103,28 @@ static void fill_backlog(struct ring_reader *reader)
 	}
 }
 
+static void wake_thread_every(struct ring_reader *reader, uint64_t period_ns)
+{
+	struct timespec period = { (time_t)(period_ns / NS_PER_SECOND), (long)(period_ns % NS_PER_SECOND) };
+
+	timerfd_settime(reader->timer, 0, &(struct itimerspec){ period, period }, NULL);
+}
+
 static void *keep_draining(void *context)
 {
 	struct ring_reader *reader = context;
 
-	pthread_mutex_lock(&reader->lock);
-	while (!reader->is_ending) {
-		uint64_t now_ns = clock_now_ns(), due_ns = reader->drained_ns + reader->check_ns;
+	for (bool is_ending = false; !is_ending;) {
+		uint64_t expiries;
 
-		if (now_ns >= due_ns) {
+		if (read(reader->timer, &expiries, sizeof(expiries)) < 0 && errno != EINTR)
+			break;
+		pthread_mutex_lock(&reader->lock);
+		is_ending = reader->is_ending;
+		if (!is_ending)
 			fill_backlog(reader);
-			due_ns = now_ns + reader->check_ns;
-		}
-		struct timespec due = { (time_t)(due_ns / (1000 * NS_PER_MS)), (long)(due_ns % (1000 * NS_PER_MS)) };
-		pthread_cond_timedwait(&reader->ending, &reader->lock, &due);
+		pthread_mutex_unlock(&reader->lock);
 	}
-	pthread_mutex_unlock(&reader->lock);
 	return NULL;
 }
 
@@ -124,15 +132,12 @@ struct ring_reader *ring_reader_new(struct event_set *events)
 {
 	struct ring_reader *reader = mem_alloc(1, sizeof(*reader));
 	uint64_t fill_ns = event_set_fill_ns(events);
-	pthread_condattr_t monotonic;
 
 	reader->events = events;
 	reader->check_ns = fill_ns ? MIN_OF(MAX_OF(fill_ns / 2, CHECK_MIN_NS), CHECK_MAX_NS) : CHECK_AT_UNKNOWN_RATE_NS;
 	pthread_mutex_init(&reader->lock, NULL);
-	pthread_condattr_init(&monotonic);
-	pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-	pthread_cond_init(&reader->ending, &monotonic);
-	pthread_condattr_destroy(&monotonic);
+	reader->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+	wake_thread_every(reader, reader->check_ns);
 	/* Without the thread, more may be lost, which is counted. */
 	reader->has_thread = pthread_create(&reader->thread, NULL, keep_draining, reader) == 0;
 	return reader;
@@ -145,11 +150,11 @@ void ring_reader_free(struct ring_reader *reader)
 	watchers_free(reader->watchers);
 	pthread_mutex_lock(&reader->lock);
 	reader->is_ending = true;
-	pthread_cond_signal(&reader->ending);
+	wake_thread_every(reader, NS_PER_US);
 	pthread_mutex_unlock(&reader->lock);
 	if (reader->has_thread)
 		pthread_join(reader->thread, NULL);
-	pthread_cond_destroy(&reader->ending);
+	close(reader->timer);
 	pthread_mutex_destroy(&reader->lock);
 	buffer_release(&reader->backlog);
 	buffer_release(&reader->taken);
@@ -188,7 +193,7 @@ static void take_backlog(struct buffer *backlog, record_taker *take, void *conte
 void ring_reader_drain(struct ring_reader *reader, record_taker *take, void *context)
 {
 	pthread_mutex_lock(&reader->lock);
-	reader->drained_ns = clock_now_ns();
+	wake_thread_every(reader, reader->check_ns);
 	if (reader->watchers) {
 		fill_backlog(reader);
 		struct buffer full = reader->backlog;
