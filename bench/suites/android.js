@@ -6,7 +6,7 @@ import { writeDenseText, writePerfetto, writeText } from "../android-capture.js"
 import { ROUNDS, measure, printTable, race, tool, verdict } from "../harness.js";
 
 const SIZE = 200e6;
-const TIMES_WC_MAX = 10;
+const TIMES_WC = { must: 10, aim: 5 };
 
 /** @typedef {ReturnType<typeof writeText>} Trace */
 
@@ -31,8 +31,8 @@ function speedCells(trace, cpuMs) {
 function timeText(name, text) {
 	const [cpuMs, wcMs] = race([[tool("fg-collapse")], ["wc", "-l"]], text);
 	const ratio = cpuMs / wcMs;
-	const bar = `within ${TIMES_WC_MAX}x ${verdict(ratio <= TIMES_WC_MAX)}`;
-	return { cpuMs, row: [name, ...speedCells(text, cpuMs), `${ratio.toFixed(1)}x the time of wc -l`, bar] };
+	const bars = [TIMES_WC.must, TIMES_WC.aim].map((bar) => `within ${bar}x ${verdict(ratio <= bar)}`);
+	return { cpuMs, row: [name, ...speedCells(text, cpuMs), `${ratio.toFixed(1)}x the time of wc -l`, ...bars] };
 }
 
 /** @param {Trace} text @param {Trace} dense @param {Trace} perfetto */
@@ -43,7 +43,7 @@ function speedRows(text, dense, perfetto) {
 	return [
 		row,
 		timeText("dense text", dense).row,
-		["Perfetto", ...speedCells(perfetto, perfettoMs), `${lead.toFixed(1)}x the text's rate`, `1x ${verdict(lead >= 1)}`],
+		["Perfetto", ...speedCells(perfetto, perfettoMs), `${lead.toFixed(1)}x the text's rate`, `1x ${verdict(lead >= 1)}`, "-"],
 	];
 }
 
@@ -61,7 +61,7 @@ export function run(scratch) {
 	[text, dense, perfetto].forEach(checkBatches);
 	printTable(
 		`fg-collapse on Android traces: CPU time, best of ${ROUNDS}`,
-		[["Input", "MB", "Events", "CPU ms", "Million events/s", "Ratio", "Must"], ...speedRows(text, dense, perfetto)],
+		[["Input", "MB", "Events", "CPU ms", "Million events/s", "Ratio", "Must", "Aim"], ...speedRows(text, dense, perfetto)],
 		1,
 	);
 	printTable(

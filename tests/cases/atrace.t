@@ -109,3 +109,10 @@ counter,samples,min,max,mean,unit
 $ for m in '1.000000: tracing_mark_write: S|7|job|1' '1.000020: tracing_mark_write: S|7|job|1' '1.000030: tracing_mark_write: F|7|job|1'; do
 > echo "app-7 (7) [000] ...1 $m"; done | fg-report --from atrace --table spans --format tsv | sed 1d | grep -c 30000
 1
+
+# Thousands of threads whose lines have the same columns are told apart, each time that they write.
+$ awk 'BEGIN { for (round = 0; round < 4; round++) for (t = 1000; t < 6000; t++)
+>   printf "  t%d-%d ( %d) [000] .... %d.%06d: tracing_mark_write: %s\n", t, t, t, 10 + round, round % 2 * t,
+>     (round % 2 ? "E" : "B|1|work") }' |
+>   fg-collapse | awk -F '[; ]' '!/^#/ { t = substr($1, 2); right += $1 == $2 && $4 == 2e9 + 2000 * t } END { print right }'
+5000

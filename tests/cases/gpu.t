@@ -133,3 +133,14 @@ GPU;process 100;context 1;[waiting];in flight 1190000
 # Ticks that say minutes, where the events say a millisecond, are not believed.
 $ . ./lib.sh; batch 1 1 1 0 10 100 1100 | sed 's/retire=/&99999/' | table 4-7 -q
 10.000|90.000||1200.000
+
+# Batches that retire long after thousands of others were queued, in contexts that are far apart, keep their own events.
+$ . ./lib.sh; awk 'BEGIN {
+>   for (i = 1; i <= 20000; i++) {
+>     n = (i - 1) % 10000 + 1
+>     printf "draw-101 (  100) [000] .... 10.%06d: adreno_cmdbatch_%s: ctx=%d ts=%d\n", i + (i > 10000) * (n % 2) * 500000,
+>       (i <= 10000 ? "queued" : "submitted"), 1 + n % 2 * 64, n
+>   } }' | fg-collapse -q
+| # unit=ns version=1 0
+GPU;process 100;context 1;[waiting];queue 50000000000
+GPU;process 100;context 65;[waiting];queue 2550000000000

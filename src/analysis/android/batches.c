@@ -3,10 +3,12 @@
 #include "analysis/android/frames.h"
 #include "analysis/android/steps.h"
 
-/* A context belongs to one process, so a batch with no queued event has that of its neighbour in the context. */
-static void inherit_processes(struct gpu *gpu, bool backwards)
+/* A context belongs to one process, so a batch with no queued event has that of its neighbour in the context. Returns
+ * whether any had none on this side. */
+static bool inherit_processes(struct gpu *gpu, bool backwards)
 {
 	CLEANUP(intmap_release) struct intmap owned = { 0 };
+	bool has_orphans = false;
 	for (size_t step = 0; step < gpu->batches.count; step++) {
 		size_t i = backwards ? gpu->batches.count - 1 - step : step;
 		struct gpu_batch *batch = &gpu->batches.items[i];
@@ -19,7 +21,9 @@ static void inherit_processes(struct gpu *gpu, bool backwards)
 			batch->pid = gpu->batches.items[neighbour - 1].pid;
 			batch->process = gpu->batches.items[neighbour - 1].process;
 		}
+		has_orphans |= !neighbour && !is_known(batch->queued_ns);
 	}
+	return has_orphans;
 }
 
 static void report_incomplete(const struct gpu *gpu, struct diag *diag)
@@ -42,12 +46,19 @@ static void report_incomplete(const struct gpu *gpu, struct diag *diag)
 		          without_event + without_ticks, count, without_event, without_ticks);
 }
 
+static void keep(struct gpu *gpu, size_t index, size_t *kept)
+{
+	if (index != *kept)
+		gpu->batches.items[*kept] = gpu->batches.items[index];
+	++*kept;
+}
+
 static void keep_in_range(struct gpu *gpu)
 {
 	size_t kept = 0;
 	for (size_t i = 0; i < gpu->batches.count; i++)
 		if (gpu->batches.items[i].is_in_range)
-			gpu->batches.items[kept++] = gpu->batches.items[i];
+			keep(gpu, i, &kept);
 	gpu->batches.count = kept;
 }
 
@@ -58,7 +69,7 @@ static void keep_chosen_threads(struct sink *sink)
 	size_t kept = 0;
 	for (size_t i = 0; i < gpu->batches.count; i++)
 		if (sink_keeps(sink, &(struct sample){ .thread = gpu->batches.items[i].queuer }))
-			gpu->batches.items[kept++] = gpu->batches.items[i];
+			keep(gpu, i, &kept);
 	gpu->batches.count = kept;
 }
 
@@ -66,8 +77,8 @@ int batches_analyse(struct sink *sink)
 {
 	struct gpu *gpu = sink_gpu(sink);
 	if (gpu->batches.count) {
-		inherit_processes(gpu, false);
-		inherit_processes(gpu, true);
+		if (inherit_processes(gpu, false))
+			inherit_processes(gpu, true);
 		batches_find_stages(gpu);
 		batches_find_preemptions(gpu);
 	}
@@ -75,8 +86,10 @@ int batches_analyse(struct sink *sink)
 	keep_in_range(gpu);
 	if (!gpu->batches.count)
 		return 0;
-	batches_find_load(gpu, sink_trace(sink));
-	batches_find_verdicts(gpu);
+	if (sink_wants(sink)->keeps_trace) { /* no stack depends on these */
+		batches_find_load(gpu, sink_trace(sink));
+		batches_find_verdicts(gpu);
+	}
 	keep_chosen_threads(sink);
 	report_incomplete(gpu, sink_diag(sink));
 	if (sink_wants(sink)->keeps_timeline)

@@ -1,9 +1,9 @@
 /* A batch was preempted by each batch of a more urgent ring that started while it was on the hardware. This is decided
  * in ticks: on the trace's clock, the anchors' jitter would make batches that ran back to back overlap. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "analysis/android/steps.h"
+#include "base/sort.h"
 
 /* Ticks that differ from the trace's clock by more than this are of another run of the counter. */
 #define DRIFT_MAX_NS 20e6
@@ -19,6 +19,7 @@ struct moment {
 
 struct run {
 	struct gpu_batch *batch;
+	uint64_t start_ns, start_ticks, ring; /* the batch's, copied so that it need not be fetched */
 	struct moment start;
 	int64_t length;
 };
@@ -36,27 +37,27 @@ static int compare_moments(struct moment a, struct moment b)
 	return a.epoch != b.epoch ? COMPARE(a.epoch, b.epoch) : COMPARE(a.ticks, b.ticks);
 }
 
-static int by_trace_clock(const void *left, const void *right)
+static bool by_trace_clock(const void *left, const void *right)
 {
 	const struct run *a = left, *b = right;
-	return COMPARE(a->batch->hardware_start_ns, b->batch->hardware_start_ns);
+	return a->start_ns < b->start_ns;
 }
 
-static int by_ticks(const void *left, const void *right)
+static bool by_ticks(const void *left, const void *right)
 {
 	const struct run *a = left, *b = right;
-	return compare_moments(a->start, b->start);
+	return compare_moments(a->start, b->start) < 0;
 }
 
-static struct moment start_after(const struct gpu *gpu, const struct run *previous, const struct gpu_batch *batch)
+static struct moment start_after(const struct gpu *gpu, const struct run *previous, const struct run *run)
 {
 	struct moment restarted = { previous->start.epoch + 1, 0 };
-	uint64_t ahead = ticks_between(previous->batch->start_ticks, batch->start_ticks);
-	uint64_t behind = ticks_between(batch->start_ticks, previous->batch->start_ticks);
+	uint64_t ahead = ticks_between(previous->start_ticks, run->start_ticks);
+	uint64_t behind = ticks_between(run->start_ticks, previous->start_ticks);
 	if (!is_known(ahead) && !is_known(behind))
 		return restarted;
 	int64_t step = ahead <= behind ? (int64_t)ahead : -(int64_t)behind;
-	double step_ns = (double)(batch->hardware_start_ns - previous->batch->hardware_start_ns);
+	double step_ns = (double)(run->start_ns - previous->start_ns);
 	if (fabs((double)step * 1e9 / gpu->tick_hz - step_ns) > DRIFT_MAX_NS)
 		return restarted;
 	return (struct moment){ previous->start.epoch, previous->start.ticks + step };
@@ -67,7 +68,7 @@ static size_t list_preemptors(struct preemptor *list, const struct run *runs, si
 	size_t count = 0;
 	struct preemptor last = { .latest_end = INT64_MIN };
 	for (const struct run *run = runs; run < runs + run_count; run++) {
-		if (batch_ring(run->batch) >= ring)
+		if (run->ring >= ring)
 			continue;
 		int64_t from = run->start.ticks, end = from + run->length;
 		if (run->start.epoch == last.start.epoch)
@@ -127,26 +128,32 @@ static void measure(const struct gpu *gpu, const struct run *run, const struct p
 
 void batches_find_preemptions(struct gpu *gpu)
 {
-	CLEANUP(mem_freep) struct run *runs = mem_alloc(gpu->batches.count, sizeof(*runs));
+	CLEANUP(mem_freep) struct run *runs = mem_resize(NULL, gpu->batches.count, sizeof(*runs));
 	size_t count = 0;
+	bool has_several_rings = false;
 	for (size_t i = 0; i < gpu->batches.count; i++) {
 		struct gpu_batch *batch = &gpu->batches.items[i];
 		bool is_placed = is_known(batch->hardware_start_ns);
 		batch->preemptions = batch->preempted_ns = is_placed ? 0 : GPU_UNKNOWN;
-		int64_t length = is_placed ? (int64_t)ticks_between(batch->start_ticks, batch->retire_ticks) : 0;
-		if (is_placed && batch_ring(batch) < RING_COUNT)
-			runs[count++] = (struct run){ .batch = batch, .length = length };
+		if (!is_placed || batch_ring(batch) >= RING_COUNT)
+			continue;
+		runs[count++] =
+			(struct run){ batch, batch->hardware_start_ns, batch->start_ticks, batch_ring(batch),
+			              .length = (int64_t)ticks_between(batch->start_ticks, batch->retire_ticks) };
+		has_several_rings |= batch_ring(batch) != runs[0].ring;
 	}
-	qsort(runs, count, sizeof(*runs), by_trace_clock);
+	if (!has_several_rings)
+		return;
+	runs = sort_runs(runs, count, sizeof(*runs), by_trace_clock);
 	for (size_t i = 1; i < count; i++)
-		runs[i].start = start_after(gpu, &runs[i - 1], runs[i].batch);
-	qsort(runs, count, sizeof(*runs), by_ticks);
+		runs[i].start = start_after(gpu, &runs[i - 1], &runs[i]);
+	runs = sort_runs(runs, count, sizeof(*runs), by_ticks);
 
-	CLEANUP(mem_freep) struct preemptor *list = mem_alloc(gpu->batches.count, sizeof(*list));
+	CLEANUP(mem_freep) struct preemptor *list = mem_resize(NULL, count, sizeof(*list));
 	for (uint64_t ring = 1; ring < RING_COUNT; ring++) {
 		size_t listed = list_preemptors(list, runs, count, ring);
 		for (size_t i = 0; i < count; i++)
-			if (batch_ring(runs[i].batch) == ring)
+			if (runs[i].ring == ring)
 				measure(gpu, &runs[i], list, listed);
 	}
 }

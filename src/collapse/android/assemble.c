@@ -1,21 +1,22 @@
 /* The events of one command batch, which share a context and a timestamp, put together. */
 #include <math.h>
 
+#include "base/hash.h"
 #include "collapse/android/session-private.h"
 
-static struct gpu_batch new_batch(const struct batch_event *event)
+#define RECENT_BATCHES 4096
+
+static void start_batch(struct gpu_batch *batch, const struct batch_event *event)
 {
-	struct gpu_batch batch;
-	memset(&batch, 0xff, sizeof(batch)); /* every number is GPU_UNKNOWN */
-	batch.context = event->context;
-	batch.timestamp = event->timestamp;
-	batch.never_runs = false;
-	batch.pid = batch.tid = 0;
-	batch.process = batch.thread = slice_from("");
-	batch.frequency_hz = batch.busy_percent = NAN;
-	batch.verdict = NULL;
-	batch.preemptor_count = 0;
-	return batch;
+	memset(batch, 0xff, sizeof(*batch)); /* every number is GPU_UNKNOWN */
+	batch->context = event->context;
+	batch->timestamp = event->timestamp;
+	batch->never_runs = false;
+	batch->pid = batch->tid = 0;
+	batch->process = batch->thread = slice_from("");
+	batch->frequency_hz = batch->busy_percent = NAN;
+	batch->verdict = NULL;
+	batch->preemptor_count = 0;
 }
 
 static void set_owner(struct android_session *session, struct gpu_batch *batch, uint32_t index)
@@ -49,7 +50,7 @@ static void apply(struct gpu_batch *batch, const struct batch_event *event, uint
 	if (event->stage == BATCH_SUBMITTED)
 		batch->submit_ticks = event->ticks;
 	if (event->stage == BATCH_RETIRED) {
-		batch->start_ticks = event->start_ticks;
+		batch->start_ticks = event->ticks;
 		batch->retire_ticks = event->retire_ticks;
 	}
 	batch->never_runs = (batch->never_runs || event->never_runs) && batch->submitted_ns == GPU_UNKNOWN &&
@@ -59,21 +60,59 @@ static void apply(struct gpu_batch *batch, const struct batch_event *event, uint
 /* Context ids are used again, and events get lost. So an event that cannot follow those of a batch is of another. */
 static bool can_follow(const struct gpu_batch *batch, enum batch_stage stage)
 {
-	if (stage == BATCH_QUEUED || (stage == BATCH_SUBMITTED && batch->submitted_ns != GPU_UNKNOWN))
+	if (stage == BATCH_SUBMITTED && batch->submitted_ns != GPU_UNKNOWN)
 		return false;
 	return stage == BATCH_DONE || batch->retired_ns == GPU_UNKNOWN;
 }
 
-static void add_to_batch(struct android_session *session, const struct android_record *record, struct intmap *latest)
+/* Finds the latest batch of this input with a context and a timestamp. A batch's events are close together, so the map
+ * of all, whose every use would miss the processor's cache, is brought up to date only for the others. */
+struct batch_finder {
+	uint32_t recent[RECENT_BATCHES]; /* here and in the map: the index, plus one */
+	struct intmap all;
+	size_t unmapped; /* the first batch that is not in the map */
+};
+
+static void batch_finder_release(struct batch_finder *finder)
+{
+	intmap_release(&finder->all);
+}
+
+static uint64_t key_of(const struct gpu_batch *batch)
+{
+	return intmap_pair((uint32_t)batch->context, (uint32_t)batch->timestamp);
+}
+
+static uint32_t *recent_slot(struct batch_finder *finder, uint64_t key)
+{
+	return &finder->recent[hash_u64(key) % RECENT_BATCHES];
+}
+
+static struct gpu_batch *find_batch(struct batch_finder *finder, struct gpu *gpu, uint64_t key)
+{
+	uint32_t index = *recent_slot(finder, key);
+	if (!index || key_of(&gpu->batches.items[index - 1]) != key) {
+		for (; finder->unmapped < gpu->batches.count; finder->unmapped++)
+			*intmap_put(&finder->all, key_of(&gpu->batches.items[finder->unmapped])) =
+				(uint32_t)finder->unmapped + 1;
+		index = intmap_get(&finder->all, key);
+	}
+	return index ? &gpu->batches.items[index - 1] : NULL;
+}
+
+static void add_to_batch(struct android_session *session, const struct android_record *record,
+                         struct batch_finder *finder)
 {
 	struct gpu *gpu = sink_gpu(session->sink);
 	const struct batch_event *event = &session->batch_events.items[record->subject];
-	uint32_t *index = intmap_put(latest, intmap_pair(event->context, event->timestamp));
-	if (!*index || !can_follow(&gpu->batches.items[*index - 1], event->stage)) {
-		VECTOR_PUSH(gpu->batches, new_batch(event));
-		*index = (uint32_t)gpu->batches.count;
+	uint64_t key = intmap_pair(event->context, event->timestamp);
+	struct gpu_batch *batch = event->stage == BATCH_QUEUED ? NULL : find_batch(finder, gpu, key);
+	if (!batch || !can_follow(batch, event->stage)) {
+		MEM_RESERVE(gpu->batches.items, gpu->batches.capacity, gpu->batches.count + 1);
+		batch = &gpu->batches.items[gpu->batches.count++];
+		start_batch(batch, event);
+		*recent_slot(finder, key) = (uint32_t)gpu->batches.count;
 	}
-	struct gpu_batch *batch = &gpu->batches.items[*index - 1];
 	apply(batch, event, record->time_ns);
 	if (event->stage == BATCH_QUEUED) {
 		set_owner(session, batch, record->thread);
@@ -108,12 +147,15 @@ void android_replay_batches(struct android_session *session)
 {
 	struct gpu *gpu = sink_gpu(session->sink);
 	size_t first = gpu->batches.count;
-	CLEANUP(intmap_release) struct intmap latest = { 0 };
+	CLEANUP(batch_finder_release) struct batch_finder finder = { .unmapped = first };
+	/* Batches are too large to be moved as their list grows. The spare room is for those that the start cuts. */
+	MEM_RESERVE(gpu->batches.items, gpu->batches.capacity,
+	            first + session->queued_batches + session->queued_batches / 8);
 	for (size_t i = 0; i < session->records.count; i++) {
 		const struct android_record *record = &session->records.items[i];
 		struct slice writer = session->threads.items[record->thread].name;
 		if (record->type == RECORD_BATCH)
-			add_to_batch(session, record, &latest);
+			add_to_batch(session, record, &finder);
 		else if (record->type == RECORD_WAKEUP && android_is_driver_thread(writer))
 			VECTOR_PUSH(gpu->wakeups, (struct driver_wakeup){ record->time_ns, (int32_t)record->subject,
 			                                                  gpu_keep_name(gpu, writer) });

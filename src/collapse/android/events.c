@@ -25,42 +25,77 @@ static const struct android_field *find_field(const struct event *event, const c
 	return NULL;
 }
 
-static uint64_t number_of(const struct event *event, const char *key, const char *other_key)
+static uint64_t number_in(const struct android_field *field)
 {
-	const struct android_field *field = find_field(event, key, other_key);
 	return field && field->is_number ? field->number : GPU_UNKNOWN;
 }
 
-static uint64_t ticks_of(const struct event *event, const char *key)
+static uint64_t number_of(const struct event *event, const char *key, const char *other_key)
 {
-	uint64_t ticks = number_of(event, key, NULL);
+	return number_in(find_field(event, key, other_key));
+}
+
+static uint64_t ticks_in(const struct android_field *field)
+{
+	uint64_t ticks = number_in(field);
 	return ticks ? ticks : GPU_UNKNOWN;
 }
 
-static bool is_marker_or_fence(const struct event *event)
+static bool is_marker_or_fence(const struct android_field *flags)
 {
-	const struct android_field *flags = find_field(event, "flags", NULL);
 	if (!flags || flags->is_number)
 		return flags && flags->number & (FLAG_MARKER | FLAG_SYNC);
 	return slice_contains(flags->text, "MARKER") || slice_contains(flags->text, "SYNC");
 }
 
+struct batch_fields {
+	const struct android_field *context, *timestamp, *priority, *ring, *flags, *ticks, *start, *retire;
+};
+
+/* In one pass, since these events are many and have a dozen fields. Of two with one meaning, the first counts. */
+static struct batch_fields find_batch_fields(const struct event *event)
+{
+	struct batch_fields found = { 0 };
+	for (size_t i = event->count; i--;) {
+		const struct android_field *field = &event->fields[i];
+		struct slice key = field->key;
+		if (slice_is(key, "ctx") || slice_is(key, "id"))
+			found.context = field;
+		else if (slice_is(key, "ts") || slice_is(key, "timestamp"))
+			found.timestamp = field;
+		else if (slice_is(key, "ctx_prio") || slice_is(key, "prio"))
+			found.priority = field;
+		else if (slice_is(key, "rb_id"))
+			found.ring = field;
+		else if (slice_is(key, "flags"))
+			found.flags = field;
+		else if (slice_is(key, "ticks"))
+			found.ticks = field;
+		else if (slice_is(key, "start"))
+			found.start = field;
+		else if (slice_is(key, "retire"))
+			found.retire = field;
+	}
+	return found;
+}
+
 static FLATTEN void add_batch_event(struct android_session *session, const struct event *event)
 {
-	uint64_t context = number_of(event, "ctx", "id"), timestamp = number_of(event, "ts", "timestamp");
+	struct batch_fields found = find_batch_fields(event);
+	uint64_t context = number_in(found.context), timestamp = number_in(found.timestamp);
 	if (context == GPU_UNKNOWN || timestamp == GPU_UNKNOWN)
 		return;
-	android_keep(session, event->origin,
-	             (struct android_record){ .type = RECORD_BATCH, .subject = (uint32_t)session->batch_events.count });
-	VECTOR_PUSH(session->batch_events, (struct batch_event){ .stage = event->stage,
-	                                                         .context = (uint32_t)context,
-	                                                         .timestamp = (uint32_t)timestamp,
-	                                                         .never_runs = !timestamp || is_marker_or_fence(event),
-	                                                         .priority = number_of(event, "ctx_prio", "prio"),
-	                                                         .ring = number_of(event, "rb_id", NULL),
-	                                                         .ticks = ticks_of(event, "ticks"),
-	                                                         .start_ticks = ticks_of(event, "start"),
-	                                                         .retire_ticks = ticks_of(event, "retire") });
+	android_keep(session, event->origin, RECORD_BATCH, (uint32_t)session->batch_events.count);
+	session->queued_batches += event->stage == BATCH_QUEUED;
+	VECTOR_PUSH(session->batch_events,
+	            (struct batch_event){ .context = (uint32_t)context,
+	                                  .timestamp = (uint32_t)timestamp,
+	                                  .stage = event->stage,
+	                                  .never_runs = !timestamp || is_marker_or_fence(found.flags),
+	                                  .priority = number_in(found.priority),
+	                                  .ring = number_in(found.ring),
+	                                  .ticks = ticks_in(event->stage == BATCH_RETIRED ? found.start : found.ticks),
+	                                  .retire_ticks = ticks_in(found.retire) });
 }
 
 static void add_value(struct android_session *session, const struct event *event, const char *kind, const char *name,
@@ -163,33 +198,32 @@ bool android_is_driver_thread(struct slice name)
 static void add_wakeup(struct android_session *session, const struct event *event)
 {
 	/* A waker without a name may get one later. */
-	if (!sink_wants(session->sink)->keeps_trace ||
-	    (event->origin->task.len && !android_is_driver_thread(event->origin->task)))
+	if (event->origin->task.len && !android_is_driver_thread(event->origin->task))
 		return;
 	uint64_t woken = number_of(event, "pid", NULL);
 	if (woken != GPU_UNKNOWN)
-		android_keep(session, event->origin,
-		             (struct android_record){ .type = RECORD_WAKEUP, .subject = (uint32_t)woken });
+		android_keep(session, event->origin, RECORD_WAKEUP, (uint32_t)woken);
 }
 
 static const struct {
 	const char *name;
 	void (*add)(struct android_session *session, const struct event *event);
 	enum batch_stage stage;
+	bool makes_stacks; /* the others serve only the trace */
 } events[] = {
-	{ .name = "adreno_cmdbatch_queued", add_batch_event, BATCH_QUEUED },
-	{ .name = "adreno_cmdbatch_ready", add_batch_event, BATCH_READY },
-	{ .name = "adreno_cmdbatch_sync", add_batch_event, BATCH_SYNC },
-	{ .name = "adreno_cmdbatch_submitted", add_batch_event, BATCH_SUBMITTED },
-	{ .name = "adreno_cmdbatch_retired", add_batch_event, BATCH_RETIRED },
-	{ .name = "adreno_cmdbatch_done", add_batch_event, BATCH_DONE },
+	{ .name = "adreno_cmdbatch_queued", add_batch_event, BATCH_QUEUED, true },
+	{ .name = "adreno_cmdbatch_ready", add_batch_event, BATCH_READY, true },
+	{ .name = "adreno_cmdbatch_sync", add_batch_event, BATCH_SYNC, true },
+	{ .name = "adreno_cmdbatch_submitted", add_batch_event, BATCH_SUBMITTED, true },
+	{ .name = "adreno_cmdbatch_retired", add_batch_event, BATCH_RETIRED, true },
+	{ .name = "adreno_cmdbatch_done", add_batch_event, BATCH_DONE, true },
 	{ .name = "kgsl_pwrlevel", .add = add_power_level },
 	{ .name = "gpu_frequency", .add = add_frequency },
 	{ .name = "kgsl_pwrstats", .add = add_busy },
 	{ .name = "kgsl_gpubusy", .add = add_busy },
 	{ .name = "gpu_mem_total", .add = add_memory },
 	{ .name = "cpu_frequency", .add = add_cpu_frequency },
-	{ .name = TYPED_MARKER, .add = add_typed_marker },
+	{ .name = TYPED_MARKER, .add = add_typed_marker, .makes_stacks = true },
 	{ .name = "sched_waking", .add = add_wakeup },
 	{ .name = "sched_wakeup", .add = add_wakeup },
 };
@@ -212,7 +246,7 @@ void android_add_event(struct android_session *session, const struct android_ori
                        const struct android_field *fields, size_t field_count)
 {
 	android_pass_time(session, origin->time_ns);
-	if (event)
+	if (event && (events[event - 1].makes_stacks || android_keeps_trace(session)))
 		events[event - 1].add(session, &(struct event){ events[event - 1].name, origin, fields, field_count,
 		                                                events[event - 1].stage });
 }

@@ -17,34 +17,37 @@ static inline const char *skip_spaces(const char *at, const char *end)
 	return at;
 }
 
-/* The value wraps if there are more than SAFE_DIGITS. */
-static inline const char *scan_digits(const char *at, const char *end, uint64_t *value)
+/* Add the digits at `at` to those in `value`, which wraps if there are more than SAFE_DIGITS. */
+static inline const char *scan_more_digits(const char *at, const char *end, uint64_t *value)
 {
-	uint64_t sum = 0;
+	uint64_t sum = *value;
 	for (; at < end && is_digit(*at); at++)
 		sum = sum * 10 + (uint64_t)(*at - '0');
 	*value = sum;
 	return at;
 }
 
-/* The same, a word at a time. */
-static inline const char *scan_long_digits(const char *at, const char *end, uint64_t *value)
+/* The first eight digits are taken as one word. */
+static inline const char *scan_digits(const char *at, const char *end, uint64_t *value)
 {
 	const uint64_t ones = UINT64_MAX / 0xff;
 	uint64_t word;
+	*value = 0;
 	if (end - at < (ptrdiff_t)sizeof(word))
-		return scan_digits(at, end, value);
+		return scan_more_digits(at, end, value);
 	memcpy(&word, at, sizeof(word));
 	word = le64toh(word) ^ ones * '0';
 	uint64_t others = ((word + ones * 0x76) | word) & ones * 0x80;
-	unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 0;
-	if (!count)
-		return scan_digits(at, end, value);
+	unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+	if (count < 2) {
+		*value = count ? word & 0xf : 0;
+		return at + count;
+	}
 	word <<= 64 - 8 * count;
 	word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
 	word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
 	*value = (uint32_t)(word * 10000 + (word >> 32));
-	return at + count;
+	return others ? at + count : scan_more_digits(at + count, end, value);
 }
 
 /* "SECONDS.FRACTION: ", after which it returns the place; or NULL. */
@@ -52,10 +55,10 @@ static inline const char *parse_time(const char *at, const char *end, struct ftr
 {
 	static const uint32_t ns_per_digit[] = { 0, 100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1 };
 	uint64_t seconds, fraction;
-	const char *point = scan_long_digits(at, end, &seconds);
+	const char *point = scan_digits(at, end, &seconds);
 	if (point == at || point - at > SECONDS_DIGITS_MAX || point == end || (*point != '.' && *point != ','))
 		return NULL;
-	const char *colon = scan_long_digits(point + 1, end, &fraction);
+	const char *colon = scan_digits(point + 1, end, &fraction);
 	ptrdiff_t digits = colon - point - 1;
 	if (!digits || digits > FRACTION_DIGITS_MAX || end - colon < 3 || colon[0] != ':' || colon[1] != ' ')
 		return NULL;
@@ -64,17 +67,24 @@ static inline const char *parse_time(const char *at, const char *end, struct ftr
 	return colon + 2;
 }
 
+void ftrace_split_event(struct ftrace_line *line)
+{
+	const char *end = slice_end(line->body);
+	struct slice rest = slice_between(skip_spaces(line->body.ptr, end), end);
+	const char *colon = slice_find_byte(rest, ':');
+	bool has_event = colon && (colon + 1 == end || colon[1] == ' ');
+	line->event = slice_between(rest.ptr, has_event ? colon : rest.ptr);
+	line->body = has_event ? slice_between(skip_spaces(colon + 1, end), end) : rest;
+}
+
 /* SECONDS.FRACTION: EVENT: BODY */
 static inline bool parse_from_time(const char *at, const char *end, struct ftrace_line *line)
 {
 	at = parse_time(at, end, line);
 	if (!at)
 		return false;
-	struct slice rest = slice_between(skip_spaces(at, end), end);
-	const char *colon = slice_find_byte(rest, ':');
-	bool has_event = colon && (colon + 1 == end || colon[1] == ' ');
-	line->event = slice_between(rest.ptr, has_event ? colon : rest.ptr);
-	line->body = has_event ? slice_between(skip_spaces(colon + 1, end), end) : rest;
+	line->body = slice_between(at, end);
+	ftrace_split_event(line);
 	return true;
 }
 

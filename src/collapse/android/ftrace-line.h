@@ -21,6 +21,9 @@ bool ftrace_parse_line(struct slice text, struct ftrace_line *line);
 /* If a time starts at this column, set only that, and as the body all that follows. */
 bool ftrace_parse_time_at(struct slice text, size_t column, struct ftrace_line *line);
 
+/* Then take the event from the body. */
+void ftrace_split_event(struct ftrace_line *line);
+
 /* Placeholders such as "<...>" give an empty task. */
 struct android_origin ftrace_origin(const struct ftrace_line *line);
 

@@ -48,6 +48,7 @@ static int read_fields(struct ftrace_reader *reader, struct ftrace_kind *kind, c
 static void read_switch(struct android_session *session, const struct ftrace_line *line)
 {
 	struct ftrace_switch change;
+	android_pass_time(session, line->time_ns);
 	if (!ftrace_parse_switch(line->body, &change))
 		return;
 	android_change_state(session, line->time_ns, change.previous_tid,
@@ -55,26 +56,35 @@ static void read_switch(struct android_session *session, const struct ftrace_lin
 	android_change_state(session, line->time_ns, change.next_tid, ANDROID_RUNNING);
 }
 
-static int read_event(struct ftrace_reader *reader, const struct ftrace_line *line)
+static void read_wakeup(struct android_session *session, const struct ftrace_line *line)
+{
+	android_pass_time(session, line->time_ns);
+	android_change_state(session, line->time_ns, ftrace_parse_woken(line->body), ANDROID_WOKEN);
+}
+
+static int read_event(struct ftrace_reader *reader, const struct ftrace_line *line, const struct android_origin *origin)
 {
 	struct ftrace_kind *kind = kind_of(reader, line->event);
-	reader->has_switches |= kind->use == FTRACE_SWITCH;
-	if (kind->use == FTRACE_SWITCH)
+	switch (kind->use) {
+	case FTRACE_UNUSED:
+		android_pass_time(reader->session, line->time_ns);
+		return 0;
+	case FTRACE_MARKER:
+		android_add_marker(reader->session, origin, line->body);
+		return 0;
+	case FTRACE_SWITCH:
 		read_switch(reader->session, line);
-	else if (kind->use == FTRACE_WAKEUP)
-		android_change_state(reader->session, line->time_ns, ftrace_parse_woken(line->body), ANDROID_WOKEN);
-	if (kind->use == FTRACE_MARKER || kind->use == FTRACE_FIELDS ||
-	    (kind->use == FTRACE_WAKEUP && android_keeps_trace(reader->session))) {
-		struct android_origin origin = ftrace_origin(line);
-		if (kind->use == FTRACE_MARKER) {
-			android_add_marker(reader->session, &origin, line->body);
+		return 0;
+	case FTRACE_WAKEUP:
+		read_wakeup(reader->session, line);
+		if (!android_keeps_trace(reader->session) ||
+		    (origin->task.len && !android_is_driver_thread(origin->task)))
 			return 0;
-		}
-		if (kind->use == FTRACE_FIELDS || !origin.task.len || android_is_driver_thread(origin.task))
-			return read_fields(reader, kind, &origin, line->body);
+		break;
+	case FTRACE_FIELDS:
+		break;
 	}
-	android_pass_time(reader->session, line->time_ns);
-	return 0;
+	return read_fields(reader, kind, origin, line->body);
 }
 
 static void keep_source(struct ftrace_reader *reader, struct slice text)
@@ -116,34 +126,73 @@ static NOINLINE int read_other_line(struct ftrace_reader *reader, struct slice t
 	return 0;
 }
 
-/* Nearly all lines are the scheduler's, in the columns of the line before. Who wrote them need not be parsed. */
-static bool read_usual_line(struct ftrace_reader *reader, struct slice text)
+static bool is_head(const struct ftrace_head *head, struct slice start)
 {
-	struct ftrace_line line;
-	if (!ftrace_parse_time_at(text, reader->time_column, &line) || text.ptr[0] == '#')
-		return false;
-	if (slice_eat(&line.body, "sched_switch: "))
-		read_switch(reader->session, &line);
-	else if (slice_eat(&line.body, "sched_waking: ") && !android_keeps_trace(reader->session))
-		android_change_state(reader->session, line.time_ns, ftrace_parse_woken(line.body), ANDROID_WOKEN);
-	else
-		return false;
-	android_pass_time(reader->session, line.time_ns);
-	keep_source(reader, text);
-	return true;
+	return slice_equal(start, (struct slice){ head->text, head->len });
 }
 
-int ftrace_read_line(struct ftrace_reader *reader, struct slice text)
+static const struct ftrace_head *find_head(struct ftrace_reader *reader, struct slice start)
 {
-	if (reader->has_switches && read_usual_line(reader, text))
-		return 0;
+	if (is_head(&reader->heads[reader->latest_head], start))
+		return &reader->heads[reader->latest_head];
+	reader->latest_head = hash_bytes(start) % FTRACE_HEADS_CACHED;
+	return is_head(&reader->heads[reader->latest_head], start) ? &reader->heads[reader->latest_head] : NULL;
+}
+
+static NOINLINE int read_whole_line(struct ftrace_reader *reader, struct slice text)
+{
 	struct ftrace_line line;
 	if (unlikely(slice_starts_with(text, "# ") || !ftrace_parse_line(text, &line)))
 		return read_other_line(reader, text);
+	struct android_origin origin = ftrace_origin(&line);
+	struct slice start = slice_between(text.ptr, line.time);
 	reader->has_started = true;
-	reader->time_column = (size_t)(line.time - text.ptr);
+	reader->time_column = start.len;
+	if (line.writer.len && start.len <= FTRACE_HEAD_MAX) {
+		struct ftrace_head *head = &reader->heads[hash_bytes(start) % FTRACE_HEADS_CACHED];
+		*head = (struct ftrace_head){ .tid = origin.tid,
+			                      .pid = origin.pid,
+			                      .len = (uint8_t)start.len,
+			                      .task_start = (uint8_t)(origin.task.ptr - text.ptr),
+			                      .task_len = (uint8_t)origin.task.len };
+		memcpy(head->text, start.ptr, start.len);
+	}
 	keep_source(reader, text);
-	return read_event(reader, &line);
+	return read_event(reader, &line, &origin);
+}
+
+static int read_after_head(struct ftrace_reader *reader, struct slice text, const struct ftrace_head *head,
+                           struct ftrace_line *line)
+{
+	struct slice task = { text.ptr + head->task_start, head->task_len };
+	struct android_origin origin = { line->time_ns, head->tid, head->pid, task };
+	keep_source(reader, text);
+	struct slice marker = line->body;
+	if (slice_eat(&marker, "tracing_mark_write: ") && !slice_starts_with(marker, " ")) {
+		android_add_marker(reader->session, &origin, marker);
+		return 0;
+	}
+	ftrace_split_event(line);
+	return read_event(reader, line, &origin);
+}
+
+/* Nearly all lines have their time in the column of the line before. Who wrote the scheduler's does not matter, and
+ * the others mostly start as an earlier one did. */
+int ftrace_read_line(struct ftrace_reader *reader, struct slice text)
+{
+	struct ftrace_line line;
+	if (unlikely(!ftrace_parse_time_at(text, reader->time_column, &line) || text.ptr[0] == '#'))
+		return read_whole_line(reader, text);
+	if (slice_eat(&line.body, "sched_switch: ")) {
+		read_switch(reader->session, &line);
+	} else if (!android_keeps_trace(reader->session) && slice_eat(&line.body, "sched_waking: ")) {
+		read_wakeup(reader->session, &line);
+	} else {
+		const struct ftrace_head *head = find_head(reader, slice_take(text, reader->time_column));
+		return likely(head) ? read_after_head(reader, text, head, &line) : read_whole_line(reader, text);
+	}
+	keep_source(reader, text);
+	return 0;
 }
 
 FLATTEN int ftrace_read_all(struct ftrace_reader *reader)

@@ -6,6 +6,8 @@
 
 #define FTRACE_KINDS_CACHED 256
 #define FTRACE_NAME_MAX 48
+#define FTRACE_HEADS_CACHED 2048
+#define FTRACE_HEAD_MAX 64
 
 enum ftrace_use { FTRACE_UNUSED, FTRACE_MARKER, FTRACE_SWITCH, FTRACE_WAKEUP, FTRACE_FIELDS };
 
@@ -18,15 +20,22 @@ struct ftrace_kind {
 	size_t field_count, last_value_len; /* of the latest, to tell whether a last line is cut off */
 };
 
+/* Who wrote the lines that have this text before their time. */
+struct ftrace_head {
+	char text[FTRACE_HEAD_MAX];
+	int32_t tid, pid;
+	uint8_t len, task_start, task_len;
+};
+
 /* For one input. Set the first three and zero the rest. */
 struct ftrace_reader {
 	struct android_session *session;
 	struct sink *sink;
 	struct input *in;
-	size_t time_column; /* of the latest event */
-	bool has_switches;
-	bool has_started; /* what comes before the header or the first event is a banner */
+	size_t time_column, latest_head; /* of the latest event */
+	bool has_started;                /* what comes before the header or the first event is a banner */
 	struct ftrace_kind kinds[FTRACE_KINDS_CACHED];
+	struct ftrace_head heads[FTRACE_HEADS_CACHED];
 };
 
 enum ftrace_use ftrace_use_of(struct slice event);

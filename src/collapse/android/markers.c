@@ -7,6 +7,17 @@ static int32_t parse_pid(struct slice text)
 	return slice_to_u64(text, &pid) && pid <= INT32_MAX ? (int32_t)pid : 0;
 }
 
+/* A pid is too short for memchr to pay. */
+static struct slice take_pid(struct slice *rest)
+{
+	size_t len = 0;
+	while (len < rest->len && rest->ptr[len] != '|')
+		len++;
+	struct slice pid = slice_take(*rest, len);
+	*rest = slice_skip(*rest, len + (len < rest->len));
+	return pid;
+}
+
 static bool parse_value(struct slice text, double *value)
 {
 	struct weight size;
@@ -110,9 +121,9 @@ void android_add_marker(struct android_session *session, const struct android_or
 		return;
 	char type = body.ptr[0];
 	body = slice_skip(body, MIN_OF(body.len, 2));
-	int32_t pid = parse_pid(slice_next_field(&body, '|'));
+	struct slice pid = take_pid(&body);
 	struct android_origin writer = *origin;
-	writer.pid = origin->pid ? origin->pid : pid;
+	writer.pid = origin->pid ? origin->pid : parse_pid(pid);
 
 	if (type == 'B') {
 		android_begin_slice(session, &writer, android_intern(session, body));
@@ -122,9 +133,9 @@ void android_add_marker(struct android_session *session, const struct android_or
 	} else if (!sink_wants(session->sink)->keeps_trace) {
 		return;
 	} else if (type == 'C') {
-		add_counter(session, origin, pid, body);
+		add_counter(session, origin, parse_pid(pid), body);
 	} else if (slice_find_byte(slice_from("SFGH"), type)) {
-		writer.pid = pid;
+		writer.pid = parse_pid(pid);
 		add_async(session, &writer, type, body);
 	}
 }

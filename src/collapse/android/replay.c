@@ -1,6 +1,7 @@
 /* The end of an input: its records are put in time order, and given to the sink. */
 #include <inttypes.h>
 
+#include "base/sort.h"
 #include "collapse/android/session-private.h"
 
 #define LOSS_ADVICE "so slices and batches may be incomplete; capture with a larger buffer"
@@ -34,42 +35,17 @@ int android_add_span(struct android_session *session, enum span_kind kind, struc
 	return sink_span(sink, *series, span);
 }
 
-/* Where the records from `begin` on stop being in time order. */
-static size_t end_of_run(const struct android_record *records, size_t begin, size_t count)
+static bool is_earlier(const void *a, const void *b)
 {
-	size_t end = MIN_OF(begin + 1, count);
-	while (end < count && records[end - 1].time_ns <= records[end].time_ns)
-		end++;
-	return end;
+	return ((const struct android_record *)a)->time_ns < ((const struct android_record *)b)->time_ns;
 }
 
-/* Merge each run with the next. */
-static void merge_runs(const struct android_record *from, struct android_record *to, size_t count)
-{
-	for (size_t left = 0, end; left < count; left = end) {
-		size_t middle = end_of_run(from, left, count), right = middle;
-		end = end_of_run(from, middle, count);
-		while (left < middle || right < end) {
-			bool takes_left = right == end || (left < middle && from[left].time_ns <= from[right].time_ns);
-			*to++ = from[takes_left ? left++ : right++];
-		}
-	}
-}
-
-/* Records of one instant must keep their order, which qsort does not promise. They come in long sorted runs, one for
- * each processor's bundle, so merging those is also quicker. */
+/* Records of one instant must keep their order. They come in one sorted run for each processor's bundle. */
 static void sort_records(struct android_session *session)
 {
 	size_t count = session->records.count;
-	struct android_record *spare = NULL;
-	while (end_of_run(session->records.items, 0, count) < count) {
-		struct android_record *merged = spare ? spare : mem_resize(NULL, count, sizeof(*merged));
-		spare = session->records.items;
-		merge_runs(spare, merged, count);
-		session->records.items = merged;
-		session->records.capacity = count;
-	}
-	mem_free(spare);
+	session->records.items = sort_runs(session->records.items, count, sizeof(struct android_record), is_earlier);
+	session->records.capacity = count;
 }
 
 static void replay_counters(struct android_session *session)
@@ -79,8 +55,9 @@ static void replay_counters(struct android_session *session)
 		const struct android_record *record = &session->records.items[i];
 		if (record->type != RECORD_COUNTER)
 			continue;
-		struct counter_series *counter = sink_trace(sink)->counters.items[record->subject];
-		struct counter_point point = { record->time_ns, record->value };
+		const struct counter_event *event = &session->counter_events.items[record->subject];
+		struct counter_series *counter = event->counter;
+		struct counter_point point = { record->time_ns, event->value };
 		sink_counter(sink, counter, point);
 		if (!sink_wants(sink)->keeps_timeline &&
 		    (slice_is(counter->kind, GPU_FREQUENCY_KIND) || slice_is(counter->kind, GPU_BUSY_KIND)))
@@ -140,7 +117,8 @@ static int replay(struct android_session *session)
 	size_t named = session->names.count; /* labels are added later */
 	session->name_uses = mem_alloc(named + 1, sizeof(*session->name_uses));
 	sort_records(session);
-	replay_counters(session);
+	if (session->counter_events.count)
+		replay_counters(session);
 	android_choose_vsyncs(session);
 	if (android_replay_slices(session) < 0)
 		return -1;

@@ -9,9 +9,9 @@
 enum android_record_type {
 	RECORD_BEGIN,       /* subject: the name */
 	RECORD_END,         /* subject: the name, or 0 for the thread's innermost slice */
-	RECORD_ASYNC_BEGIN, /* subject: the name; number: what matches the two */
-	RECORD_ASYNC_END,   /* number */
-	RECORD_COUNTER,     /* subject: the index in the trace; value */
+	RECORD_ASYNC_BEGIN, /* subject: the index in `async_begins` */
+	RECORD_ASYNC_END,   /* subject: the key */
+	RECORD_COUNTER,     /* subject: the index in `counter_events` */
 	RECORD_BATCH,       /* subject: the index in `batch_events` */
 	RECORD_WAKEUP,      /* subject: the thread that is woken */
 };
@@ -22,19 +22,27 @@ struct android_record {
 	uint32_t is_from_kernel : 1;
 	enum android_record_type type : 3;
 	uint32_t subject;
-	union {
-		double value;
-		uint64_t number;
-	};
+};
+
+struct async_begin {
+	android_name name;
+	uint32_t key; /* in `async_keys` */
+};
+
+struct counter_event {
+	struct counter_series *counter;
+	double value;
 };
 
 enum batch_stage { BATCH_QUEUED, BATCH_READY, BATCH_SYNC, BATCH_SUBMITTED, BATCH_RETIRED, BATCH_DONE };
 
 struct batch_event {
-	enum batch_stage stage;
 	uint32_t context, timestamp;
+	enum batch_stage stage;
 	bool never_runs;
-	uint64_t priority, ring, ticks, start_ticks, retire_ticks; /* GPU_UNKNOWN where missing */
+	uint64_t priority, ring; /* these and the ticks are GPU_UNKNOWN where missing */
+	uint64_t ticks;          /* of a retired batch, at its start */
+	uint64_t retire_ticks;
 };
 
 struct open_slice {
@@ -105,7 +113,10 @@ struct android_session {
 	struct sink *sink;
 	struct strtab names, async_keys;
 	VECTOR(struct android_record) records;
+	VECTOR(struct async_begin) async_begins;
+	VECTOR(struct counter_event) counter_events;
 	VECTOR(struct batch_event) batch_events;
+	size_t queued_batches;
 	VECTOR(struct render_stage) stages;
 	VECTOR(struct android_thread) threads;
 	struct intmap thread_by_tid;   /* to the index, plus one */
@@ -148,7 +159,8 @@ static inline bool android_is_track(const struct android_thread *thread)
 /* The lane of this kind for a whole process. */
 struct lane *android_process_lane(struct android_session *session, const char *kind, int32_t pid);
 
-/* The two ends of a slice that is on no thread have the same `key`. The origin's process owns it. */
+/* The two ends of a slice that is on no thread have the same `key`. The origin's process owns it. Only for a
+ * session that keeps the trace. */
 void android_begin_async(struct android_session *session, const struct android_origin *origin, android_name name,
                          struct slice key);
 void android_end_async(struct android_session *session, const struct android_origin *origin, struct slice key);
@@ -163,7 +175,8 @@ uint64_t android_budget_ns(const struct android_session *session, uint64_t time_
 int android_offer_metrics(struct android_session *session);
 
 /* Add a record, whose time and thread are the origin's. */
-void android_keep(struct android_session *session, const struct android_origin *origin, struct android_record record);
+void android_keep(struct android_session *session, const struct android_origin *origin, enum android_record_type type,
+                  uint32_t subject);
 
 /* Whether a thread of this name belongs to the GPU or display driver. */
 bool android_is_driver_thread(struct slice name);

@@ -26,6 +26,8 @@ void android_forget_input(struct android_session *session)
 	strtab_release(&session->names);
 	strtab_release(&session->async_keys);
 	mem_free(session->records.items);
+	mem_free(session->async_begins.items);
+	mem_free(session->counter_events.items);
 	mem_free(session->batch_events.items);
 	mem_free(session->stages.items);
 	for (size_t i = 0; i < session->threads.count; i++) {
@@ -190,16 +192,16 @@ void android_note_lost(struct android_session *session, uint64_t count)
 	session->lost_events += MIN_OF(count, UINT64_MAX - session->lost_events);
 }
 
-void android_keep(struct android_session *session, const struct android_origin *origin, struct android_record record)
+void android_keep(struct android_session *session, const struct android_origin *origin, enum android_record_type type,
+                  uint32_t subject)
 {
 	android_pass_time(session, origin->time_ns);
-	record.time_ns = origin->time_ns;
-	record.is_from_kernel = session->is_from_kernel;
-	record.thread = android_thread_index(session, origin->tid);
-	VECTOR_PUSH(session->records, record);
+	uint32_t index = android_thread_index(session, origin->tid);
+	VECTOR_PUSH(session->records,
+	            (struct android_record){ origin->time_ns, index, session->is_from_kernel, type, subject });
 
-	struct android_thread *thread = &session->threads.items[record.thread];
-	thread->has_slices |= record.type == RECORD_BEGIN;
+	struct android_thread *thread = &session->threads.items[index];
+	thread->has_slices |= type == RECORD_BEGIN;
 	if (!thread->pid)
 		thread->pid = origin->pid;
 	if (origin->task.len && !thread->is_named_by_table && !slice_equal(thread->name, origin->task))
@@ -208,34 +210,24 @@ void android_keep(struct android_session *session, const struct android_origin *
 
 void android_begin_slice(struct android_session *session, const struct android_origin *origin, android_name name)
 {
-	android_keep(session, origin, (struct android_record){ .type = RECORD_BEGIN, .subject = name });
+	android_keep(session, origin, RECORD_BEGIN, name);
 }
 
 void android_end_slice(struct android_session *session, const struct android_origin *origin, android_name name)
 {
-	android_keep(session, origin, (struct android_record){ .type = RECORD_END, .subject = name });
-}
-
-static void keep_async(struct android_session *session, const struct android_origin *origin,
-                       struct android_record record, struct slice key)
-{
-	if (!sink_wants(session->sink)->keeps_trace) {
-		android_pass_time(session, origin->time_ns);
-		return;
-	}
-	record.number = strtab_intern(&session->async_keys, key);
-	android_keep(session, origin, record);
+	android_keep(session, origin, RECORD_END, name);
 }
 
 void android_begin_async(struct android_session *session, const struct android_origin *origin, android_name name,
                          struct slice key)
 {
-	keep_async(session, origin, (struct android_record){ .type = RECORD_ASYNC_BEGIN, .subject = name }, key);
+	android_keep(session, origin, RECORD_ASYNC_BEGIN, (uint32_t)session->async_begins.count);
+	VECTOR_PUSH(session->async_begins, (struct async_begin){ name, strtab_intern(&session->async_keys, key) });
 }
 
 void android_end_async(struct android_session *session, const struct android_origin *origin, struct slice key)
 {
-	keep_async(session, origin, (struct android_record){ .type = RECORD_ASYNC_END }, key);
+	android_keep(session, origin, RECORD_ASYNC_END, strtab_intern(&session->async_keys, key));
 }
 
 bool android_keeps_trace(const struct android_session *session)
@@ -252,9 +244,9 @@ struct counter_series *android_add_counter(struct android_session *session, cons
 		return NULL;
 	}
 	struct counter_series *counter = trace_counter(sink_trace(sink), kind, name, unit);
-	android_keep(
-		session, &(struct android_origin){ .time_ns = point.time_ns },
-		(struct android_record){ .type = RECORD_COUNTER, .subject = counter->index, .value = point.value });
+	android_keep(session, &(struct android_origin){ .time_ns = point.time_ns }, RECORD_COUNTER,
+	             (uint32_t)session->counter_events.count);
+	VECTOR_PUSH(session->counter_events, (struct counter_event){ counter, point.value });
 	return counter;
 }
 

@@ -227,7 +227,7 @@ static int end_async(struct android_session *session, const struct android_recor
 		lane = android_process_lane(session, "async", session->threads.items[begin->thread].pid);
 		lane->is_in_text = true;
 	}
-	return android_add_span(session, SPAN_KIND_ASYNC, lane, begin->subject,
+	return android_add_span(session, SPAN_KIND_ASYNC, lane, session->async_begins.items[begin->subject].name,
 	                        (struct span){ begin->time_ns, end_ns - begin->time_ns }, SPAN_LATENCY);
 }
 
@@ -278,12 +278,13 @@ int android_replay_slices(struct android_session *session)
 			*(session->threads.items[record->thread].open.count ? &stray : &unmatched) += !count;
 			while (count-- && status == 0)
 				status = end_slice(session, record);
-		} else if (record->type == RECORD_ASYNC_BEGIN && !open_async[record->number]) {
-			open_async[record->number] = i + 1; /* Android's own tools ignore a second begin too */
-		} else if (record->type == RECORD_ASYNC_END && open_async[record->number]) {
-			status = end_async(session, &session->records.items[open_async[record->number] - 1],
+		} else if (record->type == RECORD_ASYNC_BEGIN) {
+			size_t *begin = &open_async[session->async_begins.items[record->subject].key];
+			*begin = *begin ? *begin : i + 1; /* Android's own tools ignore a second begin too */
+		} else if (record->type == RECORD_ASYNC_END && open_async[record->subject]) {
+			status = end_async(session, &session->records.items[open_async[record->subject] - 1],
 			                   record->time_ns);
-			open_async[record->number] = 0;
+			open_async[record->subject] = 0;
 		}
 	}
 	if (status == 0)
