@@ -2,6 +2,7 @@
 
 #include "collapse/line-prefix.h"
 #include "collapse/lookalike.h"
+#include "collapse/no-break.h"
 #include "collapse/prompt.h"
 #include "io/decode.h"
 
@@ -77,9 +78,7 @@ static int clean_head(struct detection *detection)
 	if (look(detection, PROBE_SIZE_FIRST) < 0)
 		return -1;
 	struct slice head = detection->probe.head;
-	if (!detection->may_be_text || !is_text(head))
-		return 0;
-	if (slice_find_byte(head, '\n') || !slice_find_byte(head, '\r'))
+	if (!detection->may_be_text || !is_text(head) || !decode_has_lone_returns(head))
 		return 0;
 	decode_lone_returns(detection->in);
 	return look(detection, PROBE_SIZE_FIRST);
@@ -100,6 +99,7 @@ static int refuse(struct input *in, struct probe probe)
 	static const char advice[] = "--list-formats shows what can be read, and --from overrides detection";
 	if (!is_text(probe.head))
 		return refuse_binary(in, "a known format");
+	no_break_warn(in, probe);
 	struct slice line = { 0 };
 	while (!line.len && probe.head.len)
 		line = slice_trim_left(input_trim_line(slice_next_field(&probe.head, '\n')));
@@ -142,6 +142,8 @@ int detect_format(struct input *in, const struct format *forced, const struct fo
 		return refuse_binary(in, "a format of text");
 	if (formats[index]->starts_lines_with_names)
 		line_prefix_warn(in, detection.probe);
+	if (!formats[index]->has_no_break_spaces && is_text(head))
+		no_break_warn(in, detection.probe);
 	prompt_pass_over(in, formats[index]);
 	/* Colours may begin anywhere. A format of text can also come packed in a container of its own, though. */
 	bool has_more_text = !detection.probe.is_whole && is_text(head);

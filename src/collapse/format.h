@@ -25,6 +25,7 @@ struct format {
 	bool is_binary;               /* text has its colour escapes removed */
 	bool is_saved_form;           /* these tools write it, with all that the input had */
 	bool starts_lines_with_names; /* so a time stamp before each would pass for part of one */
+	bool has_no_break_spaces;     /* its reader expects them, in numbers or as padding */
 	/* If a capture is a folder: the names in it, ending with NULL. The first is the file that is probed and read,
 	 * whichever of them or the folder the user names. */
 	const char *const *folder_members;

@@ -185,6 +185,17 @@ static const struct signature signatures[] = {
 	  "the output of Massif; run `valgrind --tool=massif --xtree-memory=full COMMAND`, and give its xtmemory.kcg "
 	  "file" },
 	{ "NYTProf ", { "\n:" }, "a profile of Perl's NYTProf; convert it with `nytprofcalls FILE`" },
+	{ "",
+	  { "Function Stack", ":Self" },
+	  "a report of VTune, but not as CSV whose first column is Function Stack; export it with `-report top-down "
+	  "-format csv`" },
+	{ "",
+	  { "Function Name", "Exclusive Samples" },
+	  "a table of Visual Studio whose first columns are not Level and Function Name; export the call tree" },
+	{ "",
+	  { "Self Weight", "Symbol Name" },
+	  "a table of Instruments whose columns are not Weight, Self Weight and, last, Symbol Name, parted by tabs; "
+	  "paste what Deep Copy gives" },
 	{ "hdrbhetb", { 0 }, "an event log of GHC; convert it with `hs-speedscope FILE`" },
 };
 

@@ -132,6 +132,11 @@ static ssize_t return_read(struct input_source *source, struct input *in, char *
 	return count < 0 ? -1 : kept;
 }
 
+bool decode_has_lone_returns(struct slice head)
+{
+	return !slice_find_byte(head, '\n') && slice_find_byte(head, '\r');
+}
+
 void decode_lone_returns(struct input *in)
 {
 	struct return_source *returns = mem_alloc(1, sizeof(*returns));

@@ -6,6 +6,7 @@
 #include "io/decode-private.h"
 
 #define NESTING_MAX 4
+#define TEXT_HEAD_SIZE ((size_t)64 << 10)
 
 struct packing {
 	const char *name;
@@ -70,6 +71,15 @@ int decode_detect(struct input *in)
 		if (packing->push(in) < 0)
 			return -1;
 	}
+}
+
+int decode_text(struct input *in)
+{
+	if (decode_detect(in) < 0 || input_fill(in, TEXT_HEAD_SIZE) < 0)
+		return -1;
+	if (decode_has_lone_returns(input_window(in)))
+		decode_lone_returns(in);
+	return 0;
 }
 
 int decode_next_member(struct input *packed, const char *format, bool (*is_member)(struct slice start))

@@ -17,7 +17,7 @@ bool gst_side_file_exists(const char *path, struct diag *diag)
 struct input *gst_side_file_open(const char *path, struct diag *diag)
 {
 	struct input *in = input_open(path, diag);
-	if (!in || decode_detect(in) < 0) {
+	if (!in || decode_text(in) < 0) {
 		input_free(in);
 		return NULL;
 	}

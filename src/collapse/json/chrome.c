@@ -300,6 +300,18 @@ static void begin(void *reader, int place)
 	v8_store_begin(&file->samples.store, place);
 }
 
+static bool is_id(int place)
+{
+	return place == PID || place == TID || place == ID || place == STACK || place == PARENT;
+}
+
+/* Ids are compared as text, and a program that holds numbers as doubles writes 7 as 7.0. */
+static struct slice without_point(struct slice id)
+{
+	struct slice whole = id;
+	return slice_chop(&whole, ".0") && slice_all(whole, is_digit) ? whole : id;
+}
+
 static int take(void *reader, struct json_stream *stream, int place, struct slice text)
 {
 	struct chrome *file = reader;
@@ -307,7 +319,7 @@ static int take(void *reader, struct json_stream *stream, int place, struct slic
 		return v8_store_take(&file->samples.store, stream, place, text);
 	if (place < TEXTS_END) {
 		file->texts[place - NAME].len = 0;
-		buffer_add(&file->texts[place - NAME], text);
+		buffer_add(&file->texts[place - NAME], is_id(place) ? without_point(text) : text);
 		return 0;
 	}
 	int status = 0;

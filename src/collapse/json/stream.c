@@ -77,7 +77,7 @@ static const char *type_name(unsigned types)
 		return types & JSON_OBJECT ? "an object" : "an array";
 	if (types & (JSON_NUMBER | JSON_STRING))
 		return types & JSON_NUMBER ? "a number" : "a string";
-	return "a boolean";
+	return types & JSON_BOOLEAN ? "a boolean" : "null";
 }
 
 static const struct json_rule *first_rule(const struct json_stream *stream)
@@ -123,6 +123,8 @@ static int on_null(void *context)
 {
 	struct json_stream *stream = context;
 	const struct json_rule *rule = first_rule(stream);
+	if (rule && rule->types & JSON_NEEDED)
+		return locate(stream, JSON_NULL) >= 0;
 	return deliver(stream, rule && rule->types & JSON_NULL ? rule->place : JSON_IGNORED, slice_from(""));
 }
 

@@ -27,6 +27,8 @@ struct json_rule {
 
 /* Among the types of a rule: null is not absent, but taken with an empty text. */
 #define JSON_NULL 64
+/* Or it is an error, for items whose positions matter. JavaScript writes null for a number that is not finite. */
+#define JSON_NEEDED 128
 
 struct json_stream;
 

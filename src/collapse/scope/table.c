@@ -207,6 +207,7 @@ const struct format scope_table_format = {
 	.name = "scope-table",
 	.description = "a timer's printed table, \"avg | min | max | total | cnt | tag\"",
 	.probe = table_probe,
+	.has_no_break_spaces = true,
 	.reader_new = table_reader_new,
 	.read = table_read,
 	.finish = table_finish,

@@ -17,7 +17,7 @@ static const struct json_rule rules[] = {
 	{ THREAD, "name", JSON_STRING, NAME },
 	{ THREAD, "state", JSON_STRING, STATE },
 	{ THREAD, "stack", JSON_ARRAY, STACK },
-	{ STACK, NULL, JSON_STRING, FRAME },
+	{ STACK, NULL, JSON_STRING | JSON_NEEDED, FRAME },
 	{ 0 },
 };
 

@@ -100,7 +100,7 @@ int call_tree_add(struct call_tree *tree, struct input *in, struct call_row row)
 		return -1;
 	struct sink *sink = tree->sink;
 	struct open_call call = { .depth = row.depth,
-		                  .frame = sink_frame(sink, row.name),
+		                  .frame = sink_frame(sink, row.name.len ? row.name : slice_from("[unknown]")),
 		                  .stack = PROFILE_ROOT,
 		                  .thread = tree->thread,
 		                  .self = row.weight,

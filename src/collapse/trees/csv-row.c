@@ -1,11 +1,32 @@
 #include "collapse/trees/csv-row.h"
 
+#include <strings.h>
+
 #define GROUP_DIGITS 3
+
+static bool eat_title(struct slice *text, const char *title)
+{
+	size_t len = strlen(title);
+	if (text->len < len || strncasecmp(text->ptr, title, len) != 0)
+		return false;
+	*text = slice_skip(*text, len);
+	return true;
+}
+
+static struct slice skip_spaces(struct slice text)
+{
+	while (slice_eat(&text, " "))
+		continue;
+	return text;
+}
 
 char csv_row_delimiter(struct slice header, const char *title)
 {
 	bool is_quoted = slice_eat(&header, "\"");
-	if (!slice_eat(&header, title) || (is_quoted && !slice_eat(&header, "\"")) || !header.len)
+	if (!eat_title(&header, title))
+		return '\0';
+	header = skip_spaces(header);
+	if ((is_quoted && !slice_eat(&header, "\"")) || !header.len)
 		return '\0';
 	char next = header.ptr[0];
 	return (char)(next == ',' || next == ';' || next == '\t' ? next : '\0');
@@ -15,8 +36,9 @@ static bool next_field(struct slice *rest, char delimiter, struct slice *field)
 {
 	if (!rest->len)
 		return false;
+	*rest = skip_spaces(*rest);
 	if (!slice_eat(rest, "\"")) {
-		*field = slice_next_field(rest, delimiter);
+		*field = slice_trim_right(slice_next_field(rest, delimiter));
 		return true;
 	}
 	for (size_t i = 0; i < rest->len; i++) {
@@ -36,7 +58,7 @@ int csv_row_column(struct slice header, char delimiter, const char *title)
 {
 	struct slice field;
 	for (int column = 0; next_field(&header, delimiter, &field); column++)
-		if (slice_starts_with(field, title))
+		if (eat_title(&field, title))
 			return column;
 	return -1;
 }

@@ -1,4 +1,4 @@
-/* One line of a profiler's CSV export. */
+/* One line of a profiler's CSV export. Titles match in any case, and spaces around a field are not part of it. */
 #ifndef FG_COLLAPSE_TREES_CSV_ROW_H
 #define FG_COLLAPSE_TREES_CSV_ROW_H
 

@@ -148,5 +148,6 @@ const struct format instruments_format = {
 	.name = "instruments",
 	.description = "a call tree from Instruments' Deep Copy",
 	.probe = recognise,
+	.has_no_break_spaces = true,
 	CALL_TREE_READER(reader_new),
 };

@@ -74,5 +74,6 @@ const struct format vsprof_format = {
 	.name = "vsprof",
 	.description = "the call tree of Visual Studio's profiler, as CSV",
 	.probe = recognise,
+	.has_no_break_spaces = true,
 	CALL_TREE_READER(reader_new),
 };

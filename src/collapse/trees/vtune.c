@@ -9,6 +9,7 @@ struct vtune_opts {
 struct vtune_state {
 	char delimiter;
 	int weight_column, module_column;
+	bool has_rows;
 };
 
 static const struct cli_option hotspots_options[] = {
@@ -32,7 +33,9 @@ static bool is_header(struct slice line)
 
 static bool is_memory_header(struct slice line)
 {
-	return is_header(line) && slice_contains(line, "Allocation");
+	char delimiter = csv_row_delimiter(line, "Function Stack");
+	return is_header(line) && (csv_row_column(line, delimiter, "Allocation") >= 0 ||
+	                           csv_row_column(line, delimiter, "Deallocation") >= 0);
 }
 
 static bool is_hotspots_header(struct slice line)
@@ -44,6 +47,7 @@ static int take_header(struct call_tree *tree, struct input *in, struct slice li
 {
 	struct vtune_state *state = tree->state;
 	tree->has_header = true;
+	state->has_rows = false;
 	state->delimiter = csv_row_delimiter(line, "Function Stack");
 	state->module_column = csv_row_column(line, state->delimiter, "Module");
 	state->weight_column = csv_row_column(line, state->delimiter, title);
@@ -69,7 +73,7 @@ static void name_row(struct buffer *name, struct slice function, struct slice mo
 static int take_row(struct call_tree *tree, struct input *in, struct slice line, bool is_memory)
 {
 	const struct vtune_opts *opts = tree->opts;
-	const struct vtune_state *state = tree->state;
+	struct vtune_state *state = tree->state;
 	if (!tree->has_header || slice_starts_with(line, "war:") || slice_starts_with(line, "vtune: ") ||
 	    slice_starts_with(line, "amplxe: "))
 		return 0;
@@ -86,9 +90,14 @@ static int take_row(struct call_tree *tree, struct input *in, struct slice line,
 		return -1;
 	if (!status)
 		return call_tree_skip(tree, in, row.depth, is_memory ? "a number" : "a time in seconds");
-	if (opts->no_modules || !csv_row_field(line, state->delimiter, state->module_column, &module))
+	if (!csv_row_field(line, state->delimiter, state->module_column, &module))
 		module = slice_from("");
-	name_row(&tree->scratch, function, module, is_memory);
+	/* VTune's own "Total" is the first row. */
+	if (state->has_rows && !row.depth && !module.len && slice_is(function, "Total"))
+		return call_tree_skip(tree, in, 0, "a function, not a sum of the rows above");
+	state->has_rows = true;
+	name_row(&tree->scratch, function.len ? function : slice_from("[unknown]"),
+	         opts->no_modules ? slice_from("") : module, is_memory);
 	row.name = buffer_slice(&tree->scratch);
 	return call_tree_add(tree, in, row);
 }

@@ -159,7 +159,7 @@ static int parse_line(struct parser *parser, struct slice line)
 int nameattr_load(struct nameattr_table *table, const char *path, struct diag *diag)
 {
 	CLEANUP(input_freep) struct input *in = input_open(path, diag);
-	if (!in || decode_detect(in) < 0)
+	if (!in || decode_text(in) < 0)
 		return -1;
 
 	struct parser parser = { .table = table, .in = in };

@@ -47,7 +47,7 @@ int palette_map_load(struct palette_map *map, const char *path, struct diag *dia
 	if (access(path, F_OK) != 0 && errno == ENOENT)
 		return 0;
 	CLEANUP(input_freep) struct input *in = input_open(path, diag);
-	if (!in || decode_detect(in) < 0)
+	if (!in || decode_text(in) < 0)
 		return -1;
 
 	struct slice line;
