@@ -13,6 +13,7 @@ const SLOW_MS = 1500;
  * @typedef {object} Input
  * @property {string} file
  * @property {number} [pipedCopies] pipe the file in this many times, instead of naming it as the last argument
+ * @property {boolean} [isCold] drop the file from the page cache first
  */
 
 /** The path of one of our built programs. @param {string} name */
@@ -62,7 +63,8 @@ export function repeatFile(source, copies, file) {
  * @param {string[]} command
  * @param {Input} input
  */
-export function measure(command, { file, pipedCopies }) {
+export function measure(command, { file, pipedCopies, isCold }) {
+	if (isCold) output(["dd", `if=${file}`, "iflag=nocache", "count=0"]);
 	const measured = [tool("bench-measure"), ...command];
 	const feed = `cat ${'"$0" '.repeat(pipedCopies ?? 0)}| "$@"`;
 	const [program, ...args] = pipedCopies ? ["sh", "-c", feed, file, ...measured] : [...measured, file];

@@ -32,19 +32,22 @@ const DRAW = { ours: "fg-svg", inferno: ["inferno-flamegraph"], perl: ["flamegra
  * @typedef {object} Race
  * @property {string} name
  * @property {Job} job
- * @property {number} must times faster than inferno
- * @property {number} aim
+ * @property {number[]} [bars] the must and the aim, in times faster than inferno
+ * @property {boolean} [isCold]
  * @property {number} [pipedCopies]
  * @property {"wallMs"} [clock] else CPU time
  */
 
 /** @type {Race[]} */
 const RACES = [
-	{ name: "file, one core", job: ON_ONE_CORE, must: 10, aim: 15 },
-	{ name: "file", job: COLLAPSE, must: 10, aim: 15 },
-	{ name: "file, elapsed, inferno's threads", job: WITH_THREADS, clock: "wallMs", must: 8, aim: 15 },
-	{ name: "pipe", job: COLLAPSE, pipedCopies: 1, must: 4, aim: 8 },
-	{ name: "file", job: DRAW, must: 2.5, aim: 5 },
+	{ name: "file, one core", job: ON_ONE_CORE, bars: [10, 15] },
+	{ name: "file", job: COLLAPSE, bars: [10, 15] },
+	{ name: "file, elapsed, inferno's threads", job: WITH_THREADS, clock: "wallMs", bars: [8, 15] },
+	{ name: "file on disk, elapsed, inferno's threads", job: WITH_THREADS, clock: "wallMs", isCold: true },
+	{ name: "file on disk", job: COLLAPSE, isCold: true },
+	{ name: "pipe", job: COLLAPSE, pipedCopies: 1, bars: [4, 8] },
+	{ name: "file", job: DRAW, bars: [2.5, 5] },
+	{ name: "file on disk", job: DRAW, isCold: true },
 ];
 const MEMORY_MB = { must: 64, aim: 32, noise: 2 };
 
@@ -54,11 +57,11 @@ function times(ratio) {
 }
 
 /** @param {Race} row @param {Capture} capture @param {boolean} withPerl */
-function speedRow({ name, job, pipedCopies, clock, must, aim }, capture, withPerl) {
+function speedRow({ name, job, pipedCopies, isCold, clock, bars }, capture, withPerl) {
 	const file = capture[job.reads];
-	const peers = (withPerl && !job.prefix ? [job.inferno, job.perl] : [job.inferno]).filter(([peer]) => isOnPath(peer));
+	const peers = (withPerl && !job.prefix && !clock && !isCold ? [job.inferno, job.perl] : [job.inferno]).filter(([peer]) => isOnPath(peer));
 	const commands = [[tool(job.ours)], ["wc", "-l"], ...peers].map((command) => [...(job.prefix ?? []), ...command]);
-	const [oursMs, wcMs, ...peerMs] = race(commands, { file, pipedCopies }, clock);
+	const [oursMs, wcMs, ...peerMs] = race(commands, { file, pipedCopies, isCold }, clock);
 	/** @param {string[]} peer */
 	const lead = (peer) => (peers.includes(peer) ? peerMs[peers.indexOf(peer)] / oursMs : undefined);
 	const [overInferno, overPerl] = [lead(job.inferno), lead(job.perl)];
@@ -70,7 +73,7 @@ function speedRow({ name, job, pipedCopies, clock, must, aim }, capture, withPer
 		times(oursMs / wcMs),
 		overInferno ? times(overInferno) : "-",
 		overPerl ? times(overPerl) : "-",
-		...[must, aim].map((bar) => (overInferno ? `${bar}x ${verdict(overInferno >= bar)}` : "-")),
+		...(bars && overInferno ? bars.map((bar) => `${bar}x ${verdict(overInferno >= bar)}`) : ["-", "-"]),
 	];
 }
 
