@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
-AC_INIT([fg-tools], [1.0.0])
-AC_SUBST([RELEASE_DATE], [2026-12-25])
+AC_INIT([fg-tools], [1.1.0])
+AC_SUBST([RELEASE_DATE], [2026-12-30])
 AC_CONFIG_SRCDIR([src/base/slice.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
