@@ -46,6 +46,8 @@ $ echo 'a 1' | fg-collapse --plain --debug-dir kept
 a 1
 ! fg-collapse: warning: --debug-dir has no effect here: it serves perf.data, pprof with build ids, and the text of perf script under --inline
 
+$ if grep -Eqs 'undef HAVE_(LZMA|ZSTD|DEBUGINFOD)' "$FG_BIN/config.h"; then echo 'this build lacks an optional library'; exit 77; fi
+
 # MiniDebugInfo, whole and damaged.
 $ strip --strip-debug -o mini only-debug/symbols && xz mini && head -c 200 mini.xz >cut.xz
 > for packed in mini cut; do objcopy --add-section .gnu_debugdata=$packed.xz shipped $packed; done
