@@ -27,6 +27,7 @@ EXTRA_DIST += \
 	debian/fg-tools-flamegraph.install \
 	debian/fg-tools-flamegraph.lintian-overrides \
 	debian/fg-tools.install \
+	debian/fg-tools.lintian-overrides \
 	debian/rules \
 	debian/source/format \
 	dev \
