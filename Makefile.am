@@ -36,6 +36,7 @@ EXTRA_DIST += \
 	package.json \
 	scripts \
 	tests/browser \
+	tests/viewer \
 	tsconfig.json
 
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/src -I$(top_builddir)/src
