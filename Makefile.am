@@ -27,6 +27,7 @@ EXTRA_DIST += \
 	debian/fg-tools-flamegraph.install \
 	debian/fg-tools-flamegraph.lintian-overrides \
 	debian/fg-tools.install \
+	debian/fg-tools.lintian-overrides \
 	debian/rules \
 	debian/source/format \
 	dev \
@@ -35,6 +36,7 @@ EXTRA_DIST += \
 	package.json \
 	scripts \
 	tests/browser \
+	tests/viewer \
 	tsconfig.json
 
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/src -I$(top_builddir)/src
