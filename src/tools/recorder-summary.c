@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "record/perf/event-names.h"
+#include "record/perf/tracepoints.h"
 #include "render/quantity.h"
 
 /* With fewer samples, a picture is mostly chance. */
@@ -42,10 +43,15 @@ static void warn_of_few_samples(const struct recorder_summary *summary, struct d
 {
 	const struct sampler_opts *opts = summary->opts;
 	bool may_add_waits = strcmp(opts->event, SAMPLER_CLOCK_EVENT) == 0;
-	diag_warn(diag, "only %" PRIu64 " sample%s: the run was too short%s for %u Hz; %srepeat the work%s",
-	          summary->counts->samples, summary->counts->samples == 1 ? "" : "s",
-	          may_add_waits ? " or mostly idle" : "", opts->frequency_hz,
-	          summary->rate_is_spent ? "" : "raise the rate with -F, or ",
+	const char *for_rate = tracepoint_is_name(slice_from(opts->event)) ? "leave out -F to take every hit, or "
+	                       : summary->rate_is_spent                    ? ""
+	                                                                   : "raise the rate with -F, or ";
+	uint64_t samples = summary->counts->samples;
+	char count[sizeof("only ") + NUMBER_TEXT_MAX] = "no";
+	if (samples)
+		snprintf(count, sizeof(count), "only %" PRIu64, samples);
+	diag_warn(diag, "%s sample%s: the run was too short%s for %u Hz; %srepeat the work%s", count,
+	          samples == 1 ? "" : "s", may_add_waits ? " or mostly idle" : "", opts->frequency_hz, for_rate,
 	          may_add_waits ? ", or add --off-cpu to see waiting" : "");
 }
 

@@ -17,6 +17,12 @@ site_aligned 2 site_calloc 1 site_kept 1 site_malloc 1 site_new 2 site_posix 1 s
 site_kept 1007 site_unmoved 1008
 site_kept 1 site_unmoved 1
 
+# The library's own start-up is not counted.
+$ echo 'void *malloc(unsigned long), *p; int main(void) { p = malloc(100); }' | cc -x c - -o one
+> fg-record -q --alloc=1 -o one.folded -- ./one; fg-collapse --plain --base '^main$' one.folded; grep -vc '^#' one.folded
+main 100
+1
+
 # A picture and the text keep the same, as does a program that is killed.
 $ for output in all.svg all.txt; do
 >     fg-record -q --alloc=1 -o $output -- ./allocs crash; echo $?

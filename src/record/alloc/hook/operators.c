@@ -48,6 +48,8 @@ static COLD __attribute__((constructor)) void decide(void)
 {
 	if (manner != UNDECIDED)
 		return;
+	int64_t bytes_left = hook_bytes_left;
+	hook_bytes_left = INT64_MAX; /* what dlsym allocates for its message is not the program's */
 	const void *allocator = object_of(hook_next_malloc()), *follower = dlsym(RTLD_NEXT, PLAIN_NEW);
 	for (size_t i = 0; follower && i < OPERATOR_COUNT; i++)
 		next[i] = dlsym(RTLD_NEXT, symbols[i]);
@@ -55,6 +57,7 @@ static COLD __attribute__((constructor)) void decide(void)
 	bool is_plain = hook_is_first(PLAIN_NEW) &&
 	                (!follower || (object_of(follower) == allocator && hook_is_first("malloc")));
 	manner = is_plain ? USES_MALLOC : FORWARDS;
+	hook_bytes_left = bytes_left;
 }
 
 static inline bool forwards(void)
