@@ -109,7 +109,8 @@ static void add_mark(struct buffer *name, enum frame_kind kind)
 {
 	size_t len = name->len;
 	frame_add_mark(name, kind);
-	if (kind != FRAME_KERNEL && slice_contains(slice_take(buffer_slice(name), len), buffer_string(name) + len))
+	const char *marked = buffer_string(name);
+	if (kind != FRAME_KERNEL && slice_contains((struct slice){ marked, len }, marked + len))
 		name->len = len;
 }
 

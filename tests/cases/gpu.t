@@ -144,3 +144,10 @@ $ . ./lib.sh; awk 'BEGIN {
 | # unit=ns version=1 0
 GPU;process 100;context 1;[waiting];queue 50000000000
 GPU;process 100;context 65;[waiting];queue 2550000000000
+
+# A batch that was queued before the trace began is of no thread.
+$ . ./lib.sh; { batch 1 1 1 0 10 100 1100 | grep -v _queued; batch 1 2 1 2000 2010 2100 3100; } >late.txt
+> fg-report -q --table threads --format tsv late.txt | cut -f 1,3,4 | tr '\t' '|'
+thread|tid|total
+draw|101|1100000
+| ||1090000

@@ -106,6 +106,11 @@ static bool has_error(struct slice messages)
 
 static const char *check_profile(const struct profile *profile)
 {
+	for (size_t i = 0; i < profile->log.samples.count; i++) {
+		const struct sample *sample = &profile->log.samples.items[i];
+		if (sample->stack >= profile->node_count || sample->thread > profile->log.threads.list.count)
+			return "a sample has a stack or a thread that does not exist";
+	}
 	for (int column = 0; column < METRIC_COLUMNS; column++) {
 		struct weight sum = { 0 };
 		for (node_id node = 0; node < profile->node_count; node++)

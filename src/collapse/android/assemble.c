@@ -12,7 +12,7 @@ static void start_batch(struct gpu_batch *batch, const struct batch_event *event
 	batch->context = event->context;
 	batch->timestamp = event->timestamp;
 	batch->never_runs = false;
-	batch->pid = batch->tid = 0;
+	batch->pid = batch->tid = batch->queuer = 0;
 	batch->process = batch->thread = slice_from("");
 	batch->frequency_hz = batch->busy_percent = NAN;
 	batch->verdict = NULL;
