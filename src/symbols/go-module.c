@@ -53,7 +53,8 @@ static struct slice relocations_of(Elf *elf)
 	return relocations.len ? relocations : section_called(elf, ".rela", &(uint64_t){ 0 });
 }
 
-uint64_t go_module_pointer_at(Elf *elf, uint64_t address)
+/* As it is in a program that was loaded where it was linked. */
+static uint64_t pointer_at(Elf *elf, uint64_t address)
 {
 	uint64_t pointer = word_of(go_module_bytes_at(elf, address), 0);
 	struct slice relocations = pointer ? slice_from("") : relocations_of(elf);
@@ -98,7 +99,7 @@ static struct slice find_table(Elf *elf, uint64_t *address)
 
 static bool is_module(Elf *elf, uint64_t candidate, uint64_t names)
 {
-	return go_module_pointer_at(elf, candidate + MODULE_NAMES * WORD) == names;
+	return pointer_at(elf, candidate + MODULE_NAMES * WORD) == names;
 }
 
 static uint64_t find_module(Elf *elf, uint64_t table, uint64_t names)
@@ -132,8 +133,8 @@ struct go_module go_module_find(Elf *elf)
 		return module;
 	uint64_t data = find_module(elf, address, address + word_of(module.table, HEADER_TEXT + WORD));
 	size_t function_data = module.layout == GO_1_18 ? MODULE_FUNCTION_DATA_1_18 : MODULE_FUNCTION_DATA_1_20;
-	module.text = data ? go_module_pointer_at(elf, data + MODULE_TEXT * WORD) : word_of(module.table, HEADER_TEXT);
-	module.function_data = data ? go_module_pointer_at(elf, data + function_data * WORD) : 0;
+	module.text = data ? pointer_at(elf, data + MODULE_TEXT * WORD) : word_of(module.table, HEADER_TEXT);
+	module.function_data = data ? pointer_at(elf, data + function_data * WORD) : 0;
 	if (!module.text)
 		module.layout = GO_UNKNOWN;
 	return module;

@@ -21,7 +21,5 @@ struct go_module go_module_find(Elf *elf);
 
 /* The file's bytes from an address to the end of its segment; empty if there are none. */
 struct slice go_module_bytes_at(Elf *elf, uint64_t address);
-/* The pointer at an address, as it is in a program that was loaded where it was linked. */
-uint64_t go_module_pointer_at(Elf *elf, uint64_t address);
 
 #endif
