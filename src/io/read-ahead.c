@@ -4,8 +4,8 @@
 #include <sched.h>
 #include <unistd.h>
 
-#define CHUNK_SIZE ((size_t)256 << 10)
-#define CHUNKS_MIN 16 /* fewer do not repay starting a thread */
+#define CHUNK_SIZE ((size_t)128 << 10)
+#define CHUNKS_MIN 32 /* fewer do not repay starting a thread */
 /* With this many, the thread that uses the chunks is the slowest. */
 #define THREADS_MAX 4
 #define SLOTS_PER_THREAD 3
@@ -140,7 +140,7 @@ void read_ahead_free(struct read_ahead *ahead)
 	mem_free(ahead);
 }
 
-/* Waking a thread costs a tenth of what a chunk does. So helpers sleep until half of the slots are free, and the user
+/* Waking a thread is costly. So helpers sleep until half of the slots are free, and the user
  * reads a later chunk by itself before it waits. */
 struct chunk *read_ahead_next(struct read_ahead *ahead)
 {

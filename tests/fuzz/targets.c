@@ -39,7 +39,7 @@ static const char *run_format(const struct format *format, struct slice bytes)
 	if (format && !fuzz_choose(&dice, 4)) {
 		opts.piece_size = 1 + fuzz_choose(&dice, 64);
 		if (strcmp(format->name, "perf") == 0 && fuzz_choose(&dice, 2))
-			opts.ahead = (struct read_ahead_opts){ .threads = 2, .chunk_size = 1 + bytes.len / 17 };
+			opts.ahead = (struct read_ahead_opts){ .threads = 2, .chunk_size = 1 + bytes.len / 34 };
 		return trial_split(bytes, &opts);
 	}
 

@@ -62,7 +62,7 @@ UNIT_TEST(large_text, perf_script_gives_the_same_on_any_number_of_threads)
 		text.len -= pick(&state, 50);
 		for (unsigned threads = 2; threads <= 4; threads++) {
 			struct trial_opts opts = { .ahead = { .threads = threads,
-				                              .chunk_size = 500 + pick(&state, 15000) },
+				                              .chunk_size = 500 + pick(&state, 10000) },
 				                   .sink.keeps_threads = pick(&state, 2) };
 			const char *broken = trial_split(buffer_slice(&text), &opts);
 			UNIT_CHECK(!broken, "seed %" PRIu64 ", %u threads: %s", seed, threads, broken);
