@@ -47,10 +47,7 @@ static void warn_of_few_samples(const struct recorder_summary *summary, struct d
 	                       : summary->rate_is_spent                    ? ""
 	                                                                   : "raise the rate with -F, or ";
 	uint64_t samples = summary->counts->samples;
-	char count[sizeof("only ") + NUMBER_TEXT_MAX] = "no";
-	if (samples)
-		snprintf(count, sizeof(count), "only %" PRIu64, samples);
-	diag_warn(diag, "%s sample%s: the run was too short%s for %u Hz; %srepeat the work%s", count,
+	diag_warn(diag, "only %" PRIu64 " sample%s: the run was too short%s for %u Hz; %srepeat the work%s", samples,
 	          samples == 1 ? "" : "s", may_add_waits ? " or mostly idle" : "", opts->frequency_hz, for_rate,
 	          may_add_waits ? ", or add --off-cpu to see waiting" : "");
 }

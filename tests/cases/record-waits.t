@@ -67,8 +67,8 @@ $ printf '#include <unistd.h>\nvoid twice(void) { getppid(); getppid(); }\nint m
 > fg-record -q -e syscalls:sys_enter_getppid --base '^main' --prune twice --hide getppid -o hits.folded -- ./hits; cat hits.folded
 main 1
 main;twice 2
-$ fg-record -F 99 -e syscalls:sys_enter_getppid -o hits.folded -- true 2>&1 | grep -o 'no samples.*'
-no samples: the run was too short for 99 Hz; leave out -F to take every hit, or repeat the work
+$ fg-record -F 99 -e syscalls:sys_enter_getppid -o hits.folded -- true 2>&1 | grep -o 'the run.*'
+the run was too short for 99 Hz; leave out -F to take every hit, or repeat the work
 $ fg-record -e sched:no_such_thing -o hits.folded -- true
 ! fg-record: this kernel has no tracepoint sched:no_such_thing; 'perf list tracepoint' names those that it has
 [125]
