@@ -10,7 +10,7 @@ struct machine *machine_new(const struct machine_opts *opts, struct stack_consum
 	machine->diag = diag;
 	machine->binaries = binary_set_new(&opts->naming, diag);
 	machine->unwinder = unwinder_new();
-	machine->places = places_new(&opts->naming, diag);
+	machine->places = places_new(&opts->naming, opts->is_live, diag);
 	machine->weaver = (struct weaver){ .diag = diag, .sample.places = machine->places };
 	/* The first names take long to load, and meanwhile a sampler could not react to a runtime that starts. */
 	machine->delivery = (struct delivery){ machine->places, consumer, opts->is_live,

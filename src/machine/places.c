@@ -1,5 +1,6 @@
 #include "machine/places.h"
 
+#include "base/intmap.h"
 #include "machine/gaps.h"
 #include "model/profile.h"
 #include "symbols/carried.h"
@@ -40,6 +41,7 @@ struct places {
 	struct gaps gaps;
 
 	struct build_id kernel_build;
+	bool is_live;
 	char *kernel_symbol;
 	uint64_t kernel_symbol_address;
 	bool has_tried_kernel;
@@ -120,10 +122,11 @@ bool located_sample_has_jit_names(const struct located_sample *sample)
 	return true;
 }
 
-struct places *places_new(const struct binary_opts *naming, struct diag *diag)
+struct places *places_new(const struct binary_opts *naming, bool is_live, struct diag *diag)
 {
 	struct places *places = mem_alloc(1, sizeof(*places));
 	places->naming = *naming;
+	places->is_live = is_live;
 	places->diag = diag;
 	return places;
 }
@@ -203,7 +206,7 @@ static COLD void load_kernel(struct places *places)
 		          "the recording is of another kernel than the running one, so kernel frames have no names");
 		return;
 	}
-	places->kernel = kallsyms_of_running(places->diag);
+	places->kernel = kallsyms_of_running(places->is_live, places->diag);
 	uint64_t now = places->kernel_symbol ? kallsyms_address_of(places->kernel, places->kernel_symbol) : 0;
 	if (now && places->kernel_symbol_address && now != places->kernel_symbol_address) {
 		diag_warn(places->diag,

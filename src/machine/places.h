@@ -57,7 +57,7 @@ bool located_sample_has_jit_names(const struct located_sample *sample);
 
 struct places;
 
-struct places *places_new(const struct binary_opts *naming, struct diag *diag);
+struct places *places_new(const struct binary_opts *naming, bool is_live, struct diag *diag);
 void places_free(struct places *places);
 
 /* What a recording says of its kernel; see machine.h. */

@@ -9,6 +9,7 @@
 #include "io/file.h"
 #include "symbols/cache.h"
 #include "symbols/elf-file.h"
+#include "symbols/kernel-lookup.h"
 #include "symbols/mapped-file.h"
 
 #define RUNNING_PATH "/proc/kallsyms"
@@ -19,8 +20,8 @@
 #define LAST_MARK " _etext\n"
 #define PADDING_PREFIX "__pfx_"
 #define READ_SIZE (16 << 10)
-/* A block of this size grows without being copied, which saves 8 MB at the peak. */
-#define USUAL_OWN_SIZE (4 << 20)
+/* Room for this much spares copying the text as it grows, and 8 MB at the peak. */
+#define USUAL_OWN_SIZE (8 << 20)
 
 /* Both lists are "ADDRESS TYPE NAME [MODULE]" lines, sorted by address. They are searched as they are, since a profile
  * names few of them. */
@@ -31,8 +32,11 @@ struct kallsyms {
 	char read_buffer[READ_SIZE];
 	int error;
 
+	struct kernel_lookup *lookup; /* or NULL; it is asked before any list is read */
+
 	/* The kernel's own, at least through _etext. It stays in place until the next boot, and then moves as one. */
 	struct slice own;
+	bool lacks_own;         /* so far */
 	uint64_t shift;         /* from those lines' addresses to the present ones */
 	struct slice copy;      /* a mapped file that holds them, or else */
 	struct buffer own_text; /* this does */
@@ -271,19 +275,33 @@ static bool take_cache(struct kallsyms *kallsyms, const char *boot_id)
 	return kallsyms->copy.len;
 }
 
-struct kallsyms *kallsyms_of_running(struct diag *diag)
+static void read_own_of_running(struct kallsyms *kallsyms)
 {
-	struct kallsyms *kallsyms = new_unread(RUNNING_PATH, diag);
 	CLEANUP(buffer_release) struct buffer boot_id = { 0 };
 	regular_file_read("/proc/sys/kernel/random/boot_id", &boot_id);
 	if (boot_id.len && take_cache(kallsyms, buffer_string(&boot_id)))
-		return kallsyms;
+		return;
 	CLEANUP(buffer_release) struct buffer path = { 0 };
 	bool may_have_copy = build_id_add_perf_path(&path, kallsyms_running_build_id(), "kallsyms");
 	read_own(kallsyms, may_have_copy ? buffer_string(&path) : NULL);
 	if (boot_id.len && kallsyms->own.len && !kallsyms->copy.len)
 		cache_store(CACHE_NAME, (struct slice[]){ buffer_slice(&boot_id), kallsyms->own }, 2);
+}
+
+struct kallsyms *kallsyms_of_running(bool may_ask_kernel, struct diag *diag)
+{
+	struct kallsyms *kallsyms = new_unread(RUNNING_PATH, diag);
+	kallsyms->lookup = may_ask_kernel ? kernel_lookup_new() : NULL;
+	kallsyms->lacks_own = true;
 	return kallsyms;
+}
+
+static struct slice own_of(struct kallsyms *kallsyms)
+{
+	if (kallsyms->lacks_own)
+		read_own_of_running(kallsyms);
+	kallsyms->lacks_own = false;
+	return kallsyms->own;
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)
@@ -292,10 +310,19 @@ void kallsyms_free(struct kallsyms *kallsyms)
 		return;
 	if (kallsyms->file)
 		fclose(kallsyms->file);
+	kernel_lookup_free(kallsyms->lookup);
 	mapped_file_release(&kallsyms->copy);
 	buffer_release(&kallsyms->own_text);
 	buffer_release(&kallsyms->others);
 	mem_free(kallsyms);
+}
+
+/* The linker's marks, such as __entry_text_start, are global, but a function's own name says more. And a system call's
+ * entry for 32-bit programs is often an alias of the ordinary one. */
+static bool is_poor_name(struct slice name)
+{
+	return slice_ends_with(name, "_text_start") || slice_ends_with(name, "_text_end") ||
+	       slice_starts_with(name, "__ia32_");
 }
 
 /* Of the names for one address, the highest rank wins, as among ELF symbols. 0: not a function. */
@@ -305,14 +332,10 @@ static uint64_t rank(struct fields fields)
 	const char *type = memchr(types, fields.type, sizeof(types) - 1);
 	if (!type || !fields.name.len || slice_is(fields.name, "_etext") || slice_is(fields.name, "_einittext"))
 		return 0;
-	/* The linker's marks, such as __entry_text_start, are global, but a function's own name says more. */
-	bool is_mark = slice_ends_with(fields.name, "_text_start") || slice_ends_with(fields.name, "_text_end");
 	uint64_t underscores = 0;
 	while (underscores < MIN_OF(fields.name.len, 255) && fields.name.ptr[underscores] == '_')
 		underscores++;
-	/* A system call's entry for 32-bit programs is often an alias of the ordinary one. */
-	is_mark = is_mark || slice_starts_with(fields.name, "__ia32_");
-	return (uint64_t)!is_mark << 42 | (uint64_t)(type - types) << 40 | (255 - underscores) << 32 |
+	return (uint64_t)!is_poor_name(fields.name) << 42 | (uint64_t)(type - types) << 40 | (255 - underscores) << 32 |
 	       (uint32_t)fields.name.len;
 }
 
@@ -345,18 +368,28 @@ static struct slice others_of(struct kallsyms *kallsyms)
 	return buffer_slice(&kallsyms->others);
 }
 
+/* The kernel tells only the first name at an address, and does not say that BPF programs are in the module [bpf]. */
+static bool is_good_answer(const struct symbol *symbol)
+{
+	return symbol->offset < FUNCTION_SIZE_MAX && !is_poor_name(symbol->name) &&
+	       !slice_starts_with(symbol->name, "__do_sys_") && !slice_starts_with(symbol->name, "bpf_");
+}
+
 bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
 {
 	*module = slice_from("[kernel.kallsyms]");
+	if (kallsyms->lookup && kernel_lookup_find(kallsyms->lookup, address, symbol, module) && is_good_answer(symbol))
+		return true;
+	struct slice own = own_of(kallsyms);
 	uint64_t listed = address - kallsyms->shift;
-	struct slice below = lines_while(kallsyms->own, is_at_or_below, listed);
-	return (below.len < kallsyms->own.len && find_in(below, listed, symbol, module)) ||
+	struct slice below = lines_while(own, is_at_or_below, listed);
+	return (below.len < own.len && find_in(below, listed, symbol, module)) ||
 	       find_in(lines_while(others_of(kallsyms), is_at_or_below, address), address, symbol, module);
 }
 
 uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name)
 {
-	uint64_t listed = address_in(kallsyms->own, name);
+	uint64_t listed = address_in(own_of(kallsyms), name);
 	return listed ? listed + kallsyms->shift : address_in(others_of(kallsyms), name);
 }
 

@@ -10,8 +10,9 @@ struct kallsyms;
  * with the remedy and the result has no names. `copy_path` is NULL, or may hold the same kernel's file from any boot,
  * which then names the kernel's own code. `path` must outlive the result. */
 struct kallsyms *kallsyms_new(const char *path, const char *copy_path, struct diag *diag);
-/* The same for /proc/kallsyms, through our cache or perf's copy, since the kernel takes some 50 ms to print it. */
-struct kallsyms *kallsyms_of_running(struct diag *diag);
+/* The same for /proc/kallsyms, through our cache or perf's copy, since the kernel takes some 50 ms to print it. Asking
+ * the kernel for each name needs neither, but a function that has several may then get another than perf gives it. */
+struct kallsyms *kallsyms_of_running(bool may_ask_kernel, struct diag *diag);
 void kallsyms_free(struct kallsyms *kallsyms);
 
 /* `module` becomes "[kernel.kallsyms]" or a module's name in brackets, even where there is no symbol. */

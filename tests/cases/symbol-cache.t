@@ -57,8 +57,9 @@ $ sed s/inner/other/g big.c > other.c; cc -O2 -g -Wl,--build-id=0x$(readelf -n b
 > XDG_CACHE_HOME=$PWD/new/cache fg-record -q -F 999 -- ./big | fg-collapse -q | grep -oE ';main;(inner|other)' | uniq
 ;main;other
 
-# Damage is also noticed in the kernel's symbols, where they can be had.
-$ kernel() { PERF_BUILDID_DIR=$PWD/none XDG_CACHE_HOME=$PWD/new/cache fg-record -q -F 999 -o k.folded -- dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none; }
+# Damage is also noticed in the kernel's symbols, where they can be had. Their list is read by whoever may not use BPF.
+$ no_bpf=(); [ "$(id -u)" != 0 ] || { needs setpriv; no_bpf=(setpriv --bounding-set -bpf,-sys_admin); }
+> kernel() { PERF_BUILDID_DIR=$PWD/none XDG_CACHE_HOME=$PWD/new/cache "${no_bpf[@]}" fg-record -q -F 999 -o k.folded -- dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none; }
 > kernel || exit; file=$(echo new/cache/fg-tools/kallsyms-*); [ -f "$file" ] || { echo "no kernel symbols"; exit 77; }
 > cp "$file" sound; for how in first middle last hole zeros -1 0; do ./damage "$file" $how; kernel; cmp "$file" sound && echo mended; done | uniq -c | xargs
 7 mended
