@@ -1,7 +1,5 @@
 #include "analysis/functions.h"
 
-#define NODES_AHEAD 16
-
 struct function_weights *functions_weigh_by(const struct preorder *preorder, metric_id metric, size_t key_count)
 {
 	const struct weight_column *self = &preorder->profile->metrics[metric].self,
@@ -10,7 +8,7 @@ struct function_weights *functions_weigh_by(const struct preorder *preorder, met
 	CLEANUP(mem_freep) uint32_t *counted_until = mem_alloc(key_count, sizeof(*counted_until));
 	struct function_weights *sums = mem_alloc(key_count, sizeof(*sums));
 	for (size_t position = 1; position < count; position++) {
-		node_id later = preorder->nodes[MIN_OF(position + NODES_AHEAD, count - 1)].node;
+		node_id later = preorder->nodes[MIN_OF(position + PROFILE_NODES_AHEAD, count - 1)].node;
 		prefetch(&self->whole[later]);
 		prefetch(&totals->whole[later]);
 		struct preorder_node at = preorder->nodes[position];

@@ -2,6 +2,7 @@
 #ifndef FG_MODEL_IDLE_H
 #define FG_MODEL_IDLE_H
 
+#include "base/intmap.h"
 #include "model/profile.h"
 
 /* It starts zeroed. */

@@ -1,7 +1,6 @@
 #include "model/profile.h"
 
 #define FIRST_NODE_CAPACITY 256
-#define NODES_AHEAD 16
 /* Smaller arrays are copied when they grow, so they grow in fewer steps. */
 #define QUICK_GROWTH_MAX ((size_t)1 << 18)
 
@@ -327,7 +326,7 @@ struct weight_column profile_totals(const struct profile *profile, metric_id met
 		copy_items(profile->metrics[metric].self.nanos, profile->node_count, sizeof(*totals.nanos)),
 	};
 	for (size_t node = profile->node_count; totals.whole && node-- > 1;) {
-		prefetch(&totals.whole[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
+		prefetch(&totals.whole[profile->nodes[node - MIN_OF(node, PROFILE_NODES_AHEAD)].parent]);
 		add_to_column(&totals, profile->node_count, profile->nodes[node].parent,
 		              weight_column_get(&totals, node));
 	}

@@ -10,7 +10,6 @@
 #ifndef FG_MODEL_PROFILE_H
 #define FG_MODEL_PROFILE_H
 
-#include "base/intmap.h"
 #include "model/child-tables.h"
 #include "model/frame.h"
 #include "model/noise.h"
@@ -18,6 +17,8 @@
 
 #define PROFILE_ROOT ((node_id)0)
 #define PROFILE_DEPTH_MAX 100000
+/* How early a pass over the nodes starts to fetch what it will need from elsewhere. */
+#define PROFILE_NODES_AHEAD 32
 /* The name of a frame that marks time which is not work. */
 #define PROFILE_WAITING "[waiting]"
 /* The same for time in which a thread was ready to run, but had no core. */

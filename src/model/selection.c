@@ -2,8 +2,6 @@
 
 #include "model/projection.h"
 
-#define NODES_AHEAD 16
-
 enum { JUDGED = 1, FOCUSED = 2, IGNORED = 4, BASED = 8, PRUNED = 16, HIDDEN = 32 };
 
 struct selector_verdict {
@@ -163,7 +161,7 @@ static struct profile *select_stacks(struct selector *selector, struct profile *
 		                                          profile_frame(result, slice_from(prefix->items[i])));
 
 	for (node_id node = 1; node < profile->node_count; node++) {
-		prefetch(&states[profile->nodes[MIN_OF(node + NODES_AHEAD, profile->node_count - 1)].parent]);
+		prefetch(&states[profile->nodes[MIN_OF(node + PROFILE_NODES_AHEAD, profile->node_count - 1)].parent]);
 		frame_id frame = profile->nodes[node].frame;
 		node_id parent = profile->nodes[node].parent;
 		/* By field: a parent that was written just now, a field at a time, is slow to read as a whole. */

@@ -2,6 +2,7 @@
 #ifndef FG_RENDER_EXPORT_PPROF_LOCATIONS_H
 #define FG_RENDER_EXPORT_PPROF_LOCATIONS_H
 
+#include "base/intmap.h"
 #include "model/profile.h"
 #include "render/export/pprof-wire.h"
 #include "render/export/stack-batch.h"

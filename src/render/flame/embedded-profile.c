@@ -6,8 +6,6 @@
 #include "render/flame/embedded-samples.h"
 #include "render/flame/preorder.h"
 
-#define NODES_AHEAD 32
-
 struct embedder {
 	struct embedded_text text;
 	const struct projection *projection;
@@ -37,7 +35,7 @@ static void mark_weighted(struct embedder *embedder)
 	for (size_t i = 0; embedder->samples.list && i < embedder->samples.list->count; i++)
 		sizes[projection_node(embedder->projection, embedder->samples.list->items[i].stack)] = is_sampled;
 	for (node_id node = (node_id)profile->node_count; --node;) {
-		prefetch(&sizes[profile->nodes[node - MIN_OF(node, NODES_AHEAD)].parent]);
+		prefetch(&sizes[profile->nodes[node - MIN_OF(node, PROFILE_NODES_AHEAD)].parent]);
 		if (!(sizes[node] | profile_has_self(profile, node)))
 			continue;
 		sizes[node] = (sizes[node] & ~is_sampled) + 1;
@@ -81,7 +79,7 @@ static void write_tree(struct embedder *embedder)
 	embedded_open(&embedder->text, EMBEDDED_TREE);
 	write_self(embedder, PROFILE_ROOT);
 	for (uint32_t number = 1, previous_depth = 0; number < count; number++) {
-		node_id node = order[number], later = order[MIN_OF(number + NODES_AHEAD, count - 1)];
+		node_id node = order[number], later = order[MIN_OF(number + PROFILE_NODES_AHEAD, count - 1)];
 		prefetch(&profile->nodes[later].frame);
 		prefetch(&profile->nodes[later].depth);
 		prefetch(&profile->metrics[METRIC_SHOWN].self.whole[later]);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "base/intmap.h"
 #include "model/embedded-format.h"
 #include "model/projection.h"
 #include "render/assets.h"
