@@ -76,6 +76,11 @@ $ head -n -4 "$DATA/formats/jcmd-json.json" >cut; fg-collapse cut
 grinder;java.base/java.lang.VirtualThread.run;mill.Wheel.turn 1
 ! fg-collapse: warning: cut: the JSON is cut off at byte 875; the threads before that are kept
 
+# A null among the frames would join a caller to a function that it never called.
+$ sed 's/"mill.Wheel.turn(Wheel.java:5)"/null/' "$DATA/formats/jcmd-json.json" >null; fg-collapse null
+! fg-collapse: null:23: found null in place of a string (at byte 758)
+[1]
+
 # Java 21 writes no states there.
 $ printf '%s\n' 4100 21.0.2+13 '' '#1 "main"' '      java.base/java.lang.Thread.sleep0(Native Method)' '' \
 >     '#25 "" virtual' '      mill.Wheel.turn(Wheel.java:5)' '      mill.App.run(App.java:2)' >dump; fg-collapse dump
