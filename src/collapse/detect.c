@@ -75,12 +75,8 @@ static struct verdict ask_probes(struct probe probe)
 /* Undo what a terminal has done to the start of a text. */
 static int clean_head(struct detection *detection)
 {
-	if (look(detection, PROBE_SIZE_FIRST) < 0)
+	if (look(detection, PROBE_SIZE_FIRST) < 0 || (detection->may_be_text && decode_lone_returns(detection->in) < 0))
 		return -1;
-	struct slice head = detection->probe.head;
-	if (!detection->may_be_text || !is_text(head) || !decode_has_lone_returns(head))
-		return 0;
-	decode_lone_returns(detection->in);
 	return look(detection, PROBE_SIZE_FIRST);
 }
 

@@ -3,6 +3,7 @@
 #include "io/decode.h"
 
 #define ESCAPE '\033'
+#define HEAD_SIZE ((size_t)64 << 10)
 #define COLOUR_PARAMETERS_MAX 64
 /* Enough to see any sequence that is removed. */
 #define SEQUENCE_MAX (COLOUR_PARAMETERS_MAX + sizeof("\033[m\033[K"))
@@ -102,8 +103,8 @@ static struct chunk *colour_next_chunk(struct input_source *source, struct input
 	struct colour_source *colour = (struct colour_source *)source;
 	struct chunk *chunk = colour->held_len ? NULL : input_take_chunk(in->inner);
 	if (chunk && chunk->has_escapes) {
-		chunk->bytes.len = CHUNK_HEADROOM + strip_in_place(colour, chunk->bytes.data + CHUNK_HEADROOM,
-		                                                   chunk->bytes.len - CHUNK_HEADROOM, false);
+		size_t len = chunk_text(chunk).len;
+		chunk->bytes.len -= len - strip_in_place(colour, chunk->bytes.data + CHUNK_HEADROOM, len, false);
 		chunk->notes.len = 0;
 	}
 	return chunk;
@@ -132,14 +133,15 @@ static ssize_t return_read(struct input_source *source, struct input *in, char *
 	return count < 0 ? -1 : kept;
 }
 
-bool decode_has_lone_returns(struct slice head)
+int decode_lone_returns(struct input *in)
 {
-	return !slice_find_byte(head, '\n') && slice_find_byte(head, '\r');
-}
-
-void decode_lone_returns(struct input *in)
-{
+	if (input_fill(in, HEAD_SIZE) < 0)
+		return -1;
+	struct slice head = slice_take(input_window(in), MIN_OF(input_window(in).len, HEAD_SIZE));
+	if (slice_find_byte(head, '\n') || !slice_find_byte(head, '\r') || slice_find_byte(head, '\0'))
+		return 0;
 	struct return_source *returns = mem_alloc(1, sizeof(*returns));
 	returns->source = (struct input_source){ .read = return_read, .free = free_source };
 	input_push_decoder(in, &returns->source);
+	return 0;
 }

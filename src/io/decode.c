@@ -6,7 +6,6 @@
 #include "io/decode-private.h"
 
 #define NESTING_MAX 4
-#define TEXT_HEAD_SIZE ((size_t)64 << 10)
 
 struct packing {
 	const char *name;
@@ -75,11 +74,7 @@ int decode_detect(struct input *in)
 
 int decode_text(struct input *in)
 {
-	if (decode_detect(in) < 0 || input_fill(in, TEXT_HEAD_SIZE) < 0)
-		return -1;
-	if (decode_has_lone_returns(input_window(in)))
-		decode_lone_returns(in);
-	return 0;
+	return decode_detect(in) < 0 ? -1 : decode_lone_returns(in);
 }
 
 int decode_next_member(struct input *packed, const char *format, bool (*is_member)(struct slice start))

@@ -20,13 +20,11 @@ bool decode_has_colour(struct slice text);
 /* Remove those sequences, and the ESC [ K that grep puts after them, from the rest of `in`. Other escapes stay. */
 void decode_strip_colour(struct input *in);
 
-/* Whether the start of a text has carriage returns and no newline. */
-bool decode_has_lone_returns(struct slice head);
+/* If `in` starts with text that has carriage returns and no newline, then from now on a return ends a line, with or
+ * without a newline after it. Returns -1 after reporting. */
+int decode_lone_returns(struct input *in);
 
-/* In the rest of `in`, a carriage return ends a line, with or without a newline after it. */
-void decode_lone_returns(struct input *in);
-
-/* For a text that is read beside a profile: decode_detect, and then lone returns if it has those. */
+/* For a text that is read beside a profile: decode_detect, and then decode_lone_returns. */
 int decode_text(struct input *in);
 
 #endif

@@ -92,9 +92,9 @@ static struct chunk *file_next_chunk(struct input_source *source, struct input *
 {
 	struct file_source *file = (struct file_source *)source;
 	struct chunk *chunk = file->ahead ? read_ahead_next(file->ahead) : NULL;
-	if (!chunk || lseek(file->fd, (off_t)(chunk->bytes.len - CHUNK_HEADROOM), SEEK_CUR) < 0)
+	if (!chunk || lseek(file->fd, (off_t)chunk_text(chunk).len, SEEK_CUR) < 0)
 		return NULL;
-	file->done += chunk->bytes.len - CHUNK_HEADROOM;
+	file->done += chunk_text(chunk).len;
 	show_progress(file, in);
 	return chunk;
 }
@@ -176,9 +176,8 @@ void input_read_ahead(struct input *in, chunk_study *study)
 		lowest = lowest->inner;
 	struct file_source *file = file_of(lowest);
 	off_t position = position_in(file);
-	in->read_ahead.study = study;
 	if (position >= 0)
-		file->ahead = read_ahead_new(file->fd, position, (off_t)file->size, &in->read_ahead);
+		file->ahead = read_ahead_new(file->fd, position, (off_t)file->size, study, &in->read_ahead);
 }
 
 static int report_no_copy(struct input *in, const char *directory)

@@ -70,7 +70,7 @@ static void add_chunk(struct input *in, struct chunk *chunk)
 	in->noted_offset = in->offset + window.len;
 	if (window.len > CHUNK_HEADROOM) {
 		move_window_to_start(in);
-		buffer_add(&in->buffer, slice_skip(buffer_slice(&chunk->bytes), CHUNK_HEADROOM));
+		buffer_add(&in->buffer, chunk_text(chunk));
 		return;
 	}
 	struct buffer old = in->buffer;
@@ -119,7 +119,7 @@ struct chunk *input_take_chunk(struct input *in)
 {
 	bool may_have_one = !input_window(in).len && !in->at_end && in->source->next_chunk;
 	struct chunk *chunk = may_have_one ? in->source->next_chunk(in->source, in) : NULL;
-	in->offset += chunk ? chunk->bytes.len - CHUNK_HEADROOM : 0;
+	in->offset += chunk ? chunk_text(chunk).len : 0;
 	return chunk;
 }
 
@@ -130,10 +130,10 @@ static bool is_known_to_be_truncated(const struct input *in)
 	return in != NULL;
 }
 
-static ALWAYS_INLINE int take_line(struct input *in, struct slice *line)
+static ALWAYS_INLINE int take_line(struct input *in, const char *newline, struct slice *line)
 {
 	struct slice window = input_window(in);
-	const char *newline = slice_find_byte(window, '\n');
+	newline = newline ? newline : slice_find_byte(window, '\n');
 	while (unlikely(!newline) && !in->at_end && window.len <= INPUT_RECORD_MAX) {
 		size_t searched = window.len;
 		if (input_fill(in, searched + 1) < 0)
@@ -155,15 +155,25 @@ static ALWAYS_INLINE int take_line(struct input *in, struct slice *line)
 	return 1;
 }
 
-int input_next_line(struct input *in, struct slice *line)
+static ALWAYS_INLINE int take_screened_line(struct input *in, const char *newline, struct slice *line)
 {
-	for (;;) {
-		int status = take_line(in, line);
+	for (;; newline = NULL) {
+		int status = take_line(in, newline, line);
 		if (status <= 0 || !in->screen || !line->len || is_blank(line->ptr[0]) ||
 		    likely(!in->screen(in, *line, in->screen_context)))
 			return status;
 		in->line_is_cut = false; /* the reader's last line was whole */
 	}
+}
+
+int input_next_line(struct input *in, struct slice *line)
+{
+	return take_screened_line(in, NULL, line);
+}
+
+int input_next_line_until(struct input *in, const char *newline, struct slice *line)
+{
+	return take_screened_line(in, newline, line);
 }
 
 void input_screen_lines(struct input *in, input_screen *screen, const void *context)

@@ -43,7 +43,7 @@ struct input {
 	/* On the bytes from `noted_offset` on; see input_read_ahead. A reader may take from their start. */
 	struct slice notes;
 	uint64_t noted_offset;
-	struct read_ahead_opts read_ahead; /* anyone may set its numbers */
+	struct read_ahead_opts read_ahead; /* anyone may set it */
 
 	struct input_source *source;
 	struct input *inner; /* what a decoder reads; NULL below the last one */
@@ -102,6 +102,8 @@ static inline struct slice input_trim_line(struct slice line)
 /* Take the next line, trimmed and without its terminator. Returns 1 for a line, 0 at the end, or -1 after reporting a
  * read error or a line longer than INPUT_RECORD_MAX. */
 int input_next_line(struct input *in, struct slice *line);
+/* The same, for a caller that has found the window's first newline already; or with NULL has not. */
+int input_next_line_until(struct input *in, const char *newline, struct slice *line);
 
 /* From now on input_next_line shows `screen` each line that is neither empty nor indented. */
 void input_screen_lines(struct input *in, input_screen *screen, const void *context);

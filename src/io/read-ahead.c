@@ -83,15 +83,12 @@ static void prepare(const struct read_ahead *ahead, struct slot *slot)
 
 static unsigned count_cores(void)
 {
-#ifdef CPU_COUNT
 	cpu_set_t cores;
-	if (sched_getaffinity(0, sizeof(cores), &cores) == 0)
-		return (unsigned)CPU_COUNT(&cores);
-#endif
-	return (unsigned)MAX_OF(sysconf(_SC_NPROCESSORS_ONLN), 1);
+	return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
-struct read_ahead *read_ahead_new(int fd, off_t start, off_t end, const struct read_ahead_opts *opts)
+struct read_ahead *read_ahead_new(int fd, off_t start, off_t end, chunk_study *study,
+                                  const struct read_ahead_opts *opts)
 {
 	size_t chunk_size = opts->chunk_size ? opts->chunk_size : CHUNK_SIZE;
 	uint64_t chunk_count = end > start ? (uint64_t)(end - start) / chunk_size : 0;
@@ -104,7 +101,7 @@ struct read_ahead *read_ahead_new(int fd, off_t start, off_t end, const struct r
 	*ahead = (struct read_ahead){ .fd = fd,
 		                      .start = start,
 		                      .chunk_size = chunk_size,
-		                      .study = opts->study,
+		                      .study = study,
 		                      .lock = PTHREAD_MUTEX_INITIALIZER,
 		                      .has_room = PTHREAD_COND_INITIALIZER,
 		                      .has_chunk = PTHREAD_COND_INITIALIZER,

@@ -60,6 +60,11 @@ bool weight_from_digits(const struct weight_digits *digits, int shift, struct we
 
 enum weight_syntax weight_parse(struct slice text, struct weight *weight)
 {
+	uint64_t whole;
+	if (likely(slice_to_u64(text, &whole))) {
+		*weight = weight_of(whole);
+		return WEIGHT_VALID;
+	}
 	struct weight_digits digits;
 	if (!weight_split(text, &digits) || (digits.has_comma && !digits.fraction.len))
 		return WEIGHT_NOT_A_NUMBER;

@@ -158,10 +158,15 @@ void line_memo_fetch(const struct line_memo *memo, uint64_t hash)
 	prefetch(&memo->slots[hash & (memo->slot_count - 1)]);
 }
 
+/* In a Java process the same line has other frames. */
+static inline struct line_key key_in(struct line_key key, bool in_java)
+{
+	return (struct line_key){ key.hash ^ (uint64_t)in_java << JAVA_BIT, key.check };
+}
+
 struct known_line line_memo_peek(const struct line_memo *memo, struct line_key key, bool in_java)
 {
-	key.hash ^= (uint64_t)in_java << JAVA_BIT;
-	uint32_t value = find_slot(memo, key)->value;
+	uint32_t value = find_slot(memo, key_in(key, in_java))->value;
 	bool has_one = (value & (IS_USED | IS_CHAIN)) == IS_USED;
 	return (struct known_line){ has_one ? turned_back(value >> FLAG_BITS) : FRAME_ABSENT, value & IS_UNKNOWN };
 }
@@ -169,7 +174,7 @@ struct known_line line_memo_peek(const struct line_memo *memo, struct line_key k
 bool line_memo_resolve(struct line_memo *memo, struct line_key key, struct slice line, bool in_java,
                        struct perf_named *named)
 {
-	key.hash ^= (uint64_t)in_java << JAVA_BIT;
+	key = key_in(key, in_java);
 	uint32_t value = find_slot(memo, key)->value;
 	if (unlikely(!value))
 		value = learn(memo, key, line, in_java);

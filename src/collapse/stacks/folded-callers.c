@@ -147,12 +147,23 @@ static struct prefix_node cut_path(struct folded_callers *callers, uint32_t end)
 	return callers->path.count ? callers->path.items[callers->path.count - 1] : (struct prefix_node){ 0 };
 }
 
+/* Whether the batch's next line starts there. */
+static bool is_next(const struct batch *batch, const struct input *in, const char *start)
+{
+	return batch->next < batch->count && batch->fills == in->fills && batch->lines[batch->next].text.ptr == start;
+}
+
+const char *folded_callers_next_newline(const struct folded_callers *callers, const struct input *in)
+{
+	const struct batch *batch = &callers->batch;
+	return is_next(batch, in, input_window(in).ptr) ? slice_end(batch->lines[batch->next].text) : NULL;
+}
+
 int folded_callers_walk(struct folded_callers *callers, struct slice *stack, node_id *caller)
 {
 	struct sink *sink = callers->sink;
 	struct batch *batch = &callers->batch;
-	if (batch->next == batch->count || batch->fills != sink_input(sink)->fills ||
-	    batch->lines[batch->next].text.ptr != stack->ptr)
+	if (!is_next(batch, sink_input(sink), stack->ptr))
 		begin_batch(callers, *stack);
 	struct prefix_search *line = &batch->lines[batch->next];
 	size_t name = batch->first_name[batch->next], leaf = batch->first_name[batch->next + 1] - 1;

@@ -14,6 +14,9 @@ struct folded_callers;
 struct folded_callers *folded_callers_new(struct sink *sink);
 void folded_callers_free(struct folded_callers *callers);
 
+/* The first newline of the input's window, if it has been found in looking ahead; else NULL. */
+const char *folded_callers_next_newline(const struct folded_callers *callers, const struct input *in);
+
 /* `*stack` is the line that the input has just given, without its count. Walk down all of its frames but the last,
  * which is left in it. Returns -1 after reporting. */
 int folded_callers_walk(struct folded_callers *callers, struct slice *stack, node_id *caller);

@@ -274,7 +274,7 @@ static int folded_read(void *sink, struct input *in)
 	struct folded_reader reader = { .sink = sink, .callers = folded_callers_new(sink) };
 	struct slice line;
 	int status;
-	while ((status = input_next_line(in, &line)) > 0)
+	while ((status = input_next_line_until(in, folded_callers_next_newline(reader.callers, in), &line)) > 0)
 		if (line.len &&
 		    (is_comment(line) ? read_comment(&reader, in, line) : read_stack(&reader, in, line)) < 0)
 			return -1;
