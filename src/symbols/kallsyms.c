@@ -372,10 +372,10 @@ static struct slice others_of(struct kallsyms *kallsyms)
 static bool is_good_answer(const struct symbol *symbol)
 {
 	return symbol->offset < FUNCTION_SIZE_MAX && !is_poor_name(symbol->name) &&
-	       !slice_starts_with(symbol->name, "__do_sys_") && !slice_starts_with(symbol->name, "bpf_");
+	       !slice_starts_with(symbol->name, "bpf_prog_") && !slice_starts_with(symbol->name, "bpf_trampoline_");
 }
 
-bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
+static bool find_anywhere(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
 {
 	*module = slice_from("[kernel.kallsyms]");
 	if (kallsyms->lookup && kernel_lookup_find(kallsyms->lookup, address, symbol, module) && is_good_answer(symbol))
@@ -385,6 +385,14 @@ bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *s
 	struct slice below = lines_while(own, is_at_or_below, listed);
 	return (below.len < own.len && find_in(below, listed, symbol, module)) ||
 	       find_in(lines_while(others_of(kallsyms), is_at_or_below, address), address, symbol, module);
+}
+
+bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol, struct slice *module)
+{
+	if (!find_anywhere(kallsyms, address, symbol, module))
+		return false;
+	slice_eat(&symbol->name, "__pi_"); /* a second name, for the code that runs first at boot */
+	return true;
 }
 
 uint64_t kallsyms_address_of(struct kallsyms *kallsyms, const char *name)

@@ -91,6 +91,8 @@ UNIT_TEST(kallsyms, names_functions_and_modules)
 				   "ffffffff81000000 T startup_64\n"
 				   "ffffffff81000100 T __sched_text_start\n"
 				   "ffffffff81000100 t __schedule\n"
+				   "ffffffff81000180 T __pi___x86_return_thunk\n"
+				   "ffffffff81000180 T __x86_return_thunk\n"
 				   "ffffffff81000200 T _etext\n"
 				   "ffffffff81000300 D jiffies";
 	static const struct {
@@ -100,6 +102,7 @@ UNIT_TEST(kallsyms, names_functions_and_modules)
 		{ 0xffffffff80000000, "", "[kernel.kallsyms]" },
 		{ 0xffffffff81000008, "startup_64", "[kernel.kallsyms]" },
 		{ 0xffffffff81000108, "__schedule", "[kernel.kallsyms]" },
+		{ 0xffffffff81000188, "__x86_return_thunk", "[kernel.kallsyms]" },
 		{ 0xffffffff81000208, "", "[kernel.kallsyms]" },
 		{ 0xffffffff81000308, "", "[kernel.kallsyms]" },
 		{ 0xffffffffc0001008, "ext4_read", "[ext4]" },

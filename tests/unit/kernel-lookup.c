@@ -32,7 +32,7 @@ static void compare(struct kallsyms *asked, struct kallsyms *listed, struct slic
 		return;
 	bool agrees = kallsyms_find(asked, address, &answer, &module) && answer.offset == expected.offset &&
 	              slice_equal(module, expected_module);
-	bool may_differ = !slice_contains(expected.name, "_sys_");
+	bool may_differ = !slice_starts_with(answer.name, "__ia32_");
 	UNIT_CHECK(agrees && (slice_equal(answer.name, expected.name) ||
 	                      (may_differ && is_listed_at(list, answer.name, address - answer.offset))),
 	           "'%.*s' for '%.*s'", (int)answer.name.len, answer.name.ptr, (int)expected.name.len,
