@@ -108,6 +108,7 @@ static void count(struct machine *machine, const struct located_sample *sample)
 {
 	machine->counts.samples++;
 	machine->counts.weights[sample->end] += sample->head.period;
+	machine->counts.heaviest = MAX_OF(machine->counts.heaviest, sample->head.period);
 	enum location_kind leaf = sample->location_count ? sample->locations[0].kind : NOT_MAPPED;
 	if (machine->opts.tallies_idle)
 		idle_tally_add(&machine->counts.idle, (uint64_t)sample->head.tid, (double)sample->head.period,

@@ -46,6 +46,7 @@ struct raw_sample {
 struct machine_counts {
 	uint64_t samples;
 	uint64_t weights[STACK_END_COUNT]; /* the sums of their periods, by how the stack ended */
+	uint64_t heaviest;                 /* of those periods */
 	struct idle_tally idle;
 };
 

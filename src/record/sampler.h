@@ -7,6 +7,9 @@
 #include "record/target.h"
 
 #define SAMPLER_DEFAULT_HZ 99
+/* For events that come in bursts. The kernel guesses each period from the last, and is off by as many events as a burst
+ * brings between two samples: at 99 Hz, by more than a compiler's whole run has page faults. */
+#define SAMPLER_BURSTS_HZ 9999
 /* How long a sample may wait while the machine needs haste. */
 #define SAMPLER_HASTE_NS (10 * NS_PER_MS)
 #define SAMPLER_CLOCK_EVENT "cpu-clock"

@@ -107,7 +107,7 @@ static const struct cli_option options[] = {
 	{ RECORD_OPTION("output", "FILE", cli_string, output.path), .letter = 'o',
 	  .help = "write a .svg, .folded, .pb.gz or .json, or under any other name perf script text" },
 	{ RECORD_OPTION("freq", "HZ", cli_positive_uint, sampler.frequency_hz), .letter = 'F',
-	  .help = "samples a second for each running thread (99)" },
+	  .help = "samples a second for each running thread (99; for faults, switches and migrations 9999)" },
 	{ RECORD_OPTION("event", "EVENT", parse_event, sampler.event), .letter = 'e', .choices = list_events,
 	  .help = "what to sample, such as cycles, page-faults or a tracepoint (cpu-clock)" },
 	{ RECORD_OPTION("pid", "PID[,PID]...", parse_pids, pids), .letter = 'p',
@@ -159,8 +159,11 @@ static void fill_in_defaults(struct sampler_opts *sampler)
 {
 	if (!sampler->event)
 		sampler->event = sampler->alloc_bytes ? METRIC_ALLOC_SPACE : SAMPLER_CLOCK_EVENT;
-	if (!sampler->frequency_hz && !tracepoint_is_name(slice_from(sampler->event)))
-		sampler->frequency_hz = SAMPLER_DEFAULT_HZ;
+	if (sampler->frequency_hz || tracepoint_is_name(slice_from(sampler->event)))
+		return;
+	struct event_choice choice;
+	bool has_bursts = perf_event_name_parse(sampler->event, &choice) && choice.has_bursts;
+	sampler->frequency_hz = has_bursts ? SAMPLER_BURSTS_HZ : SAMPLER_DEFAULT_HZ;
 }
 
 static int check_usage(struct recorder_opts *opts, const struct cli *cli)

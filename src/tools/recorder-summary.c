@@ -13,6 +13,7 @@
 #define COVERED_SHARE_MIN 0.7
 #define NOTABLE_PERCENT 1
 #define IDLE_PERCENT_MAX 50
+#define HEAVIEST_PERCENT_MAX 5
 
 static bool weighs_time(const struct sampler_opts *opts)
 {
@@ -50,6 +51,19 @@ static void warn_of_few_samples(const struct recorder_summary *summary, struct d
 	diag_warn(diag, "only %" PRIu64 " sample%s: the run was too short%s for %u Hz; %srepeat the work%s", samples,
 	          samples == 1 ? "" : "s", may_add_waits ? " or mostly idle" : "", opts->frequency_hz, for_rate,
 	          may_add_waits ? ", or add --off-cpu to see waiting" : "");
+}
+
+/* The period of any event but a clock is the kernel's guess at what will give the rate. */
+static void warn_of_heavy_sample(const struct recorder_summary *summary, struct diag *diag)
+{
+	const struct machine_counts *counts = summary->counts;
+	if (counts->heaviest <= 1 || !summary->opts->frequency_hz || summary->opts->alloc_bytes ||
+	    weighs_time(summary->opts))
+		return;
+	double percent = 100 * (double)counts->heaviest / machine_total_weight(counts);
+	if (percent > HEAVIEST_PERCENT_MAX)
+		diag_warn(diag, "one sample stands for %.0f%% of the events, so their number and shares are rough; %s",
+		          percent, summary->rate_is_spent ? "repeat the work" : "raise the rate with -F");
 }
 
 /* The largest cause, if it is notable. */
@@ -116,6 +130,7 @@ void recorder_summary_print(const struct recorder_summary *summary, struct diag 
 		print_counts(summary, diag);
 	else
 		warn_of_few_samples(summary, diag);
+	warn_of_heavy_sample(summary, diag);
 	if (is_few && opts->alloc_bytes > 1)
 		diag_warn(diag,
 		          "so few samples can miss much; --alloc=1 takes every call of a shared library's malloc");

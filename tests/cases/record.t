@@ -62,6 +62,13 @@ $ new_fifo ready; ./app threads 1000 >ready & read -r <ready
 # Other events, and a modifier.
 $ ./record -e page-faults -o faults.folded -- ./app faults 200; ./share faults.folded ';main;faults' 80 100
 
+# Events that come in short bursts keep their number and their shares. At a low rate they cannot, and it says so.
+$ cc -O0 -o bursts "$DATA/record/bursts.c"; fg-record -q -e page-faults -o bursts.folded -- ./bursts
+> ./share bursts.folded ';main;three_quarters' 65 85; ./share bursts.folded ';main;quarter' 15 35
+> awk '!/^#/ { sum += $NF } END { if (sum < 7200 || sum > 9000) print sum, "faults" }' bursts.folded
+$ fg-record -F 20 -e page-faults -o bursts.folded -- ./bursts 2>&1 | grep -o 'of the events, so.*'
+of the events, so their number and shares are rough; raise the rate with -F
+
 $ ./record -e task-clock:u -o user.folded -- ./app split 200; ./share user.folded ';spin' 90 100
 
 $ fg-record -e cpu-clock:x -o none.folded -- true 2>&1 | grep -c "page-faults.*found 'cpu-clock:x'"

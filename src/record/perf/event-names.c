@@ -65,10 +65,12 @@ bool perf_event_name_parse(const char *name, struct event_choice *choice)
 	for (size_t i = 0; i < ARRAY_LEN(events); i++) {
 		if (slice_is(base, events[i].name) || (events[i].alias && slice_is(base, events[i].alias))) {
 			*choice = events[i].choice;
+			choice->has_bursts = choice->type == PERF_TYPE_SOFTWARE && !choice->is_clock;
 			return apply_modifiers(choice, slice_end(base));
 		}
 	}
-	*choice = (struct event_choice){ PERF_TYPE_TRACEPOINT, .user = true, .kernel = true, .needs_kernel = true };
+	*choice = (struct event_choice){ PERF_TYPE_TRACEPOINT, .has_bursts = true, .user = true, .kernel = true,
+		                         .needs_kernel = true };
 	return tracepoint_is_name(slice_from(name));
 }
 

@@ -10,6 +10,7 @@ struct event_choice {
 	uint32_t type; /* as in perf_event_attr */
 	uint64_t config;
 	bool is_clock;     /* it counts nanoseconds */
+	bool has_bursts;   /* it counts the kernel's doings, such as page faults */
 	bool user, kernel; /* where it is wanted */
 	bool needs_kernel; /* asked for by name, or the event happens nowhere else */
 };

@@ -12,7 +12,7 @@
 #define KIB ((size_t)1024)
 #define CALL_CHAIN_BYTES 1200 /* about the most that the rest of a sample takes */
 #define RING_MAX (4096 * KIB)
-#define RING_FOR_EVERY_HIT (KIB * KIB * 32)
+#define RING_FOR_BURSTS (KIB * KIB * 32)
 #define RING_FOR_FRAME_POINTERS (512 * KIB)
 #define RING_MIN (64 * KIB)
 #define ALL_RINGS_MAX (KIB * KIB * 128)
@@ -60,7 +60,7 @@ static int open_rings(struct event_set *set, const struct id_list *cpus, const s
                       struct buffer *refusal, struct diag *diag)
 {
 	bool snapshots = opts->call_graph != CALL_GRAPH_FP;
-	size_t size = !opts->frequency_hz          ? RING_FOR_EVERY_HIT
+	size_t size = set->choice.has_bursts       ? RING_FOR_BURSTS
 	              : snapshots || opts->off_cpu ? RING_MAX
 	                                           : RING_FOR_FRAME_POINTERS;
 
