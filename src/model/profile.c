@@ -2,7 +2,7 @@
 
 #define FIRST_NODE_CAPACITY 256
 /* Smaller arrays are copied when they grow, so they grow in fewer steps. */
-#define QUICK_GROWTH_MAX ((size_t)1 << 18)
+#define QUICK_GROWTH_MAX ((size_t)1 << 20)
 
 struct shared_frames {
 	struct frames table;
