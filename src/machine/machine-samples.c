@@ -64,7 +64,7 @@ static void add_user_stack(struct machine *machine, struct process *process, con
 		weaver_begin(&machine->weaver, process->runtimes, &request, sample->snapshot);
 	struct unwound user = unwinder_walk(machine->unwinder, &request);
 	size_t first_user = machine->locations.count;
-	located->end = user.end;
+	located->end = user.end == STACK_COMPLETE || sample->stack.len ? user.end : STACK_UNCOPIED;
 	add_user_locations(machine, process, user);
 	if (process->runtimes)
 		weave_runtimes(machine, user, first_user, is_waiting, located);

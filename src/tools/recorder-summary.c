@@ -79,6 +79,8 @@ static const char *cause_of_truncation(const struct recorder_summary *summary)
 		return ": no stack was taken of that time, as when waits or threads are many and short";
 	if (most == STACK_UNSEEN)
 		return summary->used_ptrace ? ": no sample saw that time, as when threads are short or run exec" : "";
+	if (most == STACK_UNCOPIED)
+		return ": there was no stack to copy, as in the middle of exec";
 	if (most == STACK_TRUNCATED)
 		return !summary->used_ptrace && summary->opts->call_graph == CALL_GRAPH_FP
 		               ? ": kernel.perf_event_max_stack limits the frames of --call-graph fp"

@@ -34,7 +34,8 @@ struct unwind_request {
 enum stack_end {
 	STACK_COMPLETE,  /* it reached the start of the thread */
 	STACK_OUTGROWN,  /* its outermost frames lie beyond the copy */
-	STACK_TRUNCATED, /* they are missing for another reason */
+	STACK_UNCOPIED,  /* the copy is empty: the stack pointer was in no page, as in the middle of exec */
+	STACK_TRUNCATED, /* frames are missing for another reason */
 	STACK_UNSEEN,    /* there is no frame at all */
 	STACK_END_COUNT,
 };

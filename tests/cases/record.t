@@ -101,6 +101,11 @@ $ (ulimit -l 0; ./record -o small.folded -- ./app split 200); ./share small.fold
 $ ./record -o reads.folded -- ./app reads 300
 > grep -q '% of the CPU time was in the kernel' messages || ./share reads.folded ';main;reads;[^;]*read[^;]*;.' 70 100
 
+# In the middle of exec there is no stack, which another sampler would not mend.
+$ echo '[ "$1" = 0 ] || exec sh "$0" $(($1 - 1))' >execs
+> fg-record --sampler perf -F 1999 -o execs.folded -- sh execs 600 2>messages
+> grep -qE '% of the CPU time was in the kernel|\[truncated\]: there was no stack to copy' messages || cat messages
+
 # The command's status is passed on.
 $ fg-record --sampler perf -o status.folded -- sh -c './app split 100; exit 7' 2>messages
 [7]
