@@ -27,6 +27,12 @@ void absences_open(const struct tracer *tracer, struct traced_thread *thread)
 		owed_ns(&thread->absence, times);
 }
 
+void absences_lengthen(struct traced_thread *thread, uint64_t by_ns)
+{
+	if (thread->absence.blocked_ns)
+		thread->absence.blocked_ns -= by_ns;
+}
+
 static uint64_t take_delay(struct absence *absence, struct task_times times)
 {
 	uint64_t delay_ns =

@@ -8,6 +8,8 @@
 
 /* As the thread or its program starts. Others are opened when they are first looked at. */
 void absences_open(const struct tracer *tracer, struct traced_thread *thread);
+/* So much of its CPU time is to count as blocked. */
+void absences_lengthen(struct traced_thread *thread, uint64_t by_ns);
 
 /* After the sweep has looked at it. If it `is_hectic`, its waits since the look before were too short to be seen, and
  * their time is set aside. Returns whether so much is that the thread should be stopped to catch one. */

@@ -89,6 +89,23 @@ void accounts_charge_poll(struct tracer *tracer, struct traced_thread *thread)
 	thread->account.polled_ns = cpu_ns;
 }
 
+void accounts_pause(const struct tracer *tracer, struct traced_thread *thread)
+{
+	thread->account.woken_ns = cpu_time_of(tracer, thread);
+}
+
+void accounts_resume(const struct tracer *tracer, struct traced_thread *thread)
+{
+	struct account *account = &thread->account;
+	if (!account->woken_ns)
+		return;
+	uint64_t errands_ns = MAX_OF(cpu_time_of(tracer, thread), account->woken_ns) - account->woken_ns;
+	account->woken_ns = 0;
+	account->opened_ns += errands_ns;
+	account->polled_ns += errands_ns;
+	absences_lengthen(thread, errands_ns);
+}
+
 bool accounts_are_out_of_step(const struct tracer *tracer, const struct traced_thread *thread)
 {
 	uint64_t used_ns = thread->times.cpu_ns - thread->account.opened_ns;
@@ -103,6 +120,7 @@ void accounts_close(struct tracer *tracer, struct traced_thread *thread)
 {
 	struct account *account = &thread->account;
 	struct task_status status;
+	accounts_resume(tracer, thread);
 	if (tracer->opts.off_cpu && !thread->is_exiting)
 		roster_read_status(tracer, thread, &status);
 	absences_close(tracer, thread);

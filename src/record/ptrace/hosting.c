@@ -1,4 +1,5 @@
 #include "record/ptrace/hosting.h"
+#include "record/ptrace/accounts.h"
 #include "record/ptrace/timers.h"
 
 #define RED_ZONE_SIZE 128
@@ -22,9 +23,10 @@ static void fail_errands(struct tracer *tracer, struct traced_process *process)
 	}
 }
 
-static void end(struct traced_thread *thread)
+static void end(const struct tracer *tracer, struct traced_thread *thread)
 {
 	struct hosting *hosting = thread->hosting;
+	accounts_resume(tracer, thread);
 	tracee_write_state(thread->task.tid, &hosting->state);
 	tracee_swap_mask(thread->task.tid, hosting->mask);
 	thread->is_interrupted |= hosting->must_stop_again;
@@ -62,7 +64,7 @@ static void go_on(struct tracer *tracer, struct traced_thread *thread)
 		return;
 	}
 	process->errands_are_urgent = process->errands.count || tracer->phase != TRACER_SAMPLING;
-	end(thread);
+	end(tracer, thread);
 }
 
 /* A seccomp filter that we do not have ourselves might kill it for a call that it never makes. */
@@ -97,6 +99,8 @@ void hosting_begin(struct tracer *tracer, struct traced_thread *thread, bool mus
 	if (!is_in_call && tracee_is_in_sequence(tid, registers.pc))
 		return;
 	bool was_asleep = is_in_call && tracee_result(&state) < 0;
+	if (was_asleep)
+		accounts_pause(tracer, thread);
 	thread->hosting = mem_alloc(1, sizeof(*thread->hosting));
 	*thread->hosting = (struct hosting){
 		.state = state,
@@ -134,6 +138,6 @@ int hosting_break_off(struct tracer *tracer, struct traced_thread *thread, int s
 	thread->process->errands_are_urgent = true;
 	if (is_our_fault)
 		fail_errands(tracer, thread->process);
-	end(thread);
+	end(tracer, thread);
 	return is_our_fault ? 0 : signal;
 }

@@ -76,6 +76,7 @@ struct account {
 	uint64_t ticked_ns;  /* what its timer has reported */
 	uint64_t lead_ns;    /* by how much the timer's first period was short */
 	uint64_t polled_ns;  /* the thread's when it was last polled */
+	uint64_t woken_ns;   /* the thread's when we woke it to run errands; 0 if it runs none */
 	struct bursts bursts;
 };
 

@@ -169,6 +169,14 @@ static int seize_family(struct tracer *tracer, struct id_list *left_out, struct 
 	return status;
 }
 
+static void begin_attached(struct tracer *tracer, struct traced_thread *thread)
+{
+	accounts_open(thread);
+	thread->times.turns = UINT64_MAX; /* so that the sweep takes a first look */
+	if (!tracer->opts.is_command)
+		timers_give(tracer, thread);
+}
+
 int threads_attach(struct tracer *tracer, struct diag *diag)
 {
 	struct id_list left_out = { 0 };
@@ -194,14 +202,12 @@ int threads_attach(struct tracer *tracer, struct diag *diag)
 		thread->process->is_held = tracer->opts.is_command;
 		thread->process->errands_are_urgent = true;
 		roster_read_status(tracer, thread, &found);
-		accounts_open(thread);
-		thread->times.turns = UINT64_MAX; /* so that the sweep takes a first look */
 		thread->has_ever_run = found.state == 'R';
 	}
 	/* The last errand comes first, so running threads do not wait for the timers of thousands of sleepers. */
-	for (int is_running = 0; is_running < 2 && !tracer->opts.is_command; is_running++)
+	for (int is_running = 0; is_running < 2; is_running++)
 		for (size_t i = 0; i < tracer->threads.count; i++)
 			if (tracer->threads.items[i]->has_ever_run == is_running)
-				timers_give(tracer, tracer->threads.items[i]);
+				begin_attached(tracer, tracer->threads.items[i]);
 	return 0;
 }
