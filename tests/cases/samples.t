@@ -96,15 +96,6 @@ $ fg-collapse --weight cycles p
 $ fg-collapse -q --thread nobody p; fg-collapse --thread 1 p.svg
 ! fg-collapse: warning: p.svg has no samples of such a thread; fg-report --table threads lists them
 
-# speedscope has a profile for each thread, with its samples in the order of time.
-$ printf 'worker-1 10/11 100.25: 9 cpu-clock:\n\t1 late (app)\n\n' | cat p - | fg-collapse -q --to speedscope >p.json
-> node -e 'const file = JSON.parse(fs.readFileSync("p.json"))
->   for (const each of file.profiles) console.log(each.name, each.weights.join())'
-main (10/10) 1000
-worker-1 (10/11) 9,2000
-worker-2 (10/12) 3000
-cron (20/20) 4000
-
 # No user's home is in a picture.
 $ sed 's|/srv/app|/home/ann/app|; s|parse.c|/home/ann/src/parse.c|; s|serve.c|/root/serve.c|; s|main.c|file:///home/ann/m.c|' p | fg-svg -q >home.svg
 > grep -c -e /home -e ann/ -e /root home.svg; fg-report -q --table lines --format tsv home.svg | cut -f2 | grep '~' | sort -u
@@ -146,3 +137,13 @@ caf\xe9
 # Captures that were joined in the wrong order have no right times.
 $ { sed -n '/^cron/,$p' p; cat p; } >joined; fg-svg --weight cpu-clock joined >/dev/null; fg-collapse --weight cpu-clock joined >/dev/null
 ! fg-svg: warning: joined has samples up to 2.00 s older than its first, which count as at its start; give captures as separate files
+
+# speedscope has a profile for each thread, with its samples in the order of time.
+$ needs node
+> printf 'worker-1 10/11 100.25: 9 cpu-clock:\n\t1 late (app)\n\n' | cat p - | fg-collapse -q --to speedscope >p.json
+> node -e 'const file = JSON.parse(fs.readFileSync("p.json"))
+>   for (const each of file.profiles) console.log(each.name, each.weights.join())'
+main (10/10) 1000
+worker-1 (10/11) 9,2000
+worker-2 (10/12) 3000
+cron (20/20) 4000
