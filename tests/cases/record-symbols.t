@@ -9,7 +9,7 @@ $ needs fg-record cc objcopy strip readelf xz dwp perf python3
 # `named` complains unless the stacks on its input have the program's functions and lines.
 $ cat >named <<'END'
 > #!/bin/sh
-> cat >named.folded; ./share named.folded 'main .lines.c:25.;uneven .lines.c:1[01].' 25 90 && ./share named.folded '\[app\]' 0 0
+> cat >named.folded; ./share named.folded 'main .lines.c:27.;uneven .lines.c:1[34].' 25 90 && ./share named.folded '\[app\]' 0 0
 > END
 > chmod +x named
 

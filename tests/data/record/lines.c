@@ -1,21 +1,23 @@
-/* Two threads, and a function that spends three quarters of its time on one line. Tests find lines by their tags. */
+/* Two threads, and a function that spends three quarters of its time on one line. Tests name the tagged lines. */
 #include <pthread.h>
 #include <sys/prctl.h>
 
-#define SPIN(turns) for (volatile long turn = 0; turn < (turns); turn++)
+/* A chain of products has one speed; a counter in memory has several, by where its loop lies. */
+#define SPIN(turns)                                                                                                    \
+	for (unsigned long n = 0, x = 3; n < (turns); n++, x *= x)                                                     \
+	__asm__ volatile("" : "+r"(x))
 
 __attribute__((noinline)) static void uneven(void)
 {
-	for (int round = 0; round < 100; round++) {
-		SPIN(1500000) continue; /* hot */
-		SPIN(500000) continue;  /* cool */
-	}
+	/* Each runs once, since short rounds could keep step with the sampler. */
+	SPIN(150000000); /* hot */
+	SPIN(50000000);  /* cool */
 }
 
 static void *help(void *unused)
 {
 	prctl(PR_SET_NAME, "helper");
-	SPIN(100000000) continue; /* helping */
+	SPIN(100000000); /* helping */
 	return unused;
 }
 
