@@ -23,7 +23,7 @@ function findProgram(...names) {
 	return paths.find(existsSync) ?? assert.fail(`${names[0]} is not on PATH`);
 }
 
-/** Firefox as Debian ships it is driven through WebDriver BiDi. */
+/** Firefox as Debian ships it is driven through WebDriver BiDi. Playwright after 1.55 needs a command that Firefox 140 lacks. */
 function launch() {
 	if (IS_FIREFOX)
 		return playwright._bidiFirefox.launch({ channel: "moz-firefox", executablePath: findProgram("firefox-esr", "firefox") });
