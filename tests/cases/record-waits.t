@@ -47,9 +47,9 @@ $ ./play idle; grep -o 'of the time is in threads that hardly ran; --no-idle lea
 > done
 of the time is in threads that hardly ran; --no-idle leaves them out
 
-# Wall time is the sum of the other two metrics, in a picture and in the text.
+# Wall time is the sum of the other two metrics, in a picture and in the text. A round of this scene would keep step with 99 Hz.
 $ for output in out.svg out.txt; do
->     fg-record -q --off-cpu -o $output -- ./switches idle 0.3
+>     fg-record -q --off-cpu -F 249 -o $output -- ./switches idle 0.3
 >     fg-collapse --weight wall --ignore '^.(waiting|runnable).$' $output >cpu; fg-collapse --weight cpu $output | diff cpu -
 >     fg-collapse --focus '^.(waiting|runnable).$' $output >waiting; fg-collapse --weight waiting $output | diff waiting -
 >     ./share cpu ';spin' 50 100; ./share waiting ';sleep_on' 50 100
