@@ -138,9 +138,10 @@ $ new_fifo ready; ./subject service >ready & pid=$!; trap 'kill $pid' EXIT; read
 TracerPid:0
 TracerPid:0
 
-# a thread that works is sampled from the start, however many sleep beside it; making their timers is not their work
+# a thread that works goes on and is sampled from the start, however many sleep beside it; making their timers is not their work
 $ new_fifo ready; ./subject crowd >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
-> ./trace -p $pid -d 0.5 && ./share out.folded ';scene_crowd;serve;minor;burn' 60 100 && ./takes '^subject' 0 10
+> ./trace -p $pid -d 0.5 && ./share out.folded ';scene_crowd;serve;minor;burn' 60 100 && ./takes '^subject' 0 10 &&
+> ./takes ';minor;burn' 300 800
 
 # a timeout that is running already does not start anew
 $ new_fifo ready; ./subject patient >ready & read -r _ <ready; sleep 1; ./trace --off-cpu -p $! -d 0.3 && wait $!

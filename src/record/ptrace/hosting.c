@@ -1,5 +1,6 @@
 #include "record/ptrace/hosting.h"
 #include "record/ptrace/accounts.h"
+#include "record/ptrace/roster.h"
 #include "record/ptrace/timers.h"
 
 #define RED_ZONE_SIZE 128
@@ -81,6 +82,14 @@ static bool make_ready(struct tracer *tracer, struct traced_thread *thread, cons
 	return process->call_instruction;
 }
 
+/* A sleeper runs all errands in one go, so a thread with work of its own need not be held up meanwhile. */
+static bool has_sleeping_host(struct tracer *tracer, const struct traced_process *process)
+{
+	const struct traced_thread *host =
+		process->last_sleeping_host ? roster_find(tracer, process->last_sleeping_host) : NULL;
+	return host && host->process == process && host->hosting && host->hosting->was_asleep;
+}
+
 void hosting_begin(struct tracer *tracer, struct traced_thread *thread, bool must_stop_again)
 {
 	pid_t tid = thread->task.tid;
@@ -99,8 +108,12 @@ void hosting_begin(struct tracer *tracer, struct traced_thread *thread, bool mus
 	if (!is_in_call && tracee_is_in_sequence(tid, registers.pc))
 		return;
 	bool was_asleep = is_in_call && tracee_result(&state) < 0;
-	if (was_asleep)
+	if (was_asleep) {
 		accounts_pause(tracer, thread);
+		thread->process->last_sleeping_host = tid;
+	} else if (tracer->phase == TRACER_SAMPLING && !must_stop_again && has_sleeping_host(tracer, thread->process)) {
+		return;
+	}
 	thread->hosting = mem_alloc(1, sizeof(*thread->hosting));
 	*thread->hosting = (struct hosting){
 		.state = state,

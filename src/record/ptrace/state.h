@@ -36,9 +36,10 @@ struct traced_process {
 
 	VECTOR(struct errand) errands; /* the last comes first */
 	bool errands_are_urgent;       /* a thread should be stopped for them */
-	bool has_host;                 /* only within timers_call_hosts */
-	bool is_signal_safe;           /* TIMER_SIGNAL would not kill it */
-	uint64_t call_instruction;     /* 0 until needed */
+	pid_t last_sleeping_host;
+	bool has_host;             /* only within timers_call_hosts */
+	bool is_signal_safe;       /* TIMER_SIGNAL would not kill it */
+	uint64_t call_instruction; /* 0 until needed */
 };
 
 /* Of a thread that is running errands. */

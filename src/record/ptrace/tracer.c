@@ -46,15 +46,20 @@ static void answer_signals(struct loop *loop)
 	loop->search_due_ns = MIN_OF(loop->search_due_ns, loop->next_search_ns);
 }
 
+/* A thread that runs errands is stopped nearly always, and would hide those behind it; so two are sought. */
 static void search_stop(struct loop *loop)
 {
-	int status;
+	int status, next_status;
 	uint64_t start_ns = clock_now_ns();
 	pid_t tid = waitpid(-1, &status, __WALL | WNOHANG);
+	const struct traced_thread *found = tid > 0 ? roster_find(&loop->tracer, tid) : NULL;
+	pid_t next_tid = found && found->hosting ? waitpid(-1, &next_status, __WALL | WNOHANG) : 0;
 	loop->next_search_ns = start_ns + (clock_now_ns() - start_ns) * SEARCH_INTERVAL_IN_COSTS;
 	loop->search_due_ns = tid > 0 ? loop->next_search_ns : UINT64_MAX;
 	if (tid > 0)
 		stops_answer(&loop->tracer, tid, status);
+	if (next_tid > 0)
+		stops_answer(&loop->tracer, next_tid, next_status);
 }
 
 static void hear_recorder(struct loop *loop)
