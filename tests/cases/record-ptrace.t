@@ -143,6 +143,10 @@ $ new_fifo ready; ./subject crowd >ready & pid=$!; trap 'kill $pid' EXIT; read -
 > ./trace -p $pid -d 0.5 && ./share out.folded ';scene_crowd;serve;minor;burn' 60 100 && ./takes '^subject' 0 10 &&
 > ./takes ';minor;burn' 300 800
 
+# threads that stop all the time do not keep another's stop from being answered
+$ new_fifo ready; ./subject hubbub >ready & pid=$!; trap 'kill $pid' EXIT; read -r _ <ready
+> ./trace -p $pid -d 1 && ./takes ';scene_hubbub;serve;minor;burn' 200 1600
+
 # a timeout that is running already does not start anew
 $ new_fifo ready; ./subject patient >ready & read -r _ <ready; sleep 1; ./trace --off-cpu -p $! -d 0.3 && wait $!
 

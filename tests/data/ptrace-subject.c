@@ -298,6 +298,23 @@ FRAME int scene_crowd(void)
 	return 0;
 }
 
+FRAME void *clamour(void *unused)
+{
+	while (raise(SIGWINCH) == 0)
+		continue;
+	return unused;
+}
+
+/* The leader works, 500 threads sleep, and 8 take one signal after another. */
+FRAME int scene_hubbub(void)
+{
+	pthread_t thread;
+	for (int i = 0; i < 508; i++)
+		pthread_create(&thread, NULL, i < 500 ? idle : clamour, NULL);
+	serve(NULL);
+	return 0;
+}
+
 /* Fails if its wait, whose stack needs a stop, lasts much longer than it should. */
 FRAME int scene_patient(void)
 {
@@ -332,7 +349,7 @@ int main(int argc, char **argv)
 		{ "naps", scene_naps },         { "stops", scene_stops },     { "service", scene_service },
 		{ "swap", scene_swap },         { "bursts", scene_bursts },   { "rhythm", scene_rhythm },
 		{ "throng", scene_throng },     { "idlers", scene_idlers },   { "pulse", scene_pulse },
-		{ "crowd", scene_crowd },       { "patient", scene_patient },
+		{ "crowd", scene_crowd },       { "patient", scene_patient }, { "hubbub", scene_hubbub },
 	};
 	for (size_t i = 0; argc == 2 && i < sizeof(scenes) / sizeof(scenes[0]); i++) {
 		if (strcmp(argv[1], scenes[i].name) == 0) {

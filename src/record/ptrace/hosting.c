@@ -85,8 +85,7 @@ static bool make_ready(struct tracer *tracer, struct traced_thread *thread, cons
 /* A sleeper runs all errands in one go, so a thread with work of its own need not be held up meanwhile. */
 static bool has_sleeping_host(struct tracer *tracer, const struct traced_process *process)
 {
-	const struct traced_thread *host =
-		process->last_sleeping_host ? roster_find(tracer, process->last_sleeping_host) : NULL;
+	const struct traced_thread *host = roster_find(tracer, process->last_sleeping_host);
 	return host && host->process == process && host->hosting && host->hosting->was_asleep;
 }
 

@@ -23,6 +23,11 @@
 #define CLEARING_NS NS_PER_SECOND
 #define LEAVING_NS (200 * NS_PER_MS)
 
+struct stop {
+	pid_t tid;
+	int status;
+};
+
 struct loop {
 	struct tracer tracer;
 	int signal_fd;
@@ -46,20 +51,19 @@ static void answer_signals(struct loop *loop)
 	loop->search_due_ns = MIN_OF(loop->search_due_ns, loop->next_search_ns);
 }
 
-/* A thread that runs errands is stopped nearly always, and would hide those behind it; so two are sought. */
-static void search_stop(struct loop *loop)
+/* All are collected before any is answered: a thread that stops again at once would hide those behind it. Only the
+ * last look, which finds nothing, is waste, so its cost sets the pace. */
+static void search_stops(struct loop *loop)
 {
-	int status, next_status;
-	uint64_t start_ns = clock_now_ns();
-	pid_t tid = waitpid(-1, &status, __WALL | WNOHANG);
-	const struct traced_thread *found = tid > 0 ? roster_find(&loop->tracer, tid) : NULL;
-	pid_t next_tid = found && found->hosting ? waitpid(-1, &next_status, __WALL | WNOHANG) : 0;
-	loop->next_search_ns = start_ns + (clock_now_ns() - start_ns) * SEARCH_INTERVAL_IN_COSTS;
-	loop->search_due_ns = tid > 0 ? loop->next_search_ns : UINT64_MAX;
-	if (tid > 0)
-		stops_answer(&loop->tracer, tid, status);
-	if (next_tid > 0)
-		stops_answer(&loop->tracer, next_tid, next_status);
+	VECTOR(struct stop) stops = { 0 };
+	uint64_t look_ns = clock_now_ns();
+	for (struct stop stop; (stop.tid = waitpid(-1, &stop.status, __WALL | WNOHANG)) > 0; look_ns = clock_now_ns())
+		VECTOR_PUSH(stops, stop);
+	loop->next_search_ns = look_ns + (clock_now_ns() - look_ns) * SEARCH_INTERVAL_IN_COSTS;
+	loop->search_due_ns = UINT64_MAX;
+	for (size_t i = 0; i < stops.count; i++)
+		stops_answer(&loop->tracer, stops.items[i].tid, stops.items[i].status);
+	mem_free(stops.items);
 }
 
 static void hear_recorder(struct loop *loop)
@@ -103,7 +107,7 @@ static void serve(struct loop *loop, uint64_t until_ns)
 	if (news[0].revents)
 		answer_signals(loop);
 	if (clock_now_ns() >= loop->search_due_ns)
-		search_stop(loop);
+		search_stops(loop);
 	if (news[1].revents & ~POLLOUT)
 		hear_recorder(loop);
 }
