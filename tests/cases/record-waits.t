@@ -39,6 +39,12 @@ $ for sampler in perf ptrace; do
 >     ./seconds short.folded 0.38 2
 > done
 
+# Their CPU time is not counted twice, as a whole sample and as each one's remainder.
+$ for sampler in perf ptrace; do
+>     fg-record -q --sampler $sampler --off-cpu --weight cpu -o short.folded -- bash -c 'for i in {1..600}; do sleep 0; done; times >used'
+>     ./seconds short.folded $(tr ms '  ' <used | awk '{ sum += $2 + $4 } END { print sum * 0.7, sum * 1.05 }')
+> done
+
 # The closing lines suggest --no-idle, which any tool takes.
 $ ./play idle; grep -o 'of the time is in threads that hardly ran; --no-idle leaves them out' messages
 > for file in perf ptrace; do

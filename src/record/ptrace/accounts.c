@@ -27,6 +27,11 @@ static void charge(struct tracer *tracer, struct traced_thread *thread, uint64_t
 	                  account->bursts.debt_ns;
 	int64_t weight_ns = (int64_t)nominal_ns + (cpu_ns ? debt_ns / DEBT_PARTS : 0);
 	uint64_t value = (uint64_t)MAX_OF(weight_ns, (int64_t)(nominal_ns / DEBT_PARTS + 1));
+	/* With its waits, a short thread shows its own remainder, so its samples cannot stand for other threads too. */
+	if (cpu_ns && tracer->opts.off_cpu && account->samples < FEW_SAMPLES) {
+		int64_t uncharged_ns = (int64_t)(cpu_ns - account->opened_ns - account->charged_ns);
+		value = MIN_OF(value, (uint64_t)MAX_OF(uncharged_ns, 1));
+	}
 	account->samples++;
 	account->charged_ns += value;
 	capture_post(tracer, thread, (struct note){ .kind = NOTE_SAMPLE, .value = value });
