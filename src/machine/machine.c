@@ -67,6 +67,7 @@ void machine_fork(struct machine *machine, pid_t pid, pid_t tid, pid_t parent_pi
 {
 	struct thread *child = tasks_start_thread(&machine->tasks, pid, tid);
 	const struct thread *parent = tasks_find_thread(&machine->tasks, parent_tid);
+	machine->counts.births++;
 	if (parent && parent != child)
 		thread_set_name(child, slice_from(parent->name));
 	if (pid == parent_pid || pid != tid)

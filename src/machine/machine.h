@@ -47,6 +47,7 @@ struct machine_counts {
 	uint64_t samples;
 	uint64_t weights[STACK_END_COUNT]; /* the sums of their periods, by how the stack ended */
 	uint64_t heaviest;                 /* of those periods */
+	uint64_t births;                   /* of threads and processes */
 	struct idle_tally idle;
 };
 

@@ -30,6 +30,7 @@ struct sampler {
 	int (*run)(struct sampler *sampler);
 	void (*free)(struct sampler *sampler);
 	bool rate_is_spent;  /* after `run`: a higher frequency would give no more samples */
+	bool lacks_kernel;   /* after `run`: time in the kernel got no samples */
 	uint64_t held_bytes; /* after `run`: of the allocations, what was never freed */
 };
 

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "io/file.h"
 
 #define PATH_SIZE 96
@@ -162,6 +163,19 @@ void system_cpu_times(const struct id_list *pids, struct cpu_times *times)
 		if (!add_cpu_times(pids->items[i], &sum))
 			return;
 	*times = sum;
+}
+
+static uint64_t timeval_ns(struct timeval time)
+{
+	return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+struct cpu_times system_children_times(void)
+{
+	struct rusage usage = { 0 };
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	return (struct cpu_times){ timeval_ns(usage.ru_utime), timeval_ns(usage.ru_stime) };
 }
 
 void system_raise_descriptor_limit(void)

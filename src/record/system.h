@@ -31,6 +31,8 @@ bool id_list_has(const struct id_list *list, int id);
 
 /* Of the processes and the children that they have waited for. Leaves `times` alone if one is gone. */
 void system_cpu_times(const struct id_list *pids, struct cpu_times *times);
+/* Of the children that we have waited for, and theirs. */
+struct cpu_times system_children_times(void);
 
 /* As far as the hard limit allows. */
 void system_raise_descriptor_limit(void);

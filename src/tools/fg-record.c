@@ -227,6 +227,7 @@ static int sample(struct recorder_opts *opts, struct mailbox *box, struct target
 		.used_ptrace = opts->choice == SAMPLER_PTRACE,
 		.could_use_ptrace = !beyond_ptrace(opts),
 		.rate_is_spent = sampler->rate_is_spent,
+		.lacks_kernel = sampler->lacks_kernel,
 		.held_bytes = sampler->held_bytes,
 		.drops_idle = opts->output.choices.sink.choice.drops_idle,
 	};

@@ -2,15 +2,17 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <sys/resource.h>
+#include <unistd.h>
 
 #include "record/perf/event-names.h"
 #include "record/perf/tracepoints.h"
+#include "record/system.h"
 #include "render/quantity.h"
 
 /* With fewer samples, a picture is mostly chance. */
 #define FEW_SAMPLES 10
-#define COVERED_SHARE_MIN 0.7
+#define MISSED_SHARE_MAX 0.1
+#define MISSED_PERIODS_MAX 3
 #define NOTABLE_PERCENT 1
 #define IDLE_PERCENT_MAX 50
 #define HEAVIEST_PERCENT_MAX 5
@@ -21,22 +23,26 @@ static bool weighs_time(const struct sampler_opts *opts)
 	return perf_event_name_parse(opts->event, &choice) && choice.is_clock;
 }
 
-/* With perf events each thread starts a sampling period of its own, so one that ends sooner is never sampled. */
+/* With perf events each thread has a period of its own on each CPU, and the last part of one is never sampled. */
 static bool warn_of_missed_time(const struct recorder_summary *summary, struct diag *diag)
 {
 	const struct sampler_opts *opts = summary->opts;
-	struct rusage usage;
 	if (summary->used_ptrace || summary->rate_is_spent || opts->off_cpu ||
-	    strcmp(opts->event, SAMPLER_CLOCK_EVENT) != 0 || getrusage(RUSAGE_CHILDREN, &usage) < 0)
+	    strcmp(opts->event, SAMPLER_CLOCK_EVENT) != 0)
 		return false;
-	double used_s = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
+	struct cpu_times spent = system_children_times();
+	double used_s = (double)(spent.user_ns + (summary->lacks_kernel ? 0 : spent.kernel_ns)) / 1e9;
 	double sampled_s = machine_total_weight(summary->counts) / 1e9;
-	if (used_s * opts->frequency_hz <= FEW_SAMPLES || sampled_s >= used_s * COVERED_SHARE_MIN)
+	double last_periods = (double)(summary->counts->births + 1) * (double)sysconf(_SC_NPROCESSORS_ONLN);
+	double used_periods = used_s * opts->frequency_hz;
+	double missed_periods = MIN_OF((used_s - sampled_s) * opts->frequency_hz, last_periods);
+	if (used_periods <= FEW_SAMPLES ||
+	    missed_periods <= MAX_OF(used_periods * MISSED_SHARE_MAX, MISSED_PERIODS_MAX))
 		return false;
 	diag_warn(diag,
-	          "the samples stand for %.2f s, but the command ran for %.2f s in user code; each thread "
-	          "misses its last part of a period, so for short threads and processes raise the rate with -F",
-	          sampled_s, used_s);
+	          "the samples stand for %.2f s, but the command used %.2f s of CPU time%s; each thread misses its "
+	          "last part of a period, so for short threads and processes raise the rate with -F",
+	          sampled_s, used_s, summary->lacks_kernel ? " in user code" : "");
 	return true;
 }
 

@@ -8,7 +8,7 @@ struct recorder_summary {
 	const struct sampler_opts *opts;
 	const struct machine_counts *counts;
 	bool used_ptrace, could_use_ptrace;
-	bool rate_is_spent; /* as in `struct sampler` */
+	bool rate_is_spent, lacks_kernel; /* as in `struct sampler` */
 	uint64_t held_bytes;
 	bool drops_idle;
 };

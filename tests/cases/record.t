@@ -50,6 +50,14 @@ $ ./record -o threads.folded -- ./app threads 400
 $ ./record -o forks.folded -- sh -c './app forks 400; true'
 > ./share forks.folded '^app;.*;main;forks;heavy;spin' 50 90; ./share forks.folded ';main;forks;light;spin' 10 45
 
+# Processes shorter than a period are missed, and a warning says so even if they are the lesser part of the time.
+$ fg-record --sampler perf -o short.folded -- bash -c 'for i in {1..500}; do sleep 0; done; ./app split 1000' 2>&1 |
+>     grep -o 'each thread misses its last part of a period'
+each thread misses its last part of a period
+$ fg-record --sampler perf -o long.folded -- ./app split 300 2>&1 | grep -c 'each thread misses'
+0
+[1]
+
 # -p samples the threads that exist already, -d ends the recording, and the process lives on.
 $ new_fifo ready; ./app threads 60000 >ready & read -r <ready
 > ./record -p $! -d 0.5 -o attached.folded; kill $!

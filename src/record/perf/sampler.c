@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "record/perf/advice.h"
@@ -93,17 +92,10 @@ static int sample_until_stopped(struct perf_sampler *self)
 	}
 }
 
-static uint64_t timeval_ns(struct timeval time)
-{
-	return (uint64_t)time.tv_sec * 1000 * NS_PER_MS + (uint64_t)time.tv_usec * 1000;
-}
-
 static struct cpu_times cpu_time_spent(const struct perf_sampler *self)
 {
-	struct rusage usage;
-
-	if (self->target->is_command && self->target->has_ended && getrusage(RUSAGE_CHILDREN, &usage) == 0)
-		return (struct cpu_times){ timeval_ns(usage.ru_utime), timeval_ns(usage.ru_stime) };
+	if (self->target->is_command && self->target->has_ended)
+		return system_children_times();
 	return (struct cpu_times){ self->times.user_ns - self->times_at_start.user_ns,
 		                   self->times.kernel_ns - self->times_at_start.kernel_ns };
 }
@@ -123,6 +115,7 @@ static void report(struct perf_sampler *self)
 
 	lost = MAX_OF(lost, counts->lost);
 	self->sampler.rate_is_spent = lost || counts->throttles || events->rate_was_lowered;
+	self->sampler.lacks_kernel = events->kernel_is_refused;
 	if (lost)
 		diag_warn(self->diag,
 		          "lost %" PRIu64 " samples or other events, which came faster than they were read; %s", lost,
